@@ -1,0 +1,132 @@
+//! The content-addressed cache. Entries appear by rename, so two graders can share one.
+
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Access;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use super::{atomic, paths};
+use crate::model::{Digest, IoContext, Result};
+
+/// Changes with every change to the grader's source, so that nothing is reused across versions.
+const GRADER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("OJGRADE_SOURCE_HASH"));
+
+/// A part of the cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    /// What probing a toolchain found.
+    Toolchains,
+    /// Built programs.
+    Builds,
+    /// Outputs of references and generators.
+    Outputs,
+    /// Finished runs.
+    Results,
+    /// Entries being made.
+    Drafts,
+}
+
+impl Shelf {
+    pub const ALL: [Self; 5] = [Self::Toolchains, Self::Builds, Self::Outputs, Self::Results, Self::Drafts];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Toolchains => "toolchains",
+            Self::Builds => "builds",
+            Self::Outputs => "outputs",
+            Self::Results => "results",
+            Self::Drafts => "drafts",
+        }
+    }
+}
+
+pub struct Cache {
+    root: PathBuf,
+    /// Stands in for a cache that cannot be written, until the grader exits.
+    stand_in: Option<TempDir>,
+}
+
+impl Cache {
+    /// Where the cache is kept, if the environment names a place.
+    pub fn location() -> Option<PathBuf> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let xdg = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+        variable("OJGRADE_CACHE_DIR").or_else(|| Some(xdg()?.join("ojgrade"))).map(|root| paths::absolute(&root))
+    }
+
+    /// Opens the cache, or a temporary one if it cannot be written.
+    pub fn open() -> Result<Self> {
+        if let Some(root) = Self::location().and_then(|root| Self::furnish(&root).ok()) {
+            return Ok(Self { root, stand_in: None });
+        }
+        let temporary = std::env::temp_dir();
+        let stand_in = TempDir::with_prefix("ojgrade-cache-").cannot("make a temporary folder", &temporary)?;
+        let root = Self::furnish(stand_in.path()).cannot("make a temporary folder", &temporary)?;
+        Ok(Self { root, stand_in: Some(stand_in) })
+    }
+
+    fn furnish(root: &Path) -> std::io::Result<PathBuf> {
+        for shelf in Shelf::ALL {
+            let folder = root.join(shelf.name());
+            if rustix::fs::access(&folder, Access::WRITE_OK).is_err() {
+                // Private, because it holds answers and students' work.
+                DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+                rustix::fs::access(&folder, Access::WRITE_OK)?;
+            }
+        }
+        fs::canonicalize(root)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_temporary(&self) -> bool {
+        self.stand_in.is_some()
+    }
+
+    /// The key of whatever is made from `ingredients` by this version of the grader.
+    pub fn key(ingredients: &impl Serialize) -> Digest {
+        Digest::of_value(&(GRADER_VERSION, ingredients))
+    }
+
+    pub fn path(&self, shelf: Shelf, key: Digest) -> PathBuf {
+        self.root.join(shelf.name()).join(key.to_string())
+    }
+
+    /// A small stored value. A damaged one is a miss.
+    pub fn load<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<T> {
+        super::journal::unseal(&fs::read(self.path(shelf, key)).ok()?)
+    }
+
+    /// Stores a small value. Failing to is only a later miss.
+    pub fn store(&self, shelf: Shelf, key: Digest, value: &impl Serialize) {
+        atomic::write(&self.path(shelf, key), &super::journal::seal(value)).ok();
+    }
+
+    /// A folder to make an entry in. It is removed unless it is published.
+    pub fn draft(&self) -> Result<TempDir> {
+        let drafts = self.root.join(Shelf::Drafts.name());
+        TempDir::with_prefix_in("draft-", &drafts).cannot("write to the cache", &drafts)
+    }
+
+    /// Moves a draft into place, unless another grader has already put one there.
+    pub fn publish(&self, draft: TempDir, shelf: Shelf, key: Digest) -> Result<PathBuf> {
+        let entry = self.path(shelf, key);
+        match fs::rename(draft.path(), &entry) {
+            Err(error) if !entry.is_dir() => Err(error).cannot("write to the cache", &entry),
+            _ => Ok(entry),
+        }
+    }
+
+    /// Removes a folder entry in one step, so that nobody meets half of it.
+    pub fn discard(&self, entry: &Path) {
+        if let Ok(bin) = self.draft() {
+            fs::rename(entry, bin.path().join("discarded")).ok();
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Files as people save them, files written safely, and the cache.
+
+pub mod atomic;
+pub mod cache;
+pub mod journal;
+pub mod paths;
+pub mod settings;
+pub mod text;
+pub mod walk;

@@ -1,0 +1,76 @@
+//! Paths as names for people.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::text;
+
+/// A file name or path as text: legacy encodings decoded, and what macOS decomposed composed again.
+pub fn readable(name: impl AsRef<OsStr>) -> String {
+    match name.as_ref().to_str() {
+        Some(name) if name.is_ascii() => name.to_owned(),
+        _ => text::decode(name.as_ref().as_bytes()).nfc().collect(),
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    readable(path.file_name().unwrap_or_default())
+}
+
+pub fn stem(path: &Path) -> String {
+    readable(path.file_stem().unwrap_or_default())
+}
+
+/// The extension in lower case.
+pub fn extension(path: &Path) -> String {
+    readable(path.extension().unwrap_or_default()).to_lowercase()
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path` with `.` and `..` worked out, without looking at the disk.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+            part => tidy.push(part),
+        }
+    }
+    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// `path` as seen from the current folder.
+pub fn relative(path: &Path) -> String {
+    let (here, path) = (absolute(Path::new(".")), absolute(path));
+    let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = here.components().skip(shared).map(|_| Component::ParentDir);
+    readable(tidy(&up.chain(path.components().skip(shared)).collect::<PathBuf>()))
+}
+
+/// `path` below `base`, or all of it if it lies elsewhere.
+pub fn below<'a>(path: &'a Path, base: &Path) -> &'a Path {
+    path.strip_prefix(base).unwrap_or(path)
+}
+
+/// Whether a relative path stays below the folder that it is joined to.
+pub fn stays_inside(path: &Path) -> bool {
+    path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// Orders `2` before `10`, folder by folder.
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    let mut parts = a.split('/').zip(b.split('/')).filter(|(a, b)| a != b);
+    parts.next().map_or_else(|| a.cmp(b), |(a, b)| alphanumeric_sort::compare_str(a, b).then(a.cmp(b)))
+}

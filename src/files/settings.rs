@@ -1,0 +1,43 @@
+//! Reads a TOML file into a typed value, with errors that name the line and the fix.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use super::text;
+use crate::model::{Error, Result, closest};
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = text::read(path)?;
+    toml::from_str(&text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let number = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
+        let line = text.lines().nth(number).unwrap_or_default().trim();
+        let (cause, fix) = advise(error.message(), line);
+        let quoted = text::clip(line.as_bytes(), 100);
+        Error::at(path, format!("line {}: {cause}\n  {} | {quoted}", number + 1, number + 1)).fix(fix)
+    })
+}
+
+fn advise(message: &str, line: &str) -> (String, String) {
+    // Serde lists the word that it met and then the words that it knows, each in backticks.
+    let mut words = message.split('`').skip(1).step_by(2);
+    for (prefix, noun) in [("unknown field", "key"), ("unknown variant", "value")] {
+        if message.starts_with(prefix) {
+            let (word, known) = (words.next().unwrap_or_default(), words.collect::<Vec<_>>());
+            let fix = match closest(word, known.iter().copied()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("use one of {}", known.join(", ")),
+            };
+            return (format!("unknown {noun} `{word}`"), fix);
+        }
+    }
+    let fix = if line.contains(['“', '”', '‘', '’']) {
+        "replace the curly quotes with straight ones"
+    } else if line.contains(['\u{a0}', '\u{3000}', '\u{200b}', '\u{feff}']) {
+        "the line holds an invisible character, such as a no-break space; type it again"
+    } else {
+        "correct that line; text and amounts with a unit go in double quotes"
+    };
+    (message.trim().replace('\n', "; "), fix.to_owned())
+}

@@ -1,0 +1,24 @@
+//! Plain data that every other module speaks. Nothing here does I/O.
+
+mod comparison;
+mod digest;
+mod error;
+mod expectation;
+mod problem;
+mod program;
+mod results;
+mod scoring;
+mod student;
+mod units;
+mod verdict;
+
+pub use comparison::*;
+pub use digest::*;
+pub use error::*;
+pub use expectation::*;
+pub use problem::*;
+pub use program::*;
+pub use results::*;
+pub use scoring::*;
+pub use units::*;
+pub use verdict::*;

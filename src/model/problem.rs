@@ -1,0 +1,129 @@
+//! A problem, whatever layout it came from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Comparison, Group, LanguageId, Millis, Points, Program, Size, Solver, TimeLimit, Worth};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+    pub folder: PathBuf,
+    /// The layout's name, for display only.
+    pub layout: &'static str,
+    pub limits: Limits,
+    /// Multipliers of the time limit.
+    pub time_factors: BTreeMap<LanguageId, f64>,
+    /// Cases after this many time-outs are skipped.
+    pub max_timeouts: Option<usize>,
+    pub comparison: Comparison,
+    pub inputs: Content,
+    pub answers: Content,
+    /// The input is also in this file of the working folder.
+    pub input_file: Option<PathBuf>,
+    /// The output is read from this file of the working folder.
+    pub output_file: Option<PathBuf>,
+    pub max_score: Points,
+    pub groups: Vec<Group>,
+    /// In case order.
+    pub cases: Vec<Case>,
+    /// The cases that were not asked for. A derived time limit still depends on them.
+    pub set_aside: Vec<Case>,
+    pub solvers: Vec<Solver>,
+    /// The primary reference, where the problem names one.
+    pub reference: Option<Program>,
+    /// Where each setting came from, by its key in problem.toml.
+    pub origins: BTreeMap<&'static str, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub time: TimeLimit,
+    pub memory: Size,
+    /// By default 64 MiB or twice the answer, whichever is more.
+    pub output: Option<Size>,
+    /// By default the language's own number.
+    pub processes: Option<u32>,
+}
+
+/// How stored inputs or answers are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Content {
+    /// Text as people save it: marks, UTF-16 and line ends are put right.
+    Text,
+    /// Untouched.
+    Bytes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// Its path below the problem's case root, without the extension.
+    pub name: String,
+    pub input: PathBuf,
+    /// Without one, the reference gives the answer.
+    pub answer: Option<PathBuf>,
+    /// Students may see it.
+    pub public: bool,
+    pub worth: Worth,
+}
+
+impl Problem {
+    /// A problem with no cases and the built-in defaults.
+    pub fn new(name: &str, folder: &Path, layout: &'static str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: None,
+            aliases: Vec::new(),
+            folder: folder.to_owned(),
+            layout,
+            limits: Limits {
+                time: TimeLimit::Fixed(Millis(5e3)),
+                memory: Size::mib(1024),
+                output: None,
+                processes: None,
+            },
+            time_factors: BTreeMap::new(),
+            max_timeouts: None,
+            comparison: Comparison::default(),
+            inputs: Content::Text,
+            answers: Content::Text,
+            input_file: None,
+            output_file: None,
+            max_score: Points(100.0),
+            groups: Vec::new(),
+            cases: Vec::new(),
+            set_aside: Vec::new(),
+            solvers: Vec::new(),
+            reference: None,
+            origins: BTreeMap::new(),
+        }
+    }
+
+    /// Whether a program needs more of its working folder than to be in it.
+    pub fn uses_files(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
+    }
+
+    pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
+        self.set_aside.extend(self.cases.extract_if(.., |case| !wanted(case)));
+    }
+
+    /// The cases that have to be prepared: those to judge, then any others that the time limit depends on.
+    pub fn case_to_prepare(&self, index: usize) -> Option<&Case> {
+        let derived = matches!(self.limits.time, TimeLimit::Derived { .. }) && !self.cases.is_empty();
+        self.cases.get(index).or_else(|| self.set_aside.get(index - self.cases.len()).filter(|_| derived))
+    }
+
+    /// Its programs that are not solvers.
+    pub fn tools(&self) -> impl Iterator<Item = &Program> {
+        std::iter::empty()
+    }
+
+    pub fn time_factor(&self, language: &LanguageId) -> f64 {
+        self.time_factors.get(language).copied().unwrap_or(1.0)
+    }
+}

@@ -1,0 +1,109 @@
+//! Programs as they lie on disk, and whose they are.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Expectation, Verdict};
+
+/// The name of a row in the language table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LanguageId(String);
+
+impl LanguageId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for LanguageId {
+    fn from(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+impl fmt::Display for LanguageId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// A file, and the relative name under which a program should find it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NamedFile {
+    pub name: PathBuf,
+    pub path: PathBuf,
+}
+
+impl NamedFile {
+    /// The file under its own name.
+    pub fn plain(path: &Path) -> Self {
+        Self { name: path.file_name().unwrap_or_default().into(), path: path.to_owned() }
+    }
+}
+
+/// Where a program's sources are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Program {
+    /// A source file, an executable, or a folder of sources.
+    pub path: PathBuf,
+    /// The name to build a file under, where it is not its own.
+    pub name: Option<PathBuf>,
+    pub neighbours: Neighbours,
+    /// Found from the file names unless given.
+    pub language: Option<LanguageId>,
+    /// The file or class that it starts in. Found from the sources unless given.
+    pub entry: Option<String>,
+    /// Files that are always built with it. They win over its own.
+    pub extra_files: Vec<NamedFile>,
+    /// Values for `{{name}}` in its sources.
+    pub constants: BTreeMap<String, String>,
+}
+
+/// Which other files a single source may bring along by including or importing them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Neighbours {
+    /// The user's own program: sources in its folder and below, and headers anywhere.
+    #[default]
+    Nearby,
+    /// A student's program: these and no others, named relative to the same folder as the program.
+    Only(Vec<NamedFile>),
+}
+
+impl Program {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+/// One of a problem's own solutions, correct or known to be bad.
+#[derive(Clone, Debug)]
+pub struct Solver {
+    pub program: Program,
+    pub expectation: Expectation,
+    /// Its times count towards a derived time limit, as the primary reference's always do.
+    pub sets_pace: bool,
+}
+
+/// Something to judge against one problem.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub name: String,
+    pub author: Option<String>,
+    /// An index into the problems being judged.
+    pub problem: usize,
+    pub work: Work,
+    /// What `verify` holds it to.
+    pub expectation: Option<Expectation>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    Program(Program),
+    /// The user's own shell command.
+    Command(String),
+    /// There is nothing to run, for the reason given.
+    Settled(Verdict, Option<String>),
+}

@@ -1,0 +1,223 @@
+//! The results file. Every report is made from this; docs/results.schema.json describes it.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Digest, Expectation, Group, LanguageId, Millis, Points, Tier, Verdict, Worth};
+
+/// The version of the results format that this release writes.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub schema: u32,
+    pub command: Command,
+    pub complete: bool,
+    pub sandbox: Tier,
+    /// Only some cases were asked for, so there are no scores.
+    #[serde(default)]
+    pub filtered: bool,
+    /// The flags that a command needs to find the same problems under the same limits.
+    #[serde(default)]
+    pub rerun_flags: Vec<String>,
+    pub problems: Vec<ProblemResult>,
+    pub submissions: Vec<SubmissionResult>,
+    /// Files in the class that belong to no problem.
+    #[serde(default)]
+    pub unmatched: Vec<Unmatched>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Command {
+    Run,
+    Grade,
+    Verify,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ProblemResult {
+    pub name: String,
+    #[serde(default)]
+    pub title: Option<String>,
+    /// Null if it had to be derived and could not be.
+    #[serde(serialize_with = "whole_if_possible")]
+    pub time_limit_ms: Option<Millis>,
+    pub memory_limit_kib: u64,
+    pub max_score: Points,
+    #[serde(default)]
+    pub max_timeouts: Option<usize>,
+    /// The primary reference.
+    #[serde(default)]
+    pub reference: Option<String>,
+    /// What `verify` finds wrong with the problem itself.
+    #[serde(default)]
+    pub faults: Vec<String>,
+    pub groups: Vec<Group>,
+    pub cases: Vec<CaseFacts>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseFacts {
+    pub name: String,
+    pub public: bool,
+    pub input_hash: Option<Digest>,
+    pub answer_hash: Option<Digest>,
+    pub input_preview: String,
+    #[serde(default)]
+    pub input_bytes: u64,
+    /// The answer is the reference's output, not a stored file.
+    #[serde(default)]
+    pub answer_from_reference: bool,
+    #[serde(flatten)]
+    pub worth: Worth,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Submission,
+    Reference,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub name: String,
+    pub author: Option<String>,
+    pub problem: String,
+    pub role: Role,
+    pub language: Option<LanguageId>,
+    pub source_hash: Option<Digest>,
+    pub toolchain: Option<String>,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub max_score: Points,
+    pub message: Option<String>,
+    /// The argument of `run` that judges it again: its path, or its command.
+    #[serde(default)]
+    pub path: Option<String>,
+    /// The limit after its language's factor.
+    #[serde(default, serialize_with = "whole_if_possible")]
+    pub time_limit_ms: Option<Millis>,
+    /// Under `verify`: what it is declared to be, such as `wrong_answer`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_expected: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub passed: bool,
+    pub score: Points,
+    pub max_score: Points,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<Points>,
+    pub cpu_ms: Millis,
+    pub wall_ms: Millis,
+    pub memory_kib: u64,
+    pub reference_cpu_ms: Option<Millis>,
+    pub cached: bool,
+    /// It first ended narrowly over the time limit, and this is its second run, made alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retimed: bool,
+    pub message: Option<String>,
+    pub hint: Option<String>,
+    pub diff: Option<Box<Diff>>,
+    /// The end of standard error, for a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+/// The first difference between an answer and an output, with the text around it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diff {
+    /// In the output, from 1.
+    pub line: u64,
+    pub expected: String,
+    pub actual: String,
+    #[serde(default)]
+    pub expected_window: Excerpt,
+    #[serde(default)]
+    pub actual_window: Excerpt,
+}
+
+/// A few lines of a longer text. Long lines are cut, with `…` at the cut.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub first_line: u64,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unmatched {
+    pub author: Option<String>,
+    pub file: String,
+    pub reason: String,
+}
+
+/// Limits are nearly always whole milliseconds, and readers expect `1000`, not `1000.0`.
+fn whole_if_possible<S: Serializer>(time: &Option<Millis>, serializer: S) -> Result<S::Ok, S::Error> {
+    match time {
+        Some(Millis(ms)) if ms.fract() == 0.0 => serializer.serialize_some(&(*ms as u64)),
+        other => other.serialize(serializer),
+    }
+}
+
+impl Results {
+    pub fn problem(&self, name: &str) -> Option<&ProblemResult> {
+        self.problems.iter().find(|problem| problem.name == name)
+    }
+}
+
+impl ProblemResult {
+    pub fn case(&self, name: &str) -> Option<&CaseFacts> {
+        self.cases.iter().find(|case| case.name == name)
+    }
+}
+
+impl SubmissionResult {
+    pub fn is_declared_correct(&self) -> bool {
+        self.expected.as_deref() == Some(Expectation::CORRECT)
+    }
+
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::Ac).count()
+    }
+
+    /// The cases that ran, or should have, and did not pass.
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skip))
+    }
+
+    fn ran(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je))
+    }
+
+    pub fn slowest(&self) -> Option<&CaseResult> {
+        self.ran().max_by(|a, b| a.cpu_ms.0.total_cmp(&b.cpu_ms.0))
+    }
+
+    pub fn peak_memory_kib(&self) -> Option<u64> {
+        self.ran().map(|case| case.memory_kib).max()
+    }
+}
+
+impl CaseResult {
+    /// A case that was not run, or could not be.
+    pub fn without_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+        let score = (verdict != Verdict::Je).then_some(Points(0.0));
+        Self { name: name.to_owned(), verdict, score, message, ..Self::default() }
+    }
+}

@@ -1,0 +1,62 @@
+//! How cases add up to a score.
+
+use serde::{Deserialize, Serialize};
+
+use super::Points;
+
+/// Cases and smaller groups that are scored together.
+///
+/// What belongs to no group is summed into the submission's score.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Group {
+    pub name: String,
+    /// The most that it can score.
+    pub points: Points,
+    pub scoring: Scoring,
+    /// Groups that must pass for this one to score.
+    pub requires: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// Nothing after the first failing member counts.
+    pub stop_at_failure: bool,
+    pub passes_when: PassRule,
+    /// Its parent takes no account of it.
+    pub ignored: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    Sum,
+    /// The group's points if every member passes, else none.
+    All,
+    Min,
+    Max,
+    Average,
+    /// The group's points times every member's share of its own.
+    Product,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PassRule {
+    #[default]
+    All,
+    Any,
+    Always,
+}
+
+/// A case's place in the scoring.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Worth {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// What it gives its group when it passes.
+    pub points: Points,
+    /// What it gives its group when it fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reject_points: Option<Points>,
+}
