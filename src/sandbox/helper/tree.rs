@@ -1,0 +1,190 @@
+//! The processes below this one: listing, measuring, killing and reaping them.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::mem::MaybeUninit;
+use std::str::FromStr;
+use std::time::Duration;
+
+use rustix::process::{self, Pid, Signal};
+
+use crate::model::Size;
+use crate::sandbox::Exit;
+
+/// The totals of the children reaped so far, which include whatever they had waited for.
+#[derive(Default)]
+pub struct Reaped {
+    pub cpu: Duration,
+    pub peak_memory: Size,
+    pub count: u32,
+}
+
+pub enum Reaping {
+    Ended(Pid, Exit),
+    StillRunning,
+    NoChildren,
+}
+
+impl Reaped {
+    pub fn next(&mut self, wait: bool) -> Reaping {
+        let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+        let flags = libc::__WALL | if wait { 0 } else { libc::WNOHANG };
+        // SAFETY: both pointers are to live values of the right type, and all zeros is a valid `rusage`.
+        let (pid, usage) =
+            unsafe { (libc::wait4(-1, &raw mut status, flags, usage.as_mut_ptr()), usage.assume_init()) };
+        let Some(pid) = Pid::from_raw(pid.max(0)) else {
+            return if pid == 0 { Reaping::StillRunning } else { Reaping::NoChildren };
+        };
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.cpu += Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64);
+        }
+        self.peak_memory = self.peak_memory.max(Size::from_kib(usage.ru_maxrss as u64));
+        self.count += 1;
+        let signalled = libc::WIFSIGNALED(status);
+        Reaping::Ended(
+            pid,
+            if signalled { Exit::Signal(libc::WTERMSIG(status)) } else { Exit::Status(libc::WEXITSTATUS(status)) },
+        )
+    }
+}
+
+/// Kills and reaps every process of this pid namespace. Only its init may: anywhere else, this signal would reach all
+/// of the user's processes.
+pub fn kill_namespace(reaped: &mut Reaped) {
+    if process::getpid().is_init() {
+        // SAFETY: the call touches no memory, and as pid 1 of our own namespace we reach only what we spawned.
+        unsafe { libc::kill(-1, libc::SIGKILL) };
+        while let Reaping::Ended(..) = reaped.next(true) {}
+    }
+}
+
+/// Kills and reaps every descendant. The caller is a subreaper, so orphans become its children, and only children are
+/// signalled: until they are reaped, their ids cannot pass to a stranger.
+pub fn kill_descendants(reaped: &mut Reaped) {
+    loop {
+        match reaped.next(false) {
+            Reaping::NoChildren => return,
+            Reaping::Ended(..) => {}
+            Reaping::StillRunning => {
+                let children = children(process::getpid());
+                for &child in &children {
+                    // A group can have a child's id only if that child made it, and one signal stops all its forking.
+                    process::kill_process_group(child, Signal::KILL).ok();
+                    process::kill_process(child, Signal::KILL).ok();
+                }
+                reaped.next(!children.is_empty());
+            }
+        }
+    }
+}
+
+/// A file of a process, or nothing if the process has gone.
+fn read(pid: Pid, file: &str) -> String {
+    let mut bytes = Vec::with_capacity(1024);
+    File::open(format!("/proc/{}/{file}", pid.as_raw_nonzero()))
+        .and_then(|file| file.take(1 << 20).read_to_end(&mut bytes))
+        .ok();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn numbered(folder: &str) -> Vec<Pid> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)).collect()
+}
+
+fn field<T: FromStr + Default>(text: &str, index: usize) -> T {
+    text.split_ascii_whitespace().nth(index).and_then(|word| word.parse().ok()).unwrap_or_default()
+}
+
+pub fn threads(pid: Pid) -> Vec<Pid> {
+    numbered(&format!("/proc/{}/task", pid.as_raw_nonzero()))
+}
+
+fn children(parent: Pid) -> Vec<Pid> {
+    if !std::path::Path::new("/proc/thread-self/children").exists() {
+        return numbered("/proc")
+            .into_iter()
+            .filter(|&pid| Process::read(pid).is_some_and(|p| p.parent == Some(parent)))
+            .collect();
+    }
+    let lists =
+        threads(parent).into_iter().map(|thread| read(parent, &format!("task/{}/children", thread.as_raw_nonzero())));
+    lists
+        .flat_map(|list| list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect::<Vec<_>>())
+        .collect()
+}
+
+/// Every process below this one.
+pub fn descendants() -> Vec<Pid> {
+    let own = process::getpid();
+    if own.is_init() {
+        return numbered("/proc").into_iter().filter(|&pid| pid != own).collect();
+    }
+    let (mut found, mut next) = (children(own), 0);
+    while let Some(&parent) = found.get(next) {
+        found.extend(children(parent));
+        next += 1;
+    }
+    found
+}
+
+/// One look at a process.
+pub struct Process {
+    pub pid: Pid,
+    parent: Option<Pid>,
+    /// It has ended, and only waits to be reaped.
+    pub ended: bool,
+    /// Of all its threads.
+    pub cpu: Duration,
+    /// Of the children that it has waited for.
+    pub children_cpu: Duration,
+    pub resident: Size,
+}
+
+impl Process {
+    pub fn read(pid: Pid) -> Option<Self> {
+        // The name comes first, and may hold anything. Fields are counted from the state, which follows it.
+        let text = read(pid, "stat");
+        let stat = text.rsplit_once(')')?.1;
+        let ticks = |first: usize| {
+            let ticks = field::<u64>(stat, first) + field::<u64>(stat, first + 1);
+            Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second().max(1))
+        };
+        let (leader_ended, thread_count) = (field::<char>(stat, 0) == 'Z', field::<u32>(stat, 17));
+        let mut pages: u64 = field(stat, 21);
+        if pages == 0 && thread_count > 1 {
+            // Once the main thread has exited, only the other threads show the memory.
+            let of_thread = |thread: Pid| field(&read(pid, &format!("task/{}/statm", thread.as_raw_nonzero())), 1);
+            pages = threads(pid).into_iter().map(of_thread).find(|&pages| pages > 0).unwrap_or(0);
+        }
+        Some(Self {
+            pid,
+            parent: Pid::from_raw(field(stat, 1)),
+            ended: leader_ended && thread_count <= 1,
+            cpu: ticks(11),
+            children_cpu: ticks(13),
+            resident: Size(pages * rustix::param::page_size() as u64),
+        })
+    }
+
+    /// Its memory with shared pages split among those that share them. Slow to find out.
+    pub fn proportional(&self) -> Size {
+        self.amount("smaps_rollup", "Pss:").unwrap_or(self.resident)
+    }
+
+    pub fn stack(&self) -> Size {
+        self.amount("status", "VmStk:").unwrap_or_default()
+    }
+
+    fn amount(&self, file: &str, label: &str) -> Option<Size> {
+        read(self.pid, file)
+            .lines()
+            .find_map(|line| line.strip_prefix(label))
+            .map(|rest| Size::from_kib(field(rest, 0)))
+    }
+
+    /// How long one of its threads has been ready to run without a CPU.
+    pub fn waited(&self, thread: Pid) -> Duration {
+        Duration::from_nanos(field(&read(self.pid, &format!("task/{}/schedstat", thread.as_raw_nonzero())), 1))
+    }
+}

@@ -1,0 +1,193 @@
+//! Waits for a run to end, and ends it if it breaks a bound.
+//!
+//! The end of a run and an order to stop are events. Memory and CPU time have none without a cgroup, so a run that
+//! lasts is also measured a hundred times a second.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, RawPid};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::tree::{self, Process, Reaped, Reaping};
+use super::{Step, checked};
+use crate::model::{Size, Tier};
+use crate::sandbox::protocol::{Channel, Order};
+use crate::sandbox::{Bounds, Breach, Exit, Usage};
+
+const TICK: Duration = Duration::from_millis(10);
+/// Waiting times are read per thread, so only at every so many ticks.
+const TICKS_PER_WAIT_READING: u32 = 10;
+/// A run is given up as starved at this many times its wall limit.
+const PATIENCE: u32 = 10;
+
+/// Blocks exactly these signals, and returns them as a set.
+pub fn block_signals(signals: &[libc::c_int]) -> io::Result<libc::sigset_t> {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: `sigemptyset` initialises the set before anything reads it.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        for &signal in signals {
+            libc::sigaddset(set.as_mut_ptr(), signal);
+        }
+        checked(libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut()))?;
+        Ok(set.assume_init())
+    }
+}
+
+pub struct Watcher {
+    tier: Tier,
+    /// Readable when a child has ended.
+    endings: OwnedFd,
+}
+
+impl Watcher {
+    pub fn new(tier: Tier) -> io::Result<Self> {
+        let set = block_signals(&[libc::SIGCHLD])?;
+        // SAFETY: the set is initialised, and a descriptor that the call returns is new and ours alone.
+        let endings = unsafe {
+            let descriptor = checked(libc::signalfd(-1, &raw const set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK));
+            OwnedFd::from_raw_fd(descriptor.step("watch for ended processes")? as libc::c_int)
+        };
+        Ok(Self { tier, endings })
+    }
+
+    /// Returns once the program and everything that it started are gone.
+    pub fn watch(&self, program: Pid, started: Instant, bounds: &Bounds, channel: &mut Channel) -> io::Result<Usage> {
+        let (mut reaped, mut meter) = (Reaped::default(), Meter::default());
+        let ending = self.wait(program, started, bounds, channel, &mut reaped, &mut meter);
+        let (wall, now) = (started.elapsed(), clock_gettime(ClockId::Monotonic));
+
+        let before = reaped.count;
+        if self.tier == Tier::Full {
+            tree::kill_namespace(&mut reaped)
+        } else {
+            tree::kill_descendants(&mut reaped)
+        }
+        let (exit, breach) = ending?;
+        let (cpu, memory) = (reaped.cpu.max(meter.cpu), reaped.peak_memory.max(meter.peak_memory));
+        // What fell between two ticks.
+        let late = [
+            (memory > bounds.memory, if exit == Exit::Signal(libc::SIGSEGV) { Breach::Stack } else { Breach::Memory }),
+            (cpu > bounds.cpu, Breach::Cpu),
+            (exit == Exit::Signal(libc::SIGXFSZ), Breach::Output),
+            (reaped.count - before > bounds.processes, Breach::Processes),
+        ];
+        let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
+        Ok(Usage { exit, breach, cpu, wall, memory, ended_at: Duration::try_from(now).unwrap_or_default() })
+    }
+
+    fn wait(
+        &self,
+        program: Pid,
+        started: Instant,
+        bounds: &Bounds,
+        channel: &mut Channel,
+        reaped: &mut Reaped,
+        meter: &mut Meter,
+    ) -> io::Result<(Exit, Option<Breach>)> {
+        let killed = Exit::Signal(libc::SIGKILL);
+        let mut next_tick = started + TICK;
+        loop {
+            let timeout = Timespec::try_from(next_tick.saturating_duration_since(Instant::now())).unwrap_or_default();
+            let mut watched = [PollFd::new(&self.endings, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
+            rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+            let [ended, ordered] = watched.map(|fd| !fd.revents().is_empty());
+            if ended {
+                rustix::io::read(&self.endings, &mut [0; size_of::<libc::signalfd_siginfo>()]).ok();
+                while let Reaping::Ended(pid, exit) = reaped.next(false) {
+                    if pid == program {
+                        return Ok((exit, None));
+                    }
+                }
+            }
+            if ordered {
+                // The only order that can come now is to stop. If the grader has gone, this is an error.
+                return channel.receive::<Order>().map(|_| (killed, None));
+            }
+            if Instant::now() >= next_tick {
+                let alone = bounds.processes == 1 && self.tier != Tier::Off;
+                let pids = if alone { vec![program] } else { tree::descendants() };
+                let processes: Vec<_> = pids.into_iter().filter_map(Process::read).collect();
+                if let Some(breach) = meter.measure(&processes, reaped, started.elapsed(), bounds) {
+                    return Ok((killed, Some(breach)));
+                }
+                next_tick = Instant::now() + TICK;
+            }
+        }
+    }
+}
+
+/// What the ticks have seen of one run.
+#[derive(Default)]
+struct Meter {
+    cpu: Duration,
+    peak_memory: Size,
+    /// The last CPU time seen of each process. The kernel forgets that of children whose parent ignores SIGCHLD.
+    cpu_seen: BTreeMap<RawPid, Duration>,
+    waits_seen: BTreeMap<RawPid, Duration>,
+    waited: Duration,
+    ticks: u32,
+    /// The memory of several processes at the last tick.
+    shared_before: Size,
+}
+
+impl Meter {
+    fn measure(&mut self, processes: &[Process], reaped: &Reaped, wall: Duration, bounds: &Bounds) -> Option<Breach> {
+        self.cpu_seen.extend(processes.iter().map(|process| (process.pid.as_raw_nonzero().get(), process.cpu)));
+        let accounted = reaped.cpu + processes.iter().map(|process| process.cpu + process.children_cpu).sum();
+        // A child that is reaped while the tree is read can count twice, so this sum is not kept unless it holds up.
+        let confirmed = accounted > bounds.cpu && {
+            let again = processes.iter().filter_map(|process| Process::read(process.pid));
+            reaped.cpu + again.map(|process| process.cpu + process.children_cpu).sum() > bounds.cpu
+        };
+        self.cpu = self.cpu.max(self.cpu_seen.values().sum());
+        self.peak_memory = self.peak_memory.max(self.memory(processes, bounds));
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_PER_WAIT_READING) || wall.saturating_sub(self.waited) > bounds.wall {
+            self.read_waits(processes);
+        }
+
+        if self.peak_memory > bounds.memory {
+            let mostly_stack = processes.iter().any(|process| process.stack().0 > bounds.memory.0 / 4 * 3);
+            Some(if mostly_stack { Breach::Stack } else { Breach::Memory })
+        } else if confirmed || self.cpu > bounds.cpu {
+            Some(Breach::Cpu)
+        } else if processes.iter().filter(|process| !process.ended).count() > bounds.processes as usize {
+            Some(Breach::Processes)
+        } else if wall.saturating_sub(self.waited) > bounds.wall {
+            Some(Breach::Idle)
+        } else {
+            (wall > bounds.wall * PATIENCE).then_some(Breach::Starved)
+        }
+    }
+
+    fn memory(&mut self, processes: &[Process], bounds: &Bounds) -> Size {
+        let total = |size: fn(&Process) -> Size| Size(processes.iter().map(|process| size(process).0).sum());
+        let largest = processes.iter().map(|process| process.resident).max().unwrap_or_default();
+        let mut sum = total(|process| process.resident);
+        if sum > bounds.memory && largest <= bounds.memory {
+            // Forked processes share most of their pages, and must not be charged for each copy.
+            sum = total(Process::proportional);
+        }
+        // Between `vfork` and `exec` two processes show the same memory, so a sum has to last for two ticks.
+        largest.max(sum.min(std::mem::replace(&mut self.shared_before, sum)))
+    }
+
+    /// Threads wait side by side, so each stretch of time is credited with its longest wait, not with their sum.
+    fn read_waits(&mut self, processes: &[Process]) {
+        let mut longest = Duration::ZERO;
+        for process in processes {
+            for thread in tree::threads(process.pid) {
+                let waited = process.waited(thread);
+                let before = self.waits_seen.insert(thread.as_raw_nonzero().get(), waited).unwrap_or_default();
+                longest = longest.max(waited.saturating_sub(before));
+            }
+        }
+        self.waited += longest;
+    }
+}

@@ -1,0 +1,41 @@
+//! Files that live in memory, for handing to a run.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::os::fd::OwnedFd;
+
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+
+use crate::model::{Error, Result};
+
+/// A file with no path. A program that is handed the real input could rewrite it through `/proc/self/fd/0`, and one that
+/// is handed a pipe could not seek in it or map it.
+pub struct MemoryFile(File);
+
+impl MemoryFile {
+    pub fn new() -> Result<Self> {
+        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+        memfd_create("data", flags).map(|fd| Self(fd.into())).map_err(|error| failure(error.into()))
+    }
+
+    /// The finished file, unchangeable and ready to read from its start.
+    pub fn seal(mut self) -> Result<OwnedFd> {
+        let seals = SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE;
+        fcntl_add_seals(&self.0, seals).map_err(io::Error::from).and_then(|()| self.0.rewind()).map_err(failure)?;
+        Ok(self.0.into())
+    }
+}
+
+fn failure(error: io::Error) -> Error {
+    Error::new(format!("cannot hold a program's data in memory: {error}"))
+}
+
+impl Write for MemoryFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

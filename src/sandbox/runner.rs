@@ -1,0 +1,189 @@
+//! One worker's connection to its helper.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::fs::Mode;
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+
+use super::protocol::{Channel, Order, Reply, Setup, Spawn};
+use super::view::{self, View};
+use super::{Bounds, Launch, Outcome, Request, Running, Sandbox, Scratch, helper};
+use crate::model::{Error, Result, Size, Tier};
+
+pub struct Runner {
+    sandbox: Arc<Sandbox>,
+    helper: Option<Helper>,
+}
+
+pub(super) struct Helper {
+    pub channel: Channel,
+    process: Option<Child>,
+    tier: Tier,
+    toolchains: Vec<PathBuf>,
+}
+
+impl Runner {
+    /// The helper starts with the first run.
+    pub fn new(sandbox: &Arc<Sandbox>) -> Self {
+        Self { sandbox: Arc::clone(sandbox), helper: None }
+    }
+
+    pub fn sandbox(&self) -> &Arc<Sandbox> {
+        &self.sandbox
+    }
+
+    /// Runs to the end, keeping only the start of the output.
+    pub fn run(&mut self, request: Request<'_>) -> Result<Outcome> {
+        self.start(request)?.finish()
+    }
+
+    /// An error is always the grader's own.
+    pub fn start(&mut self, mut request: Request<'_>) -> Result<Running<'_>> {
+        let stdin =
+            request.stdin.take().map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok).map_err(lost)?;
+        let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
+        let (stderr, stderr_reader) = given_or_piped(request.stderr.take()).map_err(lost)?;
+        let order = Order::Run(Box::new(spawn_for(&request)));
+        let mut attempt = || -> Result<Option<Scratch>> {
+            let mut helper = self.helper_for(request.launch)?;
+            let scratch = request.furnish.map(|_| helper.scratch(request.bounds.scratch)).transpose()?;
+            request.furnish.zip(scratch.as_ref()).map(|(furnish, scratch)| furnish(scratch)).transpose()?;
+            helper.channel.send(&order, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]).map_err(lost)?;
+            self.helper = Some(helper);
+            Ok(scratch)
+        };
+        // A helper that died while it was idle has cost nothing yet: a new one takes the run.
+        let scratch = attempt().or_else(|_| attempt())?;
+        Ok(Running::new(&mut self.helper, stdout_reader, stderr_reader, scratch, request.bounds.output))
+    }
+
+    /// A helper's view is fixed, so a toolchain that it has not met takes a new helper, which keeps the old ones too.
+    fn helper_for(&mut self, launch: &Launch) -> Result<Helper> {
+        let tier = if launch.in_place.is_some() { Tier::Off } else { self.sandbox.tier };
+        let needed = || launch.toolchain.iter().filter(|root| tier != Tier::Off && !view::is_system(root));
+        let spare = || self.sandbox.spare.lock().ok()?.take();
+        let mut toolchains = Vec::new();
+        if let Some(helper) = self.helper.take().or_else(spare) {
+            if helper.tier == tier && needed().all(|root| helper.toolchains.contains(root)) {
+                return Ok(helper);
+            }
+            toolchains.clone_from(&helper.toolchains);
+        }
+        toolchains.extend(needed().cloned());
+        Helper::start(tier, toolchains, &self.sandbox.secrets)
+    }
+
+    /// Runs a program through every step of the tier, and leaves the helper for the next runner.
+    pub(super) fn try_out(mut self) -> Result<()> {
+        let programs = ["/bin/true", "/usr/bin/true", "/bin/sh"];
+        let program = programs.into_iter().find(|path| Path::new(path).exists()).unwrap_or(programs[0]);
+        let launch = Launch { command: vec![program.into()], folder: Some("/usr".into()), ..Launch::default() };
+        let bounds = Bounds { processes: 1, ..Bounds::for_tool(Duration::from_secs(5), Size::mib(256)) };
+        let usage = self.run(Request::new(&launch, bounds))?.usage;
+        if !usage.succeeded() {
+            return Err(Error::new(format!("{program} did not run: {:?}", usage.exit)));
+        }
+        if let Ok(mut spare) = self.sandbox.spare.lock() {
+            *spare = self.helper.take();
+        }
+        Ok(())
+    }
+}
+
+fn given_or_piped(given: Option<OwnedFd>) -> io::Result<(OwnedFd, Option<File>)> {
+    match given {
+        Some(descriptor) => Ok((descriptor, None)),
+        None => pipe().map(|(reader, writer)| (writer, Some(reader.into()))),
+    }
+}
+
+/// A pipe's reading and writing ends, which a run under another user id can also reopen as `/dev/stdout`.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    let (reader, writer) = io::pipe()?;
+    rustix::fs::fchmod(&writer, Mode::from_raw_mode(0o666)).ok();
+    Ok((reader.into(), writer.into()))
+}
+
+fn spawn_for(request: &Request<'_>) -> Spawn {
+    let launch = request.launch;
+    let (mut command, mut environment) = (Vec::new(), Vec::new());
+    let push = |list: &mut Vec<u8>, word: &OsStr, end: u8| {
+        list.extend_from_slice(word.as_bytes());
+        list.push(end);
+    };
+    for word in launch.command.iter().chain(request.arguments) {
+        push(&mut command, word, 0);
+    }
+    for (name, value) in &launch.environment {
+        push(&mut environment, name, b'=');
+        push(&mut environment, value, 0);
+    }
+    let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
+    Spawn { command, environment, folder, in_place, bounds: request.bounds }
+}
+
+pub(super) fn lost(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset => {
+            Error::new("the sandbox's helper process died").fix("run again")
+        }
+        _ => Error::new(format!("the sandbox failed: {error}")),
+    }
+}
+
+impl Helper {
+    fn start(tier: Tier, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
+        let (ours, theirs) =
+            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
+                .map_err(|error| lost(error.into()))?;
+        let process = Command::new("/proc/self/exe")
+            .arg0(helper::NAME)
+            .env_clear()
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(lost)?;
+        let temporary = std::path::absolute(std::env::temp_dir()).map_err(lost)?.into();
+        let setup = Setup { tier, view: View::new(&toolchains, secrets), temporary };
+        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, toolchains };
+        helper.channel.send(&setup, &[]).map_err(lost)?;
+        helper.reply()?;
+        Ok(helper)
+    }
+
+    pub fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        match self.channel.receive().map_err(lost)? {
+            (Reply::Failed(reason), _) => Err(Error::new(reason)),
+            reply => Ok(reply),
+        }
+    }
+
+    fn scratch(&mut self, size: Size) -> Result<Scratch> {
+        self.channel.send(&Order::Scratch(size), &[]).map_err(lost)?;
+        self.reply()?.1.pop().map(Scratch::new).ok_or_else(|| Error::new("the sandbox gave no scratch folder"))
+    }
+}
+
+impl Drop for Helper {
+    /// The helper cleans up and exits when its socket closes.
+    fn drop(&mut self) {
+        rustix::net::shutdown(&self.channel, Shutdown::Both).ok();
+        let Some(mut process) = self.process.take() else { return };
+        if self.tier == Tier::Full {
+            // Namespaces take the kernel some milliseconds to tear down, and leave nothing to wait for.
+            std::thread::Builder::new().spawn(move || process.wait()).ok();
+        } else {
+            process.wait().ok();
+        }
+    }
+}

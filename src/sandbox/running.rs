@@ -1,0 +1,188 @@
+//! A run in progress: its output as a stream, then its outcome.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+
+use rustix::event::{PollFd, PollFlags, poll};
+
+use super::protocol::{Order, Reply};
+use super::runner::{Helper, lost};
+use super::{Breach, Scratch, Usage, interrupt};
+use crate::files::text;
+use crate::model::{Error, Result, Size};
+
+/// How much of the start of standard output an outcome keeps.
+const KEPT_OUTPUT: usize = 64 << 10;
+/// How much of each end of standard error an outcome keeps.
+const KEPT_ERRORS: usize = 8 << 10;
+/// A pipe that has carried this much is enlarged, which saves most of the switches between its two sides.
+const BUSY_PIPE: u64 = 128 << 10;
+
+/// Reading it gives standard output, and meanwhile drains standard error.
+pub struct Running<'a> {
+    helper: &'a mut Option<Helper>,
+    stdout: Option<File>,
+    stderr: Option<File>,
+    scratch: Option<Scratch>,
+    output_limit: Size,
+    output: Vec<u8>,
+    output_size: Size,
+    errors: Ends,
+    stopped: bool,
+    finished: bool,
+}
+
+pub struct Outcome {
+    pub usage: Usage,
+    /// The start of standard output.
+    pub output: Vec<u8>,
+    pub output_size: Size,
+    pub errors: Ends,
+    pub scratch: Option<Scratch>,
+}
+
+/// The start and the end of a stream of any length.
+#[derive(Default)]
+pub struct Ends {
+    pub start: Vec<u8>,
+    end: Vec<u8>,
+}
+
+impl Ends {
+    fn push(&mut self, bytes: &[u8]) {
+        self.start.extend_from_slice(&bytes[..bytes.len().min(KEPT_ERRORS - self.start.len())]);
+        self.end.extend_from_slice(bytes);
+        if self.end.len() > 4 * KEPT_ERRORS {
+            self.end.drain(..self.end.len() - 2 * KEPT_ERRORS);
+        }
+    }
+
+    pub fn end(&self) -> &[u8] {
+        text::tail(&self.end, KEPT_ERRORS)
+    }
+
+    pub fn mentions(&self, phrase: &str) -> bool {
+        [&self.start, &self.end].iter().any(|part| memchr::memmem::find(part, phrase.as_bytes()).is_some())
+    }
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn new(
+        helper: &'a mut Option<Helper>,
+        stdout: Option<File>,
+        stderr: Option<File>,
+        scratch: Option<Scratch>,
+        output_limit: Size,
+    ) -> Self {
+        let (output, output_size, errors) = Default::default();
+        Self {
+            helper,
+            stdout,
+            stderr,
+            scratch,
+            output_limit,
+            output,
+            output_size,
+            errors,
+            stopped: false,
+            finished: false,
+        }
+    }
+
+    /// Ends the run early.
+    pub fn stop(&mut self) {
+        if let Some(helper) = self.helper.as_ref().filter(|_| !self.stopped) {
+            helper.channel.send(&Order::Stop, &[]).ok();
+        }
+        self.stopped = true;
+    }
+
+    /// Waits until there is standard output to read or, after its end, until the helper has its report.
+    fn wait(&mut self) -> io::Result<()> {
+        let mut ready = false;
+        while !ready {
+            let Some(helper) = self.helper.as_ref() else { return Ok(()) };
+            let awaited = self.stdout.as_ref().map_or(helper.channel.as_fd(), AsFd::as_fd);
+            let others = [self.stderr.as_ref().map(AsFd::as_fd), interrupt::alarm().filter(|_| !self.stopped)];
+            let watch = |fd| PollFd::from_borrowed_fd(fd, PollFlags::IN);
+            let mut watched = [awaited, others[0].unwrap_or(awaited), others[1].unwrap_or(awaited)].map(watch);
+            rustix::io::retry_on_intr(|| poll(&mut watched, None))?;
+            let [main, errors, alarm] = watched.map(|fd| !fd.revents().is_empty());
+            let (errors, alarm) = (errors && others[0].is_some(), alarm && others[1].is_some());
+            if errors {
+                self.drain_errors()?;
+            }
+            if alarm {
+                self.stop();
+            }
+            ready = main;
+        }
+        Ok(())
+    }
+
+    fn drain_errors(&mut self) -> io::Result<()> {
+        let mut buffer = [0; 16 << 10];
+        match self.stderr.as_mut().map_or(Ok(0), |stderr| stderr.read(&mut buffer))? {
+            0 => self.stderr = None,
+            count => self.errors.push(&buffer[..count]),
+        }
+        Ok(())
+    }
+
+    /// Drains the output to its end and waits for the run. Nothing of the run is alive afterwards.
+    pub fn finish(mut self) -> Result<Outcome> {
+        if self.stdout.is_some() {
+            io::copy(&mut io::BufReader::with_capacity(1 << 16, &mut self), &mut io::sink()).map_err(lost)?;
+        }
+        self.wait().map_err(lost)?;
+        let Some((Reply::Ended(mut usage), _)) = self.helper.as_mut().map(Helper::reply).transpose()? else {
+            return Err(Error::new("the sandbox gave no report of the run"));
+        };
+        self.finished = true;
+        while self.stderr.is_some() {
+            self.drain_errors().map_err(lost)?;
+        }
+        if self.output_size > self.output_limit {
+            usage.breach = Some(Breach::Output);
+        }
+        if self.stopped && interrupt::requested() {
+            return Err(Error::new("interrupted"));
+        }
+        let (output, errors) = (std::mem::take(&mut self.output), std::mem::take(&mut self.errors));
+        Ok(Outcome { usage, output, output_size: self.output_size, errors, scratch: self.scratch.take() })
+    }
+}
+
+impl Read for Running<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.stdout.is_none() || buffer.is_empty() {
+            return Ok(0);
+        }
+        self.wait()?;
+        let Some(stdout) = &mut self.stdout else { return Ok(0) };
+        let count = stdout.read(buffer)?;
+        let before = self.output_size.0;
+        self.output_size.0 += count as u64;
+        if before < BUSY_PIPE && self.output_size.0 >= BUSY_PIPE {
+            rustix::pipe::fcntl_setpipe_size(&*stdout, 1 << 20).ok();
+        }
+        self.output.extend_from_slice(&buffer[..count.min(KEPT_OUTPUT - self.output.len())]);
+        if self.output_size > self.output_limit {
+            self.stop();
+        }
+        if count == 0 || self.output_size > self.output_limit {
+            self.stdout = None;
+        }
+        Ok(count)
+    }
+}
+
+impl Drop for Running<'_> {
+    /// A helper whose report was not read is out of step. Dropping it ends the run too.
+    fn drop(&mut self) {
+        if !self.finished {
+            *self.helper = None;
+        }
+    }
+}
