@@ -1,0 +1,182 @@
+//! The table of languages.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::family::Family;
+use crate::files::paths;
+use crate::model::{Error, LanguageId, Result, Size, closest, listed};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+const PLACEHOLDERS: [&str; 9] =
+    ["program", "folder", "main", "sources", "source", "main_class", "memory_mib", "heap_start_mib", "stack_kib"];
+
+/// A row as it is written, in the built-in table or in ojgrade.toml.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageTable {
+    extensions: Option<Vec<String>>,
+    companions: Option<Vec<String>>,
+    family: Option<Family>,
+    build: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+    version: Option<Vec<String>>,
+    needs: Option<Vec<String>>,
+    paths: Option<Vec<String>>,
+    environment: Option<BTreeMap<String, String>>,
+    processes: Option<NonZeroU32>,
+    extra_memory: Option<String>,
+    out_of_memory: Option<Vec<String>>,
+    install: Option<String>,
+    /// This one belongs to the problems.
+    pub time_factor: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Language {
+    pub id: LanguageId,
+    pub extensions: Vec<String>,
+    /// Extensions of files that sources include, such as headers.
+    pub companions: Vec<String>,
+    pub family: Family,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// By default the first tool with `--version`.
+    pub version: Vec<String>,
+    /// Other tools that the commands call.
+    pub needs: Vec<String>,
+    /// Further folders that confined builds and runs have to see.
+    pub paths: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub processes: u32,
+    /// What the runtime may use for itself, beyond the memory limit.
+    pub extra_memory: Size,
+    /// What its runtime prints when an allocation fails.
+    pub out_of_memory: Vec<String>,
+    pub install: String,
+}
+
+impl Language {
+    fn new(id: &LanguageId) -> Self {
+        Self {
+            id: id.clone(),
+            extensions: Vec::new(),
+            companions: Vec::new(),
+            family: Family::Other,
+            build: Vec::new(),
+            run: Vec::new(),
+            version: Vec::new(),
+            needs: Vec::new(),
+            paths: Vec::new(),
+            environment: BTreeMap::new(),
+            processes: 1,
+            extra_memory: Size(0),
+            out_of_memory: Vec::new(),
+            install: "it".into(),
+        }
+    }
+
+    fn change(&mut self, row: LanguageTable) -> Result<()> {
+        fn set<T>(field: &mut T, value: Option<T>) {
+            value.into_iter().for_each(|value| *field = value);
+        }
+        let bare =
+            |list: Vec<String>| list.iter().map(|extension| extension.trim_start_matches('.').to_lowercase()).collect();
+        set(&mut self.extensions, row.extensions.map(bare));
+        set(&mut self.companions, row.companions.map(bare));
+        set(&mut self.family, row.family);
+        set(&mut self.build, row.build);
+        set(&mut self.run, row.run);
+        set(&mut self.version, row.version);
+        set(&mut self.needs, row.needs);
+        set(&mut self.paths, row.paths);
+        self.environment.extend(row.environment.unwrap_or_default());
+        set(&mut self.processes, row.processes.map(u32::from));
+        set(&mut self.extra_memory, row.extra_memory.map(|size| size.parse().map_err(Error::new)).transpose()?);
+        set(&mut self.out_of_memory, row.out_of_memory);
+        set(&mut self.install, row.install);
+
+        if self.run.is_empty() || (self.extensions.is_empty() && self.family != Family::Executable) {
+            return Err(Error::new("a language needs `extensions` and `run`"));
+        }
+        for word in self.build.iter().chain(&self.run) {
+            let name = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
+            if let Some(name) =
+                name.filter(|name| !PLACEHOLDERS.contains(name) && name.chars().all(|c| c.is_alphabetic() || c == '_'))
+            {
+                let fix = listed(PLACEHOLDERS.map(|name| format!("{{{name}}}")), 20);
+                return Err(Error::new(format!("unknown placeholder {{{name}}}")).fix(format!("use one of {fix}")));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.extensions.contains(&paths::extension(path))
+    }
+
+    /// Whether a file is one of its sources or goes with them.
+    pub fn uses(&self, path: &Path) -> bool {
+        self.is_source(path) || self.companions.contains(&paths::extension(path))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        let rows: BTreeMap<LanguageId, LanguageTable> = toml::from_str(BUILT_IN).expect("the built-in table parses");
+        let mut languages = Self(Vec::new());
+        for (id, row) in rows {
+            languages.change(&id, row).expect("the built-in table is complete");
+        }
+        languages
+    }
+
+    /// Changes a language, or adds one. A changed or added language has first claim on its extensions.
+    pub fn change(&mut self, id: &LanguageId, row: LanguageTable) -> Result<()> {
+        let suggestion = self.get(id).err();
+        let known = self.0.iter().position(|language| language.id == *id);
+        let mut language = known.map_or_else(|| Language::new(id), |index| self.0.remove(index));
+        let is_new = row.run.is_some() || row.extensions.is_some();
+        language
+            .change(row)
+            .map_err(|error| suggestion.filter(|_| !is_new).unwrap_or(error).within(format!("[language.{id}]")))?;
+        self.0.insert(0, language);
+        Ok(())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter().rev()
+    }
+
+    pub fn get(&self, id: &LanguageId) -> Result<&Language> {
+        self.0.iter().find(|language| language.id == *id).ok_or_else(|| {
+            let fix = match closest(id.as_str(), self.all().map(|language| language.id.as_str())) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("add [language.{id}] with `extensions` and `run` to ojgrade.toml"),
+            };
+            Error::new(format!("there is no language `{id}`")).fix(fix)
+        })
+    }
+
+    pub fn by_extension(&self, path: &Path) -> Option<&Language> {
+        self.0.iter().find(|language| language.is_source(path))
+    }
+
+    /// A known extension outranks a `#!` line.
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        self.by_extension(path).or_else(|| {
+            let mut start = [0; 4];
+            path.is_file().then(|| File::open(path).ok())??.read_exact(&mut start).ok()?;
+            let runs = start.starts_with(b"#!") || &start == b"\x7fELF";
+            self.0.iter().find(|language| runs && language.family == Family::Executable)
+        })
+    }
+}

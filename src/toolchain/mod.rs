@@ -1,0 +1,18 @@
+//! From sources to a runnable program, by a table of languages.
+
+mod build;
+mod executable;
+mod family;
+mod java;
+mod language;
+mod lexer;
+mod locate;
+mod probe;
+mod runnable;
+mod sources;
+
+pub use build::{BuildError, Builder};
+pub use language::{Language, LanguageTable, Languages};
+pub use probe::Toolchains;
+pub use runnable::Runnable;
+pub use sources::Sources;

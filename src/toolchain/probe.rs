@@ -1,0 +1,158 @@
+//! Finds each language's tools and their version: once per run, and from the cache while nothing has changed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::Language;
+use super::locate::{self, Tool};
+use crate::files::cache::{Cache, Shelf};
+use crate::files::paths;
+use crate::model::{Digest, Error, Result};
+
+/// Version managers choose by these variables, and by these files below the home folder.
+const STEERING_VARIABLES: [&str; 11] =
+    ["PATH", "HOME", "RUSTUP_", "PYENV_", "ASDF_", "MISE_", "JAVA_HOME", "JENV_", "NODENV_", "VOLTA_", "GO"];
+const STEERING_FILES: [&str; 7] = [
+    ".rustup/settings.toml",
+    ".pyenv/version",
+    ".tool-versions",
+    ".config/mise/config.toml",
+    ".jenv/version",
+    ".nodenv/version",
+    ".volta/tools/user/platform.json",
+];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    /// By the name that the language's commands use.
+    pub tools: BTreeMap<String, Tool>,
+    /// Such as "gcc 12.2.0". Empty for a language without tools.
+    pub version: String,
+    /// All that the version command printed.
+    pub identity: Digest,
+    /// The real programs as they were when probed.
+    stamps: Digest,
+}
+
+impl Toolchain {
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tools.values().flat_map(|tool| &tool.folders)
+    }
+
+    pub fn search_path(&self) -> OsString {
+        let own = self.tools.values().map(|tool| paths::folder_of(&tool.path));
+        let mut folders: Vec<&Path> = own.filter(|folder| *folder != Path::new("/usr/bin")).collect();
+        folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
+        folders.dedup();
+        std::env::join_paths(folders).unwrap_or_default()
+    }
+}
+
+type Probed = Arc<OnceLock<Result<Arc<Toolchain>>>>;
+
+pub struct Toolchains<'a> {
+    cache: &'a Cache,
+    probed: Mutex<HashMap<Vec<String>, Probed>>,
+}
+
+impl<'a> Toolchains<'a> {
+    pub fn new(cache: &'a Cache) -> Self {
+        Self { cache, probed: Mutex::default() }
+    }
+
+    /// An error says what to install.
+    pub fn of(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        let called =
+            [&language.build, &language.run, &language.version].into_iter().filter_map(|command| command.first());
+        let names: Vec<String> = called.filter(|name| !name.contains('{')).chain(&language.needs).cloned().collect();
+        self.find(&names, &language.version).map_err(|error| error.fix(format!("install {}", language.install)))
+    }
+
+    /// The tools `names`, of which the first tells the version unless there is a command for that.
+    pub fn find(&self, names: &[String], version: &[String]) -> Result<Arc<Toolchain>> {
+        let slot = Arc::clone(
+            self.probed.lock().unwrap_or_else(PoisonError::into_inner).entry([names, version].concat()).or_default(),
+        );
+        slot.get_or_init(|| self.probe(names, version).map(Arc::new)).clone()
+    }
+
+    fn probe(&self, names: &[String], version: &[String]) -> Result<Toolchain> {
+        let find =
+            |name: &String| locate::on_path(name).ok_or_else(|| Error::new(format!("`{name}` is not installed")));
+        let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>()?;
+        let key = Cache::key(&(names, version, stamps(found.iter().cloned()), steering()));
+        let real_stamps = |tools: &BTreeMap<String, Tool>| stamps(tools.values().map(|tool| tool.path.clone()));
+        let remembered = self.cache.load::<Toolchain>(Shelf::Toolchains, key);
+        if let Some(toolchain) = remembered.filter(|toolchain| toolchain.stamps == real_stamps(&toolchain.tools)) {
+            return Ok(toolchain);
+        }
+
+        let mut tools = BTreeMap::new();
+        for (name, path) in names.iter().zip(&found) {
+            if !tools.contains_key(name) {
+                tools.insert(name.clone(), locate::resolve(path)?);
+            }
+        }
+        let started = std::time::Instant::now();
+        let teller = version.first().or(names.first()).and_then(|name| tools.get(name));
+        let told = match (teller, version) {
+            (Some(tool), [_, arguments @ ..]) => locate::ask(&tool.path, arguments)?,
+            (Some(tool), []) => locate::ask(&tool.path, &["--version"]).unwrap_or_default(),
+            (None, _) => String::new(),
+        };
+        let version =
+            teller.map(|tool| format!("{} {}", paths::file_name(&tool.path), version_number(&told)).trim().to_owned());
+        // A wrapper script can change what it runs without changing itself, so it is asked each time unless that is slow.
+        let wrapped =
+            teller.is_some_and(|tool| super::executable::is_script(&tool.path)) && started.elapsed().as_millis() < 200;
+        let toolchain = Toolchain {
+            stamps: real_stamps(&tools),
+            tools,
+            version: version.unwrap_or_default(),
+            identity: Digest::of(stable_part(&told).as_bytes()),
+        };
+        if !wrapped {
+            self.cache.store(Shelf::Toolchains, key, &toolchain);
+        }
+        Ok(toolchain)
+    }
+}
+
+/// What a version command printed, without the JVM's notes on its own options.
+fn stable_part(told: &str) -> String {
+    told.lines()
+        .filter(|line| !line.starts_with("Picked up") && !line.contains("warning:"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// The first dotted number outside brackets.
+fn version_number(told: &str) -> String {
+    let told = stable_part(told);
+    let outside = told.split('(').map(|part| part.rsplit(')').next().unwrap_or(part));
+    let words = outside.flat_map(str::split_whitespace).map(|word| word.trim_matches(|c: char| !c.is_ascii_digit()));
+    words.into_iter().find(|word| word.contains('.')).unwrap_or_default().to_owned()
+}
+
+fn stamps(files: impl Iterator<Item = PathBuf>) -> Digest {
+    let stamp =
+        |path: &Path| path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
+    Digest::of_value(&files.map(|path| (stamp(&path), path.into_os_string())).collect::<Vec<_>>())
+}
+
+fn steering() -> Digest {
+    let steers = |name: &OsString| {
+        STEERING_VARIABLES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+    };
+    let variables: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| steers(name)).collect();
+    let home = std::env::home_dir().unwrap_or_default();
+    let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")];
+    let moved =
+        moved.into_iter().filter_map(|(variable, file)| Some(PathBuf::from(std::env::var_os(variable)?).join(file)));
+    Digest::of_value(&(variables, stamps(STEERING_FILES.iter().map(|file| home.join(file)).chain(moved))))
+}

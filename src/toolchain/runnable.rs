@@ -1,0 +1,77 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Digest, LanguageId, Size};
+use crate::sandbox::Launch;
+
+/// The most stack that the JVM accepts.
+const LARGEST_MANAGED_STACK: Size = Size::mib(1024);
+
+#[derive(Clone, Debug)]
+pub struct Runnable {
+    /// Its command may still hold the placeholders that depend on the memory limit.
+    pub(super) launch: Launch,
+    /// Where a run finds its folder.
+    pub(super) inside: PathBuf,
+    /// Everything that went into it: sources, commands and toolchain.
+    pub identity: Digest,
+    pub language: LanguageId,
+    pub source_hash: Digest,
+    pub toolchain: Option<String>,
+    pub processes: u32,
+    pub extra_memory: Size,
+    pub out_of_memory: Vec<String>,
+}
+
+impl Runnable {
+    /// The user's own shell command, with the user's environment, in the current folder.
+    pub fn command(line: &str) -> Self {
+        let launch = Launch {
+            command: ["/bin/sh", "-c", line].map(OsString::from).into(),
+            environment: std::env::vars_os().collect(),
+            in_place: Some(crate::files::paths::absolute(Path::new("."))),
+            ..Launch::default()
+        };
+        let identity = Digest::of(line.as_bytes());
+        Self {
+            launch,
+            inside: PathBuf::new(),
+            identity,
+            language: "command".into(),
+            source_hash: identity,
+            toolchain: None,
+            processes: 64,
+            extra_memory: Size(0),
+            out_of_memory: Vec::new(),
+        }
+    }
+
+    /// How to start it under a memory limit, which managed runtimes have to be told.
+    pub fn launch(&self, memory: Size) -> Launch {
+        let mut launch = self.launch.clone();
+        let mib = (memory.0 >> 20).max(8);
+        // A runtime has to run out of its own stack before it runs out of the real one.
+        let stack = memory.min(LARGEST_MANAGED_STACK).kib().saturating_sub(512).max(256);
+        let values = [("{memory_mib}", mib), ("{heap_start_mib}", mib.min(256)), ("{stack_kib}", stack)];
+        for word in launch.command.iter_mut().filter(|_| self.launch.in_place.is_none()) {
+            if let Some(text) = word.to_str().filter(|text| text.contains('{')) {
+                *word = values
+                    .iter()
+                    .fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()))
+                    .into();
+            }
+        }
+        launch
+    }
+
+    /// Text that the program printed, with its own files under their plain names.
+    pub fn without_own_folder(&self, text: &str) -> String {
+        if self.inside.as_os_str().is_empty() {
+            text.to_owned()
+        } else {
+            text.replace(&format!("{}/", self.inside.display()), "")
+        }
+    }
+}
