@@ -1,0 +1,141 @@
+//! `ojgrade answers`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::engine::EngineFlags;
+use super::workspace::ProblemFlags;
+use crate::analyse::Standing;
+use crate::compare::Comparator;
+use crate::discover::Beside;
+use crate::files::{atomic, paths, text};
+use crate::model::{Content, Error, IoContext, Problem, Result, counted};
+use crate::report::progress::Progress;
+use crate::report::{self, style};
+use crate::sandbox::interrupt;
+use crate::schedule::{self, Site};
+use crate::toolchain::Builder;
+
+/// Write missing answer files from the reference
+#[derive(Args)]
+#[command(after_help = "Examples:\n  ojgrade answers\n  ojgrade answers -p tetris --reference fixed.cpp --overwrite")]
+pub struct Answers {
+    /// Also replace stored answers that differ from the reference's output
+    #[arg(long)]
+    overwrite: bool,
+    /// Write what was done as JSON; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    problems: ProblemFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Default, serde::Serialize)]
+struct Tally {
+    written: Vec<String>,
+    replaced: Vec<String>,
+    /// Stored answers that differ from the reference's, and were left alone.
+    differing: Vec<String>,
+    agreeing: usize,
+    errors: Vec<String>,
+}
+
+impl Answers {
+    pub fn execute(self) -> Result<Standing> {
+        let workspace = self.problems.open(Beside::Ignored, None)?;
+        let stored = &workspace.discovery.problems;
+        if stored.iter().all(|problem| problem.solvers.is_empty()) {
+            let fix = "name a solver with --reference, or put one in reference/<problem>/ beside the cases folder";
+            return Err(Error::at(&workspace.root, "there is no reference to take answers from").fix(fix));
+        }
+        // Without their answers, the cases get the reference's.
+        let mut bare = stored.clone();
+        for problem in &mut bare {
+            let has_reference = !problem.solvers.is_empty();
+            problem.cases.iter_mut().filter(|_| has_reference).for_each(|case| case.answer = None);
+        }
+        let engine = self.engine.start(&workspace, [])?;
+        let builder = Builder::new(&workspace.config.languages, &engine.cache);
+        let progress = Progress::start();
+        let (_, sites) =
+            schedule::judge_all(&schedule::Plan { problems: &bare, ..engine.plan(&workspace, &builder) }, &|event| {
+                progress.hear(event)
+            })?;
+        drop(progress);
+
+        let mut tally = Tally::default();
+        for (problem, site) in stored.iter().zip(&sites).filter(|_| !interrupt::requested()) {
+            for index in 0..problem.cases.len() {
+                if let Err(error) = self.write_answer(problem, site, index, &mut tally) {
+                    tally.errors.push(error.to_string());
+                }
+            }
+        }
+        tally.errors.dedup();
+        self.report(&tally)?;
+        Ok(if tally.errors.is_empty() { Standing::Yes } else { Standing::Error })
+    }
+
+    fn write_answer(&self, problem: &Problem, site: &Site<'_>, index: usize, tally: &mut Tally) -> Result<()> {
+        let case = &problem.cases[index];
+        let Some(material) = site.materials[index].get() else { return Ok(()) };
+        let made = material.answer(site.problem, &site.problem.cases[index])?;
+        let copy_to = |target: &Path| {
+            let mut output = text::open(made.path, Content::Bytes)?;
+            atomic::write_with(target, |out| io::copy(&mut output, out).map(drop)).map(|()| paths::relative(target))
+        };
+        let Some(stored) = &case.answer else {
+            let uses_ans = problem
+                .cases
+                .iter()
+                .filter_map(|case| case.answer.as_deref())
+                .any(|answer| paths::extension(answer) == "ans");
+            return copy_to(&case.input.with_extension(if uses_ans { "ans" } else { "out" }))
+                .map(|path| tally.written.push(path));
+        };
+        let (mut expected, mut output) = (text::open(stored, problem.answers)?, text::open(made.path, made.content)?);
+        match Comparator::default()
+            .compare(&problem.comparison, &mut expected, &mut output)
+            .cannot("read it", stored)?
+        {
+            None => tally.agreeing += 1,
+            Some(_) if self.overwrite => tally.replaced.push(copy_to(stored)?),
+            Some(_) => tally.differing.push(paths::relative(stored)),
+        }
+        Ok(())
+    }
+
+    fn report(&self, tally: &Tally) -> Result<()> {
+        const SHOWN: usize = 20;
+        for path in tally.differing.iter().take(SHOWN) {
+            style::warning(format!(
+                "{path} differs from the reference's output, and is left alone; --overwrite replaces it"
+            ));
+        }
+        tally.errors.iter().take(SHOWN).for_each(style::error);
+        if let Some(target) = &self.json {
+            report::save(target, |out| {
+                serde_json::to_writer_pretty(&mut *out, tally).map_err(io::Error::from).and_then(|()| writeln!(out))
+            })?;
+            if report::is_stdout(target) {
+                return Ok(());
+            }
+        }
+        report::print(|out| {
+            for (verb, paths) in [("wrote", &tally.written), ("replaced", &tally.replaced)] {
+                paths.iter().take(SHOWN).try_for_each(|path| writeln!(out, "{verb} {}", text::visible(path)))?;
+            }
+            let (written, replaced, differing) =
+                (counted(tally.written.len(), "answer"), tally.replaced.len(), tally.differing.len());
+            writeln!(
+                out,
+                "{written} written, {replaced} replaced, {} already right, {differing} left differing",
+                tally.agreeing
+            )
+        })
+    }
+}

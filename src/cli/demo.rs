@@ -1,0 +1,20 @@
+//! The bundled problems and the example class, as they are built into the binary.
+
+use crate::model::Work;
+use crate::toolchain::{Languages, Sources};
+
+/// Each file's path in a workspace, and its content.
+pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo.rs"));
+
+/// Whether there is nothing to run but a bundled program, known by its content, in its own language.
+pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
+    match work {
+        Work::Settled(..) => true,
+        Work::Command(_) => false,
+        Work::Program(program) => Sources::gather(program, languages).is_ok_and(|sources| {
+            sources.files.values().all(|bytes| {
+                FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))
+            })
+        }),
+    }
+}

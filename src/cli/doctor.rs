@@ -1,0 +1,116 @@
+//! `ojgrade doctor`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::workspace;
+use crate::analyse::Standing;
+use crate::discover::Config;
+use crate::files::cache::Cache;
+use crate::model::{Result, Tier};
+use crate::report;
+use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
+use crate::report::table::Align::Left;
+use crate::report::table::{Cell, Table};
+use crate::sandbox::{Runner, Sandbox, machine};
+use crate::toolchain::{Builder, Language};
+
+/// Show the toolchains and the confinement that this machine has, with fixes
+#[derive(Args)]
+#[command(after_help = "Example:\n  ojgrade doctor")]
+pub struct Doctor {
+    /// Read the languages from this file in place of the nearby ojgrade.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Doctor {
+    pub fn execute(self) -> Result<Standing> {
+        let config = Config::load(self.config.as_deref(), &workspace::default_root())?;
+        let cache = Cache::open()?;
+        let (sandbox, refusals) = Sandbox::probe(Tier::Full, &[cache.root().to_owned()])?;
+        let (builder, mut runner) = (Builder::new(&config.languages, &cache), Runner::new(&sandbox));
+        let mut table = Table::new([("language", Left), ("", Left), ("toolchain", Left)]);
+        let mut working = 0;
+        for language in config.languages.all().filter(|language| !language.extensions.is_empty()) {
+            let (state, detail) = match examine(language, &builder, &mut runner) {
+                Ok(version) => (Cell::styled(GOOD, "ok"), version),
+                Err((state, reason)) => (state, reason),
+            };
+            working += usize::from(builder.toolchains.of(language).is_ok());
+            table.row([Cell::new(&language.id), state, Cell::new(detail)]);
+        }
+
+        let tier = sandbox.tier();
+        report::print(|out| {
+            let (style, means) = match tier {
+                Tier::Full => (GOOD, "namespaces and seccomp"),
+                Tier::Partial => {
+                    (DOUBT, "Landlock and seccomp; file names are visible, and scratch space has no quota")
+                }
+                Tier::Off => (BAD, "limits and clean-up only; `grade` refuses unless given --sandbox off"),
+            };
+            writeln!(out, "{} {} ({means})", paint(BOLD, "sandbox:"), paint(style, tier))?;
+            for refusal in &refusals {
+                writeln!(out, "  {} is not available: {}", refusal.tier, paint(DIM, &refusal.reason))?;
+                remedies(refusal.tier)
+                    .iter()
+                    .try_for_each(|remedy| writeln!(out, "    {}", remedy.replace('\n', "\n    ")))?;
+            }
+            let memory =
+                machine::usable_memory().map(|memory| format!(", {memory} of memory free")).unwrap_or_default();
+            writeln!(out, "{} {} CPUs{memory}", paint(BOLD, "machine:"), machine::usable_cpus())?;
+            let place = if cache.is_temporary() {
+                "none that can be written; set OJGRADE_CACHE_DIR".into()
+            } else {
+                cache.root().to_string_lossy()
+            };
+            writeln!(out, "{} {}\n", paint(BOLD, "cache:  "), paint(DIM, place))?;
+            table.write(out, "")
+        })?;
+        Ok(if tier > Tier::Off && working > 0 { Standing::Yes } else { Standing::No })
+    }
+}
+
+/// The toolchain's version and place, if it builds a program in the sandbox.
+fn examine(language: &Language, builder: &Builder<'_>, runner: &mut Runner) -> Result<String, (Cell, String)> {
+    let toolchain =
+        builder.toolchains.of(language).map_err(|error| (Cell::styled(DIM, "missing"), error.one_line()))?;
+    builder
+        .check_toolchain(language, &toolchain, runner)
+        .map_err(|error| (Cell::styled(BAD, "broken"), error.one_line()))?;
+    let main = language.build.first().or(language.run.first()).and_then(|name| toolchain.tools.get(name));
+    Ok(format!("{} {}", toolchain.version, main.map(|tool| format!("({})", tool.path.display())).unwrap_or_default()))
+}
+
+/// What enables a tier. The remedy for this machine is marked where its cause can be seen.
+fn remedies(tier: Tier) -> Vec<String> {
+    if tier == Tier::Partial {
+        return vec![
+            "It needs Linux 5.13 with `landlock` in the kernel's lsm= list, and in a container Docker 23 or later."
+                .to_owned(),
+        ];
+    }
+    let is = |setting: &str, value: &str| {
+        std::fs::read_to_string(Path::new("/proc/sys").join(setting)).is_ok_and(|text| text.trim() == value)
+    };
+    let program = std::env::current_exe().unwrap_or_else(|_| "/usr/local/bin/ojgrade".into());
+    let apparmor = format!(
+        "On Ubuntu 24.04 and later, AppArmor denies user namespaces. Allow them for ojgrade alone:\n  \
+         echo 'abi <abi/4.0>, profile ojgrade \"{}\" flags=(unconfined) {{ userns, }}' | sudo tee /etc/apparmor.d/ojgrade\n  \
+         sudo apparmor_parser -r /etc/apparmor.d/ojgrade\n  \
+         (on a throwaway CI machine: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0)",
+        program.display()
+    );
+    let docker = "In Docker or Podman, start the container with:\n  \
+         --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined";
+    let sysctl = "Where user namespaces are turned off (they also need Linux 5.12):\n  \
+         sudo sysctl -w user.max_user_namespaces=15000 kernel.unprivileged_userns_clone=1";
+    let all = [
+        (is("kernel/apparmor_restrict_unprivileged_userns", "1"), apparmor.as_str()),
+        (["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists()), docker),
+        (is("user/max_user_namespaces", "0") || is("kernel/unprivileged_userns_clone", "0"), sysctl),
+    ];
+    all.iter().map(|(applies, remedy)| format!("{}{remedy}", if *applies { "[applies here] " } else { "" })).collect()
+}

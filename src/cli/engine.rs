@@ -1,0 +1,184 @@
+//! The flags that say how programs are run, and the cache, sandbox and workers that they set up.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Args, ValueEnum};
+
+use super::workspace::Workspace;
+use crate::files::cache::Cache;
+use crate::model::{Command, Error, Problem, Result, Results, Size, Submission, Tier, Work};
+use crate::prepare::Workshop;
+use crate::report::progress::Progress;
+use crate::report::style;
+use crate::sandbox::{Sandbox, interrupt, machine};
+use crate::schedule::{self, Plan};
+use crate::toolchain::Builder;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Running")]
+pub struct EngineFlags {
+    /// Programs to run at once [default: the usable CPUs, fewer if their memory limits would not fit]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// How strongly to confine programs
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = Confinement::Auto)]
+    pub sandbox: Confinement,
+    /// Reuse no stored result of a run
+    #[arg(long)]
+    fresh: bool,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Running")]
+pub struct JudgingFlags {
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Also run the cases that can no longer change a score
+    #[arg(long)]
+    all_cases: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Confinement {
+    /// The best tier that works here, with a warning if that is not the full one
+    Auto,
+    /// The full tier, or an error
+    Require,
+    /// Limits and clean-up only
+    Off,
+}
+
+pub struct Engine {
+    pub cache: Cache,
+    pub sandbox: Arc<Sandbox>,
+    pub jobs: usize,
+    reuse: bool,
+}
+
+impl EngineFlags {
+    /// `private` are further paths that no program may read, such as the students' work.
+    pub fn start(&self, workspace: &Workspace, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine> {
+        interrupt::catch().map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}")))?;
+        machine::allow_many_open_files();
+        let cache = Cache::open()?;
+        if cache.is_temporary() {
+            let place = Cache::location().map_or_else(|| "the cache".to_owned(), |place| place.display().to_string());
+            style::warning(format!(
+                "cannot write to {place}, so nothing is kept for next time; set OJGRADE_CACHE_DIR to a writable folder"
+            ));
+        }
+
+        let problems = &workspace.discovery.problems;
+        let mut secrets: Vec<PathBuf> = private
+            .into_iter()
+            .chain([workspace.root.clone(), workspace.root.join("../reference"), cache.root().to_owned()])
+            .collect();
+        for problem in problems {
+            secrets.push(problem.folder.clone());
+            secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));
+        }
+        let best = if self.sandbox == Confinement::Off { Tier::Off } else { Tier::Full };
+        let (sandbox, refusals) = Sandbox::probe(best, &secrets)?;
+        if let Some(refusal) = refusals.first() {
+            let cause = format!("the full sandbox is not available ({})", refusal.reason);
+            if self.sandbox == Confinement::Require {
+                return Err(
+                    Error::new(format!("--sandbox require: {cause}")).fix("`ojgrade doctor` shows how to enable it")
+                );
+            }
+            let instead = match sandbox.tier() {
+                Tier::Off => "nothing confines programs here: they can read and write your files and use the network",
+                _ => "using the partial one",
+            };
+            style::warning(format!("{cause}; {instead}. `ojgrade doctor` shows the fix"));
+        }
+        Ok(Engine {
+            cache,
+            sandbox,
+            jobs: self.jobs.map_or_else(|| default_jobs(problems), |jobs| jobs.get().into()),
+            reuse: !self.fresh,
+        })
+    }
+}
+
+fn default_jobs(problems: &[Problem]) -> usize {
+    let each = problems.iter().map(|problem| problem.limits.memory).max().unwrap_or(Size(1));
+    let fitting = machine::usable_memory().map_or(u64::MAX, |memory| memory.0 / each.0.max(1));
+    (machine::usable_cpus() as u64).min(fitting).max(1) as usize
+}
+
+/// One command's worth of judging.
+pub struct Assignment<'a> {
+    pub command: Command,
+    pub workspace: &'a Workspace,
+    pub submissions: Vec<Submission>,
+    pub flags: &'a JudgingFlags,
+    /// A report will hold the hashes of the cases.
+    pub fingerprints: bool,
+    pub skip_unavailable: bool,
+}
+
+impl Engine {
+    /// A plan that judges nothing yet.
+    pub fn plan<'a>(&'a self, workspace: &'a Workspace, builder: &'a Builder<'a>) -> Plan<'a> {
+        Plan {
+            command: Command::Run,
+            problems: &workspace.discovery.problems,
+            submissions: &[],
+            workshop: Workshop {
+                builder,
+                cache: &self.cache,
+                reuse: self.reuse,
+                fingerprints: false,
+                time_reference: true,
+            },
+            sandbox: &self.sandbox,
+            jobs: self.jobs,
+            prepare_all: true,
+            filtered: workspace.filtered,
+            all_cases: false,
+            fail_fast: false,
+            skip_unavailable: false,
+        }
+    }
+
+    pub fn judge(&self, assignment: Assignment<'_>) -> Result<Results> {
+        let Assignment { command, workspace, mut submissions, flags, fingerprints, skip_unavailable } = assignment;
+        let problems = &workspace.discovery.problems;
+        submissions.retain(|submission| !problems[submission.problem].cases.is_empty());
+        if submissions.is_empty() {
+            return Err(
+                Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")
+            );
+        }
+        let builder = Builder::new(&workspace.config.languages, &self.cache);
+        let mut plan = Plan {
+            command,
+            submissions: &submissions,
+            prepare_all: command != Command::Run,
+            skip_unavailable,
+            ..self.plan(workspace, &builder)
+        };
+        (plan.fail_fast, plan.all_cases) = (flags.fail_fast, flags.all_cases);
+        (plan.workshop.fingerprints, plan.workshop.time_reference) = (fingerprints, command != Command::Verify);
+        if submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)))
+            && problems.iter().any(Problem::uses_files)
+        {
+            return Err(Error::new("--command cannot judge a problem that reads or writes files")
+                .fix("give the program's source or executable instead"));
+        }
+
+        let progress = Progress::start();
+        let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
+        drop(progress);
+        let wanted = |name: &str| submissions.iter().any(|submission| problems[submission.problem].name == name);
+        results
+            .problems
+            .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
+        results.rerun_flags.clone_from(&workspace.rerun_flags);
+        Ok(results)
+    }
+}

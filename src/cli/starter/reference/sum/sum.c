@@ -1,0 +1,9 @@
+// A correct solver. It gives the answer for any input that has no answer file.
+#include <stdio.h>
+
+int main(void) {
+    long long a, b;
+    if (scanf("%lld %lld", &a, &b) != 2) return 1;
+    printf("%lld\n", a + b);
+    return 0;
+}

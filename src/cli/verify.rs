@@ -1,0 +1,79 @@
+//! `ojgrade verify`.
+
+use std::time::Instant;
+
+use clap::Args;
+
+use super::engine::{Assignment, EngineFlags, JudgingFlags};
+use super::reports::ReportFlags;
+use super::workspace::ProblemFlags;
+use crate::analyse::{Standing, audit};
+use crate::discover::Beside;
+use crate::files::paths;
+use crate::model::{Command, Error, Result, Submission, Work, listed};
+
+/// Check that correct solvers pass, known-bad ones fail as declared, and stored answers are right
+#[derive(Args)]
+#[command(after_help = "Examples:\n  ojgrade verify\n  ojgrade verify --cases solutions --skip-unavailable")]
+pub struct Verify {
+    #[command(flatten)]
+    problems: ProblemFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    judging: JudgingFlags,
+    /// Count a solver whose toolchain is not installed as SKIP, not as JE
+    #[arg(long)]
+    skip_unavailable: bool,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+impl Verify {
+    pub fn execute(self) -> Result<Standing> {
+        let started = Instant::now();
+        self.reports.check()?;
+        let workspace = self.problems.open(Beside::Solvers, None)?;
+        let solvers = workspace
+            .discovery
+            .problems
+            .iter()
+            .enumerate()
+            .flat_map(|(problem, its)| its.solvers.iter().map(move |solver| (problem, solver)));
+        let submissions: Vec<Submission> = solvers
+            .map(|(problem, solver)| Submission {
+                name: paths::relative(&solver.program.path),
+                author: None,
+                problem,
+                work: Work::Program(solver.program.clone()),
+                expectation: Some(solver.expectation.clone()),
+            })
+            .collect();
+        if submissions.is_empty() {
+            let fix = "put solvers in reference/<problem>/ beside the cases folder, or beside a problem's cases, or name them with --reference";
+            return Err(Error::at(&workspace.root, "no problem here has a solver to verify").fix(fix));
+        }
+
+        let engine = self.engine.start(&workspace, [])?;
+        let (fingerprints, skip_unavailable) = (self.reports.wants_fingerprints(), self.skip_unavailable);
+        let mut results = engine.judge(Assignment {
+            command: Command::Verify,
+            workspace: &workspace,
+            submissions,
+            flags: &self.judging,
+            fingerprints,
+            skip_unavailable,
+        })?;
+        if results.complete {
+            audit::audit(&mut results);
+        }
+        let strays = &workspace.discovery.strays;
+        if !strays.is_empty() {
+            results.warnings.push(format!(
+                "sources that have no cases: {}",
+                listed(strays.iter().map(|path| paths::relative(path)), 20)
+            ));
+        }
+        Ok(self.reports.write(&results, Some(started)))
+    }
+}

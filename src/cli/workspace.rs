@@ -1,0 +1,138 @@
+//! The flags that find problems and override their settings, and what they find.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
+use crate::files::paths;
+use crate::model::{Error, Result, Size, TimeLimit, closest};
+use crate::report::style;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Problems")]
+pub struct ProblemFlags {
+    /// One problem or a tree of them [default: ./cases, else .]
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// A solver, or a tree of them, in place of the problems' own
+    #[arg(long, value_name = "PATH")]
+    reference: Option<PathBuf>,
+    /// Only this problem; repeatable
+    #[arg(short, long = "problem", value_name = "NAME")]
+    pub problems: Vec<String>,
+    /// Only the cases that match; repeatable
+    #[arg(long = "case", value_name = "GLOB")]
+    case_globs: Vec<String>,
+    /// CPU time for a case, such as 1.5s, or 3x for three times the reference's
+    #[arg(long, value_name = "TIME")]
+    time_limit: Option<TimeLimit>,
+    /// Memory for a case, such as 256MiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Size>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<Amount>,
+    /// The cases that students may see; repeatable
+    #[arg(long, value_name = "GLOB")]
+    public: Vec<String>,
+    /// Read this file in place of the ojgrade.toml in the cases folder or its parent
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub struct Workspace {
+    pub root: PathBuf,
+    pub config: Config,
+    pub discovery: Discovery,
+    /// Only some of the cases were asked for.
+    pub filtered: bool,
+    pub rerun_flags: Vec<String>,
+}
+
+/// The folder of problems that is meant when none is named.
+pub fn default_root() -> PathBuf {
+    if Path::new("cases").is_dir() { "cases" } else { "." }.into()
+}
+
+impl ProblemFlags {
+    /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
+    pub fn open(&self, beside: Beside, class: Option<&Path>) -> Result<Workspace> {
+        let root = self.cases.clone().unwrap_or_else(default_root);
+        if class.is_some_and(|class| paths::absolute(class) == paths::absolute(&root)) {
+            let fix = "keep the cases in a folder of their own, and name it with --cases";
+            return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
+        }
+        let config = Config::load(self.config.as_deref(), &root)?;
+        let overrides = Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            tolerance: self.tolerance,
+            public: self.public.clone(),
+        };
+        let search = Search {
+            root: &root,
+            config: &config,
+            overrides: &overrides,
+            reference: self.reference.as_deref(),
+            beside,
+            selected: &self.problems,
+            class,
+        };
+        let mut discovery = discover::discover(&search)?;
+        self.filter_cases(&mut discovery)?;
+        discovery.warnings.iter().for_each(style::warning);
+        Ok(Workspace {
+            root,
+            config,
+            discovery,
+            filtered: !self.case_globs.is_empty(),
+            rerun_flags: self.rerun_flags(),
+        })
+    }
+
+    fn filter_cases(&self, discovery: &mut Discovery) -> Result<()> {
+        if self.case_globs.is_empty() {
+            return Ok(());
+        }
+        let names = || discovery.problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str());
+        for glob in &self.case_globs {
+            let matcher = discover::globs(std::slice::from_ref(glob))?;
+            if !names().any(|name| matcher.is_match(name)) {
+                let in_folder = names().find(|name| name.ends_with(&format!("/{glob}")));
+                let meant = in_folder
+                    .or_else(|| closest(glob, names()))
+                    .map(|meant| format!("did you mean `{meant}`? "))
+                    .unwrap_or_default();
+                return Err(Error::new(format!("no case matches `{glob}`"))
+                    .fix(format!("{meant}`ojgrade list -v` shows the names")));
+            }
+        }
+        let wanted = discover::globs(&self.case_globs)?;
+        discovery.problems.iter_mut().for_each(|problem| problem.keep_cases(|case| wanted.is_match(&case.name)));
+        Ok(())
+    }
+
+    fn rerun_flags(&self) -> Vec<String> {
+        let paths = [("--cases", &self.cases), ("--reference", &self.reference), ("--config", &self.config)];
+        let paths = paths.map(|(flag, path)| {
+            (
+                flag,
+                path.as_deref()
+                    .map(paths::relative)
+                    .map(|path| if path.starts_with('-') { format!("./{path}") } else { path }),
+            )
+        });
+        let time = self.time_limit.map(|limit| match limit {
+            TimeLimit::Fixed(time) => format!("{}s", time.0 / 1e3),
+            TimeLimit::Derived { factor, .. } => format!("{factor}x"),
+        });
+        let memory = self.memory_limit.map(|size| format!("{}MiB", size.0 as f64 / Size::mib(1).0 as f64));
+        let limits = [
+            ("--time-limit", time),
+            ("--memory-limit", memory),
+            ("--tolerance", self.tolerance.map(|amount| format!("{:e}", amount.get()))),
+        ];
+        paths.into_iter().chain(limits).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
+    }
+}

@@ -1,0 +1,58 @@
+//! ojgrade.toml: defaults for every problem, languages, and the teacher's choices of file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::settings::Settings;
+use crate::files::{paths, settings};
+use crate::model::{LanguageId, Result};
+use crate::toolchain::{LanguageTable, Languages};
+
+const NAME: &str = "ojgrade.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct File {
+    defaults: Settings,
+    language: BTreeMap<LanguageId, LanguageTable>,
+    r#override: Vec<Override>,
+}
+
+/// Says which of a student's files is the solution.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Override {
+    pub student: String,
+    pub problem: String,
+    pub file: PathBuf,
+}
+
+pub struct Config {
+    pub file: Option<PathBuf>,
+    pub(super) defaults: Settings,
+    pub languages: Languages,
+    pub overrides: Vec<Override>,
+}
+
+impl Config {
+    /// Reads `given`, else the file in the cases folder or its parent, if there is one.
+    pub fn load(given: Option<&Path>, cases: &Path) -> Result<Self> {
+        let near = || {
+            [cases.join(NAME), paths::tidy(&cases.join("..").join(NAME))]
+                .into_iter()
+                .find(|file| file.symlink_metadata().is_ok())
+        };
+        let path = given.map(Path::to_owned).or_else(near);
+        let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
+        let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
+        defaults.file = path.clone().unwrap_or_default();
+        for (id, row) in file.language {
+            let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
+            *factor = factor.or(row.time_factor);
+            languages.change(&id, row).map_err(|error| error.within(defaults.file.display()))?;
+        }
+        Ok(Self { file: path, defaults, languages, overrides: file.r#override })
+    }
+}

@@ -1,0 +1,138 @@
+//! From folders to problems. Runs nothing, and past here no code knows the layout.
+
+mod config;
+mod layout;
+mod matching;
+mod naming;
+mod plain;
+mod scoring;
+mod settings;
+mod solvers;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+pub use config::Config;
+pub use matching::{Match, Matcher};
+pub use settings::{Amount, Overrides, globs};
+pub use solvers::{Beside, entry_files};
+
+use self::layout::Site;
+use self::settings::Settings;
+use self::tree::Found;
+use crate::files::{paths, walk};
+use crate::model::{Error, Problem, Result, listed};
+use crate::toolchain::Languages;
+
+/// Where and how to look.
+pub struct Search<'a> {
+    pub root: &'a Path,
+    pub config: &'a Config,
+    pub overrides: &'a Overrides,
+    /// A solver or a tree of them, in place of the problems' own.
+    pub reference: Option<&'a Path>,
+    pub beside: Beside,
+    /// The names of the problems that are wanted. None means all.
+    pub selected: &'a [String],
+    /// Students' work, which is never read as a problem.
+    pub class: Option<&'a Path>,
+}
+
+pub struct Discovery {
+    /// The selected problems.
+    pub problems: Vec<Problem>,
+    /// Knows the names of all problems, selected or not.
+    pub matcher: Matcher,
+    /// Sources under the root that belong to no problem.
+    pub strays: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub fn discover(search: &Search<'_>) -> Result<Discovery> {
+    let root = search.root;
+    if root.is_file() {
+        return Err(Error::at(root, "is a file, not a folder of cases").fix("give --cases the folder that holds it"));
+    }
+    let excluded = search.class.and_then(|class| {
+        paths::absolute(class).strip_prefix(paths::absolute(root)).ok().map(|inner| root.join(inner))
+    });
+    let files = walk::files(root, excluded.as_deref())?;
+    let (found, leftovers) = tree::find(root, files);
+    if found.is_empty() {
+        let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example";
+        return Err(Error::at(root, "holds no cases").fix(fix));
+    }
+
+    let mut warnings = Vec::new();
+    let stray_inputs = leftovers.iter().filter(|file| naming::is_input(file)).map(paths::readable);
+    if let Some(inputs) = Some(listed(stray_inputs, 3)).filter(|list| !list.is_empty()) {
+        warnings.push(format!("{inputs}: not in any problem's folder, and so not used"));
+    }
+    let loaded: Vec<(Found, Result<Problem>, Vec<String>)> = found
+        .into_iter()
+        .map(|mut found| {
+            let mut warnings = Vec::new();
+            let problem = load(&mut found, search, &mut warnings);
+            (found, problem, warnings)
+        })
+        .collect();
+    let names = loaded.iter().map(|(found, problem, _)| {
+        (found.name.clone(), problem.as_ref().map(|p| p.aliases.clone()).unwrap_or_default())
+    });
+    let matcher = Matcher::new(names.collect(), search.selected)?;
+
+    // What is wrong with a problem that nobody asked for is not this run's concern.
+    let mut problems = Vec::new();
+    for (found, problem, own_warnings) in loaded {
+        if matcher.is_selected(&found.name) {
+            problems.push(problem?);
+            warnings.extend(own_warnings);
+        }
+    }
+    let languages = &search.config.languages;
+    if let Some(reference) = search.reference {
+        solvers::assign(reference, &mut problems, &matcher, languages)?;
+    }
+    let strays = if search.beside == Beside::Solvers && search.selected.is_empty() {
+        strays(root, leftovers, &problems, languages)
+    } else {
+        Vec::new()
+    };
+    Ok(Discovery { problems, matcher, strays, warnings })
+}
+
+/// Settings are laid over each other: the built-in ones, ojgrade.toml, the layout's, problem.toml, the flags.
+fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> Result<Problem> {
+    let (config, folder) = (search.config, found.folder.as_path());
+    let own = Settings::of_problem(folder)?;
+    let mut problem = Problem::new(&found.name, folder, found.layout.name);
+    config.defaults.apply(&mut problem, &config.languages)?;
+    let mut site = Site { folder, files: std::mem::take(&mut found.files), languages: &config.languages, warnings };
+    (found.layout.load)(&mut site, &mut problem)?;
+    if problem.cases.is_empty() {
+        return Err(
+            Error::at(folder, "this problem has no cases").fix("add inputs as NAME.in, with answers as NAME.out")
+        );
+    }
+    own.apply(&mut problem, &config.languages)?;
+    search.overrides.apply(&mut problem);
+    settings::arrange_cases(&mut problem, &config.defaults, &own, search.overrides)?;
+    settings::check(&problem)?;
+    if search.reference.is_none() {
+        solvers::find(&mut problem, search.beside, &config.languages)?;
+    }
+    Ok(problem)
+}
+
+fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], languages: &Languages) -> Vec<PathBuf> {
+    if paths::absolute(root).ends_with("cases") {
+        files.extend(walk::files(&paths::tidy(&root.join("../reference")), None).unwrap_or_default());
+    }
+    let solvers = problems.iter().flat_map(|problem| &problem.solvers);
+    let claimed: Vec<PathBuf> = solvers.map(|solver| paths::absolute(paths::folder_of(&solver.program.path))).collect();
+    files.retain(|file| {
+        languages.by_extension(file).is_some()
+            && !claimed.iter().any(|folder| paths::absolute(file).starts_with(folder))
+    });
+    files
+}

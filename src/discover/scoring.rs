@@ -1,0 +1,136 @@
+//! Gives each case its place in the scoring.
+
+use serde::Deserialize;
+
+use crate::model::{Error, Group, Points, Problem, Result, Scoring, Worth, closest, listed};
+
+/// A `[[group]]` of problem.toml.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    name: String,
+    points: Option<f64>,
+    scoring: Option<Rule>,
+    #[serde(default)]
+    requires: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Rule {
+    Sum,
+    All,
+    Min,
+}
+
+/// All cases share the problem's points equally.
+pub fn share_equally(problem: &mut Problem) {
+    let points = Points(problem.max_score.0 / problem.cases.len() as f64);
+    problem.groups.clear();
+    problem.cases.iter_mut().for_each(|case| case.worth = Worth { points, ..Worth::default() });
+}
+
+/// Multiplies everything so that the maximum is `points`.
+pub fn rescale(problem: &mut Problem, points: Points) {
+    let factor = if problem.max_score.0 > 0.0 { points.0 / problem.max_score.0 } else { 0.0 };
+    let cases = problem
+        .cases
+        .iter_mut()
+        .flat_map(|case| [Some(&mut case.worth.points), case.worth.reject_points.as_mut()])
+        .flatten();
+    cases.chain(problem.groups.iter_mut().map(|group| &mut group.points)).for_each(|points| points.0 *= factor);
+    problem.max_score = points;
+}
+
+/// Gives the cases of each group their part of its points: all of them where the least counts, else an equal share.
+pub fn share_within_groups(problem: &mut Problem) {
+    for group in &problem.groups {
+        let mut members: Vec<_> =
+            problem.cases.iter_mut().filter(|case| case.worth.group.as_ref() == Some(&group.name)).collect();
+        let shares = if matches!(group.scoring, Scoring::Sum | Scoring::All) { members.len() } else { 1 };
+        members.iter_mut().for_each(|case| case.worth.points = Points(group.points.0 / shares as f64));
+    }
+}
+
+/// Scores by the declared groups. Cases run group by group, each group after those that it requires.
+pub fn declare(problem: &mut Problem, tables: &[GroupTable], total: Option<Points>) -> Result<()> {
+    let mut groups: Vec<Group> = tables.iter().map(group_of).collect::<Result<_>>()?;
+    let holder = |groups: &[Group], case: &str| {
+        let holds = |group: &&Group| case.strip_prefix(&group.name).is_some_and(|rest| rest.starts_with('/'));
+        groups.iter().filter(holds).max_by_key(|group| group.name.len()).map(|group| group.name.clone())
+    };
+    for sample in ["samples", "sample"] {
+        let undeclared = |case: &str| case.starts_with(&format!("{sample}/")) && holder(&groups, case).is_none();
+        if problem.cases.iter().any(|case| undeclared(&case.name)) {
+            groups.insert(0, Group { name: sample.to_owned(), ..Group::default() });
+        }
+    }
+    for case in &mut problem.cases {
+        let homeless = || {
+            Error::new(format!("the case {} is in no [[group]]", case.name))
+                .fix("declare its folder as a group, or move it into one")
+        };
+        case.worth = Worth { group: Some(holder(&groups, &case.name).ok_or_else(homeless)?), ..Worth::default() };
+    }
+    for (index, group) in groups.iter().enumerate() {
+        if groups[..index].iter().any(|other| other.name == group.name) {
+            return Err(Error::new(format!("the group {} is declared twice", group.name)).fix("remove one"));
+        }
+        if !problem.cases.iter().any(|case| case.worth.group.as_ref() == Some(&group.name)) {
+            return Err(Error::new(format!("the group {} has no cases", group.name))
+                .fix("put cases in a folder of that name, or remove the group"));
+        }
+    }
+    problem.max_score = groups.iter().map(|group| group.points).sum();
+    if let Some(total) = total.filter(|total| !total.same_as(problem.max_score)) {
+        let cause = format!("`points` is {total}, but the groups add up to {}", problem.max_score);
+        return Err(Error::new(cause).fix("remove `points`, or make them agree"));
+    }
+    problem.groups = after_requirements(groups)?;
+    problem
+        .cases
+        .sort_by_key(|case| problem.groups.iter().position(|group| case.worth.group.as_ref() == Some(&group.name)));
+    share_within_groups(problem);
+    Ok(())
+}
+
+fn group_of(table: &GroupTable) -> Result<Group> {
+    let name = table.name.trim_matches('/').to_owned();
+    let points =
+        table.points.or((name == "sample").then_some(0.0)).filter(|points| points.is_finite() && *points >= 0.0);
+    let points = points.ok_or_else(|| Error::new(format!("the group {name} needs `points`, a number from 0 up")))?;
+    let scoring = match table.scoring {
+        None | Some(Rule::Sum) => Scoring::Sum,
+        Some(Rule::All) => Scoring::All,
+        Some(Rule::Min) => Scoring::Min,
+    };
+    Ok(Group { name, points: Points(points), scoring, requires: table.requires.clone(), ..Group::default() })
+}
+
+/// The groups in their order, except that each comes after those that it requires.
+pub fn after_requirements(mut waiting: Vec<Group>) -> Result<Vec<Group>> {
+    let names = || waiting.iter().map(|group| group.name.as_str());
+    for group in &waiting {
+        if let Some(unknown) = group.requires.iter().find(|name| !names().any(|known| known == *name)) {
+            let fix = closest(unknown, names()).map_or_else(
+                || format!("use one of {}", listed(names(), 10)),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            return Err(
+                Error::new(format!("the group {} requires `{unknown}`, which is no group", group.name)).fix(fix)
+            );
+        }
+    }
+    let mut ordered: Vec<Group> = Vec::new();
+    while !waiting.is_empty() {
+        let ready = |group: &Group| group.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name));
+        let Some(next) = waiting.iter().position(ready) else {
+            let circle = listed(waiting.iter().map(|group| &group.name), 10);
+            return Err(
+                Error::new(format!("the groups {circle} require each other in a circle")).fix("remove one requirement")
+            );
+        };
+        ordered.push(waiting.remove(next));
+    }
+    Ok(ordered)
+}

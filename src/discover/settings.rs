@@ -1,0 +1,307 @@
+//! The keys of problem.toml, and the flags that override them.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use serde::{Deserialize, Deserializer, de};
+
+use super::scoring::{self, GroupTable};
+use crate::files::{paths, settings};
+use crate::model::{
+    Content, Error, LanguageId, LetterCase, Numbers, Order, Points, Problem, Program, Result, Size, Spacing, TimeLimit,
+    Tolerance,
+};
+use crate::toolchain::Languages;
+
+/// One layer of settings: a problem.toml, or the `[defaults]` of ojgrade.toml.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    title: Option<String>,
+    aliases: Option<Words>,
+    time_limit: Option<Written<TimeLimit>>,
+    memory_limit: Option<Written<Size>>,
+    output_limit: Option<Written<Size>>,
+    processes: Option<NonZeroU32>,
+    max_timeouts: Option<NonZeroUsize>,
+    points: Option<Amount>,
+    public: Option<Words>,
+    binary: Option<bool>,
+    reference: Option<PathBuf>,
+    input_file: Option<PathBuf>,
+    output_file: Option<PathBuf>,
+    #[serde(default)]
+    compare: Compare,
+    group: Option<Vec<GroupTable>>,
+    #[serde(default)]
+    pub language: BTreeMap<LanguageId, PerLanguage>,
+    /// Paths are relative to this file.
+    #[serde(skip)]
+    pub file: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Compare {
+    mode: Option<Mode>,
+    ignore_case: Option<bool>,
+    tolerance: Option<Amount>,
+    abs_tolerance: Option<Amount>,
+    rel_tolerance: Option<Amount>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    Tokens,
+    Lines,
+    Exact,
+    Unordered,
+    UnorderedTokens,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PerLanguage {
+    pub time_factor: Option<f64>,
+}
+
+/// A value with a unit. A bare number gets the same advice as any other slip.
+#[derive(Clone, Copy, Debug)]
+struct Written<T>(T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Written<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        word(&toml::Value::deserialize(deserializer)?).parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+fn word(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A list of names. One alone needs no brackets, and a number no quotes.
+#[derive(Clone, Debug)]
+struct Words(Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+        let names = items.iter().all(|item| item.is_str() || item.is_integer());
+        names
+            .then(|| Self(items.iter().map(word).collect()))
+            .ok_or_else(|| de::Error::custom("expected a list of names"))
+    }
+}
+
+/// A finite number from zero up.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Amount(f64);
+
+impl Amount {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for Amount {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        (number.is_finite() && number >= 0.0)
+            .then_some(Self(number))
+            .ok_or_else(|| format!("{number} is not a number from 0 up"))
+    }
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse::<f64>().map_err(|_| format!("`{text}` is not a number; write one such as 1e-6"))?.try_into()
+    }
+}
+
+/// What the command line says about every problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub time_limit: Option<TimeLimit>,
+    pub memory_limit: Option<Size>,
+    pub tolerance: Option<Amount>,
+    pub public: Vec<String>,
+}
+
+impl Overrides {
+    pub(super) fn apply(&self, problem: &mut Problem) {
+        let compare = Compare { tolerance: self.tolerance, ..Compare::default() };
+        let (time_limit, memory_limit) = (self.time_limit.map(Written), self.memory_limit.map(Written));
+        Settings { time_limit, memory_limit, compare, ..Settings::default() }.apply_plain(problem, "the command line");
+    }
+}
+
+impl Settings {
+    pub fn of_problem(folder: &Path) -> Result<Self> {
+        let file = folder.join("problem.toml");
+        if file.symlink_metadata().is_err() {
+            return Ok(Self::default());
+        }
+        Ok(Self { file: file.clone(), ..settings::read_toml(&file)? })
+    }
+
+    /// Applies all but what needs the cases, which [`arrange_cases`] does.
+    pub fn apply(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+        self.apply_plain(problem, &paths::file_name(&self.file));
+        if let Some(path) = self.path("reference", &self.reference)? {
+            problem.reference = Some(Program::at(path));
+        }
+        for (key, name) in [("input_file", &self.input_file), ("output_file", &self.output_file)] {
+            if name.as_ref().is_some_and(|name| !paths::stays_inside(name)) {
+                return Err(Error::at(&self.file, format!("`{key}` is not a name inside the working folder"))
+                    .fix("use a plain name such as \"input.txt\""));
+            }
+        }
+        for (id, factor) in self.language.iter().filter_map(|(id, table)| Some((id, table.time_factor?))) {
+            languages.get(id).map_err(|error| error.within(self.file.display()))?;
+            if !(0.01..=1000.0).contains(&factor) {
+                return Err(Error::at(&self.file, format!("the `time_factor` of {id} is {factor}"))
+                    .fix("use a number from 0.01 to 1000"));
+            }
+            problem.time_factors.insert(id.clone(), factor);
+            problem.origins.insert("time_factor", paths::file_name(&self.file));
+        }
+        Ok(())
+    }
+
+    /// A path that has to exist.
+    fn path(&self, key: &str, value: &Option<PathBuf>) -> Result<Option<PathBuf>> {
+        let Some(value) = value else { return Ok(None) };
+        let path = paths::folder_of(&self.file).join(value);
+        // A link above the file makes `..` mean something else than it reads.
+        let tidy = Some(paths::tidy(&path))
+            .filter(|tidy| tidy.canonicalize().ok() == path.canonicalize().ok())
+            .unwrap_or(path);
+        let absent = || {
+            Error::at(&self.file, format!("`{key}` names {}, which does not exist", tidy.display()))
+                .fix("give its path from this file's folder")
+        };
+        if tidy.exists() { Ok(Some(tidy)) } else { Err(absent()) }
+    }
+
+    fn apply_plain(&self, problem: &mut Problem, origin: &str) {
+        let Problem { origins, limits, comparison, .. } = problem;
+        macro_rules! set {
+            ($key:literal, $field:expr, $value:expr) => {
+                if let Some(value) = $value {
+                    $field = value;
+                    origins.insert($key, origin.to_owned());
+                }
+            };
+        }
+        set!("title", problem.title, self.title.clone().map(Some));
+        set!("aliases", problem.aliases, self.aliases.clone().map(|words| words.0));
+        set!("time_limit", limits.time, self.time_limit.map(|time| time.0));
+        set!("memory_limit", limits.memory, self.memory_limit.map(|size| size.0));
+        set!("output_limit", limits.output, self.output_limit.map(|size| Some(size.0)));
+        set!("processes", limits.processes, self.processes.map(|count| Some(count.get())));
+        set!("max_timeouts", problem.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
+        set!("input_file", problem.input_file, self.input_file.clone().map(Some));
+        set!("output_file", problem.output_file, self.output_file.clone().map(Some));
+
+        let compare = &self.compare;
+        let (spacing, order) = compare.mode.map(Mode::rules).unzip();
+        set!("compare", comparison.spacing, spacing);
+        set!("compare", comparison.order, order);
+        set!(
+            "compare",
+            comparison.case,
+            compare.ignore_case.map(|ignore| if ignore { LetterCase::Ignored } else { LetterCase::Matters })
+        );
+        let bound = |own: Option<Amount>| own.or(compare.tolerance).map(|amount| amount.0);
+        let (absolute, relative) = (bound(compare.abs_tolerance), bound(compare.rel_tolerance));
+        let numbers = comparison.tolerance.map_or(Numbers::ExactIntegers, |tolerance| tolerance.numbers);
+        set!(
+            "compare",
+            comparison.tolerance,
+            absolute.or(relative).map(|_| Some(Tolerance { absolute, relative, numbers }))
+        );
+
+        if self.binary == Some(true) && !origins.contains_key("compare") {
+            comparison.spacing = Spacing::Exact;
+        }
+        let content = |binary| if binary { Content::Bytes } else { Content::Text };
+        set!("binary", problem.inputs, self.binary.map(content));
+        if self.binary.is_some() || spacing.is_some() {
+            let binary = origins.contains_key("binary") && problem.inputs == Content::Bytes;
+            let untouched = content(binary || comparison.spacing == Spacing::Exact);
+            (problem.inputs, problem.answers) = (untouched, untouched);
+        }
+    }
+}
+
+impl Mode {
+    fn rules(self) -> (Spacing, Order) {
+        match self {
+            Self::Tokens => (Spacing::Tokens, Order::Matters),
+            Self::Lines => (Spacing::Lines, Order::Matters),
+            Self::Exact => (Spacing::Exact, Order::Matters),
+            Self::Unordered => (Spacing::Tokens, Order::AnyOfLines),
+            Self::UnorderedTokens => (Spacing::Tokens, Order::AnyOfTokens),
+        }
+    }
+}
+
+/// Matches a name, or any folder above it.
+pub fn globs(patterns: &[String]) -> Result<GlobSet> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let bare = pattern.trim_end_matches('/');
+        for glob in [bare.to_owned(), format!("{bare}/**"), globset::escape(bare)] {
+            set.add(
+                Glob::new(&glob).map_err(|error| Error::new(format!("`{pattern}` is not a glob: {}", error.kind())))?,
+            );
+        }
+    }
+    set.build().map_err(Error::new)
+}
+
+/// Applies the points, the groups and which cases are public.
+pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings, overrides: &Overrides) -> Result<()> {
+    // A package that states its scoring outranks the defaults.
+    let layers: Vec<&Settings> =
+        [Some(own), (!problem.origins.contains_key("points")).then_some(defaults)].into_iter().flatten().collect();
+    if let Some((layer, groups)) =
+        layers.iter().find_map(|layer| Some((layer, layer.group.as_ref().filter(|groups| !groups.is_empty())?)))
+    {
+        let total = own.points.or(layer.points).map(|amount| Points(amount.0));
+        scoring::declare(problem, groups, total).map_err(|error| error.within(layer.file.display()))?;
+        problem.origins.insert("points", paths::file_name(&layer.file));
+    } else if let Some((layer, points)) = layers.iter().find_map(|layer| Some((layer, layer.points?))) {
+        scoring::rescale(problem, Points(points.0));
+        problem.origins.insert("points", paths::file_name(&layer.file));
+    }
+
+    let flags = Some((&overrides.public, "the command line".to_owned())).filter(|(patterns, _)| !patterns.is_empty());
+    let files =
+        [own, defaults].into_iter().find_map(|layer| Some((&layer.public.as_ref()?.0, paths::readable(&layer.file))));
+    if let Some((patterns, origin)) = flags.or(files) {
+        let public = globs(patterns).map_err(|error| error.within(&origin))?;
+        problem.cases.iter_mut().for_each(|case| case.public = public.is_match(&case.name));
+        problem.origins.insert("public", paths::file_name(Path::new(&origin)));
+    }
+    Ok(())
+}
+
+/// Refuses settings that contradict each other.
+pub fn check(problem: &Problem) -> Result<()> {
+    if problem.comparison.order != Order::Matters && problem.comparison.tolerance.is_some() {
+        return Err(Error::at(&problem.folder, "an unordered comparison cannot have a tolerance")
+            .fix("drop one of the two, or use a checker"));
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Finds a problem's own solvers, correct and known-bad.
+
+use std::path::{Path, PathBuf};
+
+use super::matching::{Match, Matcher};
+use super::tree;
+use crate::files::{paths, text, walk};
+use crate::model::{Error, Expectation, IoContext, NamedFile, Problem, Program, Result, Rule, Solver, Verdict};
+use crate::toolchain::Languages;
+
+/// What the sources in a problem's own folder are, where it has no other solvers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Beside {
+    Solvers,
+    /// They may be the very programs being judged.
+    Ignored,
+}
+
+const KNOWN_BAD: [(&str, &[Verdict]); 7] = [
+    ("wrong_answer", &[Verdict::Wa]),
+    ("time_limit_exceeded", &[Verdict::Tle]),
+    ("run_time_error", &[Verdict::Re]),
+    ("memory_limit_exceeded", &[Verdict::Mle]),
+    ("output_limit_exceeded", &[Verdict::Ole]),
+    ("partially_accepted", &[Verdict::Pc]),
+    ("rejected", &Verdict::FAILURES),
+];
+const TOOL_NAMES: [&str; 9] =
+    ["check", "checker", "validate", "validator", "gen", "generate", "generator", "interactor", "interact"];
+
+/// Adds the solvers in `reference/<problem>/`, else perhaps those beside the cases.
+pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Result<()> {
+    if let Some(folder) = reference_folder(problem) {
+        problem.solvers.extend(in_folder(&folder, languages)?);
+    }
+    if problem.solvers.is_empty() && beside == Beside::Solvers {
+        let tools: Vec<PathBuf> = problem.tools().map(|tool| paths::absolute(&tool.path)).collect();
+        let is_solver = |path: &Path| {
+            let is_source = path.is_dir() || languages.by_extension(path).is_some();
+            is_source
+                && !tools.contains(&paths::absolute(path))
+                && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
+        };
+        let home = tree::home(&problem.folder);
+        problem.solvers = in_folder(&problem.folder, languages)?;
+        if problem.solvers.is_empty() && home != paths::tidy(&problem.folder) {
+            problem.solvers =
+                in_folder(&home, languages)?.into_iter().filter(|solver| solver.program.path.is_file()).collect();
+        }
+        problem.solvers.retain(|solver| is_solver(&solver.program.path));
+    }
+    if let Some(named) = &mut problem.reference {
+        match problem
+            .solvers
+            .iter()
+            .find(|solver| paths::absolute(&solver.program.path) == paths::absolute(&named.path))
+        {
+            Some(solver) => named.clone_from(&solver.program),
+            None => problem.solvers.insert(0, correct(&named.path)),
+        }
+    }
+    Ok(())
+}
+
+fn reference_folder(problem: &Problem) -> Option<PathBuf> {
+    let absolute = paths::absolute(&problem.folder);
+    let (depth, cases) = absolute.ancestors().enumerate().find(|(_, folder)| folder.ends_with("cases"))?;
+    let reference =
+        paths::tidy(&(0..=depth).fold(problem.folder.clone(), |folder, _| folder.join("..")).join("reference"));
+    let (by_path, by_name) = (reference.join(paths::below(&absolute, cases)), reference.join(&problem.name));
+    if depth == 0 { [by_name, by_path] } else { [by_path, by_name] }.into_iter().find(|folder| folder.is_dir())
+}
+
+/// Gives the problems the solver at `reference`, or the tree of solvers there, in place of their own.
+pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, languages: &Languages) -> Result<()> {
+    let is_folder = reference.metadata().cannot("read it", reference)?.is_dir();
+    let mut given: Vec<Vec<Solver>> = vec![Vec::new(); problems.len()];
+    let mut loose = if is_folder { in_folder(reference, languages)? } else { vec![correct(reference)] };
+    for folder in if is_folder { walk::children(reference)? } else { Vec::new() } {
+        if let (true, Ok(problem)) = (folder.is_dir(), matcher.named(&paths::file_name(&folder))) {
+            loose.retain(|solver| solver.program.path != folder);
+            if let Some(problem) = problem {
+                given[problem].extend(in_folder(&folder, languages)?);
+            }
+        }
+    }
+    for solver in loose {
+        match matcher.find(&paths::absolute(&solver.program.path)) {
+            Match::Problem(problem) => given[problem].push(solver),
+            _ if !is_folder && problems.len() == 1 => given[0].push(solver),
+            _ => {}
+        }
+    }
+    if given.iter().all(Vec::is_empty) {
+        let fix = "name the solver, or its folder, after its problem; or choose one problem with -p";
+        return Err(Error::at(reference, "has no solver for any of the problems").fix(fix));
+    }
+    for (problem, solvers) in problems.iter_mut().zip(given) {
+        let named = problem.reference.as_ref().map(|named| paths::absolute(&named.path));
+        if solvers.is_empty() {
+            find(problem, Beside::Ignored, languages)?;
+        } else {
+            problem.reference = solvers
+                .iter()
+                .map(|solver| &solver.program)
+                .find(|program| Some(paths::absolute(&program.path)) == named)
+                .cloned();
+            problem.solvers = solvers;
+        }
+    }
+    Ok(())
+}
+
+fn correct(path: &Path) -> Solver {
+    Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: false }
+}
+
+/// The correct solvers first, by name.
+fn in_folder(folder: &Path, languages: &Languages) -> Result<Vec<Solver>> {
+    let (mut good, mut bad) = (Vec::new(), Vec::new());
+    for path in programs(folder, languages)? {
+        match KNOWN_BAD.iter().find(|(name, _)| path.ends_with(name) && path.is_dir()) {
+            Some((label, verdicts)) => {
+                let expectation = Expectation::new(label, vec![Rule::Some(None, verdicts.to_vec())]);
+                bad.extend(
+                    programs(&path, languages)?
+                        .iter()
+                        .map(|path| Solver { expectation: expectation.clone(), ..correct(path) }),
+                );
+            }
+            None if path.ends_with("accepted") && path.is_dir() => {
+                good.extend(programs(&path, languages)?.iter().map(|path| correct(path)))
+            }
+            None => good.push(correct(&path)),
+        }
+    }
+    Ok([good, bad].concat())
+}
+
+/// The files in a folder that start a program, and its subfolders that hold one.
+fn programs(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
+    let (folders, files): (Vec<_>, Vec<_>) = walk::children(folder)?.into_iter().partition(|path| path.is_dir());
+    let files: Vec<NamedFile> = files.iter().map(|path| NamedFile::plain(path)).collect();
+    let (entries, used) = entry_files(&files, languages);
+    let mut programs: Vec<PathBuf> = entries.into_iter().map(|file| file.path.clone()).collect();
+    for inner in folders.into_iter().filter(|inner| !used.iter().any(|name| folder.join(name).starts_with(inner))) {
+        let is_known_bad = KNOWN_BAD.iter().any(|(name, _)| inner.ends_with(name));
+        if is_known_bad || walk::files(&inner, None)?.iter().any(|file| languages.by_extension(file).is_some()) {
+            programs.push(inner);
+        }
+    }
+    programs.sort();
+    Ok(programs)
+}
+
+/// Those of `files` that start a program, and the names that any of them include or import. If there are sources and
+/// none looks like a start, all count: the compiler will say what is wrong with them.
+pub fn entry_files<'a>(files: &'a [NamedFile], languages: &Languages) -> (Vec<&'a NamedFile>, Vec<PathBuf>) {
+    let (mut programs, mut used) = (Vec::new(), Vec::new());
+    for file in files {
+        let Some(language) = languages.by_extension(&file.name).or_else(|| languages.of_file(&file.path)) else {
+            continue;
+        };
+        let is_source = language.is_source(&file.name);
+        let source = (is_source && files.len() > 1).then(|| text::read(&file.path).ok()).flatten();
+        let references = source.iter().flat_map(|source| language.family.references(&file.name, source));
+        used.extend(references.filter(|name| *name != file.name && paths::extension(name) != "java"));
+        programs.push((file, is_source, source.and_then(|source| language.family.starts(&source))));
+    }
+    // What lies beside a source under the same name, or as `a.out`, was built from it.
+    let built = |file: &NamedFile| {
+        let from =
+            |source: &NamedFile| file.name.ends_with("a.out") || paths::stem(&source.name) == paths::stem(&file.name);
+        programs.iter().any(|(source, is_source, _)| *is_source && from(source))
+    };
+    let own: Vec<_> = programs
+        .iter()
+        .filter(|(file, is_source, _)| (*is_source || !built(file)) && !used.contains(&file.name))
+        .collect();
+    let any_starts = own.iter().any(|(.., starts)| *starts != Some(false));
+    (
+        own.into_iter().filter(|(.., starts)| !any_starts || *starts != Some(false)).map(|(file, ..)| *file).collect(),
+        used,
+    )
+}

@@ -1,0 +1,75 @@
+//! Puts the way that a run ended into a verdict and words. A limit outranks a crash.
+
+use super::Task;
+use crate::files::text;
+use crate::model::{Error, Millis, Result, Size, Verdict};
+use crate::sandbox::{Breach, Ends, Exit, Outcome};
+
+const SHOWN_ERRORS: usize = 1200;
+
+/// Nothing, if the run ended well.
+pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<Option<(Verdict, String)>> {
+    let (usage, bounds) = (&outcome.usage, task.bounds(answer_size));
+    let (cpu, limit, memory) = (Millis::from(usage.cpu), task.time_limit, task.problem.limits.memory);
+    let crashed = usage.exit != Exit::Status(0);
+    Ok(Some(match usage.breach {
+        Some(Breach::Output) => (Verdict::Ole, format!("wrote more than the limit of {}", bounds.output)),
+        Some(Breach::Scratch) => (Verdict::Ole, format!("filled its scratch folder, which holds {}", bounds.scratch)),
+        Some(Breach::Memory) => (Verdict::Mle, format!("used more than the limit of {memory}")),
+        Some(Breach::Stack) => (Verdict::Mle, format!("its stack grew past the memory limit of {memory}")),
+        Some(Breach::Processes) => {
+            (Verdict::Re, format!("had more processes at once than the limit of {}", bounds.processes))
+        }
+        Some(Breach::Starved) if cpu <= limit => {
+            let cause =
+                format!("the machine is too busy: the run got only {cpu} of CPU in {}", Millis::from(usage.wall));
+            return Err(Error::new(cause).fix("run again with less load or a lower -j"));
+        }
+        Some(Breach::Idle) if cpu <= limit => {
+            let wall = Millis::from(usage.wall);
+            (
+                Verdict::Tle,
+                format!("idle: stopped after {wall} with only {cpu} of CPU used; it sleeps, or waits for more input"),
+            )
+        }
+        Some(Breach::Cpu | Breach::Idle | Breach::Starved) => {
+            (Verdict::Tle, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
+        }
+        None if crashed && task.program.out_of_memory.iter().any(|phrase| outcome.errors.mentions(phrase)) => {
+            (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
+        }
+        None if cpu > limit => (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}")),
+        None if crashed => (Verdict::Re, in_words(usage.exit)),
+        None => return Ok(None),
+    }))
+}
+
+pub fn in_words(exit: Exit) -> String {
+    let signal = match exit {
+        Exit::Status(status) => return format!("exited with status {status}"),
+        Exit::Signal(signal) => signal,
+    };
+    let meaning = match signal {
+        libc::SIGSEGV => "segmentation fault, an invalid memory access",
+        libc::SIGABRT => "aborted, as by a failed assertion or an uncaught exception",
+        libc::SIGFPE => "arithmetic error, such as a division by zero",
+        libc::SIGBUS => "bus error, an invalid memory access",
+        libc::SIGILL => "illegal instruction, as after undefined behaviour",
+        libc::SIGTRAP => "trap, as after undefined behaviour",
+        libc::SIGPIPE => "wrote to a closed pipe",
+        _ => "killed",
+    };
+    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
+    format!("{name}: {meaning}")
+}
+
+/// The last whole lines of standard error.
+pub fn errors_to_show(errors: &Ends) -> Option<String> {
+    let (all, mut end) = (errors.end(), text::tail(errors.end(), SHOWN_ERRORS));
+    let cut = end.len() < all.len();
+    if let Some(line_end) = memchr::memchr(b'\n', end.trim_ascii_end()).filter(|_| cut) {
+        end = &end[line_end + 1..];
+    }
+    let shown = text::lossless(end.trim_ascii_end());
+    (!shown.is_empty()).then(|| if cut { format!("…\n{shown}") } else { shown })
+}

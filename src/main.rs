@@ -1,0 +1,21 @@
+//! ojgrade: an online-judge style grading harness. docs/architecture.md is the map of these modules.
+
+#![deny(unsafe_code)]
+
+mod analyse;
+mod cli;
+mod compare;
+mod discover;
+mod files;
+mod intake;
+mod judge;
+mod model;
+mod prepare;
+mod report;
+mod sandbox;
+mod schedule;
+mod toolchain;
+
+fn main() -> std::process::ExitCode {
+    sandbox::helper::run_if_asked().unwrap_or_else(cli::main)
+}

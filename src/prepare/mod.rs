@@ -1,0 +1,25 @@
+//! Supplies what a problem lacks until something has run: answers, the reference's times, a derived time limit.
+
+mod kit;
+mod material;
+mod pace;
+
+pub use kit::Kit;
+pub use material::Material;
+pub use pace::{reference_warnings, time_limit};
+
+use crate::files::cache::Cache;
+use crate::toolchain::Builder;
+
+/// What preparing draws on, and how much of it is wanted.
+#[derive(Clone, Copy)]
+pub struct Workshop<'a> {
+    pub builder: &'a Builder<'a>,
+    pub cache: &'a Cache,
+    /// Stored runs may stand in for new ones.
+    pub reuse: bool,
+    /// Hash every input and answer. Without a results file or a cache to serve, that is a wasted pass over them.
+    pub fingerprints: bool,
+    /// Run the reference even where only its time is wanted.
+    pub time_reference: bool,
+}

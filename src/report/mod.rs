@@ -1,0 +1,39 @@
+//! Events and results to what people and programs read, one format to a file. Decides nothing.
+
+pub mod json;
+pub mod progress;
+pub mod style;
+pub mod table;
+pub mod terminal;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::files::atomic;
+use crate::model::{IoContext, Result, Results};
+
+/// A format that fills one file.
+pub type Format = fn(&Results, &mut dyn Write) -> io::Result<()>;
+
+pub fn is_stdout(target: &Path) -> bool {
+    target == Path::new("-")
+}
+
+/// Writes to a file by atomic rename, or to standard output for `-`.
+pub fn save(target: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_stdout(target) { stream(io::stdout().lock(), fill) } else { atomic::write_with(target, fill) }
+}
+
+/// Writes styled text to standard output, with colour only where that is wanted.
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    stream(anstream::stdout().lock(), fill)
+}
+
+/// A reader that has seen enough, as `head` does, is no error.
+fn stream(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    match fill(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.cannot("write to it", Path::new("standard output")),
+    }
+}

@@ -1,0 +1,62 @@
+//! Progress on standard error: a bar on a terminal, an occasional plain line in a log.
+
+use std::io::{IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::files::text;
+use crate::schedule::Event;
+
+const LOG_EVERY: Duration = Duration::from_secs(5);
+
+pub enum Progress {
+    Bar(ProgressBar),
+    /// When the last line was written.
+    Log(Mutex<Instant>),
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        if !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_none_or(|kind| kind == "dumb") {
+            return Self::Log(Mutex::new(Instant::now()));
+        }
+        let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} runs, {elapsed}  {wide_msg}");
+        let bar = ProgressBar::no_length()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+        bar.set_message("building");
+        bar.enable_steady_tick(Duration::from_millis(120));
+        Self::Bar(bar)
+    }
+
+    pub fn hear(&self, event: Event<'_>) {
+        match (self, event) {
+            (Self::Bar(bar), Event::Progress { done, total }) => {
+                if bar.length().is_none() {
+                    bar.set_length(total as u64);
+                    bar.set_message("");
+                }
+                bar.set_position(done as u64);
+            }
+            (Self::Bar(bar), Event::Finished(result)) => {
+                bar.set_message(format!("{} {}", text::visible(&result.name), result.verdict))
+            }
+            (Self::Log(last), Event::Progress { done, total }) => {
+                if let Some(mut last) = last.lock().ok().filter(|last| last.elapsed() >= LOG_EVERY) {
+                    *last = Instant::now();
+                    writeln!(std::io::stderr(), "{done} of {total} runs done").ok();
+                }
+            }
+            (Self::Log(_), Event::Finished(_)) => {}
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Self::Bar(bar) = self {
+            bar.finish_and_clear();
+        }
+    }
+}

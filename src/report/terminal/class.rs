@@ -1,0 +1,105 @@
+//! What `grade` prints: the failures, each once, then the class table.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use super::{Detail, failure, programs, tally};
+use crate::model::{Points, Results, SubmissionResult, Verdict, counted};
+use crate::report::style::{BOLD, DIM, paint};
+use crate::report::table::Align::{Left, Right};
+use crate::report::table::{Cell, Table};
+
+/// How many different failures of students are explained. What needs the teacher is always explained.
+const EXPLAINED: usize = 8;
+
+/// Returns the summary.
+pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<String> {
+    if detail == Detail::All {
+        for submission in results.submissions.iter().filter(|submission| !submission.cases.is_empty()) {
+            writeln!(out, "{}", paint(BOLD, &submission.name))?;
+            programs::write_cases(submission, detail, out)?;
+        }
+    }
+    write_failures(results, detail, out)?;
+    if !results.unmatched.is_empty() {
+        writeln!(out, "{}", paint(BOLD, "Not graded:"))?;
+        let mut table = Table::new([("", Left), ("", Left)]);
+        results.unmatched.iter().for_each(|file| table.row([Cell::new(&file.file), Cell::new(&file.reason)]));
+        table.write(out, "  ")?;
+        writeln!(out)?;
+    }
+    let students = write_table(results, out)?;
+    Ok(format!(
+        "\n{}: {}",
+        counted(students, "student"),
+        tally(results.submissions.iter().map(|submission| submission.verdict))
+    ))
+}
+
+fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    let mut kinds: Vec<Vec<&SubmissionResult>> = Vec::new();
+    let mut places = HashMap::new();
+    let failed = results
+        .submissions
+        .iter()
+        .filter(|submission| !matches!(submission.verdict, Verdict::Ac | Verdict::Missing | Verdict::Skip));
+    for submission in failed {
+        // A time is part of a time-out's message, and is never the same twice.
+        let cases: Vec<_> = submission
+            .failures()
+            .map(|case| (&case.name, case.verdict, case.diff.as_ref().map(|diff| &diff.actual), &case.stderr))
+            .collect();
+        let place = *places.entry((&submission.problem, &submission.message, cases)).or_insert(kinds.len());
+        kinds.resize_with(kinds.len().max(place + 1), Vec::new);
+        kinds[place].push(submission);
+    }
+    let (ours, mut theirs): (Vec<_>, Vec<_>) =
+        kinds.iter().partition(|kind| matches!(kind[0].verdict, Verdict::Je | Verdict::Review));
+    theirs.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
+    let unexplained: usize =
+        if detail == Detail::Brief { theirs.drain(EXPLAINED.min(theirs.len())..).map(Vec::len).sum() } else { 0 };
+    for kind in theirs.into_iter().chain(ours) {
+        let alike: Vec<&str> = kind[1..].iter().map(|submission| submission.name.as_str()).collect();
+        failure::write(results, kind[0], &alike, detail, out)?;
+    }
+    if unexplained > 0 {
+        writeln!(
+            out,
+            "{}\n",
+            paint(DIM, format!("… and {}; -v explains them all", counted(unexplained, "other failing submission")))
+        )?;
+    }
+    Ok(())
+}
+
+/// Returns the number of students.
+fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
+    let per_problem = results
+        .problems
+        .iter()
+        .flat_map(|problem| [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]);
+    let mut table = Table::new([("student", Left)].into_iter().chain(per_problem).chain([("total", Right)]));
+    let students = results.students();
+    for student in &students {
+        let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
+            Some(work) => {
+                [Cell::verdict(work.verdict), super::passed(work), Cell::maybe(work.score), super::slowest(work)]
+            }
+            None => Default::default(),
+        });
+        table.row([Cell::new(student.id)].into_iter().chain(cells).chain([Cell::maybe(student.total())]));
+    }
+    let dim = |value: Option<String>| Cell::styled(DIM, value.unwrap_or_default());
+    let references = results.problems.iter().map(|problem| super::reference_time(results, &problem.name));
+    if references.clone().any(|time| time.is_some()) {
+        let cells = references.flat_map(|time| [None, None, None, time.map(|time| time.to_string())].map(dim));
+        table.row([Cell::styled(DIM, "reference")].into_iter().chain(cells));
+    }
+    let limits = results.problems.iter().flat_map(|problem| {
+        [None, None, Some(problem.max_score.to_string()), problem.time_limit_ms.map(|limit| limit.to_string())].map(dim)
+    });
+    let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
+    table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([Cell::styled(DIM, most)]));
+    table.write(out, "")?;
+    Ok(students.len())
+}

@@ -1,0 +1,141 @@
+//! Explains a failure: what differed, where, and the command that reruns just that.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use super::Detail;
+use crate::compare::window;
+use crate::files::text;
+use crate::model::{CaseResult, Command, Diff, Results, Size, SubmissionResult, Verdict, counted, listed};
+use crate::report::style::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
+
+const INPUT_LINES: usize = 8;
+const ERROR_LINES: usize = 12;
+
+/// Explains a submission that did not pass. `alike` names others that fail in just the same way.
+pub fn write(
+    results: &Results,
+    submission: &SubmissionResult,
+    alike: &[&str],
+    detail: Detail,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let names = listed([submission.name.as_str()].into_iter().chain(alike.iter().copied()), 6);
+    let heading =
+        |verdict: Verdict| format!("{} {}", paint(style::of_verdict(verdict).bold(), verdict), paint(BOLD, &names));
+    if submission.cases.is_empty() {
+        writeln!(out, "{}: {}", heading(submission.verdict), submission.verdict.meaning())?;
+        let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
+        let message = text::visible_lines(submission.message.as_deref().unwrap_or_default());
+        message.lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;
+        return writeln!(out);
+    }
+    let shown = if detail == Detail::All { submission.failures().collect() } else { examples(results, submission) };
+    for case in shown {
+        let others = submission.failures().filter(|other| other.verdict == case.verdict).count() - 1;
+        let others = if others > 0 && detail == Detail::Brief {
+            format!(" and {}", counted(others, "other case"))
+        } else {
+            String::new()
+        };
+        writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, &case.name))?;
+        write_case(results, submission, case, out)?;
+    }
+    Ok(())
+}
+
+/// For each way in which it fails, the case with the smallest input.
+pub fn examples<'a>(results: &Results, submission: &'a SubmissionResult) -> Vec<&'a CaseResult> {
+    let facts = results.problem(&submission.problem).into_iter().flat_map(|problem| &problem.cases);
+    let sizes: HashMap<&str, u64> = facts.map(|case| (case.name.as_str(), case.input_bytes)).collect();
+    let mut examples: Vec<&CaseResult> = Vec::new();
+    for case in submission.failures() {
+        match examples.iter_mut().find(|example| example.verdict == case.verdict) {
+            Some(example) if sizes.get(case.name.as_str()) < sizes.get(example.name.as_str()) => *example = case,
+            Some(_) => {}
+            None => examples.push(case),
+        }
+    }
+    examples
+}
+
+fn write_case(
+    results: &Results,
+    submission: &SubmissionResult,
+    case: &CaseResult,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let retimed = if case.retimed { " (also when run again alone)" } else { "" };
+    let message = text::visible_lines(case.message.as_deref().unwrap_or(case.verdict.meaning()));
+    writeln!(out, "  {}{}", message.replace('\n', "\n  "), if case.verdict == Verdict::Tle { retimed } else { "" })?;
+    if case.verdict == Verdict::Je {
+        return writeln!(out);
+    }
+    if let Some(facts) = results.problem(&submission.problem).and_then(|problem| problem.case(&case.name)) {
+        let mut lines = clipped(&facts.input_preview, INPUT_LINES);
+        if facts.input_preview.ends_with('…') || facts.input_preview.lines().count() > INPUT_LINES {
+            lines.push(paint(DIM, format!("({} in all)", Size(facts.input_bytes))));
+        }
+        section("input", lines, out)?;
+    }
+    section("diff", case.diff.as_deref().map(diff_lines).unwrap_or_default(), out)?;
+    let errors = case.stderr.as_deref().unwrap_or_default();
+    let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
+    section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
+    section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)?;
+    section("rerun", rerun(results, submission, case).map(|command| paint(PLAIN, command)).into_iter().collect(), out)?;
+    writeln!(out)
+}
+
+fn clipped(text: &str, most: usize) -> Vec<String> {
+    text.split_terminator('\n').take(most).map(|line| paint(PLAIN, text::clip(line.as_bytes(), 100))).collect()
+}
+
+fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+    for (index, line) in lines.iter().enumerate() {
+        writeln!(out, "  {} {line}", paint(DIM, format!("{:<7}", if index == 0 { title } else { "" })))?;
+    }
+    Ok(())
+}
+
+/// Each line with its number in the answer and in the output.
+fn diff_lines(diff: &Diff) -> Vec<String> {
+    let rows = window::rows(diff);
+    let width =
+        rows.iter().filter_map(|row| row.expected_line.max(row.actual_line)).max().unwrap_or(0).to_string().len();
+    let number = |line: Option<u64>| format!("{:>width$}", line.map(|line| line.to_string()).unwrap_or_default());
+    let line = |row: &window::Row| {
+        let (sign, style) = match (row.expected_line, row.actual_line) {
+            (Some(_), None) => ('-', GOOD),
+            (None, Some(_)) => ('+', BAD),
+            _ => (' ', PLAIN),
+        };
+        let pieces: String = row
+            .pieces
+            .iter()
+            .map(|(emphasis, piece)| paint(if *emphasis { style.invert() } else { style }, piece))
+            .collect();
+        format!(
+            "{} {} {pieces}",
+            paint(DIM, format!("{} {}", number(row.expected_line), number(row.actual_line))),
+            paint(style, sign)
+        )
+    };
+    let legend = format!("{} {}", paint(GOOD, "- expected"), paint(BAD, "+ got"));
+    (!rows.is_empty()).then_some(legend).into_iter().chain(rows.iter().map(line)).collect()
+}
+
+fn rerun(results: &Results, submission: &SubmissionResult, case: &CaseResult) -> Option<String> {
+    let path = submission.path.as_deref()?;
+    let is_command = results.command == Command::Run && submission.language == Some("command".into());
+    let guarded = if path.starts_with('-') && !is_command { format!("./{path}") } else { path.to_owned() };
+    let mut words = vec!["ojgrade".to_owned(), "run".to_owned()];
+    let mut option = |flag: &str, value: &str| match value.starts_with('-') {
+        true => words.push(format!("{flag}={value}")),
+        false => words.extend([flag, value].into_iter().filter(|word| !word.is_empty()).map(str::to_owned)),
+    };
+    option(if is_command { "-c" } else { "" }, &guarded);
+    option("-p", &submission.problem);
+    option("--case", &case.name);
+    shlex::try_join(words.iter().chain(&results.rerun_flags).map(String::as_str)).ok()
+}

@@ -1,0 +1,150 @@
+//! What `list` shows: each problem's cases and settings, and where each setting came from.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Detail;
+use crate::files::paths;
+use crate::model::{Content, Group, Points, Problem, TimeLimit, counted, listed};
+use crate::report::style::{BOLD, DIM, paint};
+use crate::report::table::Align::Left;
+use crate::report::table::{Cell, Table};
+
+#[derive(Serialize)]
+struct Setting {
+    key: &'static str,
+    value: String,
+    origin: String,
+}
+
+fn settings(problem: &Problem) -> Vec<Setting> {
+    let limits = &problem.limits;
+    let text = |value: Option<&dyn std::fmt::Display>| value.map(ToString::to_string);
+    let factors = problem.time_factors.iter().map(|(language, factor)| format!("{language} x{factor}"));
+    let values = [
+        ("aliases", Some(problem.aliases.join(", "))),
+        ("time_limit", text(Some(&limits.time))),
+        ("time_factor", Some(listed(factors, 20))),
+        ("memory_limit", text(Some(&limits.memory))),
+        ("output_limit", limits.output.map(|size| size.to_string())),
+        ("processes", limits.processes.map(|count| count.to_string())),
+        ("max_timeouts", problem.max_timeouts.map(|count| count.to_string())),
+        ("compare", text(Some(&problem.comparison))),
+        ("binary", (problem.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
+        ("input_file", problem.input_file.as_ref().map(paths::readable)),
+        ("output_file", problem.output_file.as_ref().map(paths::readable)),
+        ("points", text(Some(&problem.max_score))),
+        ("public", Some(counted(problem.cases.iter().filter(|case| case.public).count(), "case"))),
+    ];
+    let origin = |key| problem.origins.get(key).map_or("default", String::as_str).to_owned();
+    values
+        .into_iter()
+        .filter_map(|(key, value)| {
+            Some(Setting { key, value: value.filter(|value| !value.is_empty())?, origin: origin(key) })
+        })
+        .collect()
+}
+
+pub fn write(problems: &[Problem], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    for problem in problems {
+        let title = problem.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+        let place = format!("({}, {} layout)", paths::relative(&problem.folder), problem.layout);
+        writeln!(out, "{} {}", paint(BOLD, format!("{}{title}", problem.name)), paint(DIM, place))?;
+        let mut table = Table::new([("", Left), ("", Left), ("", Left)]);
+        for setting in settings(problem) {
+            table.row([Cell::new(setting.key), Cell::new(setting.value), Cell::styled(DIM, setting.origin)]);
+        }
+        table.write(out, "  ")?;
+
+        let mut table = Table::new([("", Left), ("", Left), ("", Left)]);
+        for group in &problem.groups {
+            let requires = if group.requires.is_empty() {
+                String::new()
+            } else {
+                format!(", requires {}", group.requires.join(", "))
+            };
+            let rule = format!("{:?}", group.scoring).to_lowercase();
+            table.row([
+                Cell::new("group"),
+                Cell::new(&group.name),
+                Cell::styled(DIM, format!("{} points, {rule}{requires}", group.points)),
+            ]);
+        }
+        for solver in &problem.solvers {
+            let primary = if problem.reference.as_ref() == Some(&solver.program) { ", the reference" } else { "" };
+            let declared = format!("{}{primary}", solver.expectation.label);
+            table.row([
+                Cell::new("solver"),
+                Cell::new(paths::relative(&solver.program.path)),
+                Cell::styled(DIM, declared),
+            ]);
+        }
+        for case in problem.cases.iter().filter(|_| detail == Detail::All) {
+            let notes = [case.public.then_some("public"), case.answer.is_none().then_some("no stored answer")];
+            table.row([
+                Cell::new("case"),
+                Cell::new(&case.name),
+                Cell::styled(DIM, listed(notes.into_iter().flatten(), 2)),
+            ]);
+        }
+        table.write(out, "  ")?;
+        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none()).count();
+        let unanswered = if unanswered > 0 { format!(" ({unanswered} with no stored answer)") } else { String::new() };
+        let names = listed(problem.cases.iter().map(|case| &case.name), 12);
+        writeln!(out, "  {}{unanswered}: {}\n", counted(problem.cases.len(), "case"), paint(DIM, names))?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a str,
+    title: Option<&'a str>,
+    layout: &'a str,
+    folder: String,
+    /// Null while it is still to be derived.
+    time_limit_ms: Option<u64>,
+    memory_limit_kib: u64,
+    max_score: Points,
+    settings: Vec<Setting>,
+    groups: &'a [Group],
+    solvers: Vec<serde_json::Value>,
+    cases: Vec<serde_json::Value>,
+}
+
+pub fn write_json(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+    use serde_json::json;
+    let listed = problems.iter().map(|problem| Listed {
+        name: &problem.name,
+        title: problem.title.as_deref(),
+        layout: problem.layout,
+        folder: paths::relative(&problem.folder),
+        time_limit_ms: if let TimeLimit::Fixed(limit) = problem.limits.time {
+            Some(limit.0.round() as u64)
+        } else {
+            None
+        },
+        memory_limit_kib: problem.limits.memory.kib(),
+        max_score: problem.max_score,
+        settings: settings(problem),
+        groups: &problem.groups,
+        solvers: problem
+            .solvers
+            .iter()
+            .map(
+                |solver| json!({ "name": paths::relative(&solver.program.path), "expected": solver.expectation.label }),
+            )
+            .collect(),
+        cases: problem
+            .cases
+            .iter()
+            .map(|case| json!({ "name": case.name, "public": case.public, "stored_answer": case.answer.is_some() }))
+            .collect(),
+    });
+    serde_json::to_writer_pretty(
+        &mut *out,
+        &json!({ "schema": crate::model::SCHEMA, "command": "list", "problems": listed.collect::<Vec<_>>() }),
+    )?;
+    writeln!(out)
+}

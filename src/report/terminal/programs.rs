@@ -1,0 +1,142 @@
+//! What `run` prints: each program's cases, then its failures.
+
+use std::io::{self, Write};
+
+use super::{Detail, failure, tally};
+use crate::model::{CaseResult, Results, Size, SubmissionResult, Verdict, counted};
+use crate::report::style::{self, BOLD, DIM, paint};
+use crate::report::table::Align::{Left, Right};
+use crate::report::table::{Cell, Table};
+
+/// With more cases than this, only the first failures and the slowest are listed.
+const LISTED: usize = 20;
+const SLOWEST_LISTED: usize = 3;
+
+/// Returns the summary.
+pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<String> {
+    for submission in &results.submissions {
+        if !submission.cases.is_empty() {
+            let toolchain =
+                submission.toolchain.as_ref().map(|toolchain| format!(" ({toolchain})")).unwrap_or_default();
+            writeln!(
+                out,
+                "{} on {}{}",
+                paint(BOLD, &submission.name),
+                paint(BOLD, &submission.problem),
+                paint(DIM, toolchain)
+            )?;
+            write_cases(submission, detail, out)?;
+            write_groups(submission, out)?;
+        }
+        if submission.verdict != Verdict::Ac {
+            failure::write(results, submission, &[], detail, out)?;
+        }
+    }
+    if let [only] = results.submissions.as_slice() {
+        return Ok(summary(results, only));
+    }
+    let mut table = Table::new([
+        ("program", Left),
+        ("problem", Left),
+        ("verdict", Left),
+        ("passed", Right),
+        ("score", Right),
+        ("slowest", Right),
+        ("reference", Right),
+        ("limit", Right),
+        ("memory", Right),
+    ]);
+    for submission in &results.submissions {
+        table.row([
+            Cell::new(&submission.name),
+            Cell::new(&submission.problem),
+            Cell::verdict(submission.verdict),
+            super::passed(submission),
+            Cell::maybe(submission.score),
+            super::slowest(submission),
+            Cell::maybe(super::reference_time(results, &submission.problem)),
+            Cell::maybe(submission.time_limit_ms),
+            super::memory(submission),
+        ]);
+    }
+    table.write(out, "")?;
+    let verdicts = tally(results.submissions.iter().map(|submission| submission.verdict));
+    Ok(format!("\n{}: {verdicts}", counted(results.submissions.len(), "program")))
+}
+
+pub fn write_cases(submission: &SubmissionResult, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    let cases = &submission.cases;
+    let mut listed: Vec<usize> = (0..cases.len()).collect();
+    if detail == Detail::Brief && cases.len() > LISTED {
+        let (mut passed, mut failed): (Vec<usize>, Vec<usize>) = listed
+            .iter()
+            .filter(|&&index| cases[index].verdict != Verdict::Skip)
+            .partition(|&&index| cases[index].verdict == Verdict::Ac);
+        passed.sort_by(|&a, &b| cases[b].cpu_ms.0.total_cmp(&cases[a].cpu_ms.0));
+        passed.truncate(SLOWEST_LISTED);
+        failed.truncate(LISTED / 2);
+        listed = [failed, passed].concat();
+    }
+    let mut table = Table::new([
+        ("case", Left),
+        ("verdict", Left),
+        ("time", Right),
+        ("reference", Right),
+        ("memory", Right),
+        ("", Left),
+    ]);
+    listed.iter().for_each(|&index| table.row(case_row(&cases[index])));
+    table.write(out, "  ")?;
+    if listed.len() < cases.len() {
+        let rest =
+            tally(cases.iter().enumerate().filter(|(index, _)| !listed.contains(index)).map(|(_, case)| case.verdict));
+        writeln!(out, "  … and {rest}{}", paint(DIM, "; the passes above are the slowest, and -v lists every case"))?;
+    }
+    writeln!(out)
+}
+
+fn case_row(case: &CaseResult) -> [Cell; 6] {
+    let ran = !matches!(case.verdict, Verdict::Skip | Verdict::Je);
+    let note = if case.retimed {
+        "timed again alone"
+    } else {
+        case.message.as_deref().filter(|_| case.verdict == Verdict::Skip).unwrap_or_default()
+    };
+    [
+        Cell::new(&case.name),
+        Cell::verdict(case.verdict),
+        Cell::maybe(ran.then_some(case.cpu_ms)),
+        Cell::maybe(case.reference_cpu_ms),
+        Cell::maybe(ran.then_some(Size::from_kib(case.memory_kib))),
+        Cell::styled(DIM, note),
+    ]
+}
+
+fn write_groups(submission: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    let scoring: Vec<_> = submission.groups.iter().filter(|group| group.max_score.0 > 0.0).collect();
+    if scoring.len() < 2 {
+        return Ok(());
+    }
+    let mut table = Table::new([("group", Left), ("score", Right)]);
+    for group in scoring {
+        let style = if group.score.reaches(group.max_score) { style::GOOD } else { style::BAD };
+        table.row([Cell::new(&group.name), Cell::styled(style, format!("{}/{}", group.score, group.max_score))]);
+    }
+    table.write(out, "  ")?;
+    writeln!(out)
+}
+
+fn summary(results: &Results, submission: &SubmissionResult) -> String {
+    let mut parts = vec![submission.verdict.meaning().to_owned()];
+    if !submission.cases.is_empty() {
+        parts = vec![format!("{} of {} passed", submission.passed(), counted(submission.cases.len(), "case"))];
+    }
+    parts.extend(submission.score.map(|score| format!("score {score}/{}", submission.max_score)));
+    if let Some((case, limit)) = submission.slowest().zip(submission.time_limit_ms) {
+        let reference = super::reference_time(results, &submission.problem)
+            .map(|time| format!("reference {time}, "))
+            .unwrap_or_default();
+        parts.push(format!("slowest {} ({reference}limit {limit})", case.cpu_ms));
+    }
+    format!("{} {}", paint(style::of_verdict(submission.verdict).bold(), submission.verdict), parts.join(", "))
+}

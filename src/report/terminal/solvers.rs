@@ -1,0 +1,94 @@
+//! What `verify` prints: each solver beside what it is declared to be.
+
+use std::io::{self, Write};
+
+use super::{Detail, failure, programs};
+use crate::model::{Results, SubmissionResult, Verdict, counted};
+use crate::report::style::{BAD, BOLD, DIM, GOOD, paint};
+use crate::report::table::Align::{Left, Right};
+use crate::report::table::{Cell, Table};
+
+/// With more solvers than this, only those that need attention are listed.
+const LISTED: usize = 40;
+
+/// Returns the summary.
+pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<String> {
+    let solvers = &results.submissions;
+    let with = |verdict: Option<bool>| solvers.iter().filter(move |solver| solver.as_expected == verdict);
+    for solver in solvers.iter().filter(|solver| detail == Detail::All && !solver.cases.is_empty()) {
+        writeln!(out, "{}", paint(BOLD, &solver.name))?;
+        programs::write_cases(solver, detail, out)?;
+    }
+    for solver in with(Some(false)) {
+        failure::write(results, solver, &[], detail, out)?;
+    }
+
+    let mut table = Table::new([
+        ("solver", Left),
+        ("declared", Left),
+        ("verdict", Left),
+        ("passed", Right),
+        ("slowest", Right),
+        ("limit", Right),
+        ("", Left),
+    ]);
+    let listed: Vec<_> = solvers
+        .iter()
+        .filter(|solver| detail == Detail::All || solvers.len() <= LISTED || solver.as_expected != Some(true))
+        .collect();
+    listed.iter().for_each(|solver| table.row(row(solver)));
+    if !listed.is_empty() {
+        table.write(out, "")?;
+        writeln!(out)?;
+    }
+    let faults: Vec<_> = results
+        .problems
+        .iter()
+        .flat_map(|problem| problem.faults.iter().map(move |fault| (&problem.name, fault)))
+        .collect();
+    for (problem, fault) in &faults {
+        writeln!(
+            out,
+            "{} {}: {}\n",
+            paint(BAD.bold(), "FAULT"),
+            paint(BOLD, problem),
+            crate::files::text::visible_lines(fault)
+        )?;
+    }
+
+    let counts = [
+        (with(Some(true)).count(), GOOD, "as declared"),
+        (with(Some(false)).count(), BAD, "not as declared"),
+        (with(None).count(), DIM, "skipped"),
+        (faults.len(), BAD, "at fault in the problems"),
+    ];
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, style, what)| paint(*style, format!("{count} {what}")))
+        .collect();
+    Ok(format!(
+        "{} of {}: {}",
+        counted(solvers.len(), "solver"),
+        counted(results.problems.len(), "problem"),
+        counts.join(", ")
+    ))
+}
+
+fn row(solver: &SubmissionResult) -> [Cell; 7] {
+    let reason = solver.message.as_deref().filter(|_| !matches!(solver.verdict, Verdict::Ce | Verdict::Je));
+    let remark = match solver.as_expected {
+        Some(true) => Cell::styled(GOOD, "ok"),
+        Some(false) => Cell::styled(BAD, format!("FAILED: {}", reason.unwrap_or(solver.verdict.meaning()))),
+        None => Cell::styled(DIM, reason.unwrap_or_default()),
+    };
+    [
+        Cell::new(&solver.name),
+        Cell::maybe(solver.expected.as_ref()),
+        Cell::verdict(solver.verdict),
+        super::passed(solver),
+        super::slowest(solver),
+        Cell::maybe(solver.time_limit_ms),
+        remark,
+    ]
+}

@@ -1,0 +1,88 @@
+//! Puts what the lanes and the problems came to into one set of results.
+
+use super::lane::Lane;
+use super::{Plan, Site};
+use crate::model::{Command, ProblemResult, Results, SCHEMA, SubmissionResult, Tier, Verdict, Work};
+use crate::prepare::{self, Material};
+use crate::sandbox::interrupt;
+
+pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Results {
+    let complete = lanes.iter().all(|lane| lane.finished) && !interrupt::requested();
+    let mut submissions: Vec<SubmissionResult> = lanes.into_iter().map(|lane| of_lane(lane, plan)).collect();
+    let problems: Vec<ProblemResult> = sites.iter().map(|site| of_site(site, &submissions, plan)).collect();
+    if plan.command == Command::Verify {
+        problems.iter().for_each(|problem| add_reference_times(problem, &mut submissions));
+    }
+    let equipped =
+        sites.iter().filter(|_| plan.command != Command::Verify).filter_map(|site| Some((site, site.kit.get()?)));
+    let unconfined = plan.submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)));
+    Results {
+        schema: SCHEMA,
+        command: plan.command,
+        complete,
+        sandbox: if unconfined { Tier::Off } else { plan.sandbox.tier() },
+        filtered: plan.filtered,
+        rerun_flags: Vec::new(),
+        problems,
+        submissions,
+        unmatched: Vec::new(),
+        warnings: equipped
+            .flat_map(|(site, kit)| prepare::reference_warnings(site.problem, kit, site.prepared()))
+            .collect(),
+    }
+}
+
+fn of_lane(mut lane: Lane<'_>, plan: &Plan<'_>) -> SubmissionResult {
+    if !lane.finished {
+        lane.conclude();
+    }
+    let mut result = lane.result;
+    if plan.filtered {
+        (result.score, result.groups) = (None, Vec::new());
+        result.cases.iter_mut().for_each(|case| case.score = None);
+    }
+    result
+}
+
+fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -> ProblemResult {
+    let problem = site.problem;
+    let own: Vec<&SubmissionResult> =
+        submissions.iter().filter(|submission| submission.problem == problem.name).collect();
+    let failed = |case: usize| {
+        own.iter().any(|submission| {
+            submission.cases.get(case).is_some_and(|result| !matches!(result.verdict, Verdict::Ac | Verdict::Skip))
+        })
+    };
+    let unprepared = Material::default();
+    let facts = problem.cases.iter().zip(&site.materials).enumerate().map(|(index, (case, material))| {
+        material.get().unwrap_or(&unprepared).facts(problem, case, plan.workshop.fingerprints || failed(index))
+    });
+    ProblemResult {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        time_limit_ms: site.time_limit.get().and_then(|limit| limit.clone().ok()),
+        memory_limit_kib: problem.limits.memory.kib(),
+        max_score: problem.max_score,
+        max_timeouts: problem.max_timeouts,
+        reference: site.kit.get().and_then(|kit| Some(kit.reference.as_ref()?.as_ref().ok()?.name.clone())),
+        faults: Vec::new(),
+        groups: problem.groups.clone(),
+        cases: facts.collect(),
+    }
+}
+
+/// Under `verify` the reference is judged like any solver, and that run gives the time to compare with.
+fn add_reference_times(problem: &ProblemResult, submissions: &mut [SubmissionResult]) {
+    let reference = submissions
+        .iter()
+        .find(|submission| submission.problem == problem.name && submission.path == problem.reference);
+    let cases = reference.into_iter().flat_map(|reference| &reference.cases);
+    let times: Vec<_> = cases.map(|case| (case.verdict == Verdict::Ac).then_some(case.cpu_ms)).collect();
+    for submission in submissions.iter_mut().filter(|submission| submission.problem == problem.name) {
+        submission
+            .cases
+            .iter_mut()
+            .zip(&times)
+            .for_each(|(case, time)| case.reference_cpu_ms = time.or(case.reference_cpu_ms));
+    }
+}

@@ -1,0 +1,155 @@
+//! One submission's way through its problem's cases.
+//!
+//! Cases are handed out in order, but finish in any. They are *settled* in order, and only settled results decide what
+//! is skipped. A case that ran ahead and turns out to be skipped is reported as skipped.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Plan, Site};
+use crate::judge::{Judged, Skipper, Skipping};
+use crate::model::{CaseResult, Command, Role, Submission, SubmissionResult, Verdict, Work};
+use crate::toolchain::Runnable;
+
+pub struct Lane<'a> {
+    pub site: &'a Site<'a>,
+    pub result: SubmissionResult,
+    /// From the build until the last case.
+    pub program: Option<Arc<Runnable>>,
+    pub finished: bool,
+    skipper: Skipper<'a>,
+    /// The first case not yet handed out.
+    next: usize,
+    /// The first case not yet settled.
+    settled: usize,
+    running: BTreeSet<usize>,
+    /// Cases that ended narrowly late, and wait to run again alone.
+    late: BTreeSet<usize>,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(submission: &Submission, site: &'a Site<'a>, plan: &Plan<'_>) -> Self {
+        let problem = site.problem;
+        let path = match &submission.work {
+            Work::Program(program) => Some(crate::files::paths::relative(&program.path)),
+            Work::Command(line) => Some(line.clone()),
+            Work::Settled(..) => None,
+        };
+        let result = SubmissionResult {
+            name: submission.name.clone(),
+            author: submission.author.clone(),
+            problem: problem.name.clone(),
+            role: if plan.command == Command::Verify { Role::Reference } else { Role::Submission },
+            max_score: problem.max_score,
+            path,
+            ..SubmissionResult::default()
+        };
+        // A solver's declaration speaks of all cases, unless its home judge would stop too.
+        let may_stop = submission.expectation.as_ref().is_none_or(|expectation| expectation.stops_early);
+        let rules = Skipping {
+            max_timeouts: problem.max_timeouts,
+            decided_groups: may_stop && !plan.all_cases && !plan.filtered,
+        };
+        let (running, late) = Default::default();
+        Self {
+            site,
+            result,
+            program: None,
+            finished: false,
+            skipper: Skipper::new(&site.scheme, rules),
+            next: 0,
+            settled: 0,
+            running,
+            late,
+        }
+    }
+
+    pub fn start(&mut self, program: Arc<Runnable>) {
+        self.program = Some(program);
+        self.result.cases = vec![CaseResult::default(); self.site.problem.cases.len()];
+    }
+
+    pub fn all_handed_out(&self) -> bool {
+        self.next == self.result.cases.len()
+    }
+
+    /// How many cases need no further run, late ones aside.
+    pub fn progress(&self) -> usize {
+        if self.finished { self.site.problem.cases.len() } else { self.next - self.running.len() }
+    }
+
+    /// The next case that is ready to run.
+    pub fn take(&mut self) -> Option<usize> {
+        while !self.all_handed_out() {
+            let case = self.next;
+            if self.skipper.reason(case).is_none() {
+                if !self.site.can_judge(case) {
+                    break;
+                }
+                self.next += 1;
+                self.running.insert(case);
+                return Some(case);
+            }
+            self.next += 1;
+        }
+        self.settle();
+        None
+    }
+
+    /// The late case that holds up the settling.
+    pub fn take_late(&mut self) -> Option<usize> {
+        let case = self.late.take(&self.settled)?;
+        self.running.insert(case);
+        Some(case)
+    }
+
+    pub fn is_held_up(&self) -> bool {
+        self.late.contains(&self.settled)
+    }
+
+    pub fn record(&mut self, case: usize, judged: Judged) {
+        self.running.remove(&case);
+        if judged.narrowly_late && !judged.result.retimed {
+            self.late.insert(case);
+        } else {
+            self.result.cases[case] = judged.result;
+        }
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        while self.settled < self.next && !self.running.contains(&self.settled) {
+            let case = self.settled;
+            if self.is_held_up() && self.skipper.reason(case).is_none() {
+                break;
+            }
+            self.late.remove(&case);
+            self.skipper.settle(case, &mut self.result.cases[case]);
+            self.settled += 1;
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.settled == self.result.cases.len()
+    }
+
+    /// Concludes with the cases that there are, whether or not that is all of them.
+    pub fn conclude(&mut self) {
+        for (result, case) in
+            self.result.cases.iter_mut().zip(&self.site.problem.cases).filter(|(result, _)| result.name.is_empty())
+        {
+            result.name.clone_from(&case.name);
+        }
+        if !self.result.cases.is_empty() {
+            self.site.scheme.conclude(&mut self.result);
+        }
+        let factor = self.program.take().map(|program| self.site.problem.time_factor(&program.language));
+        let limit = self.site.time_limit.get().and_then(|limit| limit.as_ref().ok());
+        self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
+    }
+
+    pub fn end_with(&mut self, verdict: Verdict, message: Option<String>) {
+        self.result.score = (verdict == Verdict::Ce).then(Default::default);
+        (self.result.verdict, self.result.message) = (verdict, message);
+    }
+}

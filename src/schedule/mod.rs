@@ -1,0 +1,113 @@
+//! Runs everything from one ready queue on a dedicated pool. Emits events and prints nothing.
+//!
+//! Building, preparing a case and judging are dependencies, not barriers: a job is handed out as soon as what it needs
+//! exists.
+
+mod gather;
+mod lane;
+mod queue;
+mod site;
+mod work;
+
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+pub use site::Site;
+
+use self::queue::Queue;
+use crate::judge::Bench;
+use crate::model::{Command, Error, Problem, Result, Results, Submission, SubmissionResult};
+use crate::prepare::Workshop;
+use crate::sandbox::{Sandbox, interrupt};
+
+/// What to judge, and how.
+pub struct Plan<'a> {
+    pub command: Command,
+    pub problems: &'a [Problem],
+    pub submissions: &'a [Submission],
+    pub workshop: Workshop<'a>,
+    pub sandbox: &'a Arc<Sandbox>,
+    pub jobs: usize,
+    /// Prepare these problems' cases even if nothing is judged on them.
+    pub prepare_all: bool,
+    /// Only some of the cases were asked for, so there are no scores.
+    pub filtered: bool,
+    /// Run cases even when they can no longer change a score.
+    pub all_cases: bool,
+    /// Stop at the first failure.
+    pub fail_fast: bool,
+    /// A solver whose toolchain is absent is `SKIP`, not `JE`.
+    pub skip_unavailable: bool,
+}
+
+pub enum Event<'a> {
+    /// So many of all the runs are behind us.
+    Progress {
+        done: usize,
+        total: usize,
+    },
+    Finished(&'a SubmissionResult),
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+
+/// Judges all that the plan holds. After an interrupt, the results are what there is so far.
+pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results, Vec<Site<'a>>)> {
+    let sites: Vec<Site<'_>> = plan.problems.iter().map(Site::new).collect();
+    let queue = Shared { queue: Mutex::new(Queue::new(plan, &sites, listener)), changed: Condvar::new() };
+    // One job at a time on each thread, and none of them ever waits on the pool.
+    pool(plan.jobs)?.broadcast(|_| queue.work(plan, &sites));
+    let lanes = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_lanes();
+    Ok((gather::results(plan, &sites, lanes), sites))
+}
+
+pub fn pool(jobs: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).thread_name(|index| format!("worker-{index}")).build();
+    pool.map_err(|error| Error::new(format!("cannot start {jobs} workers: {error}")).fix("use a lower -j"))
+}
+
+struct Shared<'a> {
+    queue: Mutex<Queue<'a>>,
+    changed: Condvar,
+}
+
+impl<'a> Shared<'a> {
+    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, plan: &Plan<'_>, sites: &[Site<'_>]) {
+        let _leaving = Leaving(self);
+        let mut bench = Bench::new(plan.sandbox);
+        let mut queue = self.lock();
+        while !interrupt::requested() && !queue.abandoned {
+            if let Some(job) = queue.take() {
+                if queue.idle > 0 {
+                    self.changed.notify_one();
+                }
+                drop(queue);
+                let done = work::carry_out(job, plan, sites, &mut bench);
+                queue = self.lock();
+                // What an interrupt cut short is no result.
+                if !(interrupt::requested() && done.may_be_cut_short()) {
+                    queue.finish(done);
+                }
+            } else if queue.is_busy() {
+                queue.idle += 1;
+                queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+                queue.idle -= 1;
+            } else {
+                break;
+            }
+        }
+    }
+}
+
+/// A worker leaves only when all should, even if it leaves by a panic.
+struct Leaving<'s, 'a>(&'s Shared<'a>);
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        self.0.lock().abandoned = true;
+        self.0.changed.notify_all();
+    }
+}

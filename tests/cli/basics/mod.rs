@@ -1,0 +1,1 @@
+//! Judging, discovery and the commands.
