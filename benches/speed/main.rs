@@ -1,0 +1,32 @@
+//! Measures ojgrade beside the plainest way to do the same work, and beside any peers that are installed.
+//!
+//! `cargo bench` runs everything, and `cargo bench -- tiny` the workloads whose names hold that word. Every figure is
+//! a median of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
+
+mod fairness;
+mod outputs;
+mod peers;
+mod race;
+mod tiny;
+mod yard;
+
+type Workload = fn();
+
+const WORKLOADS: [(&str, Workload); 6] = [
+    ("tiny", tiny::thousand),
+    ("scale", tiny::scale),
+    ("startup", tiny::startup),
+    ("output", outputs::large),
+    ("floats", outputs::floats),
+    ("fairness", fairness::under_load),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    println!("{} threads", yard::threads());
+    for (name, workload) in WORKLOADS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word.as_str())) {
+            workload();
+        }
+    }
+}

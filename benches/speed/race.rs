@@ -1,0 +1,57 @@
+//! Times contenders in turn, round after round, so that a busy moment of the machine hits them all.
+
+use std::time::Instant;
+
+type Run<'a> = Box<dyn Fn() + 'a>;
+
+pub struct Race<'a> {
+    title: String,
+    rounds: usize,
+    /// Each with its name, and the most rounds that it runs in.
+    contenders: Vec<(&'static str, usize, Run<'a>)>,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(title: impl Into<String>, rounds: usize) -> Self {
+        Self { title: title.into(), rounds, contenders: Vec::new() }
+    }
+
+    pub fn with(mut self, name: &'static str, run: impl Fn() + 'a) -> Self {
+        self.contenders.push((name, usize::MAX, Box::new(run)));
+        self
+    }
+
+    /// A slow contender, which runs three times, if it is installed.
+    pub fn with_peer(mut self, name: &'static str, run: Option<impl Fn() + 'a>) -> Self {
+        self.contenders.extend(run.map(|run| (name, 3, Box::new(run) as Run<'a>)));
+        self
+    }
+
+    /// Prints and returns the median seconds of each. Ratios are to the first.
+    pub fn run(self) -> Vec<f64> {
+        let mut times = vec![Vec::new(); self.contenders.len()];
+        for round in 0..self.rounds {
+            for ((_, _, run), times) in self.contenders.iter().zip(&mut times).filter(|((_, most, _), _)| round < *most)
+            {
+                let started = Instant::now();
+                run();
+                times.push(started.elapsed().as_secs_f64());
+            }
+        }
+        println!("\n{}", self.title);
+        times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+        let medians: Vec<f64> = times.iter().map(|times| times[times.len() / 2]).collect();
+        for ((name, ..), median) in self.contenders.iter().zip(&medians) {
+            println!("  {name:<28} {:>10.1} ms {:>8.2} x", median * 1e3, median / medians[0]);
+        }
+        medians
+    }
+}
+
+pub fn at_most(what: &str, value: f64, target: f64) {
+    println!("  {what}: {value:.2}, target at most {target}: {}", if value <= target { "met" } else { "MISSED" });
+}
+
+pub fn at_least(what: &str, value: f64, target: f64) {
+    println!("  {what}: {value:.2}, target at least {target}: {}", if value >= target { "met" } else { "MISSED" });
+}

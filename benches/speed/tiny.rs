@@ -1,0 +1,77 @@
+//! Many tiny cases, where all the time is the grader's own.
+
+use std::fs::File;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::peers;
+use crate::race::{Race, at_most};
+use crate::yard::{SUM_C, Yard, threads};
+
+/// Spawns the program on every input, unconfined, and looks at nothing but its status. `Command` uses `posix_spawn`.
+fn bare_loop(yard: &Yard, folder: &str, count: usize) {
+    let (next, null) = (AtomicUsize::new(0), File::create("/dev/null").unwrap());
+    let work = || {
+        while let Some(case) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|case| *case < count) {
+            let input = File::open(yard.path(&format!("{folder}/{case}.in"))).unwrap();
+            let mut command = Command::new(yard.path("sum"));
+            assert!(
+                command
+                    .env_clear()
+                    .stdin(input)
+                    .stdout(Stdio::from(null.try_clone().unwrap()))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+    };
+    std::thread::scope(|scope| (0..threads()).for_each(|_| drop(scope.spawn(work))));
+}
+
+fn lay_out(counts: &[usize]) -> Yard {
+    let yard = Yard::new();
+    yard.compile("sum", SUM_C);
+    counts.iter().for_each(|count| yard.sum_cases(&count.to_string(), *count));
+    judge(&yard, counts[0]);
+    yard
+}
+
+fn judge(yard: &Yard, count: usize) {
+    yard.ojgrade(&format!("run sum.c --cases {count} --fresh"), &format!("AC {count} of {count}"));
+}
+
+pub fn thousand() {
+    let yard = lay_out(&[1000]);
+    let xargs = format!("seq 0 999 | xargs -P {} -I @ sh -c './sum < 1000/@.in | cmp - 1000/@.out'", threads());
+    let times = Race::new("1,000 tiny cases", 21)
+        .with("bare posix_spawn loop", || bare_loop(&yard, "1000", 1000))
+        .with("ojgrade", || judge(&yard, 1000))
+        .with_peer("xargs -P with cmp", Some(|| drop(yard.shell(&xargs, 0))))
+        .with_peer("oj test -j", peers::oj(&yard, "sum", "1000", "", true))
+        .with_peer("bt run", peers::bt(&yard, "sum.c", "1000"))
+        .run();
+    at_most("ojgrade over the bare loop", times[1] / times[0], 1.2);
+}
+
+pub fn scale() {
+    let yard = lay_out(&[1000, 10_000, 100_000]);
+    // The small run is repeated, so that it is not at the mercy of one moment.
+    let times = Race::new("More tiny cases", 3)
+        .with("10 runs of 1,000", || (0..10).for_each(|_| judge(&yard, 1000)))
+        .with("10,000", || judge(&yard, 10_000))
+        .with("100,000", || judge(&yard, 100_000))
+        .run();
+    at_most("time per case at 10,000 over that at 1,000", times[1] / times[0], 1.1);
+    at_most("time per case at 100,000 over that at 1,000", times[2] / times[0] / 10.0, 1.1);
+    at_most("the grader's MiB at 100,000", yard.peak_mib("run sum.c --cases 100000 --fresh"), 100.0);
+}
+
+pub fn startup() {
+    let yard = lay_out(&[1]);
+    let times = Race::new("One case, program already built", 101)
+        .with("the program", || bare_loop(&yard, "1", 1))
+        .with("ojgrade", || judge(&yard, 1))
+        .run();
+    at_most("ms over the program's own time", (times[1] - times[0]) * 1e3, 15.0);
+}
