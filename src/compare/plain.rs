@@ -114,7 +114,7 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
         ])
     };
     let edits = prop::collection::vec((any::<prop::sample::Index>(), piece(), any::<bool>()), 0..3);
-    (prop::collection::vec(piece(), 0..12), edits, 0..200).prop_map(|(answer, edits, size)| {
+    (prop::collection::vec(piece(), 0..12), edits, 0..600).prop_map(|(answer, edits, size)| {
         let mut output = answer.clone();
         for (place, piece, replace) in edits {
             let place = place.index(output.len() + 1);
