@@ -103,7 +103,13 @@ impl Answers {
             .cannot("read it", stored)?
         {
             None => tally.agreeing += 1,
-            Some(_) if self.overwrite => tally.replaced.push(copy_to(stored)?),
+            Some(_) if self.overwrite => {
+                // A second answer to the same input would otherwise contradict the new one.
+                let twins = ["out", "ans", "OUT", "ANS"].map(|ending| stored.with_extension(ending));
+                for answer in [stored].into_iter().chain(twins.iter().filter(|twin| *twin != stored && twin.exists())) {
+                    tally.replaced.push(copy_to(answer)?);
+                }
+            }
             Some(_) => tally.differing.push(paths::relative(stored)),
         }
         Ok(())

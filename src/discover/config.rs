@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::settings::Settings;
-use crate::files::{paths, settings};
+use crate::files::{paths, settings, walk};
 use crate::model::{LanguageId, Result};
 use crate::toolchain::{LanguageTable, Languages};
 
@@ -39,12 +39,10 @@ pub struct Config {
 impl Config {
     /// Reads `given`, else the file in the cases folder or its parent, if there is one.
     pub fn load(given: Option<&Path>, cases: &Path) -> Result<Self> {
-        let near = || {
-            [cases.join(NAME), paths::tidy(&cases.join("..").join(NAME))]
-                .into_iter()
-                .find(|file| file.symlink_metadata().is_ok())
+        let path = match given {
+            Some(given) => Some(given.to_owned()),
+            None => near(cases)?,
         };
-        let path = given.map(Path::to_owned).or_else(near);
         let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
         defaults.file = path.clone().unwrap_or_default();
@@ -55,4 +53,15 @@ impl Config {
         }
         Ok(Self { file: path, defaults, languages, overrides: file.r#override })
     }
+}
+
+fn near(cases: &Path) -> Result<Option<PathBuf>> {
+    for folder in [cases.to_owned(), paths::tidy(&cases.join(".."))] {
+        let file = folder.join(NAME);
+        if file.symlink_metadata().is_ok() {
+            return Ok(Some(paths::tidy(&file)));
+        }
+        settings::refuse_misnamed(&file, &walk::children(&folder).unwrap_or_default())?;
+    }
+    Ok(None)
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::layout::Site;
 use super::naming::{self, Side};
 use super::scoring;
-use crate::files::{paths, text};
+use crate::files::{paths, settings, text};
 use crate::model::{Case, Content, Error, IoContext, Problem, Result, listed};
 
 pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
+    settings::refuse_misnamed(&site.folder.join("problem.toml"), &site.files)?;
     let named =
         |path: PathBuf| naming::classify(paths::below(&path, site.folder)).map(|(side, name)| (name, side, path));
     let mut files: Vec<(String, Side, PathBuf)> =

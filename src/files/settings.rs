@@ -1,10 +1,10 @@
 //! Reads a TOML file into a typed value, with errors that name the line and the fix.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::text;
+use super::{paths, text};
 use crate::model::{Error, Result, closest};
 
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -17,6 +17,19 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
         let quoted = text::clip(line.as_bytes(), 100);
         Error::at(path, format!("line {}: {cause}\n  {} | {quoted}", number + 1, number + 1)).fix(fix)
     })
+}
+
+/// Refuses a file among `files` that was meant to be `wanted`, but has capitals or an editor's `.txt` in its name.
+/// Passing it over would grade under other settings than the teacher wrote.
+pub fn refuse_misnamed(wanted: &Path, files: &[PathBuf]) -> Result<()> {
+    let name = paths::file_name(wanted);
+    let is_meant = |file: &&PathBuf| {
+        file.parent() == wanted.parent() && paths::file_name(file).to_lowercase().trim_end_matches(".txt") == name
+    };
+    match files.iter().find(is_meant).filter(|_| wanted.symlink_metadata().is_err()) {
+        Some(file) => Err(Error::at(file, "is not read under this name").fix(format!("rename it to {name}"))),
+        None => Ok(()),
+    }
 }
 
 fn advise(message: &str, line: &str) -> (String, String) {

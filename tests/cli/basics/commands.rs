@@ -57,6 +57,8 @@ fn answers_fills_gaps_and_overwrites_only_when_asked() {
     assert_eq!([lab.read("cases/sum/2.out"), lab.read("cases/sum/3.out")], ["41\n", "10\n"]);
     assert_eq!(lab.judge(&["answers", "--overwrite"]).exits(0).json()["replaced"][0], "cases/sum/2.out");
     assert_eq!(lab.read("cases/sum/2.out"), "42\n");
+    lab.write("cases/sum/1.out", "0\n").write("cases/sum/1.ans", "0\n").run(&["answers", "--overwrite"]).exits(0);
+    assert_eq!([lab.read("cases/sum/1.out"), lab.read("cases/sum/1.ans")], ["3\n", "3\n"]);
 }
 
 #[test]

@@ -70,3 +70,10 @@ fn a_malformed_setting_is_named_with_its_file() {
         lab.write("ojgrade.toml", text).run(&["run", "sum"]).exits(2).says(&["ojgrade.toml", phrase]);
     }
 }
+
+#[test]
+fn a_misnamed_settings_file_is_never_passed_over() {
+    for name in ["cases/sum/problem.TOML", "cases/sum/problem.toml.txt", "Ojgrade.toml", "cases/ojgrade.toml.txt"] {
+        Lab::with_sum().write(name, "").run(&["list"]).exits(2).says(&[name, "rename it"]);
+    }
+}
