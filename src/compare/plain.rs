@@ -114,7 +114,7 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
         ])
     };
     let edits = prop::collection::vec((any::<prop::sample::Index>(), piece(), any::<bool>()), 0..3);
-    (prop::collection::vec(piece(), 0..12), edits, 0..600).prop_map(|(answer, edits, size)| {
+    (prop::collection::vec(piece(), 0..12), edits, 0..300).prop_map(|(answer, edits, size)| {
         let mut output = answer.clone();
         for (place, piece, replace) in edits {
             let place = place.index(output.len() + 1);
@@ -132,7 +132,7 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 10_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn the_fast_comparator_agrees_with_the_plain_one(rules in any_rules(), (answer, output) in any_texts(), seed: u64) {

@@ -240,6 +240,7 @@ impl Settings {
             let binary = origins.contains_key("binary") && problem.inputs == Content::Bytes;
             let untouched = content(binary || comparison.spacing == Spacing::Exact);
             (problem.inputs, problem.answers) = (untouched, untouched);
+            comparison.binary = untouched == Content::Bytes;
         }
     }
 }

@@ -2,11 +2,8 @@
 
 use std::fs;
 
-use super::{judge_in_c_locale, one_case};
+use super::{CP949, judge_in_c_locale, one_case};
 use crate::lab::{Lab, Ran, SUM_C, find_tool, lacks_tool};
-
-/// "한글" in CP949.
-const CP949: &[u8] = b"\xc7\xd1\xb1\xdb";
 
 /// Writes the source with a comment in CP949, and with one in UTF-8 after a mark.
 fn write_with_korean_comments(lab: &Lab, ending: &str, comment: &str, source: &str) {

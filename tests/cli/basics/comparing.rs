@@ -1,6 +1,6 @@
 //! Which outputs are right, and how a wrong one is shown.
 
-use super::{one_case, utf16};
+use super::{CP949, one_case, utf16};
 use crate::lab::{Lab, Ran};
 
 /// Rows of answer, output and verdict. Each output is a file that the command prints untouched.
@@ -119,4 +119,14 @@ fn a_case_with_no_answer_and_no_reference_is_never_accepted() {
     let ran = lab.judge(&["run", "silent"]).exits(2);
     assert_eq!(ran.verdicts(), "JE");
     assert!(ran.json()["submissions"][0]["score"].is_null());
+}
+
+#[test]
+fn an_answer_in_a_legacy_encoding_accepts_its_own_bytes_and_the_same_text() {
+    let answer = [b"1 ", CP949, b"\n"].concat();
+    let (same, other) = ("1 한글".as_bytes(), "1 한국".as_bytes());
+    for mode in ["mode = 'tokens'", "mode = 'lines'"] {
+        holds(mode, &[(&answer, &answer, "AC"), (&answer, same, "AC"), (&answer, other, "WA"), (same, &answer, "WA")]);
+    }
+    holds("mode = 'exact'", &[(&answer, "1 한글\n".as_bytes(), "WA")]);
 }

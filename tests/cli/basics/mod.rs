@@ -14,6 +14,9 @@ use crate::lab::{Lab, Ran};
 /// The body of a script that prints the sum of two integers.
 const SUM_SH: &str = "read a b; echo $((a + b))";
 
+/// "한글" in CP949.
+const CP949: &[u8] = b"\xc7\xd1\xb1\xdb";
+
 /// With the problem `cases/p`, whose only case has this input and answer.
 fn one_case(input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Lab {
     let lab = Lab::new();
