@@ -12,9 +12,10 @@ pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
         Work::Settled(..) => true,
         Work::Command(_) => false,
         Work::Program(program) => Sources::gather(program, languages).is_ok_and(|sources| {
-            sources.files.values().all(|bytes| {
-                FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))
-            })
+            !sources.files.is_empty()
+                && sources.files.values().all(|bytes| {
+                    FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))
+                })
         }),
     }
 }

@@ -34,11 +34,12 @@ impl Doctor {
         let mut table = Table::new([("language", Left), ("", Left), ("toolchain", Left)]);
         let mut working = 0;
         for language in config.languages.all().filter(|language| !language.extensions.is_empty()) {
-            let (state, detail) = match examine(language, &builder, &mut runner) {
+            let examined = examine(language, &builder, &mut runner);
+            working += usize::from(examined.is_ok());
+            let (state, detail) = match examined {
                 Ok(version) => (Cell::styled(GOOD, "ok"), version),
                 Err((state, reason)) => (state, reason),
             };
-            working += usize::from(builder.toolchains.of(language).is_ok());
             table.row([Cell::new(&language.id), state, Cell::new(detail)]);
         }
 
@@ -96,12 +97,13 @@ fn remedies(tier: Tier) -> Vec<String> {
         std::fs::read_to_string(Path::new("/proc/sys").join(setting)).is_ok_and(|text| text.trim() == value)
     };
     let program = std::env::current_exe().unwrap_or_else(|_| "/usr/local/bin/ojgrade".into());
+    let profile = format!("abi <abi/4.0>, profile ojgrade {program:?} flags=(unconfined) {{ userns, }}");
     let apparmor = format!(
         "On Ubuntu 24.04 and later, AppArmor denies user namespaces. Allow them for ojgrade alone:\n  \
-         echo 'abi <abi/4.0>, profile ojgrade \"{}\" flags=(unconfined) {{ userns, }}' | sudo tee /etc/apparmor.d/ojgrade\n  \
+         echo '{}' | sudo tee /etc/apparmor.d/ojgrade\n  \
          sudo apparmor_parser -r /etc/apparmor.d/ojgrade\n  \
          (on a throwaway CI machine: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0)",
-        program.display()
+        profile.replace('\'', r"'\''")
     );
     let docker = "In Docker or Podman, start the container with:\n  \
          --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined";

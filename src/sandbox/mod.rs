@@ -154,10 +154,7 @@ pub struct Refusal {
 impl Sandbox {
     /// Finds the best tier up to `best` by running a program in each. `secrets` stay hidden wherever they lie.
     pub fn probe(best: Tier, secrets: &[PathBuf]) -> Result<(Arc<Self>, Vec<Refusal>)> {
-        let home = std::env::home_dir();
-        let mut secrets: Vec<_> = secrets.iter().chain(&home).filter_map(|path| path.canonicalize().ok()).collect();
-        secrets.sort();
-        secrets.dedup();
+        let secrets = view::secrets(secrets);
         let mut refusals = Vec::new();
         for tier in [Tier::Full, Tier::Partial, Tier::Off].into_iter().filter(|tier| *tier <= best) {
             let sandbox = Arc::new(Self { tier, secrets: secrets.clone(), spare: Mutex::new(None) });

@@ -69,7 +69,8 @@ impl Runner {
     /// A helper's view is fixed, so a toolchain that it has not met takes a new helper, which keeps the old ones too.
     fn helper_for(&mut self, launch: &Launch) -> Result<Helper> {
         let tier = if launch.in_place.is_some() { Tier::Off } else { self.sandbox.tier };
-        let needed = || launch.toolchain.iter().filter(|root| tier != Tier::Off && !view::is_system(root));
+        let secrets = &self.sandbox.secrets;
+        let needed = || launch.toolchain.iter().filter(|root| tier != Tier::Off && !view::is_system(root, secrets));
         let spare = || self.sandbox.spare.lock().ok()?.take();
         let mut toolchains = Vec::new();
         if let Some(helper) = self.helper.take().or_else(spare) {
@@ -79,7 +80,7 @@ impl Runner {
             toolchains.clone_from(&helper.toolchains);
         }
         toolchains.extend(needed().cloned());
-        Helper::start(tier, toolchains, &self.sandbox.secrets)
+        Helper::start(tier, toolchains, secrets)
     }
 
     /// Runs a program through every step of the tier, and leaves the helper for the next runner.

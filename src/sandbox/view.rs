@@ -21,6 +21,9 @@ const SYSTEM: [&str; 11] = [
     "/etc/ld.so.cache",
 ];
 
+/// Containers keep their project here, with its history and its old results.
+const PROJECTS: [&str; 2] = ["/usr/src", "/usr/local/src"];
+
 pub const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
 /// What a toolchain keeps under an installation prefix that it shares with private files.
@@ -66,6 +69,13 @@ impl View {
     }
 }
 
+/// The canonical paths to hide: those `named`, and those that are private on any machine. The temporary folder holds
+/// other runs' scratch folders.
+pub fn secrets(named: &[PathBuf]) -> Vec<PathBuf> {
+    let usual = std::env::home_dir().into_iter().chain([std::env::temp_dir()]).chain(PROJECTS.map(PathBuf::from));
+    named.iter().cloned().chain(usual).filter_map(|path| path.canonicalize().ok()).collect()
+}
+
 /// A toolchain's whole prefix, unless that is a home folder, or `~/.local` or the like.
 fn parts_of(root: &Path, secrets: &[PathBuf]) -> Vec<PathBuf> {
     let real = root.canonicalize().unwrap_or_default();
@@ -78,6 +88,6 @@ fn parts_of(root: &Path, secrets: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 /// Whether every run sees `path` anyway.
-pub fn is_system(path: &Path) -> bool {
-    path.starts_with(SYSTEM[0])
+pub fn is_system(path: &Path, secrets: &[PathBuf]) -> bool {
+    path.starts_with(SYSTEM[0]) && !secrets.iter().any(|secret| path.starts_with(secret))
 }

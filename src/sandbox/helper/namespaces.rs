@@ -24,7 +24,8 @@ pub const FLAGS: libc::c_int = libc::CLONE_NEWUSER
     | libc::CLONE_NEWIPC
     | libc::CLONE_NEWUTS;
 
-pub const SCRATCH_FOLDER: &str = "/scratch";
+/// Not `/scratch`, which would cover the toolchains that clusters keep there.
+pub const SCRATCH_FOLDER: &str = "/ojgrade-scratch";
 /// The old root stays mounted here, under an empty cover, so that the server can bind each run's program folder.
 const HOST: &str = "/.host";
 /// Runs have this id, which is not zero, so that `exec` takes away the server's capabilities.

@@ -134,6 +134,8 @@ pub struct Process {
     parent: Option<Pid>,
     /// It has ended, and only waits to be reaped.
     pub ended: bool,
+    /// Its main thread has a CPU, or waits for one.
+    pub runnable: bool,
     /// Of all its threads.
     pub cpu: Duration,
     /// Of the children that it has waited for.
@@ -161,6 +163,7 @@ impl Process {
             pid,
             parent: Pid::from_raw(field(stat, 1)),
             ended: leader_ended && thread_count <= 1,
+            runnable: field::<char>(stat, 0) == 'R',
             cpu: ticks(11),
             children_cpu: ticks(13),
             resident: Size(pages * rustix::param::page_size() as u64),

@@ -131,6 +131,10 @@ struct Meter {
     cpu_seen: BTreeMap<RawPid, Duration>,
     waits_seen: BTreeMap<RawPid, Duration>,
     waited: Duration,
+    /// For how long some process was found runnable. Less the CPU time, that is waiting too, and it covers processes
+    /// too short-lived to be asked.
+    runnable: Duration,
+    last_tick: Duration,
     ticks: u32,
     /// The memory of several processes at the last tick.
     shared_before: Size,
@@ -139,7 +143,7 @@ struct Meter {
 impl Meter {
     fn measure(&mut self, processes: &[Process], reaped: &Reaped, wall: Duration, bounds: &Bounds) -> Option<Breach> {
         self.cpu_seen.extend(processes.iter().map(|process| (process.pid.as_raw_nonzero().get(), process.cpu)));
-        let accounted = reaped.cpu + processes.iter().map(|process| process.cpu + process.children_cpu).sum();
+        let accounted: Duration = reaped.cpu + processes.iter().map(|process| process.cpu + process.children_cpu).sum();
         // A child that is reaped while the tree is read can count twice, so this sum is not kept unless it holds up.
         let confirmed = accounted > bounds.cpu && {
             let again = processes.iter().filter_map(|process| Process::read(process.pid));
@@ -148,7 +152,12 @@ impl Meter {
         self.cpu = self.cpu.max(self.cpu_seen.values().sum());
         self.peak_memory = self.peak_memory.max(self.memory(processes, bounds));
         self.ticks += 1;
-        if self.ticks.is_multiple_of(TICKS_PER_WAIT_READING) || wall.saturating_sub(self.waited) > bounds.wall {
+        let stretch = wall.saturating_sub(std::mem::replace(&mut self.last_tick, wall));
+        if processes.iter().any(|process| process.runnable) {
+            self.runnable += stretch;
+        }
+        let waited = |meter: &Self| meter.waited.max(meter.runnable.saturating_sub(accounted));
+        if self.ticks.is_multiple_of(TICKS_PER_WAIT_READING) || wall.saturating_sub(waited(self)) > bounds.wall {
             self.read_waits(processes);
         }
 
@@ -159,7 +168,7 @@ impl Meter {
             Some(Breach::Cpu)
         } else if processes.iter().filter(|process| !process.ended).count() > bounds.processes as usize {
             Some(Breach::Processes)
-        } else if wall.saturating_sub(self.waited) > bounds.wall {
+        } else if wall.saturating_sub(waited(self)) > bounds.wall {
             Some(Breach::Idle)
         } else {
             (wall > bounds.wall * PATIENCE).then_some(Breach::Starved)

@@ -1,1 +1,9 @@
 //! Confinement, limits and interrupts.
+
+mod escapes;
+mod interrupts;
+mod languages;
+mod limits;
+mod rig;
+mod tiers;
+mod timing;

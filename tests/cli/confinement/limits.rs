@@ -1,0 +1,42 @@
+//! Limits hold for a run's whole process tree.
+
+use super::rig::{Machine, ONE_PER_TIER, outcomes, rigs};
+
+/// Each deed has the verdict under `tight`, and succeeds under `roomy`.
+#[track_caller]
+fn check(machines: &[Machine], deeds: &[&str], tight: &str, verdict: &str, roomy: &str) {
+    for (index, rig) in rigs(machines).iter().enumerate() {
+        assert_eq!(outcomes(&rig.plan(tight, deeds).run_deeds(&[])), vec![verdict; deeds.len()], "{rig}");
+        if index == 0 {
+            assert_eq!(outcomes(&rig.plan(roomy, deeds).run_deeds(&[])), vec!["done"; deeds.len()], "{rig}");
+        }
+    }
+}
+
+#[test]
+fn cpu_time_counts_all_threads_and_children() {
+    let deeds = ["burn-threads 90", "burn-children 90", "burn-unwaited 90"];
+    check(&ONE_PER_TIER, &deeds, "time_limit = '100ms'", "TLE", "");
+}
+
+#[test]
+fn memory_counts_however_it_is_held() {
+    let deeds = ["hold 48", "hold-shared 48", "hold-children 16", "hold-leaderless 48", "stack 48"];
+    check(&ONE_PER_TIER, &deeds, "memory_limit = '32MiB'", "MLE", "");
+}
+
+#[test]
+fn processes_are_limited() {
+    check(&ONE_PER_TIER, &["children 20"], "processes = 8", "RE", "processes = 21");
+    check(&ONE_PER_TIER, &["children 1"], "processes = 1", "blocked", "processes = 2");
+}
+
+#[test]
+fn file_size_is_limited() {
+    check(&ONE_PER_TIER, &["file 2"], "output_limit = '1MiB'", "OLE", "output_limit = '3MiB'");
+}
+
+#[test]
+fn scratch_space_is_limited_in_the_full_tier() {
+    check(&[Machine::Complete], &["files 70"], "output_limit = '1MiB'", "OLE", "output_limit = '16MiB'");
+}
