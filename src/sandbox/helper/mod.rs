@@ -113,6 +113,8 @@ fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, 
         None => Workplace::mounted(namespaces::enter(identity, &setup.view)?),
         Some(home) => Workplace::below(home, (setup.tier == Tier::Partial).then_some(&setup.view))?,
     };
+    // A fork does not inherit this, and an orphan that went to the keeper would escape both the limits and the clean-up.
+    process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
     let mut spawner = Spawner::new(setup.tier);
     let watcher = Watcher::new(setup.tier)?;
     if setup.tier != Tier::Off {

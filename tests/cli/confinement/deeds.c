@@ -147,6 +147,10 @@ static int attempt(char *self) {
         if (!(id = fork())) setsid(), close(1), close(2), sleep(9), _exit(0);
         return id > 0;
     }
+    DEED("outlive") {
+        if (!(id = fork())) setsid(), sleep(3), puts("survived"), exit(0);
+        return usleep(50000), id > 0;
+    }
     DEED("linger") return creates("left"), fork(), setsid(), prctl(PR_SET_NAME, target), sleep(9), 1;
 
     DEED("burn") return burn(0), 1;
@@ -161,6 +165,11 @@ static int attempt(char *self) {
     DEED("hold-shared") return hold(MAP_SHARED), 1;
     DEED("hold-children") return in_children(4, hold_a_while);
     DEED("hold-leaderless") pthread_create(threads, 0, hold_and_finish, 0), pthread_exit(0);
+    DEED("hold-orphan") {
+        if (pipe(pair)) return 0;
+        if (!fork()) fork() || (setsid(), hold_a_while(0)), _exit(0);
+        return close(pair[1]), !read(pair[0], block, 1);
+    }
     DEED("stack") return descend(number * 1024);
     DEED("children") return in_children(number, nap);
     DEED("file") return writes(1, number);

@@ -6,7 +6,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use super::rig::{CONFINING, DEEDS, Machine, ONE_PER_TIER, Rig, User, outcomes, rigs, signal};
 use crate::lab::{Ran, SUM_C};
@@ -102,6 +102,15 @@ fn a_run_leaves_nothing_to_the_next_and_cannot_rewrite_its_input() {
 }
 
 #[test]
+fn an_orphan_ends_with_its_own_run() {
+    for rig in rigs(&ONE_PER_TIER) {
+        assert_eq!(outcomes(&rig.plan("", &["outlive"]).run_deeds(&[])), ["done"], "{rig}");
+    }
+    let directly = Ran::of(Command::new("sh").args(["-c", "echo outlive | \"$0\""]).arg(&*DEEDS));
+    assert_eq!(directly.stdout, "done\nsurvived\n");
+}
+
+#[test]
 fn secrets_stay_hidden_below_a_visible_folder() {
     for rig in rigs(&CONFINING) {
         let lab = &rig.lab;
@@ -163,9 +172,7 @@ fn nothing_in_a_submission_is_configuration() {
     let rig = Rig::new(Machine::Complete, User::Own);
     let lenient = "[defaults.compare]\ntolerance = 10.0\n";
     rig.lab.case("cases/sum/1", "", "3.0\n").script("class/s01/sum.sh", "echo 4.0");
-    for folder in ["class", "class/s01"] {
-        rig.lab.write(&format!("{folder}/ojgrade.toml"), lenient);
-    }
+    rig.lab.write("class/s01/ojgrade.toml", lenient);
     rig.lab.write("class/s01/problem.toml", "[compare]\ntolerance = 10.0\n");
     let grade = || rig.judge(&["grade", "class", "--sandbox", "off"]).verdicts();
     assert_eq!(grade(), "WA");

@@ -37,6 +37,7 @@ fn an_interrupt_reports_what_there_is_and_leaves_nothing() {
         for rig in rigs(&ONE_PER_TIER) {
             let grader = start(&rig);
             signal(grader.id() as i32, request);
+            eventually(&format!("the program is stopped on {rig}"), 5, || rig.marked().is_empty());
             let output = grader.wait_with_output().unwrap();
             assert_eq!(output.status.code(), Some(130), "{rig}");
             assert!(is_clean(&rig), "{rig}");

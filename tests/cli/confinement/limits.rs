@@ -21,7 +21,7 @@ fn cpu_time_counts_all_threads_and_children() {
 
 #[test]
 fn memory_counts_however_it_is_held() {
-    let deeds = ["hold 48", "hold-shared 48", "hold-children 16", "hold-leaderless 48", "stack 48"];
+    let deeds = ["hold 48", "hold-shared 48", "hold-children 16", "hold-leaderless 48", "hold-orphan 48", "stack 48"];
     check(&ONE_PER_TIER, &deeds, "memory_limit = '32MiB'", "MLE", "");
 }
 
@@ -33,7 +33,7 @@ fn processes_are_limited() {
 
 #[test]
 fn file_size_is_limited() {
-    check(&ONE_PER_TIER, &["file 2"], "output_limit = '1MiB'", "OLE", "output_limit = '3MiB'");
+    check(&ONE_PER_TIER, &["file 3"], "output_limit = '1MiB'", "OLE", "output_limit = '4MiB'");
 }
 
 #[test]
