@@ -37,7 +37,6 @@ pub struct Outcome {
     pub usage: Usage,
     /// The start of standard output.
     pub output: Vec<u8>,
-    pub output_size: Size,
     pub errors: Ends,
     pub scratch: Option<Scratch>,
 }
@@ -150,7 +149,7 @@ impl<'a> Running<'a> {
             return Err(Error::new("interrupted"));
         }
         let (output, errors) = (std::mem::take(&mut self.output), std::mem::take(&mut self.errors));
-        Ok(Outcome { usage, output, output_size: self.output_size, errors, scratch: self.scratch.take() })
+        Ok(Outcome { usage, output, errors, scratch: self.scratch.take() })
     }
 }
 

@@ -160,6 +160,10 @@ static int attempt(char *self) {
         return 1;
     }
     DEED("burn-children") return in_children(4, burn);
+    DEED("burn-in-turn") {
+        for (id = 0; id < 25; id++) in_children(1, burn);
+        return 1;
+    }
     DEED("burn-unwaited") return signal(SIGCHLD, SIG_IGN), in_children(4, burn);
     DEED("hold") return hold(MAP_PRIVATE), 1;
     DEED("hold-shared") return hold(MAP_SHARED), 1;

@@ -8,8 +8,8 @@ use std::os::unix::fs::symlink;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::process::{Command, Stdio};
 
-use super::rig::{CONFINING, DEEDS, Machine, ONE_PER_TIER, Rig, User, outcomes, rigs, signal};
-use crate::lab::{Ran, SUM_C};
+use super::rig::{CONFINING, DEEDS, Machine, ONE_PER_TIER, Rig, User, lacks_kernel, outcomes, rigs, signal};
+use crate::lab::{BINARY, Lab, Ran, SUM_C};
 
 /// Tries every escape in one invocation, and gives each one's name with its outcome.
 fn try_escapes(rig: &Rig, flags: &[&str]) -> Vec<(String, String)> {
@@ -133,6 +133,29 @@ fn secrets_stay_hidden_below_a_visible_folder() {
         };
         assert_eq!(grade("auto").join(" "), "done blocked blocked blocked blocked blocked blocked", "{rig}");
         assert_eq!(grade("off"), ["done"; 7], "{rig}");
+    }
+}
+
+#[test]
+fn a_project_below_usr_is_hidden_but_for_its_toolchain() {
+    if lacks_kernel() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.script("app/tools/bin/tool", "exec /bin/sh \"$1\"").write("app/old-results.json", "{}\n");
+    lab.write("ojgrade.toml", "[language.t]\nextensions = ['t']\nrun = ['/usr/src/tools/bin/tool', '{main}']");
+    lab.write("a.t", "read line < /usr/src/old-results.json && echo done || echo blocked").case(
+        "cases/p/1",
+        "",
+        "blocked",
+    );
+    for (mode, verdict) in [("require", "AC"), ("off", "WA")] {
+        // The mount is private to this one command.
+        let script = "mount --bind app /usr/src && exec \"$0\" run a.t --json - --sandbox $1";
+        assert_eq!(
+            Ran::of(&mut lab.command_of("unshare", &["-Urm", "sh", "-c", script, BINARY, mode])).verdicts(),
+            verdict
+        );
     }
 }
 

@@ -1,6 +1,7 @@
 //! Time limits. The programs burn a set amount of CPU time, so the machine's speed does not matter.
 
 use super::rig::{Machine, Rig, User};
+use crate::lab::{BINARY, Ran};
 
 fn rig() -> Rig {
     Rig::new(Machine::Complete, User::Own)
@@ -41,10 +42,10 @@ fn a_time_factor_multiplies_the_limit_of_its_language_only() {
 fn waiting_for_a_cpu_is_not_held_against_a_program() {
     // Thirty runs share one CPU, so each takes longer than the wall limit of 1.4 s.
     let rig = rig();
-    rig.plan("time_limit = '200ms'", &["burn 70"; 30]);
+    rig.plan("time_limit = '200ms'", &["burn 70", "burn-in-turn 3"].repeat(15));
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let cpu = (0..).find(|&cpu| allowed.is_set(cpu)).unwrap().to_string();
-    let arguments = ["-c", &cpu, crate::lab::BINARY, "run", "deeds", "-j30", "--json", "-"];
-    let ran = crate::lab::Ran::of(&mut rig.lab.command_of("taskset", &arguments));
+    let arguments = ["-c", &cpu, BINARY, "run", "deeds", "-j30", "--json", "-"];
+    let ran = Ran::of(&mut rig.lab.command_of("taskset", &arguments));
     assert_eq!(ran.cases("verdict"), ["AC"; 30].join(" "));
 }
