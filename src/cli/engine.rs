@@ -76,6 +76,7 @@ impl EngineFlags {
             .into_iter()
             .chain([workspace.root.clone(), workspace.root.join("../reference"), cache.root().to_owned()])
             .collect();
+        secrets.extend(workspace.unpacker.folders());
         for problem in problems {
             secrets.push(problem.folder.clone());
             secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));

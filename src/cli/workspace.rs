@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
+use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Error, Result, Size, TimeLimit, closest};
 use crate::report::style;
@@ -43,6 +44,8 @@ pub struct ProblemFlags {
 
 pub struct Workspace {
     pub root: PathBuf,
+    /// Holds whatever was unpacked, until the command ends.
+    pub unpacker: Unpacker,
     pub config: Config,
     pub discovery: Discovery,
     /// Only some of the cases were asked for.
@@ -70,7 +73,9 @@ impl ProblemFlags {
             tolerance: self.tolerance,
             public: self.public.clone(),
         };
+        let unpacker = Unpacker::default();
         let search = Search {
+            unpacker: &unpacker,
             root: &root,
             config: &config,
             overrides: &overrides,
@@ -83,6 +88,7 @@ impl ProblemFlags {
         self.filter_cases(&mut discovery)?;
         discovery.warnings.iter().for_each(style::warning);
         Ok(Workspace {
+            unpacker,
             root,
             config,
             discovery,

@@ -42,6 +42,9 @@ impl Comparator {
         let [first, second] = &mut self.buffers;
         let fold_crlf = rules.spacing != Spacing::Exact;
         let (mut answer, mut output) = (Stream::new(answer, first, fold_crlf), Stream::new(output, second, fold_crlf));
+        if rules.skips_mark {
+            output.skip_mark();
+        }
         let mismatch = match rules.order {
             Order::Matters => ordered::first_difference(rules, &mut answer, &mut output)
                 .map(|fault| window::describe(fault, &mut answer, &mut output)),

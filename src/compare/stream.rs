@@ -80,6 +80,14 @@ impl<'a> Stream<'a> {
         while self.ahead().len() < count && self.fill() {}
     }
 
+    pub fn skip_mark(&mut self) {
+        const MARK: &[u8] = "\u{feff}".as_bytes();
+        self.look_ahead(MARK.len());
+        if self.ahead().starts_with(MARK) {
+            self.advance(MARK.len());
+        }
+    }
+
     #[inline]
     pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
         while self.peek().is_some_and(&wanted) {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::plain;
+use super::{cms, dmoj, kattis, plain, polygon};
+use crate::files::archive::Unpacker;
 use crate::model::{Problem, Result};
 use crate::toolchain::Languages;
 
@@ -10,7 +11,7 @@ pub struct Layout {
     pub name: &'static str,
     /// A folder that holds one of these files is a problem in this layout.
     pub markers: &'static [&'static str],
-    /// Fills in the cases, and whatever else the layout states.
+    /// Fills in the cases with their worth, and whatever else the layout states, noting that in `origins`.
     pub load: fn(&mut Site<'_>, &mut Problem) -> Result<()>,
 }
 
@@ -21,9 +22,16 @@ pub struct Site<'a> {
     pub files: Vec<PathBuf>,
     pub languages: &'a Languages,
     pub warnings: &'a mut Vec<String>,
+    pub unpacker: &'a Unpacker,
 }
 
 /// The first whose marker is there applies, so a problem.toml can be added to a package.
-pub static MARKED: [Layout; 1] = [Layout { name: "ojgrade", markers: &["problem.toml"], load: plain::load }];
+pub static MARKED: [Layout; 5] = [
+    Layout { name: "Polygon", markers: &["problem.xml"], load: polygon::load },
+    Layout { name: "Kattis", markers: &["problem.yaml", "domjudge-problem.ini"], load: kattis::load },
+    Layout { name: "CMS", markers: &["task.yaml"], load: cms::load },
+    Layout { name: "DMOJ", markers: &["init.yml"], load: dmoj::load },
+    Layout { name: "ojgrade", markers: &["problem.toml"], load: plain::load },
+];
 
 pub static PLAIN: Layout = Layout { name: "plain", markers: &[], load: plain::load };

@@ -1,13 +1,18 @@
 //! From folders to problems. Runs nothing, and past here no code knows the layout.
 
+mod cms;
 mod config;
+mod dmoj;
+mod kattis;
 mod layout;
 mod matching;
 mod naming;
 mod plain;
+mod polygon;
 mod scoring;
 mod settings;
 mod solvers;
+mod standard;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +25,7 @@ pub use solvers::{Beside, entry_files};
 use self::layout::Site;
 use self::settings::Settings;
 use self::tree::Found;
+use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
 use crate::model::{Error, Problem, Result, listed};
 use crate::toolchain::Languages;
@@ -36,6 +42,7 @@ pub struct Search<'a> {
     pub selected: &'a [String],
     /// Students' work, which is never read as a problem.
     pub class: Option<&'a Path>,
+    pub unpacker: &'a Unpacker,
 }
 
 pub struct Discovery {
@@ -107,7 +114,13 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     let own = Settings::of_problem(folder)?;
     let mut problem = Problem::new(&found.name, folder, found.layout.name);
     config.defaults.apply(&mut problem, &config.languages)?;
-    let mut site = Site { folder, files: std::mem::take(&mut found.files), languages: &config.languages, warnings };
+    let mut site = Site {
+        folder,
+        files: std::mem::take(&mut found.files),
+        languages: &config.languages,
+        warnings,
+        unpacker: search.unpacker,
+    };
     (found.layout.load)(&mut site, &mut problem)?;
     if problem.cases.is_empty() {
         return Err(

@@ -34,7 +34,7 @@ pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Res
         problem.solvers.extend(in_folder(&folder, languages)?);
     }
     if problem.solvers.is_empty() && beside == Beside::Solvers {
-        let tools: Vec<PathBuf> = problem.tools().map(|tool| paths::absolute(&tool.path)).collect();
+        let tools: Vec<PathBuf> = problem.tool_programs().map(|tool| paths::absolute(&tool.path)).collect();
         let is_solver = |path: &Path| {
             let is_source = path.is_dir() || languages.by_extension(path).is_some();
             is_source

@@ -1,5 +1,6 @@
 //! Files as people save them, files written safely, and the cache.
 
+pub mod archive;
 pub mod atomic;
 pub mod cache;
 pub mod journal;

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -51,8 +52,35 @@ pub fn absolute(path: &Path) -> PathBuf {
     tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 
+/// Temporary folders, each with the archive that was unpacked into it.
+static STAND_INS: RwLock<Vec<(PathBuf, String)>> = RwLock::new(Vec::new());
+
+/// From here on, users read `name` where the path is really `folder`.
+pub fn show_as(folder: &Path, name: String) {
+    STAND_INS.write().unwrap_or_else(PoisonError::into_inner).push((absolute(folder), name));
+}
+
+/// A message with the archives' names in place of the folders that they were unpacked into.
+pub fn with_archive_names(message: &str) -> String {
+    let stand_ins = STAND_INS.read().unwrap_or_else(PoisonError::into_inner);
+    stand_ins
+        .iter()
+        .fold(message.to_owned(), |message, (folder, name)| message.replace(&*folder.to_string_lossy(), name))
+}
+
+/// A path that was unpacked, as a path below its archive.
+pub fn in_archive(path: &Path) -> Option<String> {
+    let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));
+    stand_ins
+        .iter()
+        .find_map(|(folder, name)| Some(readable(tidy(&Path::new(name).join(path.strip_prefix(folder).ok()?)))))
+}
+
 /// `path` as seen from the current folder.
 pub fn relative(path: &Path) -> String {
+    if let Some(name) = in_archive(path) {
+        return name;
+    }
     let (here, path) = (absolute(Path::new(".")), absolute(path));
     let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = here.components().skip(shared).map(|_| Component::ParentDir);

@@ -1,11 +1,11 @@
-//! Reads a TOML file into a typed value, with errors that name the line and the fix.
+//! Reads a TOML or YAML file into a typed value, with errors that name the line and the fix.
 
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use super::{paths, text};
-use crate::model::{Error, Result, closest};
+use crate::model::{Error, Result, Size, closest};
 
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let text = text::read(path)?;
@@ -30,6 +30,23 @@ pub fn refuse_misnamed(wanted: &Path, files: &[PathBuf]) -> Result<()> {
         Some(file) => Err(Error::at(file, "is not read under this name").fix(format!("rename it to {name}"))),
         None => Ok(()),
     }
+}
+
+/// The largest YAML or XML file that is read.
+const LARGEST: Size = Size::mib(64);
+
+/// The text of a package's YAML or XML file.
+pub fn read_bounded(path: &Path) -> Result<String> {
+    if path.metadata().is_ok_and(|file| file.len() > LARGEST.0) {
+        return Err(Error::at(path, format!("is larger than the limit of {LARGEST} for settings")));
+    }
+    text::read(path)
+}
+
+/// An empty file is the default value. The parser's own budget refuses aliases that expand without bound.
+pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    let value: Result<Option<T>, _> = serde_saphyr::from_str(&read_bounded(path)?);
+    value.map(Option::unwrap_or_default).map_err(|error| Error::at(path, error).fix("correct the YAML there"))
 }
 
 fn advise(message: &str, line: &str) -> (String, String) {

@@ -1,38 +1,97 @@
 //! Holds a solver's results against what it is declared to be.
 
+use globset::GlobSet;
+
 use crate::discover::globs;
-use crate::model::{CaseResult, Expectation, Rule, Scope, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Expectation, Group, Points, Rule, Scope, SubmissionResult, Verdict};
 
 /// Notes in the result whether the solver is as declared, and why not. `partial` says that only some cases were run.
-pub fn record(expectation: &Expectation, result: &mut SubmissionResult, partial: bool) {
-    let ran = !matches!(result.verdict, Verdict::Ce | Verdict::Je);
-    let breach = expectation.rules.iter().filter(|_| ran).find_map(|rule| broken(rule, result, partial));
+pub fn record(expectation: &Expectation, groups: &[Group], result: &mut SubmissionResult, partial: bool) {
+    let declared = |rule: &Rule| matches!(rule, Rule::Overall(verdicts) if verdicts.contains(&Verdict::Ce));
+    let (as_expected, breach) = match result.verdict {
+        Verdict::Je => (false, None),
+        Verdict::Ce => (expectation.rules.iter().any(declared), None),
+        _ => {
+            let breach = Holding { groups, result, partial }.first_breach(&expectation.rules);
+            (breach.is_none(), breach)
+        }
+    };
     result.expected = Some(expectation.label.clone());
-    result.as_expected = Some(ran && breach.is_none());
+    result.as_expected = Some(as_expected);
     result.message = breach.or(result.message.take());
 }
 
-fn broken(rule: &Rule, result: &SubmissionResult, partial: bool) -> Option<String> {
-    let either = |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
-    match rule {
-        Rule::Every(scope, permitted) => {
-            let case = ran(scope, result).into_iter().find(|case| !permitted.contains(&case.verdict))?;
-            Some(format!("{} is {}, not {}", case.name, case.verdict, either(permitted)))
-        }
-        Rule::Some(scope, required) => {
-            let met = partial || ran(scope, result).iter().any(|case| required.contains(&case.verdict));
-            let lacking = if required == &Verdict::FAILURES {
-                "no case fails".to_owned()
-            } else {
-                format!("no case is {}", either(required))
-            };
-            (!met).then(|| lacking + &scope.as_ref().map(|scope| format!(" in {scope}")).unwrap_or_default())
+struct Holding<'a> {
+    groups: &'a [Group],
+    result: &'a SubmissionResult,
+    partial: bool,
+}
+
+impl Holding<'_> {
+    fn first_breach(&self, rules: &[Rule]) -> Option<String> {
+        rules.iter().find_map(|rule| self.breach(rule))
+    }
+
+    fn breach(&self, rule: &Rule) -> Option<String> {
+        let result = self.result;
+        let either =
+            |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
+        let within = |scope: &Scope| scope.as_ref().map(|scope| format!(" in {scope}")).unwrap_or_default();
+        match rule {
+            Rule::Every(scope, permitted) => {
+                let case = ran(scope, result).into_iter().find(|case| !permitted.contains(&case.verdict))?;
+                Some(format!("{} is {}, not {}", case.name, case.verdict, either(permitted)))
+            }
+            Rule::AnyOf(lists) => {
+                lists.iter().map(|rules| self.first_breach(rules)).collect::<Option<Vec<_>>>()?.into_iter().next()
+            }
+            // The other rules need all the cases.
+            _ if self.partial => None,
+            Rule::Some(scope, required) => {
+                let lacking = if required == &Verdict::FAILURES {
+                    "no case fails".to_owned()
+                } else {
+                    format!("no case is {}", either(required))
+                };
+                (!ran(scope, result).iter().any(|case| required.contains(&case.verdict)))
+                    .then(|| lacking + &within(scope))
+            }
+            Rule::Overall(verdicts) => (!verdicts.contains(&result.verdict))
+                .then(|| format!("it is {}, not {}", result.verdict, either(verdicts))),
+            Rule::Score(scope, least, most) => {
+                let of_groups = |set: GlobSet| {
+                    result.groups.iter().filter(|group| set.is_match(&group.name)).map(|group| group.score).collect()
+                };
+                let scores: Vec<Points> = in_scope(scope).map_or_else(|| result.score.into_iter().collect(), of_groups);
+                let score = scores.into_iter().find(|score| !score.reaches(*least) || !most.reaches(*score))?;
+                let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
+                Some(format!("it scores {score}{}, not {wanted}", within(scope)))
+            }
+            Rule::GroupsPass => {
+                let mut outermost = self
+                    .groups
+                    .iter()
+                    .zip(&result.groups)
+                    .filter(|(group, _)| group.parent.is_none() && !group.ignored);
+                outermost
+                    .find(|(_, tally)| !tally.passed)
+                    .map(|(group, _)| format!("the group {} does not pass", group.name))
+            }
+            Rule::Message(scope, text) => {
+                let says = |case: &&CaseResult| case.message.as_ref().is_some_and(|message| message.contains(text));
+                (!ran(scope, result).iter().any(says))
+                    .then(|| format!("no checker message{} holds `{text}`", within(scope)))
+            }
         }
     }
 }
 
+fn in_scope(scope: &Scope) -> Option<GlobSet> {
+    scope.as_ref().map(|glob| globs(std::slice::from_ref(glob)).unwrap_or_default())
+}
+
 fn ran<'a>(scope: &Scope, result: &'a SubmissionResult) -> Vec<&'a CaseResult> {
-    let scope = scope.as_ref().map(|glob| globs(std::slice::from_ref(glob)).unwrap_or_default());
+    let scope = in_scope(scope);
     result
         .cases
         .iter()

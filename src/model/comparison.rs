@@ -12,6 +12,8 @@ pub struct Comparison {
     pub order: Order,
     /// The answer's first token is all that is asked for; notes may follow it.
     pub first_token_only: bool,
+    /// A byte-order mark at the start of the output is passed over.
+    pub skips_mark: bool,
     /// The answer is bytes, so a word of it that is not UTF-8 is not read as text in a legacy encoding.
     pub binary: bool,
 }

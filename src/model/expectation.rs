@@ -1,6 +1,6 @@
 //! How a problem's own solver is declared to fare.
 
-use super::Verdict;
+use super::{Points, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
@@ -18,6 +18,16 @@ pub enum Rule {
     Every(Scope, Vec<Verdict>),
     /// At least one case in scope has one of these verdicts.
     Some(Scope, Vec<Verdict>),
+    /// The verdict of the whole, which is that of the first failing case, is one of these. Only this rule admits `CE`.
+    Overall(Vec<Verdict>),
+    /// The score of the whole, or of each group that matches a glob, is in this inclusive range.
+    Score(Scope, Points, Points),
+    /// The outermost groups pass by their own rule, whatever their cases did.
+    GroupsPass,
+    /// The checker's message for some case in scope holds this text.
+    Message(Scope, String),
+    /// All the rules of at least one of these lists hold.
+    AnyOf(Vec<Vec<Rule>>),
 }
 
 /// The cases that a rule speaks of: all of them, or those that match a glob.
@@ -35,8 +45,8 @@ impl Expectation {
         Self::new(Self::CORRECT, vec![Rule::Every(None, vec![Verdict::Ac])])
     }
 
-    /// Whether it has to pass every case, which makes it fit to be the reference.
+    /// Whether it is declared correct, which makes it fit to be the reference.
     pub fn is_correct(&self) -> bool {
-        self.rules.contains(&Rule::Every(None, vec![Verdict::Ac]))
+        self.label == Self::CORRECT
     }
 }

@@ -9,6 +9,7 @@ mod program;
 mod results;
 mod scoring;
 mod student;
+mod tool;
 mod units;
 mod verdict;
 
@@ -20,5 +21,6 @@ pub use problem::*;
 pub use program::*;
 pub use results::*;
 pub use scoring::*;
+pub use tool::*;
 pub use units::*;
 pub use verdict::*;

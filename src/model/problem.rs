@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::{Comparison, Group, LanguageId, Millis, Points, Program, Size, Solver, TimeLimit, Worth};
+use super::{
+    Comparison, Group, Include, LanguageId, Millis, Particulars, Points, Program, Size, Solver, TimeLimit, Tools,
+    ValidatorKind, Worth,
+};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -15,19 +19,25 @@ pub struct Problem {
     pub folder: PathBuf,
     /// The layout's name, for display only.
     pub layout: &'static str,
+    /// It is in somebody else's format or in an archive, so nothing may be written into it.
+    pub read_only: bool,
     pub limits: Limits,
     /// Multipliers of the time limit.
     pub time_factors: BTreeMap<LanguageId, f64>,
     /// Cases after this many time-outs are skipped.
     pub max_timeouts: Option<usize>,
     pub comparison: Comparison,
+    pub tools: Tools,
+    pub includes: Vec<Include>,
     pub inputs: Content,
     pub answers: Content,
     /// The input is also in this file of the working folder.
     pub input_file: Option<PathBuf>,
     /// The output is read from this file of the working folder.
     pub output_file: Option<PathBuf>,
+    /// Zero where a package puts no bound on the score.
     pub max_score: Points,
+    /// A parent comes before its children.
     pub groups: Vec<Group>,
     /// In case order.
     pub cases: Vec<Case>,
@@ -69,6 +79,18 @@ pub struct Case {
     /// Students may see it.
     pub public: bool,
     pub worth: Worth,
+    pub particulars: Option<Box<Particulars>>,
+}
+
+impl Case {
+    pub fn particulars(&self) -> &Particulars {
+        static NONE: LazyLock<Particulars> = LazyLock::new(Particulars::default);
+        self.particulars.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn comparison<'a>(&'a self, problem: &'a Problem) -> &'a Comparison {
+        self.particulars().comparison.as_ref().unwrap_or(&problem.comparison)
+    }
 }
 
 impl Problem {
@@ -80,6 +102,7 @@ impl Problem {
             aliases: Vec::new(),
             folder: folder.to_owned(),
             layout,
+            read_only: false,
             limits: Limits {
                 time: TimeLimit::Fixed(Millis(5e3)),
                 memory: Size::mib(1024),
@@ -89,6 +112,8 @@ impl Problem {
             time_factors: BTreeMap::new(),
             max_timeouts: None,
             comparison: Comparison::default(),
+            tools: Tools::default(),
+            includes: Vec::new(),
             inputs: Content::Text,
             answers: Content::Text,
             input_file: None,
@@ -119,8 +144,12 @@ impl Problem {
     }
 
     /// Its programs that are not solvers.
-    pub fn tools(&self) -> impl Iterator<Item = &Program> {
-        std::iter::empty()
+    pub fn tool_programs(&self) -> impl Iterator<Item = &Program> {
+        let judging = self.tools.checkers.iter().chain(&self.tools.interactor).map(|tool| &tool.program);
+        judging.chain(self.tools.validators.iter().filter_map(|validator| match &validator.kind {
+            ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
+            ValidatorKind::Grammar(_) => None,
+        }))
     }
 
     pub fn time_factor(&self, language: &LanguageId) -> f64 {

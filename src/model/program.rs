@@ -54,7 +54,8 @@ pub struct Program {
     pub neighbours: Neighbours,
     /// Found from the file names unless given.
     pub language: Option<LanguageId>,
-    /// The file or class that it starts in. Found from the sources unless given.
+    /// The file or class that it starts in. Found from the sources unless given. For a folder in the language
+    /// `executable`, `run` means Kattis's scripts: `build` is run if it is there, and then `run` is the program.
     pub entry: Option<String>,
     /// Files that are always built with it. They win over its own.
     pub extra_files: Vec<NamedFile>,

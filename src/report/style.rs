@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::files::text;
+use crate::files::{paths, text};
 use crate::model::Verdict;
 
 pub const PLAIN: Style = Style::new();
@@ -44,5 +44,11 @@ pub fn note(message: impl Display) {
 }
 
 fn say(style: Style, label: &str, message: impl Display) {
-    writeln!(anstream::stderr(), "{} {}", paint(style, label), text::visible_lines(&message.to_string())).ok();
+    writeln!(
+        anstream::stderr(),
+        "{} {}",
+        paint(style, label),
+        text::visible_lines(&paths::with_archive_names(&message.to_string()))
+    )
+    .ok();
 }

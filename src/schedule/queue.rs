@@ -200,7 +200,7 @@ impl<'a> Queue<'a> {
             lane.finished = true;
             let skipped = lane.result.verdict == Verdict::Skip;
             if let Some(declared) = self.plan.submissions[index].expectation.as_ref().filter(|_| !skipped) {
-                expectation::record(declared, &mut lane.result, self.plan.filtered);
+                expectation::record(declared, &lane.site.problem.groups, &mut lane.result, self.plan.filtered);
             }
             self.failed |= !lane
                 .result

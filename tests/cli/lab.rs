@@ -151,7 +151,7 @@ pub fn column(list: &Value, field: &str) -> String {
 /// Says that a test is skipped, past the test runner's capture.
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: {reason}").unwrap();
+    writeln!(std::io::stderr(), "skipped {test}: {reason}").ok();
 }
 
 /// Whether something that a test needs is absent. In CI that is a failure.

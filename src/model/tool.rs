@@ -1,0 +1,143 @@
+//! The programs that come with a problem and are not solvers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Comparison, LanguageId, Millis, NamedFile, Program, Size};
+
+/// A problem's tools. With no checker and no interactor, the built-in comparison decides.
+#[derive(Clone, Debug)]
+pub struct Tools {
+    /// All of them have to accept.
+    pub checkers: Vec<Tool>,
+    pub interactor: Option<Tool>,
+    /// What a testlib interactor writes goes to the built-in comparison, unless there are checkers for it.
+    pub compare_after_interaction: bool,
+    pub validators: Vec<Validator>,
+    /// For one run of any of them.
+    pub time: Millis,
+    pub memory: Size,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        let (checkers, validators) = Default::default();
+        Self {
+            checkers,
+            interactor: None,
+            compare_after_interaction: false,
+            validators,
+            time: Millis(10e3),
+            memory: Size::mib(2048),
+        }
+    }
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub program: Program,
+    pub protocol: Protocol,
+    /// They follow the protocol's own, and come before the case's.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Protocol {
+    /// `INPUT OUTPUT ANSWER`. The verdict is in the exit status and at the start of standard error.
+    Testlib(PointScale),
+    /// `INPUT ANSWER FEEDBACK_DIR/`, with the output on standard input. 42 accepts and 43 rejects.
+    Kattis(ScoreFiles),
+    /// `INPUT ANSWER OUTPUT`. It prints a share of the points, from 0 to 1.
+    Cms,
+    /// `INPUT OUTPUT ANSWER`, or `INPUT ANSWER` for an interactor. 0 accepts and 1 rejects.
+    Status,
+}
+
+/// What the number in testlib's `points N` means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PointScale {
+    /// Of the case's points, from 0 to 1.
+    #[default]
+    Share,
+    Percent,
+    /// The case's score itself.
+    Absolute,
+}
+
+/// What a Kattis validator's `score.txt` and `score_multiplier.txt` may say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ScoreFiles {
+    /// Either is a judge error.
+    Forbidden,
+    /// They count for nothing, as on a sample.
+    Ignored,
+    /// An accepted case needs `score.txt`, which is its score however large, and it is `AC` whatever that is.
+    Unbounded,
+    /// An accepted case may have one of the two, up to its points. Less than all is `PC`.
+    Bounded,
+}
+
+/// Checks an input, which it reads from standard input.
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// By which a case gives it arguments.
+    pub name: String,
+    pub kind: ValidatorKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ValidatorKind {
+    /// It exits with this status for a valid input: 42 for Kattis, 0 for testlib.
+    Program(Program, i32),
+    /// A program of either convention: 0 and 42 both mean valid.
+    EitherStatus(Program),
+    /// A checktestdata file.
+    Grammar(PathBuf),
+}
+
+/// Files that are built with every submission in some languages, such as a grader that holds `main`.
+#[derive(Clone, Debug, Default)]
+pub struct Include {
+    /// None means every language that no other include names.
+    pub languages: Vec<LanguageId>,
+    /// They win over the submission's own.
+    pub files: Vec<NamedFile>,
+    /// The stem that the submission's main file has to have.
+    pub submission_stem: Option<String>,
+    /// The included file that starts the program. In Java, its stem is the class to run.
+    pub entry: Option<PathBuf>,
+    /// Values for `{{name}}` in the files.
+    pub constants: BTreeMap<String, String>,
+}
+
+/// How to make an input that is not stored.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub generator: Program,
+    pub arguments: Vec<String>,
+    /// The input is the first of these files that the generator writes, else its standard output.
+    pub files: Vec<PathBuf>,
+}
+
+/// What only packages say of a single case.
+#[derive(Clone, Debug, Default)]
+pub struct Particulars {
+    /// In place of the problem's.
+    pub comparison: Option<Comparison>,
+    /// For the checkers and the interactor.
+    pub tool_arguments: Vec<String>,
+    /// In place of the protocol's.
+    pub score_files: Option<ScoreFiles>,
+    /// By validator name. The entry for `None` serves the validators that have none of their own.
+    pub validator_arguments: BTreeMap<Option<String>, Vec<String>>,
+    /// For the judged program.
+    pub arguments: Vec<String>,
+    /// Placed in the judged program's working folder.
+    pub files: Vec<NamedFile>,
+    /// With this, `Case::input` is only where the input would have been.
+    pub recipe: Option<Recipe>,
+}
