@@ -11,7 +11,7 @@ pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
     match work {
         Work::Settled(..) => true,
         Work::Command(_) => false,
-        Work::Program(program) => Sources::gather(program, languages).is_ok_and(|sources| {
+        Work::Program(program) => Sources::gather(program, &[], languages).is_ok_and(|sources| {
             !sources.files.is_empty()
                 && sources.files.values().all(|bytes| {
                     FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))

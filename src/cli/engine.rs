@@ -79,6 +79,7 @@ impl EngineFlags {
         secrets.extend(workspace.unpacker.folders());
         for problem in problems {
             secrets.push(problem.folder.clone());
+            secrets.extend(problem.tool_programs().map(|tool| tool.path.clone()));
             secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));
         }
         let best = if self.sandbox == Confinement::Off { Tier::Off } else { Tier::Full };
@@ -135,6 +136,7 @@ impl Engine {
                 reuse: self.reuse,
                 fingerprints: false,
                 time_reference: true,
+                validate: false,
             },
             sandbox: &self.sandbox,
             jobs: self.jobs,
@@ -165,6 +167,7 @@ impl Engine {
         };
         (plan.fail_fast, plan.all_cases) = (flags.fail_fast, flags.all_cases);
         (plan.workshop.fingerprints, plan.workshop.time_reference) = (fingerprints, command != Command::Verify);
+        plan.workshop.validate = command == Command::Verify;
         if submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)))
             && problems.iter().any(Problem::uses_files)
         {

@@ -77,7 +77,7 @@ fn is_installed(path: &Path) -> bool {
 
 pub fn submission(path: &Path, workspace: &Workspace) -> Result<Submission> {
     let program = Program::at(path);
-    if let Err(BuildError::Ours(error)) = Sources::gather(&program, &workspace.config.languages) {
+    if let Err(BuildError::Ours(error)) = Sources::gather(&program, &[], &workspace.config.languages) {
         return Err(error);
     }
     let (name, absolute) = (paths::relative(path), paths::absolute(path));

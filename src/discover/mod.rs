@@ -13,6 +13,7 @@ mod scoring;
 mod settings;
 mod solvers;
 mod standard;
+mod tools;
 mod tree;
 
 use std::path::{Path, PathBuf};

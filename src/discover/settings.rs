@@ -10,10 +10,11 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Deserializer, de};
 
 use super::scoring::{self, GroupTable};
+use super::tools::{self, ProtocolName};
 use crate::files::{paths, settings};
 use crate::model::{
-    Content, Error, LanguageId, LetterCase, Numbers, Order, Points, Problem, Program, Result, Size, Spacing, TimeLimit,
-    Tolerance,
+    Comparison, Content, Error, LanguageId, LetterCase, Numbers, Order, PointScale, Points, Problem, Program, Result,
+    Size, Spacing, TimeLimit, Tolerance, Validator, ValidatorKind,
 };
 use crate::toolchain::Languages;
 
@@ -34,6 +35,7 @@ pub struct Settings {
     reference: Option<PathBuf>,
     input_file: Option<PathBuf>,
     output_file: Option<PathBuf>,
+    validator: Option<PathBuf>,
     #[serde(default)]
     compare: Compare,
     group: Option<Vec<GroupTable>>,
@@ -52,6 +54,11 @@ struct Compare {
     tolerance: Option<Amount>,
     abs_tolerance: Option<Amount>,
     rel_tolerance: Option<Amount>,
+    checker: Option<PathBuf>,
+    interactor: Option<PathBuf>,
+    protocol: Option<ProtocolName>,
+    checker_args: Option<Vec<String>>,
+    checker_points: Option<PointScale>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -156,6 +163,7 @@ impl Settings {
 
     /// Applies all but what needs the cases, which [`arrange_cases`] does.
     pub fn apply(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+        self.apply_tools(problem)?;
         self.apply_plain(problem, &paths::file_name(&self.file));
         if let Some(path) = self.path("reference", &self.reference)? {
             problem.reference = Some(Program::at(path));
@@ -174,6 +182,38 @@ impl Settings {
             }
             problem.time_factors.insert(id.clone(), factor);
             problem.origins.insert("time_factor", paths::file_name(&self.file));
+        }
+        Ok(())
+    }
+
+    fn apply_tools(&self, problem: &mut Problem) -> Result<()> {
+        let (compare, origin) = (&self.compare, paths::file_name(&self.file));
+        let (protocol, arguments) =
+            (compare.protocol.unwrap_or_default(), compare.checker_args.as_deref().unwrap_or_default());
+        let tool = |path| protocol.tool(path, compare.checker_points.unwrap_or_default(), arguments);
+        if let Some(path) = self.path("interactor", &compare.interactor)? {
+            if protocol == ProtocolName::Cms {
+                return Err(Error::at(&self.file, "CMS communication tasks are not supported")
+                    .fix("use an interactor in the testlib or the kattis protocol"));
+            }
+            problem.tools.interactor = Some(tool(path));
+            problem.origins.insert("interactor", origin.clone());
+        }
+        if let Some(rules) = compare.checker.as_deref().and_then(|name| tools::built_in(name, arguments)) {
+            problem.comparison = rules.map_err(|error| error.within(self.file.display()))?;
+            (problem.tools.checkers, problem.tools.compare_after_interaction) = (Vec::new(), true);
+            problem.origins.insert("compare", origin.clone());
+        } else if let Some(path) = self.path("checker", &compare.checker)? {
+            problem.tools.checkers = vec![tool(path)];
+            problem.origins.insert("checker", origin.clone());
+        } else if compare.mode.is_some() {
+            problem.tools.checkers.clear();
+        }
+        if let Some(path) = self.path("validator", &self.validator)? {
+            let name = paths::file_name(&path);
+            problem.tools.validators =
+                vec![Validator { name, kind: ValidatorKind::EitherStatus(tools::with_testlib(path)) }];
+            problem.origins.insert("validator", origin);
         }
         Ok(())
     }
@@ -230,6 +270,17 @@ impl Settings {
             comparison.tolerance,
             absolute.or(relative).map(|_| Some(Tolerance { absolute, relative, numbers }))
         );
+
+        if compare.mode.is_some() || compare.ignore_case.is_some() || absolute.or(relative).is_some() {
+            // What the user says outranks what a package says of single cases.
+            for own in problem.cases.iter_mut().filter_map(|case| case.particulars.as_mut()) {
+                own.comparison = own.comparison.filter(|_| compare.mode.is_none()).map(|own| Comparison {
+                    case: if compare.ignore_case.is_some() { comparison.case } else { own.case },
+                    tolerance: if absolute.or(relative).is_some() { comparison.tolerance } else { own.tolerance },
+                    ..own
+                });
+            }
+        }
 
         if self.binary == Some(true) && !origins.contains_key("compare") {
             comparison.spacing = Spacing::Exact;
@@ -300,6 +351,10 @@ pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings,
 
 /// Refuses settings that contradict each other.
 pub fn check(problem: &Problem) -> Result<()> {
+    if problem.tools.interactor.is_some() && (problem.input_file.is_some() || problem.output_file.is_some()) {
+        return Err(Error::at(&problem.folder, "an interactive problem cannot use `input_file` or `output_file`")
+            .fix("remove them"));
+    }
     if problem.comparison.order != Order::Matters && problem.comparison.tolerance.is_some() {
         return Err(Error::at(&problem.folder, "an unordered comparison cannot have a tolerance")
             .fix("drop one of the two, or use a checker"));

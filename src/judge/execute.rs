@@ -1,12 +1,14 @@
 //! Gives a program its input and its limits, and hands on its output.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
+use super::Jury;
 use crate::files::text;
-use crate::model::{Case, CaseResult, Content, Digest, IoContext, Millis, Problem, Result, Size, Verdict};
-use crate::sandbox::{Bounds, Breach, MemoryFile, Outcome, Request, Runner, Scratch};
+use crate::model::{Case, Content, Digest, IoContext, Millis, Problem, Result, Size};
+use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
 use crate::toolchain::Runnable;
 
 const DEFAULT_OUTPUT: Size = Size::mib(64);
@@ -24,6 +26,9 @@ pub struct Task<'a> {
     pub program: &'a Runnable,
     /// With the language's factor in it.
     pub time_limit: Millis,
+    pub jury: &'a Jury,
+    /// Somebody will read why it failed, so that is worth further work.
+    pub explain: bool,
 }
 
 /// An input as a program gets it.
@@ -40,7 +45,16 @@ impl Task<'_> {
         let files = [&problem.input_file, &problem.output_file].map(|name| name.as_deref().map(Path::as_os_str));
         let limits = (self.time_limit, limits.memory, limits.output, limits.processes);
         let worth = (self.case.worth.points, self.case.worth.reject_points);
-        Digest::of_value(&(limits, problem.comparison, files, worth))
+        let (own, tools) = (self.case.particulars(), &problem.tools);
+        let checking = (
+            self.jury.identity(),
+            &own.tool_arguments,
+            own.score_files,
+            tools.compare_after_interaction,
+            tools.time,
+            tools.memory,
+        );
+        Digest::of_value(&(limits, self.case.comparison(problem), checking, files, &own.arguments, worth))
     }
 
     pub(super) fn bounds(&self, answer_size: Size) -> Bounds {
@@ -57,6 +71,39 @@ impl Task<'_> {
         }
     }
 
+    pub(super) fn start<'r>(
+        &self,
+        runner: &'r mut Runner,
+        mut bounds: Bounds,
+        stdin: OwnedFd,
+        stdout: Option<OwnedFd>,
+    ) -> Result<Running<'r>> {
+        let (problem, particulars) = (self.problem, self.case.particulars());
+        let input = problem.input_file.as_deref().map(|name| (name, self.input, problem.inputs));
+        let placed = particulars
+            .files
+            .iter()
+            .map(|file| (file.name.as_path(), file.path.as_path(), Content::Bytes))
+            .chain(input);
+        for (_, path, _) in placed.clone() {
+            // UTF-16 can grow on its way to UTF-8.
+            bounds.scratch = bounds.scratch + Size(path.metadata().cannot("read it", path)?.len() * 2);
+        }
+        let furnish = |scratch: &Scratch| {
+            placed.clone().try_for_each(|(name, path, content)| scratch.put(name, text::open(path, content)?))
+        };
+        let furnish = (problem.uses_files() || !particulars.files.is_empty()).then_some(&furnish as Furnish<'_>);
+        let arguments: Vec<OsString> = particulars.arguments.iter().map(OsString::from).collect();
+        let launch = self.program.launch(problem.limits.memory);
+        runner.start(Request {
+            arguments: &arguments,
+            stdin: Some(stdin),
+            stdout,
+            furnish,
+            ..Request::new(&launch, bounds)
+        })
+    }
+
     /// Runs the program to its end. `consume` reads its output, unless that is a file which it did not write.
     pub(super) fn execute<T>(
         &self,
@@ -64,36 +111,18 @@ impl Task<'_> {
         answer_size: Size,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
-        let problem = self.problem;
-        let launch = self.program.launch(problem.limits.memory);
-        let mut request = Request::new(&launch, self.bounds(answer_size));
-        request.stdin = Some(sealed(self.input, problem.inputs)?);
-        let furnish = |scratch: &Scratch| {
-            problem.input_file.iter().try_for_each(|name| scratch.put(name, text::open(self.input, problem.inputs)?))
-        };
-        if problem.uses_files() {
-            request.bounds.scratch =
-                request.bounds.scratch + Size(self.input.metadata().cannot("read it", self.input)?.len() * 2);
-            request.furnish = Some(&furnish);
-        }
-        let limit = request.bounds.output;
-        let mut running = runner.start(request)?;
-        let Some(name) = &problem.output_file else {
+        let bounds = self.bounds(answer_size);
+        let mut running = self.start(runner, bounds, sealed(self.input, self.problem.inputs)?, None)?;
+        let Some(name) = &self.problem.output_file else {
             let consumed = consume(&mut running)?;
             return Ok((running.finish()?, Some(consumed)));
         };
         let mut outcome = running.finish()?;
         let file = outcome.scratch.as_ref().and_then(|scratch| scratch.take(name));
-        if file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|file| Size(file.len()) > limit) {
+        if file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|file| Size(file.len()) > bounds.output) {
             outcome.usage.breach.get_or_insert(Breach::Output);
         }
         let consumed = file.map(|mut file| consume(&mut file)).transpose()?;
         Ok((outcome, consumed))
-    }
-
-    pub(super) fn lacks_output(&self, result: &mut CaseResult) {
-        let name = self.problem.output_file.as_deref().unwrap_or(Path::new("")).display();
-        (result.verdict, result.message) =
-            (Verdict::Wa, Some(format!("the output has to be in the file {name}, which it did not write")));
     }
 }

@@ -143,6 +143,10 @@ impl Problem {
         self.cases.get(index).or_else(|| self.set_aside.get(index - self.cases.len()).filter(|_| derived))
     }
 
+    pub fn cases_to_prepare(&self) -> impl Iterator<Item = &Case> {
+        (0..).map_while(|index| self.case_to_prepare(index))
+    }
+
     /// Its programs that are not solvers.
     pub fn tool_programs(&self) -> impl Iterator<Item = &Program> {
         let judging = self.tools.checkers.iter().chain(&self.tools.interactor).map(|tool| &tool.program);

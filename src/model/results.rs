@@ -138,6 +138,12 @@ pub struct CaseResult {
     /// The end of standard error, for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// The start of an output that a checker did not accept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_preview: Option<String>,
+    /// The first and last lines of a failed interaction, as they came in a second run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
 }
 
 /// The first difference between an answer and an output, with the text around it.

@@ -1,78 +1,146 @@
 //! Builds the programs that come with a problem.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Workshop;
+use super::validation::Check;
 use crate::files::cache::{Cache, Shelf};
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{CaseResult, Digest, Error, Problem, Program, Result, TimeLimit};
+use crate::judge::{Juror, Jury};
+use crate::model::{CaseResult, Digest, Error, Include, Problem, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable, Sources};
 
 pub struct Kit {
+    pub jury: Result<Jury>,
     /// The primary reference, if the problem has one.
-    pub reference: Option<Result<Solver>>,
+    pub reference: Option<Result<Member>>,
     /// The other solvers whose times a derived limit has to allow for.
-    pub(super) pacers: Vec<Result<Solver>>,
+    pub(super) pacers: Vec<Result<Member>>,
+    pub(super) generators: HashMap<Program, Result<Member>>,
+    /// The validators, if inputs are to be validated.
+    pub checks: Vec<Result<Check, BuildError>>,
 }
 
-pub struct Solver {
+/// One of the problem's own programs, with its stored runs.
+pub struct Member {
     pub name: String,
     pub program: Runnable,
     pub(super) runs: Journal<StoredRun>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct StoredRun {
     pub result: CaseResult,
-    /// The hash of its output, where that is kept as the answer.
+    /// The hash of its output, where that is kept as an answer or an input.
     pub output: Option<Digest>,
 }
 
 impl Kit {
-    pub fn assemble(problem: &Problem, workshop: Workshop<'_>, runner: &mut Runner) -> Self {
-        let correct =
-            problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
-        let choices: Vec<&Program> = problem.reference.as_ref().map_or_else(|| correct.collect(), |named| vec![named]);
-        let (mut reference, mut chosen) = (None, None);
-        for program in choices {
-            let built = solver(program, workshop, runner);
-            let unavailable = matches!(built, Err(BuildError::Unavailable(_)));
-            if reference.is_none() || !unavailable {
-                (reference, chosen) =
-                    (Some(built.map_err(|error| explain("the reference", program, error))), Some(program));
-            }
-            if !unavailable {
-                break;
+    /// The tools that [`Kit::assemble`] will ask for. Building them beforehand, side by side, makes it quick.
+    pub fn tools_of<'a>(problem: &'a Problem, workshop: Workshop<'_>) -> Vec<&'a Program> {
+        let judging = problem.tools.checkers.len() + usize::from(problem.tools.interactor.is_some());
+        let mut tools: Vec<&Program> =
+            problem.tool_programs().take(if workshop.validate { usize::MAX } else { judging }).collect();
+        for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
+            if !tools.contains(&&recipe.generator) {
+                tools.push(&recipe.generator);
             }
         }
+        tools
+    }
+
+    pub fn assemble(problem: &Problem, workshop: Workshop<'_>, runner: &mut Runner) -> Self {
+        let mut juror = |role: &str, tool: &Tool| {
+            let program =
+                build(&tool.program, &[], workshop, runner).map_err(|error| explain(role, &tool.program, error))?;
+            Ok(Juror { tool: tool.clone(), program })
+        };
+        let checkers: Result<Vec<Juror>> =
+            problem.tools.checkers.iter().map(|tool| juror("the checker", tool)).collect();
+        let interactor = problem.tools.interactor.as_ref().map(|tool| juror("the interactor", tool)).transpose();
+        let jury = checkers.and_then(|checkers| Ok(Jury { checkers, interactor: interactor? }));
+
+        let mut generators = HashMap::new();
+        for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
+            let program = &recipe.generator;
+            let built =
+                || Member::of(program, &[], workshop, runner).map_err(|error| explain("the generator", program, error));
+            generators.entry(program.clone()).or_insert_with(built);
+        }
+        let validators = problem.tools.validators.iter().filter(|_| workshop.validate);
+        let checks = validators.map(|validator| Check::of(validator, workshop, runner)).collect();
+        let (reference, chosen) = reference(problem, workshop, runner).unzip();
+
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let others =
             problem.solvers.iter().filter(|solver| derived && solver.sets_pace && Some(&solver.program) != chosen);
-        let pacers = others.filter_map(|other| match solver(&other.program, workshop, runner) {
+        let pacers = others.filter_map(|other| match Member::of(&other.program, &problem.includes, workshop, runner) {
             // One that does not build has no time. `verify` reports it.
             Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
             built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
         });
-        Self { reference, pacers: pacers.collect() }
+        Self { jury, reference, pacers: pacers.collect(), generators, checks }
     }
 }
 
-fn build(program: &Program, workshop: Workshop<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
-    workshop.builder.build(&Sources::gather(program, workshop.builder.languages)?, runner)
+/// The named reference, else the first correct solver whose toolchain is installed.
+fn reference<'a>(
+    problem: &'a Problem,
+    workshop: Workshop<'_>,
+    runner: &mut Runner,
+) -> Option<(Result<Member>, &'a Program)> {
+    let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
+    let mut first_unavailable = None;
+    for program in problem.reference.as_ref().map_or_else(|| correct.collect(), |named| vec![named]) {
+        let built = Member::of(program, &problem.includes, workshop, runner);
+        let unavailable = matches!(built, Err(BuildError::Unavailable(_)));
+        let choice = (built.map_err(|error| explain("the reference", program, error)), program);
+        if !unavailable {
+            return Some(choice);
+        }
+        first_unavailable.get_or_insert(choice);
+    }
+    first_unavailable
 }
 
-fn solver(program: &Program, workshop: Workshop<'_>, runner: &mut Runner) -> Result<Solver, BuildError> {
-    let runnable = build(program, workshop, runner)?;
-    let path = workshop.cache.path(Shelf::Results, Cache::key(&("reference", runnable.identity)));
-    let runs = if workshop.reuse { Journal::open(&path) } else { Journal::unread(&path) };
-    Ok(Solver { name: paths::relative(&program.path), program: runnable, runs })
+pub fn build(
+    program: &Program,
+    includes: &[Include],
+    workshop: Workshop<'_>,
+    runner: &mut Runner,
+) -> Result<Runnable, BuildError> {
+    workshop.builder.build(&Sources::gather(program, includes, workshop.builder.languages)?, runner)
 }
 
-fn explain(role: &str, program: &Program, error: BuildError) -> Error {
+impl Member {
+    pub(super) fn of(
+        program: &Program,
+        includes: &[Include],
+        workshop: Workshop<'_>,
+        runner: &mut Runner,
+    ) -> Result<Self, BuildError> {
+        let runnable = build(program, includes, workshop, runner)?;
+        let path = workshop.cache.path(Shelf::Results, Cache::key(&("the problem's own", runnable.identity)));
+        let runs = if workshop.reuse { Journal::open(&path) } else { Journal::unread(&path) };
+        Ok(Self { name: paths::relative(&program.path), program: runnable, runs })
+    }
+}
+
+pub fn explain(role: &str, program: &Program, error: BuildError) -> Error {
     let name = paths::relative(&program.path);
     match error {
+        BuildError::Compile(errors)
+            if errors.lines().any(|line| {
+                line.contains("testlib.h") && (line.contains("No such file") || line.contains("not found"))
+            }) =>
+        {
+            Error::new(format!("{role} {name} needs testlib.h, which ojgrade does not supply"))
+                .fix("put testlib.h beside it")
+        }
         BuildError::Compile(errors) => Error::new(format!("{role} {name} does not compile:\n{errors}")),
         BuildError::Unavailable(error) | BuildError::Ours(error) => {
             error.within(format!("{role} {name} cannot be built"))

@@ -1,15 +1,16 @@
 //! Gets one case ready to be judged on.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::kit::{Solver, StoredRun};
+use super::kit::{Member, StoredRun};
+use super::outputs::{self, hash_of};
 use super::{Kit, Workshop};
-use crate::files::cache::Shelf;
-use crate::files::{atomic, text};
-use crate::judge::{self, Answer, Bench, Task};
+use crate::files::text;
+use crate::judge::{self, Answer, Bench, Task, tools};
 use crate::model::{
-    Case, CaseFacts, Content, Digest, Error, IoContext, Millis, Problem, Result, Size, TimeLimit, Verdict,
+    Case, CaseFacts, CaseResult, Content, Digest, Error, IoContext, Millis, Problem, Recipe, Result, Size, TimeLimit,
+    Verdict,
 };
 
 const PREVIEW: usize = 240;
@@ -23,8 +24,10 @@ const UNLIMITED_REFERENCE_TIME: Millis = Millis(60e3);
 pub struct Material {
     /// Why no program can be judged on this case.
     pub(super) obstacle: Option<Box<Error>>,
+    /// A generator's output, where no file holds the input.
+    made_input: Option<Box<Path>>,
     /// The reference's output, where no file holds the answer.
-    made_answer: Option<PathBuf>,
+    made_answer: Option<Box<Path>>,
     answer_size: Size,
     input_size: Size,
     pub input_hash: Option<Digest>,
@@ -34,17 +37,28 @@ pub struct Material {
     pub(super) reference_failure: Option<Box<Error>>,
     /// The longest time of the solvers that set the pace.
     pub(super) pace: Millis,
+    /// What a validator holds against the input.
+    pub invalid: Option<Box<str>>,
+}
+
+/// All that goes into preparing one case.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    problem: &'a Problem,
+    case: &'a Case,
+    kit: &'a Kit,
+    workshop: Workshop<'a>,
 }
 
 impl Material {
     pub fn prepare(problem: &Problem, case: &Case, kit: &Kit, workshop: Workshop<'_>, bench: &mut Bench) -> Self {
         let mut material = Self::default();
-        material.obstacle = material.fill(problem, case, kit, workshop, bench).err().map(Box::new);
+        material.obstacle = material.fill(Job { problem, case, kit, workshop }, bench).err().map(Box::new);
         material
     }
 
     pub fn input<'a>(&'a self, case: &'a Case) -> &'a Path {
-        &case.input
+        self.made_input.as_deref().unwrap_or(&case.input)
     }
 
     /// The answer, or why no program can be judged on this case.
@@ -56,68 +70,54 @@ impl Material {
 
     fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Answer<'a>> {
         let stored = case.answer.as_deref().map(|path| (path, problem.answers));
-        let (path, content) = stored.or(self.made_answer.as_deref().map(|path| (path, Content::Bytes)))?;
-        Some(Answer { path, content, size: self.answer_size })
+        let file = stored.or(self.made_answer.as_deref().map(|path| (path, Content::Bytes)));
+        let tools = &problem.tools;
+        let needs_none = tools.interactor.is_some() && tools.checkers.is_empty() && !tools.compare_after_interaction;
+        file.map(|(path, content)| Answer { path, content, size: self.answer_size }).or(needs_none.then(Answer::empty))
     }
 
-    fn fill(
-        &mut self,
-        problem: &Problem,
-        case: &Case,
-        kit: &Kit,
-        workshop: Workshop<'_>,
-        bench: &mut Bench,
-    ) -> Result<()> {
+    fn fill(&mut self, job: Job<'_>, bench: &mut Bench) -> Result<()> {
+        let Job { problem, case, kit, workshop } = job;
+        if let Some(recipe) = &case.particulars().recipe {
+            self.made_input = Some(
+                generate(job, recipe, bench)
+                    .map_err(|error| error.within(format!("cannot make {}", case.name)))?
+                    .into(),
+            );
+        }
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
-        let reference = kit.reference.as_ref().filter(|_| workshop.time_reference || derived || case.answer.is_none());
-        let input = self.input(case).to_owned();
-        self.input_size = size_of(&input)?;
+        let unanswered = self.known_answer(problem, case).is_none();
+        let reference = kit.reference.as_ref().filter(|_| workshop.time_reference || derived || unanswered);
+        self.input_size = size_of(self.input(case))?;
         self.answer_size = case.answer.as_deref().map(size_of).transpose()?.unwrap_or_default();
         if workshop.fingerprints || reference.is_some() {
-            self.input_hash = Some(hash_of(&input, problem.inputs)?);
+            self.input_hash = Some(hash_of(self.input(case), problem.inputs)?);
             self.answer_hash = case.answer.as_deref().map(|path| hash_of(path, problem.answers)).transpose()?;
         }
+        let mut complaints = kit
+            .checks
+            .iter()
+            .flatten()
+            .map(|check| check.complaint(&mut bench.runner, problem, case, self.input(case), self.input_hash));
+        self.invalid =
+            complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))).map(Into::into);
+        kit.jury.as_ref().map_err(Error::clone)?;
 
-        let time_limit = match problem.limits.time {
-            TimeLimit::Fixed(limit) => limit.times(REFERENCE_SLACK).max(LEAST_REFERENCE_TIME),
-            TimeLimit::Derived { .. } => UNLIMITED_REFERENCE_TIME,
-        };
-        let task = |solver| task_for(solver, problem, case, &input, time_limit);
-        let ran = reference.map(|solver| {
-            let solver = solver.as_ref().map_err(Error::clone)?;
-            let run = self.run(solver, &task(solver), workshop, bench);
-            let result = &run.result;
-            if result.verdict != Verdict::Ac {
-                let how = result.message.as_deref().unwrap_or(result.verdict.meaning());
-                let stderr =
-                    result.stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
-                let stderr = stderr.map(|line| format!(" ({line})")).unwrap_or_default();
-                let cause =
-                    format!("the reference {} gets {} on {}: {how}{stderr}", solver.name, result.verdict, case.name);
-                return Err(Error::new(cause).fix("correct the reference or the case"));
-            }
-            Ok(run)
-        });
-        match (ran, &case.answer) {
-            (Some(Ok(run)), _) => {
-                (self.reference_cpu, self.pace) = (Some(run.result.cpu_ms), run.result.cpu_ms);
-                if let Some(hash) = run.output {
-                    let path = workshop.cache.path(Shelf::Outputs, hash);
-                    (self.answer_size, self.answer_hash, self.made_answer) = (size_of(&path)?, Some(hash), Some(path));
-                }
-            }
-            (Some(Err(failure)), Some(_)) => self.reference_failure = Some(Box::new(failure)),
-            (Some(Err(failure)), None) => return Err(failure),
-            (None, Some(_)) => {}
-            (None, None) => {
-                let fix =
-                    format!("add {}, or give a solver with --reference", case.input.with_extension("out").display());
+        match reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, bench)) {
+            Some(Err(failure)) if unanswered => return Err(failure),
+            Some(Err(failure)) => self.reference_failure = Some(Box::new(failure)),
+            None if unanswered => {
+                let empty = if problem.tools.checkers.is_empty() { "" } else { " (empty, if the checker needs none)" };
+                let fix = format!(
+                    "add {}{empty}, or give a solver with --reference",
+                    case.input.with_extension("out").display()
+                );
                 return Err(Error::at(&case.input, "has no answer file, and the problem has no reference").fix(fix));
             }
+            _ => {}
         }
         for pacer in &kit.pacers {
-            let pacer = pacer.as_ref().map_err(Error::clone)?;
-            let result = self.run(pacer, &task(pacer), workshop, bench).result;
+            let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, bench)?.result;
             if !matches!(result.verdict, Verdict::Tle | Verdict::Je) {
                 self.pace = self.pace.max(result.cpu_ms);
             }
@@ -125,24 +125,61 @@ impl Material {
         Ok(())
     }
 
+    fn run_reference(&mut self, job: Job<'_>, solver: &Member, bench: &mut Bench) -> Result<()> {
+        let StoredRun { result, output } = self.run(job, solver, bench)?;
+        // In a package, a solver may be accepted without the best score.
+        if result.verdict != Verdict::Ac && !(result.verdict == Verdict::Pc && job.problem.read_only) {
+            return Err(failure_of(solver, &result));
+        }
+        (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
+        if let Some(hash) = output {
+            let path = outputs::path(job.workshop.cache, hash);
+            (self.answer_size, self.answer_hash, self.made_answer) = (size_of(&path)?, Some(hash), Some(path.into()));
+        }
+        Ok(())
+    }
+
     /// Runs one of the problem's solvers, unless that run is stored. With no answer yet, its output is kept.
-    fn run(&self, solver: &Solver, task: &Task<'_>, workshop: Workshop<'_>, bench: &mut Bench) -> StoredRun {
-        let key = Digest::of_value(&(self.input_hash, self.answer_hash, task.conditions()));
-        let intact =
-            |hash| hash_of(&workshop.cache.path(Shelf::Outputs, hash), Content::Bytes).is_ok_and(|found| found == hash);
-        if let Some(run) = solver.runs.get(key).filter(|run| run.output.is_none_or(intact)) {
-            return run.clone();
+    fn run(&self, job: Job<'_>, solver: &Member, bench: &mut Bench) -> Result<StoredRun> {
+        let Job { problem, case, kit, workshop: Workshop { cache, .. } } = job;
+        let (jury, program) = (kit.jury.as_ref().map_err(Error::clone)?, &solver.program);
+        let time_limit = reference_time_limit(problem).times(problem.time_factor(&program.language));
+        let task = Task { problem, case, jury, input: self.input(case), program, time_limit, explain: false };
+        let key = self.key(&task)?;
+        if let Some(run) =
+            solver.runs.get(key).filter(|run| run.output.is_none_or(|hash| outputs::is_intact(cache, hash)))
+        {
+            return Ok(StoredRun { result: CaseResult { name: case.name.clone(), ..run.result.clone() }, ..*run });
         }
         let mut output = None;
-        let judged = match self.known_answer(task.problem, task.case) {
-            Some(answer) => judge::judge(bench, task, answer),
-            None => judge::produce(bench, task, |stream| keep(stream, workshop).map(|hash| output = Some(hash))),
+        let judged = match self.known_answer(problem, case) {
+            Some(answer) => judge::judge(bench, &task, answer),
+            None => judge::produce(bench, &task, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash))),
         };
-        let run = StoredRun { output: output.filter(|_| judged.result.verdict == Verdict::Ac), result: judged.result };
+        let run = StoredRun {
+            output: output.filter(|_| matches!(judged.result.verdict, Verdict::Ac | Verdict::Pc)),
+            result: judged.result,
+        };
         if !matches!(run.result.verdict, Verdict::Tle | Verdict::Je) {
             solver.runs.append(key, &run);
         }
-        run
+        Ok(run)
+    }
+
+    /// Everything but the program that can change the result of a task on this case. It takes the fingerprints.
+    pub fn key(&self, task: &Task<'_>) -> Result<Digest> {
+        let files = task
+            .case
+            .particulars()
+            .files
+            .iter()
+            .map(|file| Ok((file.name.as_os_str(), hash_of(&file.path, Content::Bytes)?)));
+        Ok(Digest::of_value(&(
+            self.input_hash,
+            self.answer_hash,
+            task.conditions(),
+            files.collect::<Result<Vec<_>>>()?,
+        )))
     }
 
     /// What the results say of the case. Reading the preview is left until somebody will see it.
@@ -164,29 +201,39 @@ impl Material {
     }
 }
 
-fn task_for<'a>(solver: &'a Solver, problem: &'a Problem, case: &'a Case, input: &'a Path, limit: Millis) -> Task<'a> {
-    let time_limit = limit.times(problem.time_factor(&solver.program.language));
-    Task { problem, case, input, program: &solver.program, time_limit }
+pub fn reference_time_limit(problem: &Problem) -> Millis {
+    match problem.limits.time {
+        TimeLimit::Fixed(limit) => limit.times(REFERENCE_SLACK).max(LEAST_REFERENCE_TIME),
+        TimeLimit::Derived { .. } => UNLIMITED_REFERENCE_TIME,
+    }
+}
+
+pub fn failure_of(reference: &Member, result: &CaseResult) -> Error {
+    let how = result.message.as_deref().unwrap_or(result.verdict.meaning());
+    let stderr = result.stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
+    let stderr = stderr.map(|line| format!(" ({line})")).unwrap_or_default();
+    let cause = format!("the reference {} gets {} on {}: {how}{stderr}", reference.name, result.verdict, result.name);
+    Error::new(cause).fix("correct the reference or the case")
+}
+
+/// The path of a generated input, which is made only if the cache lacks it.
+fn generate(job: Job<'_>, recipe: &Recipe, bench: &mut Bench) -> Result<PathBuf> {
+    let cache = job.workshop.cache;
+    let generator = job.kit.generators[&recipe.generator].as_ref().map_err(Error::clone)?;
+    let files: Vec<_> = recipe.files.iter().map(|name| name.as_os_str()).collect();
+    let key = Digest::of_value(&("generate", &recipe.arguments, files));
+    if let Some(hash) =
+        generator.runs.get(key).and_then(|run| run.output).filter(|hash| outputs::is_intact(cache, *hash))
+    {
+        return Ok(outputs::path(cache, hash));
+    }
+    let keep = |stream: &mut dyn Read| outputs::keep(cache, stream);
+    let hash =
+        tools::generate(&mut bench.runner, job.problem, &generator.program, &recipe.arguments, &recipe.files, keep)?;
+    generator.runs.append(key, &StoredRun { output: Some(hash), ..StoredRun::default() });
+    Ok(outputs::path(cache, hash))
 }
 
 fn size_of(path: &Path) -> Result<Size> {
     path.metadata().map(|file| Size(file.len())).cannot("read it", path)
-}
-
-/// The hash of what a program or the comparison would read, so that saving a file another way changes nothing.
-fn hash_of(path: &Path, content: Content) -> Result<Digest> {
-    let mut hasher = blake3::Hasher::new();
-    io::copy(&mut text::open(path, content)?, &mut hasher).cannot("read it", path)?;
-    Ok(hasher.finalize().into())
-}
-
-/// Stores a stream under its own hash.
-fn keep(stream: &mut dyn Read, workshop: Workshop<'_>) -> Result<Digest> {
-    let draft = workshop.cache.draft()?;
-    let path = draft.path().join("output");
-    atomic::write_with(&path, |out| io::copy(stream, out).map(drop))?;
-    let hash = hash_of(&path, Content::Bytes)?;
-    std::fs::rename(&path, workshop.cache.path(Shelf::Outputs, hash))
-        .cannot("write to the cache", workshop.cache.root())?;
-    Ok(hash)
 }

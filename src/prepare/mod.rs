@@ -2,9 +2,11 @@
 
 mod kit;
 mod material;
+mod outputs;
 mod pace;
+mod validation;
 
-pub use kit::Kit;
+pub use kit::{Kit, build};
 pub use material::Material;
 pub use pace::{reference_warnings, time_limit};
 
@@ -22,4 +24,6 @@ pub struct Workshop<'a> {
     pub fingerprints: bool,
     /// Run the reference even where only its time is wanted.
     pub time_reference: bool,
+    /// Hold the inputs against the validators.
+    pub validate: bool,
 }

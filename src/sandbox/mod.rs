@@ -25,8 +25,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use input::MemoryFile;
-pub use runner::Runner;
-pub use running::{Ends, Outcome, Running};
+pub use runner::{Runner, pipe};
+pub use running::{Ends, Outcome, Running, Stopper};
 pub use scratch::Scratch;
 
 use crate::model::{Error, Result, Size, Tier};
@@ -127,8 +127,8 @@ pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Size,
-    /// When it ended, on the monotonic clock that all helpers share.
-    pub ended_at: Duration,
+    /// For how long it ran or waited for a CPU.
+    pub busy: Duration,
 }
 
 impl Usage {

@@ -64,7 +64,7 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, buffer: vec![0; LARGEST_MESSAGE] }
+        Self { socket, buffer: Vec::new() }
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
@@ -80,6 +80,10 @@ impl Channel {
 
     /// Waits for a message. It is an error if the other side has gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        if self.buffer.is_empty() {
+            // Fresh zeroed pages, which cost nothing until they are used.
+            self.buffer = vec![0; LARGEST_MESSAGE];
+        }
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut attached = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {

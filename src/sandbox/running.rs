@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::protocol::{Order, Reply};
+use super::protocol::{Channel, Order, Reply};
 use super::runner::{Helper, lost};
 use super::{Breach, Scratch, Usage, interrupt};
 use crate::files::text;
@@ -31,6 +31,15 @@ pub struct Running<'a> {
     errors: Ends,
     stopped: bool,
     finished: bool,
+}
+
+/// Good only until its runner's next run.
+pub struct Stopper(Channel);
+
+impl Stopper {
+    pub fn stop(&self) {
+        self.0.send(&Order::Stop, &[]).ok();
+    }
 }
 
 pub struct Outcome {
@@ -89,8 +98,16 @@ impl<'a> Running<'a> {
         }
     }
 
-    /// Ends the run early.
-    pub fn stop(&mut self) {
+    /// For ending the run while another thread waits on it.
+    pub fn stopper(&self) -> Result<Stopper> {
+        let socket = self
+            .helper
+            .as_ref()
+            .map_or(Err(io::ErrorKind::BrokenPipe.into()), |helper| helper.channel.as_fd().try_clone_to_owned());
+        Ok(Stopper(Channel::new(socket.map_err(lost)?)))
+    }
+
+    fn stop(&mut self) {
         if let Some(helper) = self.helper.as_ref().filter(|_| !self.stopped) {
             helper.channel.send(&Order::Stop, &[]).ok();
         }

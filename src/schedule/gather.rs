@@ -5,6 +5,7 @@ use super::{Plan, Site};
 use crate::model::{Command, ProblemResult, Results, SCHEMA, SubmissionResult, Tier, Verdict, Work};
 use crate::prepare::{self, Material};
 use crate::sandbox::interrupt;
+use crate::toolchain::BuildError;
 
 pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Results {
     let complete = lanes.iter().all(|lane| lane.finished) && !interrupt::requested();
@@ -15,6 +16,8 @@ pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Res
     }
     let equipped =
         sites.iter().filter(|_| plan.command != Command::Verify).filter_map(|site| Some((site, site.kit.get()?)));
+    let skipped =
+        sites.iter().flat_map(unusable_validators).filter(|(_, unavailable)| *unavailable && plan.skip_unavailable);
     let unconfined = plan.submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)));
     Results {
         schema: SCHEMA,
@@ -28,6 +31,7 @@ pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Res
         unmatched: Vec::new(),
         warnings: equipped
             .flat_map(|(site, kit)| prepare::reference_warnings(site.problem, kit, site.prepared()))
+            .chain(skipped.map(|(error, _)| format!("skipped: {error}")))
             .collect(),
     }
 }
@@ -65,10 +69,40 @@ fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -
         max_score: problem.max_score,
         max_timeouts: problem.max_timeouts,
         reference: site.kit.get().and_then(|kit| Some(kit.reference.as_ref()?.as_ref().ok()?.name.clone())),
-        faults: Vec::new(),
+        faults: input_faults(site, plan),
         groups: problem.groups.clone(),
         cases: facts.collect(),
     }
+}
+
+/// Validators that cannot run, and inputs that they reject.
+fn input_faults(site: &Site<'_>, plan: &Plan<'_>) -> Vec<String> {
+    const SHOWN: usize = 10;
+    let broken = unusable_validators(site)
+        .filter(|(_, unavailable)| !(*unavailable && plan.skip_unavailable))
+        .map(|(error, _)| error);
+    let complaints = site
+        .problem
+        .cases
+        .iter()
+        .zip(&site.materials)
+        .filter_map(|(case, material)| Some((case, material.get()?.invalid.as_ref()?)));
+    let mut invalid: Vec<String> =
+        complaints.map(|(case, complaint)| format!("the input {} is not valid: {complaint}", case.name)).collect();
+    if invalid.len() > SHOWN {
+        let more = invalid.drain(SHOWN..).count();
+        invalid.push(format!("{more} more inputs are not valid"));
+    }
+    broken.chain(invalid).collect()
+}
+
+/// Why each cannot be used, and whether that is for lack of a toolchain.
+fn unusable_validators<'a>(site: &'a Site<'_>) -> impl Iterator<Item = (String, bool)> + use<'a> {
+    site.kit.get().into_iter().flat_map(|kit| &kit.checks).filter_map(|check| match check.as_ref().err()? {
+        BuildError::Unavailable(error) => Some((error.one_line(), true)),
+        BuildError::Ours(error) => Some((error.one_line(), false)),
+        BuildError::Compile(errors) => Some((errors.clone(), false)),
+    })
 }
 
 /// Under `verify` the reference is judged like any solver, and that run gives the time to compare with.

@@ -7,7 +7,8 @@ use super::lane::Lane;
 use super::work::{Built, Done, Job};
 use super::{Event, Listener, Plan, Site};
 use crate::judge::expectation;
-use crate::model::{Verdict, Work};
+use crate::model::{Program, Verdict, Work};
+use crate::prepare::Kit;
 use crate::toolchain::BuildError;
 
 pub struct Queue<'a> {
@@ -17,6 +18,9 @@ pub struct Queue<'a> {
     lanes: Vec<Lane<'a>>,
     /// Problems whose own programs are still to be built.
     to_equip: VecDeque<usize>,
+    /// Their tools, which come first, and how many of each problem's are unbuilt.
+    tools_to_build: VecDeque<(usize, &'a Program)>,
+    unbuilt_tools: Vec<usize>,
     /// Problems with cases to prepare, each with the next of them.
     to_prepare: VecDeque<(usize, usize)>,
     /// For each problem, how many cases are not prepared yet.
@@ -55,6 +59,8 @@ impl<'a> Queue<'a> {
                 .filter(|problem| plan.prepare_all || used.contains(problem))
                 .filter(|&problem| !sites[problem].materials.is_empty())
                 .collect(),
+            tools_to_build: VecDeque::new(),
+            unbuilt_tools: vec![0; sites.len()],
             to_prepare: VecDeque::new(),
             unprepared: sites.iter().map(|site| site.materials.len()).collect(),
             to_build,
@@ -68,6 +74,12 @@ impl<'a> Queue<'a> {
             idle: 0,
             abandoned: false,
         };
+        queue.to_equip.retain(|&problem| {
+            let tools = Kit::tools_of(sites[problem].problem, plan.workshop);
+            queue.unbuilt_tools[problem] = tools.len();
+            queue.tools_to_build.extend(tools.iter().map(|&tool| (problem, tool)));
+            tools.is_empty()
+        });
         for (index, submission) in submissions.enumerate() {
             if let Work::Settled(verdict, message) = &submission.work {
                 queue.advance(index, |lane| lane.end_with(*verdict, message.clone()));
@@ -91,6 +103,11 @@ impl<'a> Queue<'a> {
         // Builds are the longest jobs, so they go early, but not so far ahead that no result comes in.
         let build_first = self.active.len() < 2 * self.plan.jobs;
         let job = (self.to_equip.pop_front().map(Job::Equip))
+            .or_else(|| {
+                self.tools_to_build
+                    .pop_front()
+                    .map(|(problem, tool)| Job::BuildTool { problem, program: Box::new(tool.clone()) })
+            })
             .or_else(|| build_first.then(|| self.to_build.pop_front().map(Job::Build))?)
             .or_else(|| self.take_preparation())
             .or_else(|| self.take_case())
@@ -141,6 +158,10 @@ impl<'a> Queue<'a> {
         self.running -= 1;
         self.alone = false;
         match done {
+            Done::ToolBuilt { problem } => {
+                self.unbuilt_tools[problem] -= 1;
+                self.to_equip.extend((self.unbuilt_tools[problem] == 0).then_some(problem));
+            }
             Done::Equipped { problem, kit } => {
                 self.sites[problem].kit.get_or_init(|| *kit);
                 self.to_prepare.push_back((problem, 0));

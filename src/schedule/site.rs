@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::judge::Scheme;
-use crate::model::{Millis, Problem, Result, TimeLimit};
+use crate::judge::{Jury, Scheme};
+use crate::model::{Error, Millis, Problem, Result, TimeLimit};
 use crate::prepare::{self, Kit, Material};
 
 pub struct Site<'a> {
@@ -26,7 +26,7 @@ impl<'a> Site<'a> {
             problem,
             scheme,
             kit: OnceLock::new(),
-            materials: (0..).map_while(|index| problem.case_to_prepare(index)).map(|_| OnceLock::new()).collect(),
+            materials: problem.cases_to_prepare().map(|_| OnceLock::new()).collect(),
             time_limit,
         }
     }
@@ -40,6 +40,12 @@ impl<'a> Site<'a> {
         if let Some(kit) = self.kit.get() {
             self.time_limit.get_or_init(|| prepare::time_limit(self.problem, kit, self.prepared()));
         }
+    }
+
+    pub fn jury(&self) -> Result<&Jury> {
+        self.kit
+            .get()
+            .map_or(Err(Error::new("the problem is not ready")), |kit| kit.jury.as_ref().map_err(Error::clone))
     }
 
     pub fn can_judge(&self, case: usize) -> bool {

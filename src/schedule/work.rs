@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use super::{Plan, Site};
 use crate::judge::{self, Bench, Judged, Task};
-use crate::model::{Digest, Error, LanguageId, Result, Verdict, Work};
-use crate::prepare::{Kit, Material};
+use crate::model::{Digest, Error, LanguageId, Program, Result, Submission, Verdict, Work};
+use crate::prepare::{self, Kit, Material};
 use crate::toolchain::{BuildError, Runnable, Sources};
 
 pub enum Job {
     /// Build a problem's own programs.
     Equip(usize),
+    /// Build one of them beforehand, so that they are built side by side.
+    BuildTool {
+        problem: usize,
+        program: Box<Program>,
+    },
     Prepare {
         problem: usize,
         case: usize,
@@ -25,6 +30,7 @@ pub enum Job {
 }
 
 pub enum Done {
+    ToolBuilt { problem: usize },
     Equipped { problem: usize, kit: Box<Kit> },
     Prepared { problem: usize, case: usize, material: Material },
     Built { lane: usize, built: Built },
@@ -49,6 +55,11 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
             problem,
             kit: Box::new(Kit::assemble(sites[problem].problem, plan.workshop, &mut bench.runner)),
         },
+        Job::BuildTool { problem, program } => {
+            // The builder remembers the outcome, and whoever needs the tool reports it.
+            prepare::build(&program, &[], plan.workshop, &mut bench.runner).ok();
+            Done::ToolBuilt { problem }
+        }
         Job::Prepare { problem, case } => {
             let site = &sites[problem];
             let (kit, source) = site
@@ -62,7 +73,7 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
                 material: Material::prepare(site.problem, source, kit, plan.workshop, bench),
             }
         }
-        Job::Build(lane) => Done::Built { lane, built: build(&plan.submissions[lane].work, plan, bench) },
+        Job::Build(lane) => Done::Built { lane, built: build(&plan.submissions[lane], plan, bench) },
         Job::Judge { lane, case, program, again } => {
             let site = &sites[plan.submissions[lane].problem];
             let judged = run(site, case, &program, bench);
@@ -73,14 +84,18 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
     }
 }
 
-fn build(work: &Work, plan: &Plan<'_>, bench: &mut Bench) -> Built {
+fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let builder = plan.workshop.builder;
     let mut identity = None;
-    let program = match work {
-        Work::Program(program) => Sources::gather(program, builder.languages).and_then(|sources| {
-            identity = Some((sources.language.id.clone(), sources.digest()));
-            builder.build(&sources, &mut bench.runner)
-        }),
+    let program = match &submission.work {
+        Work::Program(program) => {
+            Sources::gather(program, &plan.problems[submission.problem].includes, builder.languages).and_then(
+                |sources| {
+                    identity = Some((sources.language.id.clone(), sources.digest()));
+                    builder.build(&sources, &mut bench.runner)
+                },
+            )
+        }
         Work::Command(line) => Ok(Runnable::command(line)),
         Work::Settled(..) => Err(Error::new("there is nothing to build").into()),
     };
@@ -95,7 +110,8 @@ fn run(site: &Site<'_>, case: usize, program: &Runnable, bench: &mut Bench) -> R
     let (problem, case) = (site.problem, &site.problem.cases[case]);
     let answer = material.answer(problem, case)?;
     let time_limit = limit.clone()?.times(problem.time_factor(&program.language));
-    let task = Task { problem, case, input: material.input(case), program, time_limit };
+    let task =
+        Task { problem, case, jury: site.jury()?, input: material.input(case), program, time_limit, explain: true };
     let mut judged = judge::judge(bench, &task, answer);
     judged.result.reference_cpu_ms = material.reference_cpu;
     Ok(judged)

@@ -75,7 +75,8 @@ impl<'a> Builder<'a> {
         let identity = Cache::key(&(source_hash, &language, toolchain.identity, runner.sandbox().tier()));
         let entry = self.cache.path(Shelf::Builds, identity);
         let slot = Arc::clone(self.built.lock().unwrap_or_else(PoisonError::into_inner).entry(identity).or_default());
-        let make = || self.stored(&entry).map_or_else(|| self.compile(sources, &toolchain, identity, runner), Ok);
+        let make =
+            || self.stored(&entry).map_or_else(|| self.compile(sources, &language, &toolchain, identity, runner), Ok);
         let manifest = slot.get_or_init(make).clone()?;
         if let Some(error) = manifest.compile_error {
             return Err(BuildError::Compile(error));
@@ -101,6 +102,16 @@ impl<'a> Builder<'a> {
     /// The language as it applies to these sources: a script is run by its interpreter.
     fn toolchain_for(&self, sources: &Sources<'_>) -> Result<(Language, Arc<Toolchain>), BuildError> {
         let mut language = sources.language.clone();
+        if sources.is_scripted() {
+            // The shell runs a script that has no #! line, and executes anything else.
+            let through_shell =
+                |script: &str| ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script].map(String::from).to_vec();
+            language.run = through_shell("{main}");
+            language.build =
+                if sources.files.contains_key(Path::new("build")) { through_shell("./build") } else { Vec::new() };
+            let toolchain = self.toolchains.of(&language).map_err(BuildError::Unavailable)?;
+            return Ok((language, toolchain));
+        }
         let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable);
         if script.is_some() {
             language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
@@ -151,11 +162,11 @@ impl<'a> Builder<'a> {
     fn compile(
         &self,
         sources: &Sources<'_>,
+        language: &Language,
         toolchain: &Toolchain,
         key: Digest,
         runner: &mut Runner,
     ) -> Result<Manifest> {
-        let language = sources.language;
         let mut manifest = Manifest::default();
         let mut files = sources.files.clone();
         let each = language.build.iter().any(|word| word.contains("{source}"));

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use super::family::Family;
 use super::{BuildError, Language, Languages, java, lexer};
 use crate::files::{paths, text, walk};
-use crate::model::{Digest, Error, IoContext, NamedFile, Neighbours, Program, Size, listed};
+use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, listed};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
+const RUN_SCRIPT: &str = "run";
 
 pub struct Sources<'a> {
     pub language: &'a Language,
@@ -23,7 +24,8 @@ pub struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    pub fn gather(program: &Program, languages: &'a Languages) -> Result<Self, BuildError> {
+    /// `includes` are the problem's graders and headers, for a program that solves it.
+    pub fn gather(program: &Program, includes: &[Include], languages: &'a Languages) -> Result<Self, BuildError> {
         let is_folder = fs::metadata(&program.path).cannot("read it", &program.path)?.is_dir();
         let given = NamedFile {
             name: program.name.clone().unwrap_or_else(|| NamedFile::plain(&program.path).name),
@@ -31,7 +33,7 @@ impl<'a> Sources<'a> {
         };
         let own = if is_folder { folder_files(program)? } else { vec![given] };
         let language = match &program.language {
-            Some(id) => languages.get(id)?,
+            Some(id) => languages.get(id).map_err(BuildError::Unavailable)?,
             None => {
                 language_of(&own, languages).ok_or_else(|| unknown_language(&program.path, is_folder, languages))?
             }
@@ -50,8 +52,31 @@ impl<'a> Sources<'a> {
         for file in &program.extra_files {
             sources.add(file, program)?;
         }
+        let own = includes.iter().filter(|include| include.languages.contains(&language.id));
+        let general = includes.iter().filter(|include| include.languages.is_empty() && own.clone().next().is_none());
+        own.clone().chain(general).try_for_each(|include| sources.include(include))?;
         sources.settle_names();
         Ok(sources)
+    }
+
+    fn include(&mut self, include: &Include) -> Result<(), BuildError> {
+        if let Some((stem, bytes)) =
+            include.submission_stem.as_ref().and_then(|stem| Some((stem, self.files.remove(&self.main)?)))
+        {
+            self.main = PathBuf::from(format!("{stem}.{}", paths::extension(&self.main)));
+            self.files.insert(self.main.clone(), bytes);
+        }
+        let owner = Program { constants: include.constants.clone(), ..Program::default() };
+        include.files.iter().try_for_each(|file| self.add(file, &owner))?;
+        if let Some(entry) = &include.entry {
+            (self.main, self.entry) = (self.name_for(entry), Some(paths::stem(entry)));
+        }
+        Ok(())
+    }
+
+    /// Kattis's way to give any program: a `run` script, perhaps made by a `build` script.
+    pub fn is_scripted(&self) -> bool {
+        self.language.family == Family::Executable && self.entry.as_deref() == Some(RUN_SCRIPT)
     }
 
     /// Identifies the program by its content alone.
@@ -215,6 +240,9 @@ impl<'a> Sources<'a> {
     }
 
     fn find_main(&self, folder: &Path) -> Result<PathBuf, BuildError> {
+        if self.is_scripted() {
+            return Ok(RUN_SCRIPT.into());
+        }
         let language = self.language;
         let all: Vec<&PathBuf> = self
             .files

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Detail;
 use crate::files::paths;
-use crate::model::{Content, Group, Points, Problem, TimeLimit, counted, listed};
+use crate::model::{Content, Group, Points, Problem, Protocol, TimeLimit, Tool, counted, listed};
 use crate::report::style::{BOLD, DIM, paint};
 use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
@@ -19,7 +19,17 @@ struct Setting {
 }
 
 fn settings(problem: &Problem) -> Vec<Setting> {
-    let limits = &problem.limits;
+    let (limits, tools) = (&problem.limits, &problem.tools);
+    let compared = tools.checkers.is_empty() && (tools.interactor.is_none() || tools.compare_after_interaction);
+    let described = |tool: &Tool| {
+        let protocol = match tool.protocol {
+            Protocol::Testlib(_) => "testlib",
+            Protocol::Kattis(_) => "kattis",
+            Protocol::Cms => "cms",
+            Protocol::Status => "exit status",
+        };
+        format!("{} ({protocol})", paths::readable(paths::below(&tool.program.path, &problem.folder)))
+    };
     let text = |value: Option<&dyn std::fmt::Display>| value.map(ToString::to_string);
     let factors = problem.time_factors.iter().map(|(language, factor)| format!("{language} x{factor}"));
     let values = [
@@ -30,14 +40,26 @@ fn settings(problem: &Problem) -> Vec<Setting> {
         ("output_limit", limits.output.map(|size| size.to_string())),
         ("processes", limits.processes.map(|count| count.to_string())),
         ("max_timeouts", problem.max_timeouts.map(|count| count.to_string())),
-        ("compare", text(Some(&problem.comparison))),
+        ("compare", text(Some(&problem.comparison)).filter(|_| compared)),
+        ("checker", Some(listed(tools.checkers.iter().map(described), 20))),
+        ("interactor", tools.interactor.as_ref().map(described)),
+        ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
         ("binary", (problem.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
         ("input_file", problem.input_file.as_ref().map(paths::readable)),
         ("output_file", problem.output_file.as_ref().map(paths::readable)),
         ("points", text(Some(&problem.max_score))),
         ("public", Some(counted(problem.cases.iter().filter(|case| case.public).count(), "case"))),
     ];
-    let origin = |key| problem.origins.get(key).map_or("default", String::as_str).to_owned();
+    let origin = |key| {
+        problem
+            .origins
+            .get(key)
+            .map_or(
+                if ["checker", "interactor", "validator"].contains(&key) { "the package" } else { "default" },
+                String::as_str,
+            )
+            .to_owned()
+    };
     values
         .into_iter()
         .filter_map(|(key, value)| {

@@ -5,6 +5,7 @@
 //! closes, as it does however the grader dies, the server ends its run and exits. However the server ends, the keeper
 //! kills what is left and removes the scratch folders.
 
+mod ballast;
 mod landlock;
 mod namespaces;
 mod seccomp;
@@ -109,6 +110,7 @@ fn fork(flags: libc::c_int) -> io::Result<Option<Pid>> {
 }
 
 fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, home: Option<&Path>) -> io::Result<()> {
+    let ballast = ballast::Ballast::find();
     let mut workplace = match home {
         None => Workplace::mounted(namespaces::enter(identity, &setup.view)?),
         Some(home) => Workplace::below(home, (setup.tier == Tier::Partial).then_some(&setup.view))?,
@@ -121,6 +123,7 @@ fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, 
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide from the program")?;
         seccomp::Filter::standing(setup.tier).install().step("install the seccomp filter")?;
     }
+    ballast.shed();
     channel.send(&Reply::Ready, &[])?;
 
     loop {

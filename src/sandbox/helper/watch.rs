@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, RawPid};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::tree::{self, Process, Reaped, Reaping};
 use super::{Step, checked};
@@ -60,7 +59,7 @@ impl Watcher {
     pub fn watch(&self, program: Pid, started: Instant, bounds: &Bounds, channel: &mut Channel) -> io::Result<Usage> {
         let (mut reaped, mut meter) = (Reaped::default(), Meter::default());
         let ending = self.wait(program, started, bounds, channel, &mut reaped, &mut meter);
-        let (wall, now) = (started.elapsed(), clock_gettime(ClockId::Monotonic));
+        let wall = started.elapsed();
 
         let before = reaped.count;
         if self.tier == Tier::Full {
@@ -78,7 +77,7 @@ impl Watcher {
             (reaped.count - before > bounds.processes, Breach::Processes),
         ];
         let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
-        Ok(Usage { exit, breach, cpu, wall, memory, ended_at: Duration::try_from(now).unwrap_or_default() })
+        Ok(Usage { exit, breach, cpu, wall, memory, busy: meter.runnable.max(cpu + meter.waited) })
     }
 
     fn wait(

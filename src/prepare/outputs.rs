@@ -1,0 +1,32 @@
+//! Keeps what references and generators print, under its own hash.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::files::cache::{Cache, Shelf};
+use crate::files::{atomic, text};
+use crate::model::{Content, Digest, IoContext, Result};
+
+/// The hash of what a program or the comparison would read, so that saving a file another way changes nothing.
+pub fn hash_of(path: &Path, content: Content) -> Result<Digest> {
+    let mut hasher = blake3::Hasher::new();
+    io::copy(&mut text::open(path, content)?, &mut hasher).cannot("read it", path)?;
+    Ok(hasher.finalize().into())
+}
+
+pub fn keep(cache: &Cache, stream: &mut dyn Read) -> Result<Digest> {
+    let draft = cache.draft()?;
+    let file = draft.path().join("output");
+    atomic::write_with(&file, |out| io::copy(stream, out).map(drop))?;
+    let hash = hash_of(&file, Content::Bytes)?;
+    std::fs::rename(&file, path(cache, hash)).cannot("write to the cache", cache.root())?;
+    Ok(hash)
+}
+
+pub fn path(cache: &Cache, hash: Digest) -> PathBuf {
+    cache.path(Shelf::Outputs, hash)
+}
+
+pub fn is_intact(cache: &Cache, hash: Digest) -> bool {
+    hash_of(&path(cache, hash), Content::Bytes).is_ok_and(|found| found == hash)
+}

@@ -1,0 +1,41 @@
+//! Keeps the helper small.
+
+use std::fs::File;
+use std::io::Write;
+use std::ptr;
+
+/// Gives back the pages of code and constants that only setting up needed. A program's peak memory starts from that of
+/// the process that spawns it, so this is the least that any run can show.
+pub struct Ballast {
+    mappings: Vec<(usize, usize)>,
+    peak: Option<File>,
+}
+
+impl Ballast {
+    /// To be called while `/proc` is still writable.
+    pub fn find() -> Self {
+        let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
+        let mut lines: Vec<Vec<&str>> = maps.lines().map(|line| line.split_whitespace().collect()).collect();
+        lines.retain(|fields| fields.get(5).is_some_and(|path| path.starts_with('/')));
+        // Only code, and what is mapped before it, is sure never to have been written: relocated data comes after.
+        let is_code = |index: usize| lines.get(index).is_some_and(|fields| fields[1] == "r-xp");
+        let unwritten = (0..lines.len()).filter(|&index| {
+            is_code(index)
+                || (lines[index][1] == "r--p" && is_code(index + 1) && lines[index][5] == lines[index + 1][5])
+        });
+        let address = |text| usize::from_str_radix(text, 16).ok();
+        let mappings = unwritten.filter_map(|index| {
+            lines[index][0].split_once('-').and_then(|(start, end)| address(start).zip(address(end)))
+        });
+        Self { mappings: mappings.collect(), peak: File::options().write(true).open("/proc/self/clear_refs").ok() }
+    }
+
+    pub fn shed(self) {
+        for (start, end) in self.mappings {
+            // SAFETY: these pages are unchanged copies of a file, so the kernel reads back the same bytes on demand.
+            unsafe { libc::madvise(ptr::without_provenance_mut(start), end - start, libc::MADV_DONTNEED) };
+        }
+        // Five resets the peak to what is resident now.
+        self.peak.map(|mut file| file.write_all(b"5"));
+    }
+}
