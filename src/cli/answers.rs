@@ -1,5 +1,6 @@
 //! `ojgrade answers`.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +10,8 @@ use super::engine::EngineFlags;
 use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::compare::Comparator;
-use crate::discover::Beside;
-use crate::files::{atomic, paths, text};
+use crate::discover::{self, Beside};
+use crate::files::{atomic, paths, text, walk};
 use crate::model::{Content, Error, IoContext, Problem, Result, counted};
 use crate::report::progress::Progress;
 use crate::report::{self, style};
@@ -48,6 +49,12 @@ impl Answers {
     pub fn execute(self) -> Result<Standing> {
         let workspace = self.problems.open(Beside::Ignored, None)?;
         let stored = &workspace.discovery.problems;
+        if let Some(problem) = stored.iter().find(|problem| problem.read_only && !problem.cases.is_empty()) {
+            let fix = "choose other problems with -p; `run` and `grade` take missing answers from the reference anyway";
+            return Err(
+                Error::at(&problem.folder, "is a package or in an archive, which ojgrade never writes into").fix(fix)
+            );
+        }
         if stored.iter().all(|problem| problem.solvers.is_empty()) {
             let fix = "name a solver with --reference, or put one in reference/<problem>/ beside the cases folder";
             return Err(Error::at(&workspace.root, "there is no reference to take answers from").fix(fix));
@@ -69,8 +76,9 @@ impl Answers {
 
         let mut tally = Tally::default();
         for (problem, site) in stored.iter().zip(&sites).filter(|_| !interrupt::requested()) {
+            let places = discover::answer_places(&problem.folder, &walk::files(&problem.folder, None)?);
             for index in 0..problem.cases.len() {
-                if let Err(error) = self.write_answer(problem, site, index, &mut tally) {
+                if let Err(error) = self.write_answer(problem, site, index, &places, &mut tally) {
                     tally.errors.push(error.to_string());
                 }
             }
@@ -80,7 +88,14 @@ impl Answers {
         Ok(if tally.errors.is_empty() { Standing::Yes } else { Standing::Error })
     }
 
-    fn write_answer(&self, problem: &Problem, site: &Site<'_>, index: usize, tally: &mut Tally) -> Result<()> {
+    fn write_answer(
+        &self,
+        problem: &Problem,
+        site: &Site<'_>,
+        index: usize,
+        places: &HashMap<PathBuf, PathBuf>,
+        tally: &mut Tally,
+    ) -> Result<()> {
         let case = &problem.cases[index];
         let Some(material) = site.materials[index].get() else { return Ok(()) };
         let made = material.answer(site.problem, &site.problem.cases[index])?;
@@ -89,13 +104,8 @@ impl Answers {
             atomic::write_with(target, |out| io::copy(&mut output, out).map(drop)).map(|()| paths::relative(target))
         };
         let Some(stored) = &case.answer else {
-            let uses_ans = problem
-                .cases
-                .iter()
-                .filter_map(|case| case.answer.as_deref())
-                .any(|answer| paths::extension(answer) == "ans");
-            return copy_to(&case.input.with_extension(if uses_ans { "ans" } else { "out" }))
-                .map(|path| tally.written.push(path));
+            let place = places.get(&case.input).ok_or_else(|| Error::at(&case.input, "was removed meanwhile"))?;
+            return copy_to(place).map(|path| tally.written.push(path));
         };
         let (mut expected, mut output) = (text::open(stored, problem.answers)?, text::open(made.path, made.content)?);
         match Comparator::default()
@@ -105,8 +115,12 @@ impl Answers {
             None => tally.agreeing += 1,
             Some(_) if self.overwrite => {
                 // A second answer to the same input would otherwise contradict the new one.
+                let has_twins = ["out", "ans"].contains(&paths::extension(stored).as_str());
                 let twins = ["out", "ans", "OUT", "ANS"].map(|ending| stored.with_extension(ending));
-                for answer in [stored].into_iter().chain(twins.iter().filter(|twin| *twin != stored && twin.exists())) {
+                for answer in [stored]
+                    .into_iter()
+                    .chain(twins.iter().filter(|twin| has_twins && *twin != stored && twin.exists()))
+                {
                     tally.replaced.push(copy_to(answer)?);
                 }
             }

@@ -182,6 +182,10 @@ impl Engine {
         results
             .problems
             .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
+        for submission in &mut results.submissions {
+            let messages = submission.cases.iter_mut().map(|case| &mut case.message).chain([&mut submission.message]);
+            messages.flatten().for_each(|message| *message = crate::files::paths::with_archive_names(message));
+        }
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         Ok(results)
     }

@@ -9,11 +9,12 @@ use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Error, Result, Size, TimeLimit, closest};
 use crate::report::style;
+use crate::sandbox::interrupt;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Problems")]
 pub struct ProblemFlags {
-    /// One problem or a tree of them [default: ./cases, else .]
+    /// One problem or a tree of them, as a folder or an archive [default: ./cases, else .]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     /// A solver, or a tree of them, in place of the problems' own
@@ -66,25 +67,27 @@ impl ProblemFlags {
             let fix = "keep the cases in a folder of their own, and name it with --cases";
             return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
         }
-        let config = Config::load(self.config.as_deref(), &root)?;
+        // Once there is something to remove, Ctrl-C must not end the process at once.
+        let unpacker = Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested());
+        let (folder, contents) = discover::open(&root, class, &unpacker)?;
+        let packed = || (folder != root).then(|| Config::packed_in(&folder)).flatten();
+        let config = Config::load(self.config.clone().or_else(packed).as_deref(), &root)?;
         let overrides = Overrides {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             tolerance: self.tolerance,
             public: self.public.clone(),
         };
-        let unpacker = Unpacker::default();
         let search = Search {
             unpacker: &unpacker,
-            root: &root,
+            root: &folder,
             config: &config,
             overrides: &overrides,
             reference: self.reference.as_deref(),
             beside,
             selected: &self.problems,
-            class,
         };
-        let mut discovery = discover::discover(&search)?;
+        let mut discovery = discover::discover(&search, contents)?;
         self.filter_cases(&mut discovery)?;
         discovery.warnings.iter().for_each(style::warning);
         Ok(Workspace {

@@ -37,6 +37,13 @@ pub struct Config {
 }
 
 impl Config {
+    /// The file that came in an archive: at its top or in its wrapper folder, or in `cases` there.
+    pub fn packed_in(unpacked: &Path) -> Option<PathBuf> {
+        let wrapper = walk::children(unpacked).ok().filter(|children| children.len() == 1).unwrap_or_default();
+        let tops = wrapper.into_iter().chain([unpacked.to_owned()]);
+        tops.flat_map(|top| [top.join("cases").join(NAME), top.join(NAME)]).find(|file| file.is_file())
+    }
+
     /// Reads `given`, else the file in the cases folder or its parent, if there is one.
     pub fn load(given: Option<&Path>, cases: &Path) -> Result<Self> {
         let path = match given {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{cms, dmoj, kattis, plain, polygon};
+use super::{cms, dmoj, kattis, library_checker, plain, polygon};
 use crate::files::archive::Unpacker;
 use crate::model::{Problem, Result};
 use crate::toolchain::Languages;
@@ -35,3 +35,14 @@ pub static MARKED: [Layout; 5] = [
 ];
 
 pub static PLAIN: Layout = Layout { name: "plain", markers: &[], load: plain::load };
+
+/// Its marker has too common a name to go by alone.
+pub static LIBRARY_CHECKER: Layout =
+    Layout { name: "Library Checker", markers: &["info.toml"], load: library_checker::load };
+
+impl Layout {
+    /// Whether it is somebody else's format, which ojgrade never writes into.
+    pub fn is_package(&self) -> bool {
+        self.markers.iter().any(|marker| *marker != "problem.toml")
+    }
+}

@@ -5,8 +5,10 @@ mod config;
 mod dmoj;
 mod kattis;
 mod layout;
+mod library_checker;
 mod matching;
 mod naming;
+mod packed;
 mod plain;
 mod polygon;
 mod scoring;
@@ -20,6 +22,8 @@ use std::path::{Path, PathBuf};
 
 pub use config::Config;
 pub use matching::{Match, Matcher};
+pub use naming::answer_places;
+pub use packed::{Contents, open};
 pub use settings::{Amount, Overrides, globs};
 pub use solvers::{Beside, entry_files};
 
@@ -41,8 +45,6 @@ pub struct Search<'a> {
     pub beside: Beside,
     /// The names of the problems that are wanted. None means all.
     pub selected: &'a [String],
-    /// Students' work, which is never read as a problem.
-    pub class: Option<&'a Path>,
     pub unpacker: &'a Unpacker,
 }
 
@@ -56,16 +58,9 @@ pub struct Discovery {
     pub warnings: Vec<String>,
 }
 
-pub fn discover(search: &Search<'_>) -> Result<Discovery> {
-    let root = search.root;
-    if root.is_file() {
-        return Err(Error::at(root, "is a file, not a folder of cases").fix("give --cases the folder that holds it"));
-    }
-    let excluded = search.class.and_then(|class| {
-        paths::absolute(class).strip_prefix(paths::absolute(root)).ok().map(|inner| root.join(inner))
-    });
-    let files = walk::files(root, excluded.as_deref())?;
-    let (found, leftovers) = tree::find(root, files);
+pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
+    let (root, Contents { mut found, leftovers }) = (search.root, contents);
+    tree::name(root, &mut found);
     if found.is_empty() {
         let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example";
         return Err(Error::at(root, "holds no cases").fix(fix));
@@ -114,6 +109,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     let (config, folder) = (search.config, found.folder.as_path());
     let own = Settings::of_problem(folder)?;
     let mut problem = Problem::new(&found.name, folder, found.layout.name);
+    problem.read_only = found.layout.is_package() || paths::in_archive(folder).is_some();
     config.defaults.apply(&mut problem, &config.languages)?;
     let mut site = Site {
         folder,

@@ -1,10 +1,11 @@
 //! Tells inputs and answers by their file names.
 
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::files::paths;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     Input,
     Answer,
@@ -16,14 +17,131 @@ const BUILD_FILES: [&str; 8] =
 const BUILD_ENDINGS: [&str; 11] =
     [".h", ".hpp", ".pc", ".cmake", ".sh", ".py", ".spec", ".conf", ".xml", ".am", "-requirements"];
 
-/// Which side of a case a file is, and that case's name, from the file's path below the problem.
-pub fn classify(path: &Path) -> Option<(Side, String)> {
-    let side = match paths::extension(path).as_str() {
-        "in" if !is_build_file(path) => Side::Input,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Naming {
+    /// `NAME.in` with `NAME.out` or `NAME.ans`.
+    Extension,
+    /// `in/NAME` with `out/NAME`.
+    AtCoder,
+    /// `input/input00.txt` with `output/output00.txt`.
+    HackerRank,
+    /// `I.1` with `O.1`.
+    Usaco,
+    /// `TASK.in.1a` with `TASK.out.1a`.
+    Coci,
+    /// `input.txt` with `output.txt`.
+    Swea,
+}
+
+/// What a file is to a case.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Role<'a> {
+    pub naming: Naming,
+    pub side: Side,
+    /// The folder that holds both sides of the case.
+    pub folder: &'a Path,
+    /// The case's name below that folder.
+    pub name: String,
+}
+
+/// The role of each file that has one, by its path below `base`. Any file may happen to be named `input.txt` or to lie
+/// in `in/`, so the judges' own namings count only in a folder where an input and an answer match.
+pub fn roles<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, Role<'a>)> {
+    let guesses: Vec<Option<Role<'a>>> = files.iter().map(|file| by_judge(base, file)).collect();
+    let of_side = |side| guesses.iter().flatten().filter(move |role| role.side == side);
+    let answers: HashSet<_> = of_side(Side::Answer).map(|role| (role.naming, role.folder, &role.name)).collect();
+    let is_paired = |role: &Role<'_>| answers.contains(&(role.naming, role.folder, &role.name));
+    let in_use: HashSet<_> =
+        of_side(Side::Input).filter(|role| is_paired(role)).map(|role| (role.naming, role.folder)).collect();
+    let holds = |role: &&Role<'a>| {
+        in_use.contains(&(role.naming, role.folder)) && (role.naming != Naming::Swea || is_paired(role))
+    };
+    let role = |(file, guess): (&'a PathBuf, &Option<Role<'a>>)| {
+        Some((file.as_path(), guess.as_ref().filter(holds).cloned().or_else(|| by_extension(file))?))
+    };
+    files.iter().zip(&guesses).filter_map(role).collect()
+}
+
+fn by_extension(file: &Path) -> Option<Role<'_>> {
+    let side = match paths::extension(file).as_str() {
+        "in" if !is_build_file(file) => Side::Input,
         "out" | "ans" => Side::Answer,
         _ => return None,
     };
-    Some((side, paths::readable(path.with_extension(""))))
+    Some(Role { naming: Naming::Extension, side, folder: file.parent()?, name: paths::stem(file) })
+}
+
+fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<Role<'a>> {
+    let (folder, name) = (file.parent()?, paths::file_name(file));
+    let holder = paths::file_name(folder).to_ascii_lowercase();
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let sides = [(Side::Input, "I.", "in", "input"), (Side::Answer, "O.", "out", "output")];
+    for (side, letter, short, long) in sides {
+        let role = |naming, folder, name: &str| Some(Role { naming, side, folder, name: name.to_owned() });
+        if (holder == short || holder == long) && folder != base {
+            let stem =
+                [".txt", ".in", ".out", ".ans"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+            return match stem
+                .strip_prefix(long)
+                .or_else(|| stem.strip_prefix(short))
+                .map(|rest| rest.trim_start_matches(['_', '-']))
+            {
+                Some(number) if is_number(number) => {
+                    role(if holder == long { Naming::HackerRank } else { Naming::AtCoder }, folder.parent()?, number)
+                }
+                _ => role(Naming::AtCoder, folder.parent()?, stem),
+            };
+        }
+        if let Some(number) = name.strip_prefix(letter).filter(|rest| is_number(rest)) {
+            return role(Naming::Usaco, folder, number);
+        }
+        let Some((stem, ending)) = name.rsplit_once('.') else { continue };
+        if let Some(task) = stem.strip_suffix(short).and_then(|task| task.strip_suffix('.')) {
+            let subtask = ending.trim_end_matches(|letter: char| letter.is_ascii_lowercase());
+            if is_number(subtask) {
+                let name = match &ending[subtask.len()..] {
+                    _ if task.ends_with(".dummy") => format!("sample/{ending}"),
+                    "" => subtask.to_owned(),
+                    letters => format!("{subtask}/{letters}"),
+                };
+                return role(Naming::Coci, folder, &name);
+            }
+        }
+        if ending == "txt" && stem.contains(long) {
+            let rest = stem.replacen(long, "", 1);
+            let rest = rest.trim_matches(['_', '-', ' ', '.']);
+            return role(Naming::Swea, folder, if rest.is_empty() { "input" } else { rest });
+        }
+    }
+    None
+}
+
+/// Where the answer to each input below `base` belongs, by the naming of the answers that are there.
+pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
+    let roles = roles(base, files);
+    let answers = || roles.iter().filter(|(_, role)| role.side == Side::Answer).map(|(file, _)| paths::extension(file));
+    let uses = |ending: &str| answers().any(|used| used == ending);
+    let ending = if uses("ans") { "ans" } else { "out" };
+    let keeps_ending = uses("in");
+    let place = |input: &Path, role: &Role<'_>| {
+        let name = paths::file_name(input);
+        match role.naming {
+            Naming::Extension => input.with_extension(ending),
+            Naming::Usaco => input.with_file_name(name.replacen('I', "O", 1)),
+            Naming::Coci => input.with_extension("").with_extension(format!("out.{}", paths::extension(input))),
+            Naming::Swea => input.with_file_name(name.replacen("input", "output", 1)),
+            Naming::AtCoder | Naming::HackerRank => {
+                let holder = paths::file_name(paths::folder_of(input));
+                let holder = holder.replacen("in", "out", 1).replacen("In", "Out", 1).replacen("IN", "OUT", 1);
+                let is_prefixed = !name.starts_with(&role.name);
+                let place =
+                    role.folder.join(holder).join(if is_prefixed { name.replacen("in", "out", 1) } else { name });
+                if paths::extension(input) == "in" && !keeps_ending { place.with_extension(ending) } else { place }
+            }
+        }
+    };
+    let inputs = roles.iter().filter(|(_, role)| role.side == Side::Input);
+    inputs.map(|(input, role)| (input.to_path_buf(), place(input, role))).collect()
 }
 
 fn is_build_file(path: &Path) -> bool {
@@ -34,5 +152,5 @@ fn is_build_file(path: &Path) -> bool {
 }
 
 pub fn is_input(path: &Path) -> bool {
-    matches!(classify(path), Some((Side::Input, _)))
+    by_extension(path).is_some_and(|role| role.side == Side::Input)
 }

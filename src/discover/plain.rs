@@ -3,18 +3,27 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::layout::Site;
-use super::naming::{self, Side};
+use super::layout::{PLAIN, Site};
+use super::naming::{self, Naming, Side};
 use super::scoring;
 use crate::files::{paths, settings, text};
-use crate::model::{Case, Content, Error, IoContext, Problem, Result, listed};
+use crate::model::{Case, Content, Error, Group, IoContext, Points, Problem, Result, Scoring, listed};
 
 pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     settings::refuse_misnamed(&site.folder.join("problem.toml"), &site.files)?;
-    let named =
-        |path: PathBuf| naming::classify(paths::below(&path, site.folder)).map(|(side, name)| (name, side, path));
-    let mut files: Vec<(String, Side, PathBuf)> =
-        std::mem::take(&mut site.files).into_iter().filter_map(named).collect();
+    let mut roles = naming::roles(site.folder, &site.files);
+    // Beside other cases, input.txt and output.txt are what is left of trying a program by hand.
+    if roles.iter().any(|(_, role)| role.side == Side::Input && role.naming != Naming::Swea) {
+        roles.retain(|(_, role)| role.naming != Naming::Swea);
+    }
+    let mut namings = roles.iter().filter(|(_, role)| role.side == Side::Input).map(|(_, role)| role.naming);
+    let naming = namings.next().filter(|first| namings.all(|other| other == *first)).unwrap_or(Naming::Extension);
+    let mut files: Vec<(String, Side, PathBuf)> = roles
+        .into_iter()
+        .map(|(path, role)| {
+            (paths::readable(paths::below(role.folder, site.folder).join(role.name)), role.side, path.to_owned())
+        })
+        .collect();
     let folded = |name: &str| name.bytes().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>();
     files.sort_by_cached_key(|(name, side, _)| (folded(name), *side));
 
@@ -37,7 +46,7 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
                 name: name.clone(),
                 input: input.clone(),
                 answer,
-                public: is_sample(name),
+                public: is_sample(name) || (naming == Naming::AtCoder && names_a_sample(name)),
                 ..Case::default()
             });
         }
@@ -52,7 +61,55 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     }
     problem.cases.sort_by(|a, b| paths::natural_order(&a.name, &b.name));
     scoring::share_equally(problem);
+    if naming == Naming::Coci {
+        group_by_subtask(problem);
+    }
+    if problem.layout == PLAIN.name {
+        problem.layout = layout_name(naming, problem);
+    }
     Ok(())
+}
+
+fn layout_name(naming: Naming, problem: &Problem) -> &'static str {
+    let is_download = |case: &Case| paths::absolute(&case.input).ends_with("test/sample-1.in");
+    match naming {
+        Naming::Extension if problem.cases.iter().any(is_download) => "online-judge-tools",
+        Naming::Extension => PLAIN.name,
+        Naming::AtCoder => "AtCoder",
+        Naming::HackerRank => "HackerRank",
+        Naming::Usaco => "USACO",
+        Naming::Coci => "COCI",
+        Naming::Swea => "SWEA",
+    }
+}
+
+/// The files do not state points, so the subtasks share them equally, each all or nothing. Samples score nothing.
+fn group_by_subtask(problem: &mut Problem) {
+    if problem.cases.iter().all(|case| case.public) {
+        return;
+    }
+    problem.cases.sort_by_key(|case| !case.public);
+    for case in &mut problem.cases {
+        let has_letters = case.name.ends_with(|last: char| last.is_ascii_lowercase());
+        let name =
+            case.name.rsplit_once('/').filter(|_| has_letters || case.public).map_or(&*case.name, |(group, _)| group);
+        if problem.groups.iter().rev().all(|group| group.name != name) {
+            let scoring = if case.public { Scoring::Sum } else { Scoring::All };
+            problem.groups.push(Group { name: name.to_owned(), scoring, ..Group::default() });
+        }
+        case.worth.group = Some(name.to_owned());
+    }
+    let subtasks: Vec<_> = problem.groups.iter_mut().filter(|group| group.scoring == Scoring::All).collect();
+    let share = Points(problem.max_score.0 / subtasks.len() as f64);
+    subtasks.into_iter().for_each(|group| group.points = share);
+    scoring::share_within_groups(problem);
+}
+
+/// AtCoder numbers its samples in many ways, such as `00_sample_01` and `subtask0-example1`.
+fn names_a_sample(name: &str) -> bool {
+    name.to_ascii_lowercase()
+        .split(|letter: char| !letter.is_ascii_alphabetic())
+        .any(|word| ["sample", "example"].contains(&word))
 }
 
 /// Whether a case's name starts with `sample` or `example`, past any folder that all cases are in.

@@ -63,11 +63,15 @@ pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Res
 }
 
 fn reference_folder(problem: &Problem) -> Option<PathBuf> {
-    let absolute = paths::absolute(&problem.folder);
+    let beside_archive = || reference_for(Path::new(&paths::in_archive(&problem.folder)?), &problem.name);
+    reference_for(&problem.folder, &problem.name).or_else(beside_archive)
+}
+
+fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
+    let absolute = paths::absolute(folder);
     let (depth, cases) = absolute.ancestors().enumerate().find(|(_, folder)| folder.ends_with("cases"))?;
-    let reference =
-        paths::tidy(&(0..=depth).fold(problem.folder.clone(), |folder, _| folder.join("..")).join("reference"));
-    let (by_path, by_name) = (reference.join(paths::below(&absolute, cases)), reference.join(&problem.name));
+    let reference = paths::tidy(&(0..=depth).fold(folder.to_owned(), |folder, _| folder.join("..")).join("reference"));
+    let (by_path, by_name) = (reference.join(paths::below(&absolute, cases)), reference.join(name));
     if depth == 0 { [by_name, by_path] } else { [by_path, by_name] }.into_iter().find(|folder| folder.is_dir())
 }
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{Layout, MARKED, PLAIN};
-use super::naming;
+use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN};
+use super::library_checker;
+use super::naming::{self, Naming, Side};
 use crate::files::paths;
 
 /// Folders that are a part of a problem, not a problem.
@@ -25,11 +26,12 @@ fn is_part(folder: &Path) -> bool {
 /// The folder whose name a problem goes by, which is the parent of `tests` and the like.
 pub fn home(folder: &Path) -> PathBuf {
     let absolute = paths::absolute(folder);
-    let generic = absolute.ancestors().take_while(|folder| is_part(folder) || folder.ends_with("cases")).count();
+    let is_generic = |folder: &&Path| (is_part(folder) || folder.ends_with("cases")) && !paths::is_archive_root(folder);
+    let generic = absolute.ancestors().take_while(is_generic).count();
     paths::tidy(&std::iter::repeat_n("..", generic.min(2)).fold(folder.to_owned(), |folder, up| folder.join(up)))
 }
 
-/// The problems below `root`, and the files that belong to none.
+/// The problems below `root`, yet to be named, and the files that belong to none.
 pub fn find(root: &Path, files: Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
     let mut found: Vec<Found> = folders(root, &files)
         .into_iter()
@@ -44,38 +46,83 @@ pub fn find(root: &Path, files: Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
             None => leftovers.push(file),
         }
     }
+    (found, leftovers)
+}
 
-    let names: Vec<String> =
-        found.iter().map(|found| paths::file_name(&paths::absolute(&home(&found.folder)))).collect();
+/// Names the problems that were found below `root`, and puts them in that order.
+pub fn name(root: &Path, found: &mut [Found]) {
+    let names: Vec<String> = found.iter().map(own_name).collect();
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    let shown_root = PathBuf::from(paths::relative(root));
     for (problem, name) in found.iter_mut().zip(&names) {
-        let clashes = names.iter().filter(|other| *other == name).count() > 1;
-        problem.name = if clashes { paths::readable(paths::below(&problem.folder, root)) } else { name.clone() };
+        problem.name = if uses[name.as_str()] > 1 {
+            let place = paths::in_archive(&problem.folder).map(PathBuf::from);
+            paths::readable(
+                place.as_ref().map_or(paths::below(&problem.folder, root), |place| paths::below(place, &shown_root)),
+            )
+        } else {
+            name.clone()
+        };
         if problem.name.is_empty() {
             problem.name = "problem".to_owned();
         }
     }
     found.sort_by(|a, b| paths::natural_order(&a.name, &b.name));
-    (found, leftovers)
+}
+
+/// Polygon adds the revision to the name of an export, and the system to that of a full one: `short-name-7$linux`.
+fn own_name(found: &Found) -> String {
+    let name = paths::file_name(&paths::absolute(&home(&found.folder)));
+    let full = name.strip_suffix("$linux").or_else(|| name.strip_suffix("$windows"));
+    let Some(export) = full.or(paths::is_archive_root(&found.folder).then_some(name.as_str())) else { return name };
+    match export.rsplit_once('-') {
+        Some((short, revision)) if found.layout.markers.contains(&"problem.xml") && revision.parse::<u32>().is_ok() => {
+            short.to_owned()
+        }
+        _ => export.to_owned(),
+    }
+}
+
+/// The folder that `TASK.yaml` describes, in CMS's older form.
+fn cms_task(file: &Path) -> Option<PathBuf> {
+    file.extension().filter(|ending| *ending == "yaml")?;
+    Some(file.with_extension("")).filter(|task| task.join("input/input0.txt").exists())
 }
 
 fn folders(root: &Path, files: &[PathBuf]) -> Vec<(PathBuf, &'static Layout)> {
-    let mut marked: BTreeMap<&Path, usize> = BTreeMap::new();
-    let mut with_cases: BTreeSet<&Path> = BTreeSet::new();
+    let mut ranks: BTreeMap<PathBuf, usize> = BTreeMap::new();
+    let rank_of =
+        |name: &std::ffi::OsStr| MARKED.iter().position(|layout| layout.markers.iter().any(|marker| name == *marker));
+    let beside_root = Some(paths::absolute(root).with_added_extension("yaml")).filter(|file| file.is_file());
+    if beside_root.as_deref().and_then(cms_task).is_some() {
+        ranks.extend(rank_of("task.yaml".as_ref()).map(|rank| (root.to_owned(), rank)));
+    }
     for file in files {
         let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { continue };
-        if let Some(rank) = MARKED.iter().position(|layout| layout.markers.iter().any(|marker| name == *marker)) {
-            marked.entry(folder).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
-        } else if !with_cases.contains(folder) && naming::is_input(file) {
-            with_cases.insert(folder);
+        let own = rank_of(name).map(|rank| (folder.to_owned(), rank));
+        if let Some((folder, rank)) = own.or_else(|| cms_task(file).zip(rank_of("task.yaml".as_ref()))) {
+            ranks.entry(folder).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
         }
     }
-    let above_marked: BTreeSet<&Path> = marked.keys().flat_map(|folder| folder.ancestors()).collect();
-    let parents =
-        with_cases.iter().filter(|folder| **folder != root && is_part(folder)).filter_map(|folder| folder.parent());
-    let plain = with_cases.iter().copied().chain(parents).filter(|folder| !above_marked.contains(folder));
+    let mut all: BTreeMap<&Path, &Layout> =
+        ranks.iter().map(|(folder, &rank)| (folder.as_path(), &MARKED[rank])).collect();
+    let infos = files.iter().filter(|file| library_checker::is_marker(file));
+    all.extend(infos.filter_map(|file| Some((file.parent()?, &LIBRARY_CHECKER))));
 
-    let mut all: BTreeMap<&Path, &Layout> = plain.map(|folder| (folder, &PLAIN)).collect();
-    all.extend(marked.iter().map(|(&folder, &rank)| (folder, &MARKED[rank])));
+    let roles = naming::roles(root, files);
+    // A pair such as input.txt and output.txt may be mere scratch, so it never swallows the problems below it.
+    for scratch in [false, true] {
+        let inputs =
+            roles.iter().filter(|(_, role)| role.side == Side::Input && (role.naming == Naming::Swea) == scratch);
+        let mut with_cases: Vec<&Path> = inputs.map(|(_, role)| role.folder).collect();
+        with_cases.dedup();
+        let taken: BTreeSet<&Path> = all.keys().flat_map(|folder| folder.ancestors()).collect();
+        let parents =
+            with_cases.iter().filter(|folder| **folder != root && is_part(folder)).filter_map(|folder| folder.parent());
+        let plain = with_cases.iter().copied().chain(parents).filter(|folder| !taken.contains(folder));
+        all.extend(plain.map(|folder| (folder, &PLAIN)));
+    }
     let topmost = all.iter().filter(|(folder, _)| !folder.ancestors().skip(1).any(|above| all.contains_key(above)));
     topmost.map(|(&folder, &layout)| (folder.to_owned(), layout)).collect()
 }

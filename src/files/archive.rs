@@ -58,18 +58,26 @@ pub fn stem(path: &Path) -> Option<String> {
 }
 
 /// Owns what it unpacks, and removes it when dropped.
-#[derive(Default)]
 pub struct Unpacker {
+    /// Asked before anything is unpacked, and then between entries.
+    interrupted: fn() -> bool,
     folders: RefCell<Vec<TempDir>>,
 }
 
 impl Unpacker {
+    pub fn new(interrupted: fn() -> bool) -> Self {
+        Self { interrupted, folders: RefCell::default() }
+    }
+
     /// Returns a folder that is named like the archive and holds its entries. Paths below it are shown to the user as
     /// paths below the archive.
     pub fn unpack(&self, archive: &Path, allowance: &Allowance) -> Result<PathBuf> {
-        let temporary = std::env::temp_dir();
+        if (self.interrupted)() {
+            return Err(Error::new("interrupted"));
+        }
+        let temporary = paths::absolute(&std::env::temp_dir());
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let holder = tempfile::Builder::new().prefix("ojgrade-unpacked-").permissions(private).tempdir();
+        let holder = tempfile::Builder::new().prefix("ojgrade-unpacked-").permissions(private).tempdir_in(&temporary);
         let holder = holder.cannot("make a temporary folder", &temporary)?;
         let name =
             stem(archive).filter(|stem| paths::stays_inside(Path::new(stem))).unwrap_or_else(|| "archive".to_owned());
@@ -84,7 +92,8 @@ impl Unpacker {
             .read_to_end(&mut start)
             .and_then(|_| io::Seek::rewind(&mut file))
             .cannot("read it", archive)?;
-        let mut target = Target { folder: &folder, allowance, packed, unpacked: Size(0) };
+        let mut target =
+            Target { folder: &folder, allowance, packed, unpacked: Size(0), interrupted: self.interrupted };
         let unpacked = match start.as_slice() {
             [0x1F, 0x8B] => target.untar(flate2::read::MultiGzDecoder::new(BufReader::new(file))),
             _ if paths::extension(archive) == "tar" => target.untar(BufReader::new(file)),
@@ -96,6 +105,7 @@ impl Unpacker {
             }
             Fault::Damaged(cause) => Error::at(archive, format!("is not a readable zip or tar archive ({cause})"))
                 .fix("get a fresh copy of it"),
+            Fault::Interrupted => Error::new("interrupted"),
             Fault::Disk(error) => Error::io(&temporary, &format!("unpack {} there", archive.display()), &error),
         })?;
         paths::show_as(&folder, paths::relative(archive));
@@ -113,6 +123,7 @@ enum Fault {
     Refused(String),
     Damaged(String),
     Disk(io::Error),
+    Interrupted,
 }
 
 fn damaged(error: impl ToString) -> Fault {
@@ -124,6 +135,7 @@ struct Target<'a> {
     allowance: &'a Allowance,
     packed: Size,
     unpacked: Size,
+    interrupted: fn() -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -168,6 +180,7 @@ impl Target<'_> {
             let Some(place) = place else { continue };
             let entry = zip.by_index(index).map_err(damaged)?;
             let size = entry.size();
+            self.go_on()?;
             write(place, entry, size)?;
         }
         Ok(())
@@ -184,12 +197,17 @@ impl Target<'_> {
                 _ => Kind::Link,
             };
             let size = entry.size();
+            self.go_on()?;
             self.admit(Size(size))?;
             if let Some(place) = self.place(&text::decode(&entry.path_bytes()), kind)? {
                 write(&place, entry, size)?;
             }
         }
         Ok(())
+    }
+
+    fn go_on(&self) -> Result<(), Fault> {
+        if (self.interrupted)() { Err(Fault::Interrupted) } else { Ok(()) }
     }
 
     fn admit(&mut self, size: Size) -> Result<(), Fault> {

@@ -68,6 +68,12 @@ pub fn with_archive_names(message: &str) -> String {
         .fold(message.to_owned(), |message, (folder, name)| message.replace(&*folder.to_string_lossy(), name))
 }
 
+/// Whether an archive was unpacked into this very folder.
+pub fn is_archive_root(path: &Path) -> bool {
+    let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));
+    stand_ins.iter().any(|(folder, _)| *folder == path)
+}
+
 /// A path that was unpacked, as a path below its archive.
 pub fn in_archive(path: &Path) -> Option<String> {
     let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));

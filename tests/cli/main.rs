@@ -1,10 +1,12 @@
 //! Tests of the real binary, with real compilers.
 
+mod archives;
 mod basics;
 mod checkers;
 mod confinement;
 mod docs;
 mod kattis;
 mod lab;
+mod pack;
 mod packages;
 mod plain_layouts;
