@@ -8,6 +8,7 @@ mod layout;
 mod library_checker;
 mod matching;
 mod naming;
+mod package;
 mod packed;
 mod plain;
 mod polygon;

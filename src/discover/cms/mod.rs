@@ -1,0 +1,150 @@
+//! CMS tasks in the italy_yaml layout.
+
+mod subtasks;
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::layout::Site;
+use super::package::Manifest;
+use crate::files::{paths, settings};
+use crate::model::{
+    Case, Comparison, Expectation, Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, Size, Solver,
+    Spacing, Tool,
+};
+
+/// The languages of CMS that are not built in here, by extension.
+const OTHER_LANGUAGES: [(&str, &str); 4] = [("pas", "pascal"), ("php", "php"), ("cs", "csharp"), ("hs", "haskell")];
+
+#[derive(Default, Deserialize)]
+struct Task {
+    #[serde(alias = "nome_breve")]
+    name: Option<String>,
+    #[serde(alias = "nome")]
+    title: Option<String>,
+    #[serde(alias = "timeout")]
+    time_limit: Option<f64>,
+    #[serde(alias = "memlimit")]
+    memory_limit: Option<f64>,
+    n_input: Option<usize>,
+    #[serde(default = "input_txt")]
+    infile: Option<String>,
+    #[serde(default = "output_txt")]
+    outfile: Option<String>,
+    #[serde(alias = "risultati")]
+    public_testcases: Option<Value>,
+    total_value: Option<f64>,
+    output_only: Option<bool>,
+    task_type: Option<String>,
+    score_type: Option<String>,
+    score_type_parameters: Option<Value>,
+}
+
+fn input_txt() -> Option<String> {
+    Some("input.txt".to_owned())
+}
+
+fn output_txt() -> Option<String> {
+    Some("output.txt".to_owned())
+}
+
+pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
+    let manifest = Manifest::new(site, "task.yaml");
+    let task: Task = settings::read_yaml(&manifest.path)?;
+    if task.output_only == Some(true) {
+        return Err(manifest.unsupported("an output-only task"));
+    }
+    if !named(site, &["check/manager", "cor/manager"]).is_empty() {
+        return Err(manifest.unsupported("a communication task"));
+    }
+    if let Some(kind) = task.task_type.as_ref().filter(|kind| *kind != "Batch") {
+        return Err(manifest.unsupported(format!("the task type `{kind}`")));
+    }
+
+    problem.read_only = true;
+    problem.title.clone_from(&task.title);
+    problem.aliases.extend(task.name.clone().filter(|name| *name != problem.name));
+    if let Some(seconds) = task.time_limit {
+        manifest.set_time_limit(problem, seconds)?;
+    }
+    if let Some(count) = task.memory_limit {
+        problem.limits.memory = manifest.size("memory limit", count, Size::mib(1))?;
+        manifest.states(problem, &["memory_limit"]);
+    }
+    problem.input_file = manifest.working_file(task.infile.as_deref())?;
+    problem.output_file = manifest.working_file(task.outfile.as_deref())?;
+    problem.comparison = Comparison::spaced(Spacing::TokenLines);
+    manifest.states(problem, &["input_file", "output_file", "compare", "public", "points"]);
+
+    let plan = subtasks::Plan::read(&manifest, &task)?;
+    for index in 0..plan.count {
+        let input = manifest.file(&format!("input/input{index}.txt"))?;
+        let answer = Some(manifest.place(&format!("output/output{index}.txt"))?).filter(|path| path.is_file());
+        let public = task.public_testcases.as_ref().is_some_and(|list| is_listed(list, index));
+        problem.cases.push(Case { name: paths::stem(&input), input, answer, public, ..Case::default() });
+    }
+    plan.score(problem);
+    add_checker(site, &manifest, problem)?;
+    add_solutions(site, task.name, problem);
+    Ok(())
+}
+
+/// The task's files that have one of these paths, with any extension or none.
+fn named(site: &Site<'_>, stems: &[&str]) -> Vec<PathBuf> {
+    let is_named = |file: &&PathBuf| {
+        let stem = paths::below(file, site.folder).with_extension("");
+        stems.iter().any(|wanted| stem.as_os_str() == *wanted)
+    };
+    site.files.iter().filter(is_named).cloned().collect()
+}
+
+fn is_listed(list: &Value, index: usize) -> bool {
+    match list {
+        Value::String(text) => text.split(',').map(str::trim).any(|word| word == "all" || word.parse() == Ok(index)),
+        Value::Array(items) => items.iter().any(|item| is_listed(item, index)),
+        number => *number == index,
+    }
+}
+
+/// The source is preferred, as the executable may be for another machine.
+fn add_checker(site: &Site<'_>, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+    let files = named(site, &["check/checker", "cor/correttore"]);
+    let source = files.iter().find(|file| site.languages.by_extension(file).is_some());
+    match (source.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
+        (Some(path), _) => {
+            let program = Program::at(manifest.file(&paths::readable(paths::below(path, site.folder)))?);
+            problem.tools.checkers = vec![Tool { program, protocol: Protocol::Cms, arguments: Vec::new() }];
+            Ok(())
+        }
+        (None, Some(file)) => Err(manifest.unsupported(format!("the checker {}", paths::file_name(file)))),
+        (None, None) => Ok(()),
+    }
+}
+
+/// The graders and the official solutions. A task declares nothing about its other solutions.
+fn add_solutions(site: &Site<'_>, name: Option<String>, problem: &mut Problem) {
+    let with_language = |path: PathBuf| {
+        let other = OTHER_LANGUAGES.iter().find(|(extension, _)| paths::extension(&path) == *extension);
+        let known = site.languages.by_extension(&path).map(|language| language.id.clone());
+        Some((known.or(other.map(|(_, id)| LanguageId::from(*id)))?, path))
+    };
+    let folder = site.folder.join("sol");
+    for (id, grader) in named(site, &["sol/grader"]).into_iter().filter_map(with_language) {
+        let Ok(language) = site.languages.get(&id) else { continue };
+        let is_header =
+            |file: &&PathBuf| file.parent() == Some(&folder) && language.uses(file) && !language.is_source(file);
+        problem.includes.push(Include {
+            files: site.files.iter().filter(is_header).chain([&grader]).map(|file| NamedFile::plain(file)).collect(),
+            languages: vec![id],
+            submission_stem: Some(name.clone().unwrap_or_else(|| paths::file_name(&paths::absolute(site.folder)))),
+            entry: Some(NamedFile::plain(&grader).name),
+            ..Include::default()
+        });
+    }
+    for (id, path) in named(site, &["sol/solution", "sol/soluzione"]).into_iter().filter_map(with_language) {
+        let program = Program { language: Some(id), ..Program::at(path) };
+        problem.solvers.push(Solver { program, expectation: Expectation::correct(), sets_pace: false });
+    }
+}
