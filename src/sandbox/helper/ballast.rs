@@ -31,9 +31,17 @@ impl Ballast {
     }
 
     pub fn shed(self) {
+        let width = 2 * rustix::param::page_size();
+        // SAFETY: these pages are unchanged copies of a file, so the kernel reads back the same bytes on demand.
+        let advise =
+            |start, length, advice| unsafe { libc::madvise(ptr::without_provenance_mut(start), length, advice) };
         for (start, end) in self.mappings {
-            // SAFETY: these pages are unchanged copies of a file, so the kernel reads back the same bytes on demand.
-            unsafe { libc::madvise(ptr::without_provenance_mut(start), end - start, libc::MADV_DONTNEED) };
+            // The kernel maps up to two megabytes around a page that is touched again, but never past the end of a
+            // mapping. Different advice for every other stripe makes each stripe a mapping of its own.
+            for stripe in (start..end).step_by(2 * width) {
+                advise(stripe, width.min(end - stripe), libc::MADV_RANDOM);
+            }
+            advise(start, end - start, libc::MADV_DONTNEED);
         }
         // Five resets the peak to what is resident now.
         self.peak.map(|mut file| file.write_all(b"5"));

@@ -73,7 +73,7 @@ fn a_small_program_is_not_charged_for_the_memory_of_what_started_the_grader() {
     let held = std::hint::black_box(vec![1u8; 400 << 20]);
     let sizes = lab.write("sum.c", SUM_C).judge(&["run", "sum.c"]).exits(0).cases("memory_kib");
     drop(held);
-    assert!(sizes.split(' ').all(|size| (1..32 << 10).contains(&size.parse::<u32>().unwrap())), "{sizes}");
+    assert!(sizes.split(' ').all(|size| (1..4 << 10).contains(&size.parse::<u32>().unwrap())), "{sizes}");
 }
 
 #[test]
