@@ -73,16 +73,18 @@ fn a_standard_export_gets_its_tests_and_answers_made_outside_the_package() {
         <test method="generated" cmd="gen many" from-file="first"/><test method="generated" cmd="gen many"/></tests>"#;
     let solutions = r#"<solutions><solution tag="wrong-answer"><source path="solutions/bad.sh"/></solution>
         <solution tag="main"><source path="solutions/good.sh"/></solution>
+        <solution tag="accepted"><source path="solutions/other.sh"/></solution>
         <solution tag="accepted"><source path="solutions/old.pas" type="pas.fpc"/></solution>
         <solution tag="do-not-run"><source path="solutions/absent.sh"/></solution></solutions>"#;
     let lab = package(0, tests, &format!("{WCMP}{solutions}"));
     lab.write("task/tests/01", "1\n").write("task/solutions/old.pas", "begin end.\n");
     lab.script("task/files/gen.sh", "echo $1; echo 5 >first; echo 6 >4");
     lab.script("task/solutions/good.sh", RIGHT).script("task/solutions/bad.sh", WRONG);
+    lab.script("task/solutions/other.sh", "read n; echo $n");
     let files = || walkdir::WalkDir::new(lab.path("task")).into_iter().count();
     let before = files();
     let ran = lab.judge(&["verify", "--cases", "task", "--skip-unavailable"]).exits(0);
-    assert_eq!(ran.verdicts(), "WA AC SKIP");
+    assert_eq!(ran.verdicts(), "WA AC AC SKIP");
     assert_eq!(column(&ran.json()["problems"][0]["cases"], "input_preview"), "1\n 3\n 5\n 6\n");
     assert_eq!(files(), before);
 
