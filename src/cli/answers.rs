@@ -66,7 +66,7 @@ impl Answers {
             problem.cases.iter_mut().filter(|_| has_reference).for_each(|case| case.answer = None);
         }
         let engine = self.engine.start(&workspace, [])?;
-        let builder = Builder::new(&workspace.config.languages, &engine.cache);
+        let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
         let progress = Progress::start();
         let (_, sites) =
             schedule::judge_all(&schedule::Plan { problems: &bare, ..engine.plan(&workspace, &builder) }, &|event| {

@@ -30,7 +30,7 @@ impl Doctor {
         let config = Config::load(self.config.as_deref(), &workspace::default_root())?;
         let cache = Cache::open()?;
         let (sandbox, refusals) = Sandbox::probe(Tier::Full, &[cache.root().to_owned()])?;
-        let (builder, mut runner) = (Builder::new(&config.languages, &cache), Runner::new(&sandbox));
+        let (builder, mut runner) = (Builder::new(&config.languages, &cache, Vec::new()), Runner::new(&sandbox));
         let mut table = Table::new([("language", Left), ("", Left), ("toolchain", Left)]);
         let mut working = 0;
         for language in config.languages.all().filter(|language| !language.extensions.is_empty()) {

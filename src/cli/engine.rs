@@ -157,7 +157,8 @@ impl Engine {
                 Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")
             );
         }
-        let builder = Builder::new(&workspace.config.languages, &self.cache);
+        let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
+        let builder = Builder::new(&workspace.config.languages, &self.cache, programs);
         let mut plan = Plan {
             command,
             submissions: &submissions,

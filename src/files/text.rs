@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::model::{Content, IoContext, Result};
+use crate::model::{Content, Digest, IoContext, Result};
 
 /// How many bytes it takes to recognise an encoding by its mark or its zero bytes.
 const SNIFFED: usize = 64;
@@ -70,6 +70,11 @@ pub fn open(path: &Path, content: Content) -> Result<Box<dyn Read>> {
     } else {
         Box::new(LineEnds::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes)))
     })
+}
+
+/// The hash of what [`open`] gives, so that saving a text another way changes nothing.
+pub fn hash_of(path: &Path, content: Content) -> Result<Digest> {
+    Ok(blake3::Hasher::new().update_reader(open(path, content)?).cannot("read it", path)?.finalize().into())
 }
 
 /// Turns CRLF and CR into LF, and ends an unfinished last line.

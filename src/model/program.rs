@@ -108,3 +108,9 @@ pub enum Work {
     /// There is nothing to run, for the reason given.
     Settled(Verdict, Option<String>),
 }
+
+impl Work {
+    pub fn program(&self) -> Option<&Program> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+}

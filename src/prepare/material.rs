@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::kit::{Member, StoredRun};
-use super::outputs::{self, hash_of};
+use super::outputs;
 use super::{Kit, Workshop};
-use crate::files::text;
+use crate::files::text::{self, hash_of};
 use crate::judge::{self, Answer, Bench, Task, tools};
 use crate::model::{
     Case, CaseFacts, CaseResult, Content, Digest, Error, IoContext, Millis, Problem, Recipe, Result, Size, TimeLimit,
@@ -108,10 +108,7 @@ impl Material {
             Some(Err(failure)) => self.reference_failure = Some(Box::new(failure)),
             None if unanswered => {
                 let empty = if problem.tools.checkers.is_empty() { "" } else { " (empty, if the checker needs none)" };
-                let fix = format!(
-                    "add {}{empty}, or give a solver with --reference",
-                    case.input.with_extension("out").display()
-                );
+                let fix = format!("add its answer file{empty}, or give a solver with --reference");
                 return Err(Error::at(&case.input, "has no answer file, and the problem has no reference").fix(fix));
             }
             _ => {}

@@ -1,18 +1,12 @@
 //! Keeps what references and generators print, under its own hash.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::files::atomic;
 use crate::files::cache::{Cache, Shelf};
-use crate::files::{atomic, text};
+use crate::files::text::hash_of;
 use crate::model::{Content, Digest, IoContext, Result};
-
-/// The hash of what a program or the comparison would read, so that saving a file another way changes nothing.
-pub fn hash_of(path: &Path, content: Content) -> Result<Digest> {
-    let mut hasher = blake3::Hasher::new();
-    io::copy(&mut text::open(path, content)?, &mut hasher).cannot("read it", path)?;
-    Ok(hasher.finalize().into())
-}
 
 pub fn keep(cache: &Cache, stream: &mut dyn Read) -> Result<Digest> {
     let draft = cache.draft()?;

@@ -1,6 +1,6 @@
 //! What Java needs beyond the table: files named after their public class, and the class that has `main`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::lexer::words;
 
@@ -22,11 +22,8 @@ pub fn declared_types(source: &str) -> Vec<(&str, bool)> {
 }
 
 /// The class to run, out of compiled classes and their files. `preferred` names break a tie.
-pub fn main_class<'a>(
-    classes: impl Iterator<Item = (&'a Path, Vec<u8>)>,
-    preferred: &[&str],
-) -> Result<String, String> {
-    let starting = classes.filter(|(_, bytes)| has_main(bytes) == Some(true));
+pub fn main_class(classes: &[(PathBuf, Vec<u8>)], preferred: &[&str]) -> Result<String, String> {
+    let starting = classes.iter().filter(|(_, bytes)| has_main(bytes) == Some(true));
     let names: Vec<String> =
         starting.map(|(path, _)| path.with_extension("").to_string_lossy().replace('/', ".")).collect();
     let named = |wanted: &&str| names.iter().find(|name| name == wanted || name.rsplit('.').next() == Some(wanted));

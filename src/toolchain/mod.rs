@@ -1,12 +1,16 @@
 //! From sources to a runnable program, by a table of languages.
 
 mod build;
+mod command;
+mod compiler;
+mod entry;
 mod executable;
 mod family;
 mod java;
 mod language;
 mod lexer;
 mod locate;
+mod prelude;
 mod probe;
 mod runnable;
 mod sources;

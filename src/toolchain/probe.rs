@@ -1,14 +1,15 @@
 //! Finds each language's tools and their version: once per run, and from the cache while nothing has changed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Language;
+use super::build::Once;
 use super::locate::{self, Tool};
 use crate::files::cache::{Cache, Shelf};
 use crate::files::paths;
@@ -53,16 +54,14 @@ impl Toolchain {
     }
 }
 
-type Probed = Arc<OnceLock<Result<Arc<Toolchain>>>>;
-
 pub struct Toolchains<'a> {
     cache: &'a Cache,
-    probed: Mutex<HashMap<Vec<String>, Probed>>,
+    probed: Once<Result<Arc<Toolchain>>>,
 }
 
 impl<'a> Toolchains<'a> {
     pub fn new(cache: &'a Cache) -> Self {
-        Self { cache, probed: Mutex::default() }
+        Self { cache, probed: Once::default() }
     }
 
     /// An error says what to install.
@@ -74,11 +73,8 @@ impl<'a> Toolchains<'a> {
     }
 
     /// The tools `names`, of which the first tells the version unless there is a command for that.
-    pub fn find(&self, names: &[String], version: &[String]) -> Result<Arc<Toolchain>> {
-        let slot = Arc::clone(
-            self.probed.lock().unwrap_or_else(PoisonError::into_inner).entry([names, version].concat()).or_default(),
-        );
-        slot.get_or_init(|| self.probe(names, version).map(Arc::new)).clone()
+    fn find(&self, names: &[String], version: &[String]) -> Result<Arc<Toolchain>> {
+        self.probed.get(Digest::of_value(&(names, version)), || self.probe(names, version).map(Arc::new))
     }
 
     fn probe(&self, names: &[String], version: &[String]) -> Result<Toolchain> {

@@ -59,6 +59,12 @@ impl<'a> Sources<'a> {
         Ok(sources)
     }
 
+    /// A program of our own, in one file.
+    pub(super) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
+        let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
+        Some(Self { language, files: [(main.clone(), text.into())].into(), main, entry: None })
+    }
+
     fn include(&mut self, include: &Include) -> Result<(), BuildError> {
         if let Some((stem, bytes)) =
             include.submission_stem.as_ref().and_then(|stem| Some((stem, self.files.remove(&self.main)?)))

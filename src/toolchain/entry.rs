@@ -1,0 +1,100 @@
+//! A build as it is kept in the cache: a folder of files, and a manifest that vouches for them.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::files::cache::{Cache, Shelf};
+use crate::files::{journal, paths, text};
+use crate::model::{Content, Digest, Error, IoContext, Result};
+use crate::sandbox::Outcome;
+
+const FILES: &str = "files";
+const MANIFEST: &str = "manifest";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Notes {
+    pub main_class: Option<String>,
+    pub compile_error: Option<String>,
+}
+
+/// Each file's hash, so that a damaged entry is rebuilt instead of being judged.
+type Hashes = BTreeMap<PathBuf, Digest>;
+
+#[derive(Clone)]
+pub struct Entry {
+    /// The folder that runs see.
+    pub folder: PathBuf,
+    pub notes: Notes,
+}
+
+impl Entry {
+    pub fn load(cache: &Cache, key: Digest) -> Option<Self> {
+        let entry = Some(cache.path(Shelf::Builds, key)).filter(|entry| entry.exists())?;
+        let folder = entry.join(FILES);
+        let manifest = fs::read(entry.join(MANIFEST)).ok().and_then(|bytes| journal::unseal::<(Hashes, Notes)>(&bytes));
+        let intact = |(name, hash): (&PathBuf, &Digest)| {
+            text::hash_of(&folder.join(name), Content::Bytes).is_ok_and(|found| found == *hash)
+        };
+        let notes = manifest.filter(|(hashes, _)| hashes.iter().all(intact)).map(|(_, notes)| notes);
+        if notes.is_none() {
+            cache.discard(&entry);
+        }
+        Some(Self { folder, notes: notes? })
+    }
+}
+
+pub struct Draft {
+    folder: TempDir,
+    hashes: Hashes,
+    pub notes: Notes,
+}
+
+impl Draft {
+    pub fn new(cache: &Cache) -> Result<Self> {
+        Ok(Self { folder: cache.draft()?, hashes: Hashes::new(), notes: Notes::default() })
+    }
+
+    pub fn of_error(cache: &Cache, complaint: String) -> Result<Self> {
+        Ok(Self { notes: Notes { compile_error: Some(complaint), main_class: None }, ..Self::new(cache)? })
+    }
+
+    /// Everything is readable and executable by all, because a run may have another user id.
+    pub fn add(&mut self, name: &Path, mut content: impl Read) -> Result<()> {
+        let path = self.folder.path().join(FILES).join(name);
+        let mut write = || {
+            fs::create_dir_all(paths::folder_of(&path))?;
+            io::copy(&mut content, &mut File::create(&path)?)?;
+            let mut parts = path.ancestors().take_while(|part| *part != self.folder.path());
+            parts.try_for_each(|part| fs::set_permissions(part, Permissions::from_mode(0o755)))
+        };
+        write().cannot("write to the cache", &path)?;
+        self.hashes.insert(name.to_owned(), text::hash_of(&path, Content::Bytes)?);
+        Ok(())
+    }
+
+    /// Adds the `wanted` files that a build left.
+    pub fn take(&mut self, outcome: &Outcome, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        let Some(scratch) = &outcome.scratch else { return Ok(()) };
+        for name in scratch.files().iter().filter(|name| name.to_str().is_some() && wanted(name)) {
+            self.add(name, scratch.take(name).ok_or_else(|| Error::at(name, "cannot take it from the build"))?)?;
+        }
+        Ok(())
+    }
+
+    /// Each file's name and path.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
+        self.hashes.keys().map(|name| (name.as_path(), self.folder.path().join(FILES).join(name)))
+    }
+
+    pub fn publish(self, cache: &Cache, key: Digest) -> Result<Entry> {
+        let manifest = self.folder.path().join(MANIFEST);
+        fs::write(&manifest, journal::seal(&(&self.hashes, &self.notes))).cannot("write to the cache", &manifest)?;
+        Ok(Entry { folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES), notes: self.notes })
+    }
+}
