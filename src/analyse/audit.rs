@@ -13,7 +13,7 @@ pub fn audit(results: &mut Results) {
                 "it has no solver to verify; add one in reference/{}/ or beside its cases",
                 problem.name
             ));
-        } else if unchecked == problem.cases.len() {
+        } else if unchecked == problem.cases.len() && !problem.answers_by_reference {
             problem.faults.push(
                 "nothing is checked: every answer is the solver's own output; add answer files or a second solver"
                     .to_owned(),

@@ -151,6 +151,11 @@ impl Engine {
     pub fn judge(&self, assignment: Assignment<'_>) -> Result<Results> {
         let Assignment { command, workspace, mut submissions, flags, fingerprints, skip_unavailable } = assignment;
         let problems = &workspace.discovery.problems;
+        let asked_for =
+            |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
+        if let Some((_, refusal)) = workspace.discovery.refused.iter().find(asked_for) {
+            return Err(refusal.clone());
+        }
         submissions.retain(|submission| !problems[submission.problem].cases.is_empty());
         if submissions.is_empty() {
             return Err(

@@ -27,7 +27,8 @@ pub struct List {
 
 impl List {
     pub fn execute(self) -> Result<Standing> {
-        let mut found = self.problems.open(Beside::Solvers, None)?.discovery.problems;
+        let mut workspace = self.problems.open(Beside::Solvers, None)?;
+        let mut found = std::mem::take(&mut workspace.discovery.problems);
         found.retain(|problem| !problem.cases.is_empty());
         if let Some(target) = &self.json {
             report::save(target, |out| problems::write_json(&found, out))?;
@@ -35,6 +36,6 @@ impl List {
         if !self.json.as_deref().is_some_and(report::is_stdout) {
             report::print(|out| problems::write(&found, reports::detail(self.verbose), out))?;
         }
-        Ok(Standing::Yes)
+        Ok(workspace.report_refusals())
     }
 }

@@ -50,6 +50,7 @@ impl Verify {
             })
             .collect();
         if submissions.is_empty() {
+            workspace.report_refusals();
             let fix = "put solvers in reference/<problem>/ beside the cases folder, or beside a problem's cases, or name them with --reference";
             return Err(Error::at(&workspace.root, "no problem here has a solver to verify").fix(fix));
         }
@@ -74,6 +75,6 @@ impl Verify {
                 listed(strays.iter().map(|path| paths::relative(path)), 20)
             ));
         }
-        Ok(self.reports.write(&results, Some(started)))
+        Ok(self.reports.write(&results, Some(started)).max(workspace.report_refusals()))
     }
 }

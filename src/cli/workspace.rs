@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::analyse::Standing;
 use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
@@ -57,6 +58,14 @@ pub struct Workspace {
 /// The folder of problems that is meant when none is named.
 pub fn default_root() -> PathBuf {
     if Path::new("cases").is_dir() { "cases" } else { "." }.into()
+}
+
+impl Workspace {
+    /// Prints why packages were left out, for a command that was meant to cover them all.
+    pub fn report_refusals(&self) -> Standing {
+        self.discovery.refused.iter().for_each(|(_, refusal)| style::error(refusal));
+        if self.discovery.refused.is_empty() { Standing::Yes } else { Standing::Error }
+    }
 }
 
 impl ProblemFlags {

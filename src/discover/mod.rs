@@ -52,6 +52,8 @@ pub struct Search<'a> {
 pub struct Discovery {
     /// The selected problems.
     pub problems: Vec<Problem>,
+    /// Those of them that are packages which cannot be judged, and why. They have no cases.
+    pub refused: Vec<(usize, Error)>,
     /// Knows the names of all problems, selected or not.
     pub matcher: Matcher,
     /// Sources under the root that belong to no problem.
@@ -86,12 +88,21 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
     // What is wrong with a problem that nobody asked for is not this run's concern.
-    let mut problems = Vec::new();
+    let (mut problems, mut refused) = (Vec::new(), Vec::new());
     for (found, problem, own_warnings) in loaded {
         if matcher.is_selected(&found.name) {
-            problems.push(problem?);
+            // One package that cannot be judged must not close a whole contest.
+            let stand_in = |error| {
+                refused.push((problems.len(), error));
+                Ok(Problem::new(&found.name, &found.folder, found.layout.name))
+            };
+            let problem = if found.layout.is_package() { problem.or_else(stand_in) } else { problem }?;
+            problems.push(problem);
             warnings.extend(own_warnings);
         }
+    }
+    if refused.len() == problems.len() {
+        return Err(refused.swap_remove(0).1);
     }
     let languages = &search.config.languages;
     if let Some(reference) = search.reference {
@@ -102,7 +113,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     } else {
         Vec::new()
     };
-    Ok(Discovery { problems, matcher, strays, warnings })
+    Ok(Discovery { problems, refused, matcher, strays, warnings })
 }
 
 /// Settings are laid over each other: the built-in ones, ojgrade.toml, the layout's, problem.toml, the flags.
@@ -130,7 +141,9 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     settings::arrange_cases(&mut problem, &config.defaults, &own, search.overrides)?;
     settings::check(&problem)?;
     if search.reference.is_none() {
-        solvers::find(&mut problem, search.beside, &config.languages)?;
+        // A package says which of its programs are solvers.
+        let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
+        solvers::find(&mut problem, beside, &config.languages)?;
     }
     Ok(problem)
 }

@@ -1,13 +1,12 @@
 //! Our own layout and plain folders: inputs and answers, paired by name.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::layout::{PLAIN, Site};
 use super::naming::{self, Naming, Side};
 use super::scoring;
 use crate::files::{paths, settings, text};
-use crate::model::{Case, Content, Error, Group, IoContext, Points, Problem, Result, Scoring, listed};
+use crate::model::{Case, Content, Error, Group, Points, Problem, Result, Scoring, listed};
 
 pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     settings::refuse_misnamed(&site.folder.join("problem.toml"), &site.files)?;
@@ -121,10 +120,7 @@ pub fn is_sample(name: &str) -> bool {
 
 fn one_answer(answers: &[&Path], warnings: &mut Vec<String>) -> Result<Option<PathBuf>> {
     let Some((&first, others)) = answers.split_first() else { return Ok(None) };
-    let hash = |path: &Path| -> Result<blake3::Hash> {
-        let reader: Box<dyn Read> = text::open(path, Content::Text)?;
-        Ok(blake3::Hasher::new().update_reader(reader).cannot("read it", path)?.finalize())
-    };
+    let hash = |path| text::hash_of(path, Content::Text);
     for other in others {
         if hash(first)? != hash(other)? {
             let cause = format!("differs from {}, which answers the same input", other.display());

@@ -33,6 +33,12 @@ pub fn generate<T>(
     let fault = match protocol::ended_well(&outcome) {
         Ok(0) => {
             let written = files.iter().find_map(|name| outcome.scratch.as_ref()?.take(name));
+            if let (None, Some(name), true) = (&written, files.first(), outcome.output.is_empty()) {
+                return Err(protocol::failure(
+                    &format!("the generator wrote neither {} nor any output", name.display()),
+                    &outcome,
+                ));
+            }
             return written.map_or(Ok(printed), |mut file| keep(&mut file));
         }
         Ok(status) => format!("exited with status {status}"),

@@ -46,6 +46,8 @@ pub struct Problem {
     pub solvers: Vec<Solver>,
     /// The primary reference, where the problem names one.
     pub reference: Option<Program>,
+    /// Its format defines the answers as the reference's output.
+    pub answers_by_reference: bool,
     /// Where each setting came from, by its key in problem.toml.
     pub origins: BTreeMap<&'static str, String>,
 }
@@ -124,6 +126,7 @@ impl Problem {
             set_aside: Vec::new(),
             solvers: Vec::new(),
             reference: None,
+            answers_by_reference: false,
             origins: BTreeMap::new(),
         }
     }

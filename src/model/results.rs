@@ -51,6 +51,9 @@ pub struct ProblemResult {
     /// The primary reference.
     #[serde(default)]
     pub reference: Option<String>,
+    /// Its format defines the answers as the reference's output, so that lacking others is no fault.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub answers_by_reference: bool,
     /// What `verify` finds wrong with the problem itself.
     #[serde(default)]
     pub faults: Vec<String>,

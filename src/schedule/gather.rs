@@ -69,6 +69,7 @@ fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -
         max_score: problem.max_score,
         max_timeouts: problem.max_timeouts,
         reference: site.kit.get().and_then(|kit| Some(kit.reference.as_ref()?.as_ref().ok()?.name.clone())),
+        answers_by_reference: problem.answers_by_reference,
         faults: input_faults(site, plan),
         groups: problem.groups.clone(),
         cases: facts.collect(),

@@ -42,6 +42,7 @@ impl<'a> Lane<'a> {
             role: if plan.command == Command::Verify { Role::Reference } else { Role::Submission },
             max_score: problem.max_score,
             path,
+            expected: submission.expectation.as_ref().map(|expectation| expectation.label.clone()),
             ..SubmissionResult::default()
         };
         // A solver's declaration speaks of all cases, unless its home judge would stop too.

@@ -51,7 +51,11 @@ fn output_txt() -> Option<String> {
 }
 
 pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let manifest = Manifest::new(site, "task.yaml");
+    let mut manifest = Manifest::new(site, "task.yaml");
+    if !manifest.path.exists() {
+        // The older form keeps it beside the task's folder.
+        manifest.path = paths::absolute(site.folder).with_added_extension("yaml");
+    }
     let task: Task = settings::read_yaml(&manifest.path)?;
     if task.output_only == Some(true) {
         return Err(manifest.unsupported("an output-only task"));

@@ -124,7 +124,7 @@ impl<'a> Programs<'a> {
                 continue;
             };
             if tag == "main" {
-                problem.reference = Some(program.clone());
+                (problem.reference, problem.answers_by_reference) = (Some(program.clone()), true);
             }
             problem.solvers.push(Solver { program, expectation, sets_pace: false });
         }

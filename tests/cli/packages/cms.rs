@@ -61,3 +61,13 @@ fn what_cannot_be_judged_is_refused_by_name() {
     refuses(&lab, "gen/GEN", "1\n2\n", "n_input is 5, but gen/GEN lists 2");
     refuses(&lab, "check/manager.cpp", "", "communication task");
 }
+
+#[test]
+fn the_older_form_is_read_and_a_refused_task_does_not_close_the_contest() {
+    let lab = task(STREAMS);
+    std::fs::rename(lab.path("task/task.yaml"), lab.path("task.yaml")).unwrap();
+    lab.write("other/task.yaml", "name: other\noutput_only: true\n").script("task.sh", RIGHT).script("other.sh", RIGHT);
+    lab.run(&["run", "task.sh"]).exits(0).says(&["4 of 4", "limit 2.5 s"]);
+    lab.run(&["run", "other.sh"]).exits(2).says(&["output-only"]);
+    lab.run(&["list"]).exits(2).says(&["CMS layout", "output-only"]);
+}
