@@ -1,27 +1,37 @@
 //! `ojgrade grade`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
 
 use super::demo;
-use super::engine::{Assignment, Confinement, EngineFlags, JudgingFlags};
+use super::engine::{Assignment, Confinement, Engine, EngineFlags, JudgingFlags};
 use super::reports::ReportFlags;
-use super::workspace::ProblemFlags;
-use crate::analyse::Standing;
+use super::workspace::{ProblemFlags, Workspace};
+use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
-use crate::intake;
-use crate::model::{Command, Error, Result, Tier};
+use crate::intake::{self, Roster};
+use crate::model::{Command, Error, Insight, Result, Results, Submission, Tier};
+use crate::report::gradebook::Gradebook;
 
 /// Grade a class, and show the class table
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  ojgrade grade examples/class\n  ojgrade grade handed-in --cases homework3 --json results.json"
+    after_help = "Examples:\n  ojgrade grade examples/class\n  ojgrade grade submissions.zip --roster roster.csv --csv grades.csv --html report"
 )]
 pub struct Grade {
-    /// A folder with one subfolder, or one file, for each student
+    /// An LMS's download, or a folder or archive with one subfolder or file for each student
     class: PathBuf,
+    /// The class list as CSV; Canvas's gradebook export and Moodle's grading worksheet serve too
+    #[arg(long, value_name = "CSV")]
+    roster: Option<PathBuf>,
+    /// Write the roster again with the grades filled in, for Canvas or Moodle to import
+    #[arg(long, value_name = "FILE", requires = "roster")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill in
+    #[arg(long, value_name = "COLUMN", requires = "gradebook")]
+    assignment: Option<String>,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -35,9 +45,23 @@ pub struct Grade {
 impl Grade {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
-        self.reports.check()?;
+        let inputs: Vec<&Path> = self.roster.as_deref().into_iter().chain([self.class.as_path()]).collect();
+        self.reports.check(self.gradebook.as_deref(), &inputs)?;
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let gradebook = roster
+            .as_ref()
+            .filter(|_| self.gradebook.is_some())
+            .map(|roster| Gradebook::new(roster, self.assignment.as_deref()))
+            .transpose()?;
         let workspace = self.problems.open(Beside::Ignored, Some(&self.class))?;
-        let class = intake::take_in(&self.class, &workspace.discovery, &workspace.config)?;
+        let class = intake::take_in(
+            &self.class,
+            roster.as_ref(),
+            &workspace.discovery,
+            &workspace.config,
+            &workspace.unpacker,
+        )?;
+
         let engine = self.engine.start(&workspace, [self.class.clone()])?;
         let unconfined = engine.sandbox.tier() == Tier::Off && self.engine.sandbox != Confinement::Off;
         if unconfined
@@ -49,19 +73,50 @@ impl Grade {
             let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
             return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
         }
+        let mut results = engine.judge(self.assignment(&workspace, class.submissions))?;
+        (results.authors, results.unmatched) = (class.authors, class.unmatched);
+        results.warnings.extend(class.warnings);
+        if results.complete {
+            results.insights = self.insights(&results, &workspace, &engine)?;
+        }
+        Ok(self.reports.write(&results, self.gradebook.as_deref().zip(gradebook.as_ref()), Some(started)))
+    }
 
+    fn assignment<'a>(&'a self, workspace: &'a Workspace, submissions: Vec<Submission>) -> Assignment<'a> {
         let fingerprints = self.reports.wants_fingerprints();
-        let assignment = Assignment {
+        Assignment {
             command: Command::Grade,
-            workspace: &workspace,
-            submissions: class.submissions,
+            workspace,
+            submissions,
             flags: &self.judging,
             fingerprints,
             skip_unavailable: false,
-        };
-        let mut results = engine.judge(assignment)?;
-        results.unmatched = class.unmatched;
-        results.warnings.extend(class.warnings);
-        Ok(self.reports.write(&results, Some(started)))
+        }
+    }
+
+    /// Known-bad solvers are run only where students share a mistake that one of them might explain.
+    fn insights(&self, results: &Results, workspace: &Workspace, engine: &Engine) -> Result<Vec<Insight>> {
+        let insights = insight::find(results, &[]);
+        let mut solvers = workspace.solvers();
+        solvers.retain(|solver| {
+            let name = &workspace.discovery.problems[solver.problem].name;
+            let declared = solver.expectation.as_ref().filter(|expectation| !expectation.is_correct());
+            let sharing = |student: &String| {
+                results.submissions.iter().find(|work| work.problem == *name && work.author.as_ref() == Some(student))
+            };
+            insights.iter().any(|insight| match (insight, declared) {
+                (Insight::SameMistake { problem, students, .. }, Some(declared)) if problem == name => students
+                    .first()
+                    .and_then(sharing)
+                    .is_some_and(|work| work.failures().any(|case| declared.allows_for(case.verdict))),
+                _ => false,
+            })
+        });
+        if solvers.is_empty() {
+            return Ok(insights);
+        }
+        // They have to skip just what a student's program would.
+        solvers.iter_mut().for_each(|solver| solver.expectation = None);
+        Ok(insight::find(results, &engine.judge(self.assignment(workspace, solvers))?.submissions))
     }
 }

@@ -1,14 +1,16 @@
 //! The flags that ask for reports, and the writing of them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
 
 use crate::analyse::Standing;
 use crate::model::{Error, Result, Results};
+use crate::report::csv::Missing;
+use crate::report::gradebook::Gradebook;
 use crate::report::terminal::{self, Detail};
-use crate::report::{self, Format, json, style};
+use crate::report::{self, Format, Options, csv, gradescope, html, json, style};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reports")]
@@ -16,9 +18,29 @@ pub struct ReportFlags {
     /// Write the results as JSON; `-` is standard output, as for every report
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Write the grades as a spreadsheet, one row for each student
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// What work that was not handed in gets in the spreadsheet and the gradebook
+    #[arg(long, value_enum, value_name = "CELL", default_value_t)]
+    missing: Missing,
+    /// Write index.html for the teacher, and students/ with a page for each student
+    #[arg(long, value_name = "DIR")]
+    html: Option<PathBuf>,
+    /// Write one student's results for a Gradescope autograder
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
     /// Show every case and every failure
     #[arg(short, long)]
     verbose: bool,
+}
+
+/// Whether a report may be written from results that are not all there.
+#[derive(Clone, Copy, PartialEq)]
+enum Needs {
+    Anything,
+    /// It holds grades, which partial ones must never replace.
+    Everything,
 }
 
 pub fn detail(verbose: bool) -> Detail {
@@ -27,40 +49,99 @@ pub fn detail(verbose: bool) -> Detail {
 
 impl ReportFlags {
     /// A new format is a flag above and a row here.
-    fn files(&self) -> Vec<(&PathBuf, Format)> {
-        let all: [(&Option<PathBuf>, Format); _] = [(&self.json, json::write)];
-        all.into_iter().filter_map(|(target, format)| Some((target.as_ref()?, format))).collect()
+    fn files(&self) -> Vec<(&Path, Format, Needs)> {
+        let all: [(&Option<PathBuf>, Format, Needs); _] = [
+            (&self.json, json::write, Needs::Anything),
+            (&self.csv, csv::write, Needs::Everything),
+            (&self.gradescope, gradescope::write, Needs::Everything),
+        ];
+        all.into_iter().filter_map(|(target, format, needs)| Some((target.as_deref()?, format, needs))).collect()
     }
 
     pub fn wants_fingerprints(&self) -> bool {
-        !self.files().is_empty()
+        !self.files().is_empty() || self.html.is_some()
     }
 
-    /// Refuses what is sure to fail, before any time is spent on judging.
-    pub fn check(&self) -> Result<()> {
-        let files = self.files();
-        for (index, (target, _)) in files.iter().enumerate() {
-            if files[..index].iter().any(|(other, _)| other == target) {
+    /// Refuses what is sure to fail, before any time is spent on judging. `more` is a further file to be written, and
+    /// `inputs` are files that no report may replace.
+    pub fn check(&self, more: Option<&Path>, inputs: &[&Path]) -> Result<()> {
+        let targets: Vec<&Path> = self.files().into_iter().map(|(target, ..)| target).chain(more).collect();
+        for (index, target) in targets.iter().enumerate() {
+            if targets[..index].contains(target) {
                 return Err(Error::at(target, "is named for two reports").fix("give each its own file"));
             }
             if target.is_dir() {
                 return Err(Error::at(target, "is a folder").fix("name a file for the report"));
             }
+            if target
+                .canonicalize()
+                .is_ok_and(|real| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)))
+            {
+                return Err(Error::at(target, "is read by this command, and the report would replace it")
+                    .fix("name another file"));
+            }
         }
-        Ok(())
+        match self.html.as_deref().filter(|folder| report::is_stdout(folder) || folder.is_file()) {
+            Some(file) => Err(Error::at(file, "is not a folder").fix("give --html a folder to write the pages into")),
+            None => Ok(()),
+        }
+    }
+
+    /// Where reports will go, which is nobody's work.
+    pub fn targets(&self) -> impl Iterator<Item = &Path> {
+        self.files().into_iter().map(|(target, ..)| target).chain(self.html.as_deref())
     }
 
     /// Writes every report, even if one of them fails.
-    pub fn write(&self, results: &Results, started: Option<Instant>) -> Standing {
-        let files = self.files();
-        let mut written: Vec<Result<()>> =
-            files.iter().map(|(target, format)| report::save(target, |out| format(results, out))).collect();
+    pub fn write(
+        &self,
+        results: &Results,
+        gradebook: Option<(&Path, &Gradebook<'_>)>,
+        started: Option<Instant>,
+    ) -> Standing {
+        let options = Options { missing: self.missing };
+        let allowed = |target: &Path, needs| {
+            let withheld = needs == Needs::Everything && !results.complete;
+            withheld
+                .then(|| {
+                    style::warning(format!("{} is not written, since the results are incomplete", target.display()))
+                })
+                .is_none()
+        };
+        let several_students =
+            || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");
+        let mut written: Vec<Result<()>> = Vec::new();
+        for (target, format, _) in self.files().into_iter().filter(|(target, _, needs)| allowed(target, *needs)) {
+            let crowded = self.gradescope.as_deref() == Some(target) && results.authors.len() > 1;
+            written.push(if crowded {
+                Err(several_students())
+            } else {
+                report::save(target, |out| format(results, &options, out))
+            });
+        }
+        if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Needs::Everything)) {
+            written.push(report::save(target, |out| gradebook.write(results, self.missing, out)));
+        }
+        written.extend(self.html.as_deref().map(|folder| html::write(results, folder)));
         results.warnings.iter().for_each(style::warning);
-        if !files.iter().any(|(target, _)| report::is_stdout(target)) {
+        self.warn_of_secrecy(results);
+        if !self.targets().chain(gradebook.map(|(target, _)| target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
             written.push(report::print(|out| terminal::write(results, detail(self.verbose), elapsed, out)));
         }
         let failures = written.into_iter().filter_map(Result::err).map(style::error).count();
         if failures > 0 { Standing::Error } else { Standing::of(results) }
+    }
+
+    fn warn_of_secrecy(&self, results: &Results) {
+        let for_students = (self.html.is_some() && !results.authors.is_empty()) || self.gradescope.is_some();
+        for problem in
+            results.problems.iter().filter(|problem| for_students && !problem.cases.iter().any(|case| case.public))
+        {
+            style::warning(format!(
+                "no case of {} is public, so students see only verdicts and times; choose some with --public GLOB",
+                problem.name
+            ));
+        }
     }
 }

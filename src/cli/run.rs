@@ -39,7 +39,7 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
-        self.reports.check()?;
+        self.reports.check(None, &[])?;
         let workspace = self.problems.open(Beside::Ignored, None)?;
         let mut submissions: Vec<Submission> =
             self.programs.iter().map(|path| submission(path, &workspace)).collect::<Result<_>>()?;
@@ -66,7 +66,7 @@ impl Run {
             fingerprints,
             skip_unavailable: false,
         };
-        Ok(self.reports.write(&engine.judge(assignment)?, Some(started)))
+        Ok(self.reports.write(&engine.judge(assignment)?, None, Some(started)))
     }
 }
 

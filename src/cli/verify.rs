@@ -10,7 +10,7 @@ use super::workspace::ProblemFlags;
 use crate::analyse::{Standing, audit};
 use crate::discover::Beside;
 use crate::files::paths;
-use crate::model::{Command, Error, Result, Submission, Work, listed};
+use crate::model::{Command, Error, Result, listed};
 
 /// Check that correct solvers pass, known-bad ones fail as declared, and stored answers are right
 #[derive(Args)]
@@ -32,23 +32,9 @@ pub struct Verify {
 impl Verify {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
-        self.reports.check()?;
+        self.reports.check(None, &[])?;
         let workspace = self.problems.open(Beside::Solvers, None)?;
-        let solvers = workspace
-            .discovery
-            .problems
-            .iter()
-            .enumerate()
-            .flat_map(|(problem, its)| its.solvers.iter().map(move |solver| (problem, solver)));
-        let submissions: Vec<Submission> = solvers
-            .map(|(problem, solver)| Submission {
-                name: paths::relative(&solver.program.path),
-                author: None,
-                problem,
-                work: Work::Program(solver.program.clone()),
-                expectation: Some(solver.expectation.clone()),
-            })
-            .collect();
+        let submissions = workspace.solvers();
         if submissions.is_empty() {
             workspace.report_refusals();
             let fix = "put solvers in reference/<problem>/ beside the cases folder, or beside a problem's cases, or name them with --reference";
@@ -75,6 +61,6 @@ impl Verify {
                 listed(strays.iter().map(|path| paths::relative(path)), 20)
             ));
         }
-        Ok(self.reports.write(&results, Some(started)).max(workspace.report_refusals()))
+        Ok(self.reports.write(&results, None, Some(started)).max(workspace.report_refusals()))
     }
 }

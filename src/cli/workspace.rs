@@ -8,7 +8,7 @@ use crate::analyse::Standing;
 use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Error, Result, Size, TimeLimit, closest};
+use crate::model::{Error, Result, Size, Solver, Submission, TimeLimit, Work, closest};
 use crate::report::style;
 use crate::sandbox::interrupt;
 
@@ -61,6 +61,24 @@ pub fn default_root() -> PathBuf {
 }
 
 impl Workspace {
+    /// The problems' own solvers, as programs to judge.
+    pub fn solvers(&self) -> Vec<Submission> {
+        let solvers = self
+            .discovery
+            .problems
+            .iter()
+            .enumerate()
+            .flat_map(|(problem, its)| its.solvers.iter().map(move |solver| (problem, solver)));
+        let submission = |(problem, solver): (usize, &Solver)| Submission {
+            name: paths::relative(&solver.program.path),
+            author: None,
+            problem,
+            work: Work::Program(solver.program.clone()),
+            expectation: Some(solver.expectation.clone()),
+        };
+        solvers.map(submission).collect()
+    }
+
     /// Prints why packages were left out, for a command that was meant to cover them all.
     pub fn report_refusals(&self) -> Standing {
         self.discovery.refused.iter().for_each(|(_, refusal)| style::error(refusal));

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::model::{Error, Group, Points, Problem, Result, Scoring, Worth, closest, listed};
+use crate::model::{Error, Group, Points, Problem, Result, Scoring, Visibility, Worth, closest, listed};
 
 /// A `[[group]]` of problem.toml.
 #[derive(Clone, Debug, Deserialize)]
@@ -11,6 +11,7 @@ pub struct GroupTable {
     name: String,
     points: Option<f64>,
     scoring: Option<Rule>,
+    visibility: Option<Visibility>,
     #[serde(default)]
     requires: Vec<String>,
 }
@@ -104,7 +105,14 @@ fn group_of(table: &GroupTable) -> Result<Group> {
         Some(Rule::All) => Scoring::All,
         Some(Rule::Min) => Scoring::Min,
     };
-    Ok(Group { name, points: Points(points), scoring, requires: table.requires.clone(), ..Group::default() })
+    Ok(Group {
+        name,
+        points: Points(points),
+        scoring,
+        requires: table.requires.clone(),
+        visibility: table.visibility,
+        ..Group::default()
+    })
 }
 
 /// The groups in their order, except that each comes after those that it requires.

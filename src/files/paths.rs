@@ -74,6 +74,14 @@ pub fn is_archive_root(path: &Path) -> bool {
     stand_ins.iter().any(|(folder, _)| *folder == path)
 }
 
+/// The reverse of [`relative`]: where the file is that users know by this name, while its archive is unpacked.
+pub fn real(shown: &str) -> PathBuf {
+    let stand_ins = STAND_INS.read().unwrap_or_else(PoisonError::into_inner);
+    let unpacked =
+        stand_ins.iter().rev().find_map(|(folder, name)| Some(folder.join(Path::new(shown).strip_prefix(name).ok()?)));
+    unpacked.unwrap_or_else(|| shown.into())
+}
+
 /// A path that was unpacked, as a path below its archive.
 pub fn in_archive(path: &Path) -> Option<String> {
     let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));

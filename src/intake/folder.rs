@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::Upload;
 use crate::discover::{Config, Discovery};
 use crate::files::{paths, walk};
-use crate::model::{IoContext, NamedFile, Result};
+use crate::model::{Author, IoContext, NamedFile, Result};
 
 pub fn uploads(class: &Path, discovery: &Discovery, config: &Config) -> Result<Vec<Upload>> {
     let real_class = class.canonicalize().cannot("read it", class)?;
@@ -31,15 +31,14 @@ pub fn uploads(class: &Path, discovery: &Discovery, config: &Config) -> Result<V
             (discovery.matcher.without_problem(&stem).unwrap_or(stem), PathBuf::new())
         };
         let upload = uploads.entry(author.clone()).or_insert_with(|| Upload {
-            author,
+            author: Author { id: author, ..Author::default() },
             base,
-            files: Vec::new(),
-            broken: Vec::new(),
+            ..Upload::default()
         });
         if path.is_dir() { upload.add_folder(&path) } else { upload.add_file(name, path, &real_class) }
     }
     let mut uploads: Vec<Upload> = uploads.into_values().collect();
-    uploads.sort_by(|a, b| paths::natural_order(&a.author, &b.author));
+    uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
     Ok(uploads)
 }
 

@@ -24,7 +24,7 @@ impl<'a> Selection<'a> {
     }
 
     pub fn add_to(&self, class: &mut Class) {
-        let author = &self.upload.author;
+        let author = &self.upload.author.id;
         for (index, problem) in self.discovery.problems.iter().enumerate() {
             let (name, work) = match self.choose(index) {
                 Ok(file) => {
@@ -63,7 +63,7 @@ impl<'a> Selection<'a> {
             self.config
                 .overrides
                 .iter()
-                .any(|choice| choice.student == self.upload.author && paths::tidy(&choice.file) == file.name)
+                .any(|choice| self.upload.goes_by(&choice.student) && paths::tidy(&choice.file) == file.name)
         };
         self.entries
             .iter()
@@ -77,7 +77,7 @@ impl<'a> Selection<'a> {
         let upload = self.upload;
         let for_problem = |name: &str| self.discovery.matcher.named(name).is_ok_and(|named| named == Some(problem));
         if let Some(choice) =
-            self.config.overrides.iter().rfind(|choice| choice.student == upload.author && for_problem(&choice.problem))
+            self.config.overrides.iter().rfind(|choice| upload.goes_by(&choice.student) && for_problem(&choice.problem))
         {
             let absent = || Some(format!("the [[override]] names {}, which was not handed in", choice.file.display()));
             return upload.files.iter().find(|file| file.name == paths::tidy(&choice.file)).ok_or_else(absent);
@@ -133,7 +133,7 @@ impl<'a> Selection<'a> {
     /// `reason`, and the override that would settle it.
     fn ask(&self, problem: usize, file: &NamedFile, reason: String) -> String {
         let quoted = |text: &str| toml::Value::from(text).to_string();
-        let (student, problem) = (quoted(&self.upload.author), quoted(&self.discovery.problems[problem].name));
+        let (student, problem) = (quoted(&self.upload.author.id), quoted(&self.discovery.problems[problem].name));
         let file = quoted(&paths::readable(&file.name));
         format!(
             "{reason}\nTo choose one, add to ojgrade.toml:\n[[override]]\nstudent = {student}\nproblem = {problem}\nfile = {file}"

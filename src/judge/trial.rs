@@ -9,7 +9,7 @@ use super::protocol::{OUTPUT, Ruling};
 use super::{Answer, Bench, Judged, Task, ending};
 use crate::compare::{Comparator, Mismatch};
 use crate::files::text;
-use crate::model::{CaseResult, IoContext, Points, Result, Size, Verdict};
+use crate::model::{CaseResult, Digest, IoContext, Points, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
 /// With no answer to go by, the default output limit is that of a very large one.
@@ -165,6 +165,10 @@ impl<'a> Trial<'a> {
             result.score.get_or_insert(worth.reject_points.unwrap_or(Points(0.0)));
             result.stderr =
                 ending::errors_to_show(&outcome.errors).map(|errors| task.program.without_own_folder(&errors));
+            let tokens = outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+            let difference = result.diff.as_ref().map(|diff| (&diff.expected, &diff.actual));
+            result.output_hash = matches!(result.verdict, Verdict::Wa | Verdict::Pc)
+                .then(|| Digest::of_value(&(tokens.collect::<Vec<_>>().join(&b' '), difference)));
             let checked = matches!(result.verdict, Verdict::Wa | Verdict::Pc)
                 && !task.jury.checkers.is_empty()
                 && !outcome.output.is_empty();

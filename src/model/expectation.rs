@@ -45,6 +45,18 @@ impl Expectation {
         Self::new(Self::CORRECT, vec![Rule::Every(None, vec![Verdict::Ac])])
     }
 
+    /// Whether a failure of this kind is what it is declared to show, as far as its rules name one.
+    pub fn allows_for(&self, verdict: Verdict) -> bool {
+        fn allows(rule: &Rule, verdict: Verdict) -> bool {
+            match rule {
+                Rule::Some(_, verdicts) | Rule::Overall(verdicts) => verdicts.contains(&verdict),
+                Rule::AnyOf(lists) => lists.iter().flatten().any(|rule| allows(rule, verdict)),
+                _ => false,
+            }
+        }
+        self.rules.iter().any(|rule| allows(rule, verdict))
+    }
+
     /// Whether it is declared correct, which makes it fit to be the reference.
     pub fn is_correct(&self) -> bool {
         self.label == Self::CORRECT

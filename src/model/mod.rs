@@ -1,5 +1,6 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
+mod class;
 mod comparison;
 mod digest;
 mod error;
@@ -13,6 +14,7 @@ mod tool;
 mod units;
 mod verdict;
 
+pub use class::*;
 pub use comparison::*;
 pub use digest::*;
 pub use error::*;
@@ -21,6 +23,7 @@ pub use problem::*;
 pub use program::*;
 pub use results::*;
 pub use scoring::*;
+pub use student::*;
 pub use tool::*;
 pub use units::*;
 pub use verdict::*;

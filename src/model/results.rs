@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Digest, Expectation, Group, LanguageId, Millis, Points, Tier, Verdict, Worth};
+use super::{
+    Author, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, SourceFile, Tier, Unmatched, Verdict,
+    Worth,
+};
 
 /// The version of the results format that this release writes.
 pub const SCHEMA: u32 = 1;
@@ -21,6 +24,11 @@ pub struct Results {
     pub rerun_flags: Vec<String>,
     pub problems: Vec<ProblemResult>,
     pub submissions: Vec<SubmissionResult>,
+    /// Under `grade`, the students in the order of their submissions.
+    #[serde(default, rename = "students")]
+    pub authors: Vec<Author>,
+    #[serde(default)]
+    pub insights: Vec<Insight>,
     /// Files in the class that belong to no problem.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,
@@ -101,6 +109,8 @@ pub struct SubmissionResult {
     /// The argument of `run` that judges it again: its path, or its command.
     #[serde(default)]
     pub path: Option<String>,
+    #[serde(default)]
+    pub sources: Vec<SourceFile>,
     /// The limit after its language's factor.
     #[serde(default, serialize_with = "whole_if_possible")]
     pub time_limit_ms: Option<Millis>,
@@ -141,6 +151,9 @@ pub struct CaseResult {
     /// The end of standard error, for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// Of a wrong output's tokens, as far as its first 64 KiB and its first difference tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_hash: Option<Digest>,
     /// The start of an output that a checker did not accept.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_preview: Option<String>,
@@ -167,13 +180,6 @@ pub struct Diff {
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unmatched {
-    pub author: Option<String>,
-    pub file: String,
-    pub reason: String,
 }
 
 /// Limits are nearly always whole milliseconds, and readers expect `1000`, not `1000.0`.

@@ -1,5 +1,9 @@
 //! Events and results to what people and programs read, one format to a file. Decides nothing.
 
+pub mod csv;
+pub mod gradebook;
+pub mod gradescope;
+pub mod html;
 pub mod json;
 pub mod progress;
 pub mod style;
@@ -12,8 +16,13 @@ use std::path::Path;
 use crate::files::atomic;
 use crate::model::{IoContext, Result, Results};
 
+/// What the command line says about the content of reports.
+pub struct Options {
+    pub missing: csv::Missing,
+}
+
 /// A format that fills one file.
-pub type Format = fn(&Results, &mut dyn Write) -> io::Result<()>;
+pub type Format = fn(&Results, &Options, &mut dyn Write) -> io::Result<()>;
 
 pub fn is_stdout(target: &Path) -> bool {
     target == Path::new("-")

@@ -28,6 +28,8 @@ pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Res
         rerun_flags: Vec::new(),
         problems,
         submissions,
+        authors: Vec::new(),
+        insights: Vec::new(),
         unmatched: Vec::new(),
         warnings: equipped
             .flat_map(|(site, kit)| prepare::reference_warnings(site.problem, kit, site.prepared()))

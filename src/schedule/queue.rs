@@ -192,6 +192,7 @@ impl<'a> Queue<'a> {
         }
         self.advance(index, |lane| {
             (lane.result.language, lane.result.source_hash) = built.identity.unzip();
+            lane.result.sources = built.sources;
             match built.program {
                 Ok(program) => {
                     lane.result.toolchain.clone_from(&program.toolchain);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Plan, Site};
 use crate::judge::{self, Bench, Judged, Task};
-use crate::model::{Digest, Error, LanguageId, Program, Result, Submission, Verdict, Work};
+use crate::model::{Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work};
 use crate::prepare::{self, Kit, Material};
 use crate::toolchain::{BuildError, Runnable, Sources};
 
@@ -40,6 +40,7 @@ pub enum Done {
 pub struct Built {
     /// Its language and the hash of its sources, if they could be read.
     pub identity: Option<(LanguageId, Digest)>,
+    pub sources: Vec<SourceFile>,
     pub program: Result<Arc<Runnable>, BuildError>,
 }
 
@@ -86,12 +87,13 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
 
 fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let builder = plan.workshop.builder;
-    let mut identity = None;
+    let (mut identity, mut origins) = (None, Vec::new());
     let program = match &submission.work {
         Work::Program(program) => {
             Sources::gather(program, &plan.problems[submission.problem].includes, builder.languages).and_then(
                 |sources| {
                     identity = Some((sources.language.id.clone(), sources.digest()));
+                    origins.clone_from(&sources.origins);
                     builder.build(&sources, &mut bench.runner)
                 },
             )
@@ -101,7 +103,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     };
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
-    Built { identity, program: program.map(Arc::new) }
+    Built { identity, sources: origins, program: program.map(Arc::new) }
 }
 
 fn run(site: &Site<'_>, case: usize, program: &Runnable, bench: &mut Bench) -> Result<Judged> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::family::Family;
 use super::{BuildError, Language, Languages, java, lexer};
 use crate::files::{paths, text, walk};
-use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, listed};
+use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, SourceFile, listed};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
@@ -21,6 +21,8 @@ pub struct Sources<'a> {
     pub main: PathBuf,
     /// The class that it starts in, where that is prescribed.
     pub entry: Option<String>,
+    /// Where the program's own files came from.
+    pub origins: Vec<SourceFile>,
 }
 
 impl<'a> Sources<'a> {
@@ -38,7 +40,13 @@ impl<'a> Sources<'a> {
                 language_of(&own, languages).ok_or_else(|| unknown_language(&program.path, is_folder, languages))?
             }
         };
-        let mut sources = Self { language, files: BTreeMap::new(), main: PathBuf::new(), entry: program.entry.clone() };
+        let mut sources = Self {
+            language,
+            files: BTreeMap::new(),
+            main: PathBuf::new(),
+            entry: program.entry.clone(),
+            origins: Vec::new(),
+        };
         for file in
             own.iter().filter(|file| !is_folder || language.uses(&file.name) || language.family == Family::Executable)
         {
@@ -49,12 +57,14 @@ impl<'a> Sources<'a> {
             sources.add_neighbours(program, sources.main.clone())?;
             sources.add_definitions(program)?;
         }
+        let own_files = sources.origins.len();
         for file in &program.extra_files {
             sources.add(file, program)?;
         }
         let own = includes.iter().filter(|include| include.languages.contains(&language.id));
         let general = includes.iter().filter(|include| include.languages.is_empty() && own.clone().next().is_none());
         own.clone().chain(general).try_for_each(|include| sources.include(include))?;
+        sources.origins.truncate(own_files);
         sources.settle_names();
         Ok(sources)
     }
@@ -62,7 +72,7 @@ impl<'a> Sources<'a> {
     /// A program of our own, in one file.
     pub(super) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
         let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
-        Some(Self { language, files: [(main.clone(), text.into())].into(), main, entry: None })
+        Some(Self { language, files: [(main.clone(), text.into())].into(), main, entry: None, origins: Vec::new() })
     }
 
     fn include(&mut self, include: &Include) -> Result<(), BuildError> {
@@ -134,6 +144,11 @@ impl<'a> Sources<'a> {
             return Err(BuildError::Compile(format!("a program may have at most {MOST_FILES} files and {MOST_BYTES}")));
         }
         let mut bytes = fs::read(&file.path).cannot("read it", &file.path)?;
+        self.origins.push(SourceFile {
+            name: paths::readable(&file.name),
+            path: paths::relative(&file.path),
+            hash: Digest::of(&bytes),
+        });
         if self.is_text(&file.name, &bytes) {
             let mut source = text::decode(&bytes).replace("\r\n", "\n");
             if !source.contains('\n') {

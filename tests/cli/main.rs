@@ -3,8 +3,11 @@
 mod archives;
 mod basics;
 mod checkers;
+mod classroom;
 mod confinement;
 mod docs;
+mod html;
+mod intake;
 mod kattis;
 mod lab;
 mod pack;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::{Detail, failure, programs, tally};
-use crate::model::{Points, Results, SubmissionResult, Verdict, counted};
-use crate::report::style::{BOLD, DIM, paint};
+use crate::model::{Insight, Points, Results, SubmissionResult, Verdict, counted};
+use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
 
@@ -26,6 +26,17 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         let mut table = Table::new([("", Left), ("", Left)]);
         results.unmatched.iter().for_each(|file| table.row([Cell::new(&file.file), Cell::new(&file.reason)]));
         table.write(out, "  ")?;
+        writeln!(out)?;
+    }
+    const INSIGHTS: usize = 10;
+    for insight in results.insights.iter().take(if detail == Detail::All { usize::MAX } else { INSIGHTS }) {
+        writeln!(
+            out,
+            "{}",
+            paint(if matches!(insight, Insight::SuspectTest { .. }) { DOUBT.bold() } else { PLAIN }, insight)
+        )?;
+    }
+    if !results.insights.is_empty() {
         writeln!(out)?;
     }
     let students = write_table(results, out)?;
@@ -78,7 +89,8 @@ fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
         .problems
         .iter()
         .flat_map(|problem| [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]);
-    let mut table = Table::new([("student", Left)].into_iter().chain(per_problem).chain([("total", Right)]));
+    let mut table =
+        Table::new([("student", Left)].into_iter().chain(per_problem).chain([("total", Right), ("", Left)]));
     let students = results.students();
     for student in &students {
         let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
@@ -87,7 +99,13 @@ fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
             }
             None => Default::default(),
         });
-        table.row([Cell::new(student.id)].into_iter().chain(cells).chain([Cell::maybe(student.total())]));
+        let remarks = student
+            .name()
+            .into_iter()
+            .chain(student.is_late().then_some("late"))
+            .chain(student.notes().iter().map(String::as_str));
+        let remarks = Cell::styled(DIM, remarks.collect::<Vec<_>>().join("; "));
+        table.row([Cell::new(student.id)].into_iter().chain(cells).chain([Cell::maybe(student.total()), remarks]));
     }
     let dim = |value: Option<String>| Cell::styled(DIM, value.unwrap_or_default());
     let references = results.problems.iter().map(|problem| super::reference_time(results, &problem.name));

@@ -1,0 +1,91 @@
+//! Finds patterns across a class. Nothing here changes a grade.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Digest, Insight, ProblemResult, Results, SubmissionResult, Verdict};
+
+/// The cases that a program fails, how, and with what output.
+type Signature<'a> = Vec<(&'a str, Verdict, Option<Digest>)>;
+
+fn signature(work: &SubmissionResult) -> Signature<'_> {
+    work.failures().map(|case| (case.name.as_str(), case.verdict, case.output_hash)).collect()
+}
+
+fn author(work: &SubmissionResult) -> String {
+    work.author.clone().unwrap_or_else(|| work.name.clone())
+}
+
+/// `known_bad` are the results of the problems' known-bad solvers, as far as they were run.
+pub fn find(results: &Results, known_bad: &[SubmissionResult]) -> Vec<Insight> {
+    let mut insights = Vec::new();
+    for problem in &results.problems {
+        let judged = |work: &&SubmissionResult| {
+            work.problem == problem.name && work.cases.len() == problem.cases.len() && work.verdict != Verdict::Je
+        };
+        let class: Vec<&SubmissionResult> = results.submissions.iter().filter(judged).collect();
+        insights.extend(suspect_tests(problem, &class));
+        insights.extend(same_mistakes(problem, &class, &known_bad.iter().filter(judged).collect::<Vec<_>>()));
+    }
+    insights.sort_by_key(|insight| matches!(insight, Insight::SameMistake { .. }));
+    insights
+}
+
+fn same_mistakes(
+    problem: &ProblemResult,
+    class: &[&SubmissionResult],
+    known_bad: &[&SubmissionResult],
+) -> Vec<Insight> {
+    let mut alike: BTreeMap<Signature<'_>, Vec<String>> = BTreeMap::new();
+    class.iter().for_each(|work| alike.entry(signature(work)).or_default().push(author(work)));
+    let mut groups: Vec<_> =
+        alike.into_iter().filter(|(failures, students)| !failures.is_empty() && students.len() > 1).collect();
+    groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+    let insight = |(failures, students): (Signature<'_>, Vec<String>)| Insight::SameMistake {
+        problem: problem.name.clone(),
+        students,
+        cases: failures.iter().map(|(case, ..)| (*case).to_owned()).collect(),
+        like: known_bad.iter().find(|solver| signature(solver) == failures).map(|solver| solver.name.clone()),
+    };
+    groups.into_iter().map(insight).collect()
+}
+
+/// The largest set of programs that give one and the same wrong output on a case.
+fn dissenters<'a>(class: impl Iterator<Item = &'a SubmissionResult>, case: usize) -> Vec<&'a SubmissionResult> {
+    let mut by_output: BTreeMap<Digest, Vec<&SubmissionResult>> = BTreeMap::new();
+    for work in class.filter(|work| work.cases[case].verdict == Verdict::Wa) {
+        work.cases[case].output_hash.into_iter().for_each(|hash| by_output.entry(hash).or_default().push(work));
+    }
+    by_output.into_values().max_by_key(Vec::len).unwrap_or_default()
+}
+
+fn suspect_tests(problem: &ProblemResult, class: &[&SubmissionResult]) -> Vec<Insight> {
+    let count = problem.cases.len();
+    // With two wrong answers in the set nobody is right on all the rest, so other disputed cases are not held against
+    // a student, as long as they are few.
+    let passes = |case: usize| class.iter().filter(|work| work.cases[case].verdict == Verdict::Ac).count();
+    let mut disputed: Vec<bool> =
+        (0..count).map(|case| dissenters(class.iter().copied(), case).len() > passes(case)).collect();
+    if disputed.iter().filter(|&&disputed| disputed).count() * 2 > count {
+        disputed.fill(false);
+    }
+    let own_failures = |work: &&SubmissionResult| -> Vec<usize> {
+        (0..count).filter(|&case| work.cases[case].verdict.is_failure() && !disputed[case]).take(2).collect()
+    };
+    let failures: Vec<Vec<usize>> = class.iter().map(own_failures).collect();
+
+    let suspect = |case: usize| {
+        let otherwise_right = class.iter().zip(&failures).filter(|(work, failed)| {
+            failed.iter().all(|&other| other == case) && work.cases[case].verdict != Verdict::Skip
+        });
+        let pool: Vec<&SubmissionResult> = otherwise_right.map(|(work, _)| *work).collect();
+        let students: Vec<String> = dissenters(pool.iter().copied(), case).into_iter().map(author).collect();
+        let most = students.len() > 1 && students.len() * 2 > pool.len();
+        most.then(|| Insight::SuspectTest {
+            problem: problem.name.clone(),
+            students,
+            case: problem.cases[case].name.clone(),
+            out_of: pool.len(),
+        })
+    };
+    (0..count).filter_map(suspect).collect()
+}

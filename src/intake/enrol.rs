@@ -1,0 +1,180 @@
+//! Finds each upload's student on the roster: by id where there is one, by name only where that is beyond doubt.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::roster::{Enrolled, Roster, RosterKind};
+use super::{IdKind, Upload};
+use crate::model::{Author, listed};
+
+/// The roster's students, by what they can be looked up by.
+#[derive(Default)]
+struct Index {
+    by_lms_id: HashMap<String, Vec<usize>>,
+    by_id: HashMap<String, Vec<usize>>,
+    /// Without leading zeros, which spreadsheets drop, or the domain of an email address.
+    by_loose_id: HashMap<String, Vec<usize>>,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+fn exact(id: &str) -> String {
+    id.trim_start_matches('#').to_lowercase()
+}
+
+fn loose(id: &str) -> String {
+    exact(id).split('@').next().unwrap_or_default().trim_start_matches('0').to_owned()
+}
+
+fn words(name: &str) -> Vec<String> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+impl Index {
+    fn new(roster: &Roster) -> Self {
+        let mut index = Self::default();
+        for (place, student) in roster.students.iter().enumerate() {
+            let add = |map: &mut HashMap<String, Vec<usize>>, key: String| {
+                let places = map.entry(key).or_default();
+                places.extend((places.last() != Some(&place)).then_some(place));
+            };
+            add(&mut index.by_lms_id, student.id.clone());
+            for id in &student.ids {
+                add(&mut index.by_id, exact(id));
+                add(&mut index.by_loose_id, loose(id));
+            }
+            // Family name first or last, run together as Canvas has it.
+            let mut words = student.name.as_deref().map(words).unwrap_or_default();
+            for _ in 0..words.len() {
+                words.rotate_left(1);
+                add(&mut index.by_name, words.concat());
+            }
+        }
+        index
+    }
+
+    /// The students that an upload may be from, and whether only its name says so.
+    fn candidates(&self, upload: &Upload, kind: RosterKind) -> (Vec<usize>, bool) {
+        let (id, name) = (&upload.author.id, upload.author.name.as_deref());
+        let find = |map: &HashMap<String, Vec<usize>>, key: String| map.get(&key).filter(|_| !key.is_empty()).cloned();
+        if let (IdKind::Canvas, RosterKind::Canvas) | (IdKind::Moodle, RosterKind::Moodle { .. }) =
+            (upload.id_kind, kind)
+        {
+            return (find(&self.by_lms_id, id.clone()).unwrap_or_default(), false);
+        }
+        let own = matches!(upload.id_kind, IdKind::Chosen | IdKind::Known).then_some(id);
+        let ids = || own.into_iter().chain(&upload.other_ids);
+        let by_id = ids()
+            .find_map(|id| find(&self.by_id, exact(id)))
+            .or_else(|| ids().find_map(|id| find(&self.by_loose_id, loose(id))));
+        let chosen = (upload.id_kind == IdKind::Chosen).then_some(id.as_str());
+        let by_name = || find(&self.by_name, words(name.or(chosen)?).concat());
+        let fallback = || match upload.id_kind {
+            IdKind::Chosen => self.among_words(id),
+            // A plain roster may list Canvas's numbers, but may as well number its students from 1.
+            IdKind::Canvas => find(&self.by_id, exact(id)),
+            _ => None,
+        };
+        match (by_id, by_name(), fallback()) {
+            (Some(places), ..) => (places, false),
+            (None, Some(named), Some(places)) if places.iter().all(|place| named.contains(place)) => (places, false),
+            (None, Some(named), _) => (named, true),
+            (None, None, places) => (places.unwrap_or_default(), false),
+        }
+    }
+
+    /// The students whose id is the longest such run of whole words in a name like `hw1-s07` or `20240107 (late)`.
+    fn among_words(&self, text: &str) -> Option<Vec<usize>> {
+        let text = exact(text);
+        let breaks: Vec<(usize, usize)> =
+            text.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, mark)| (at, at + mark.len())).collect();
+        let starts = [0].into_iter().chain(breaks.iter().map(|(_, end)| *end));
+        let runs = starts.flat_map(|start| {
+            breaks
+                .iter()
+                .map(|(at, _)| *at)
+                .chain([text.len()])
+                .filter(move |end| *end >= start + 3)
+                .map(move |end| start..end)
+        });
+        let found: Vec<_> = runs.filter_map(|run| Some((self.by_id.get(&text[run.clone()])?, run))).collect();
+        let outermost = found.iter().filter(|(_, run)| {
+            !found.iter().any(|(_, other)| other != run && other.start <= run.start && run.end <= other.end)
+        });
+        let mut places: Vec<usize> = outermost.flat_map(|(places, _)| places.iter().copied()).collect();
+        places.sort_unstable();
+        places.dedup();
+        (!places.is_empty()).then_some(places)
+    }
+}
+
+/// One upload for each student on the roster, in its order, then those from nobody on it.
+pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) -> Vec<Upload> {
+    let index = Index::new(roster);
+    let found: Vec<(Vec<usize>, bool)> = uploads.iter().map(|upload| index.candidates(upload, roster.kind)).collect();
+    let mut claims = vec![0; roster.students.len()];
+    found.iter().filter(|(places, _)| places.len() == 1).for_each(|(places, _)| claims[places[0]] += 1);
+
+    let mut enrolled: Vec<Upload> = roster.students.iter().map(nothing_from).collect();
+    let mut strangers = Vec::new();
+    for (mut upload, (places, by_name)) in uploads.into_iter().zip(found) {
+        match places.as_slice() {
+            &[place] if !by_name || claims[place] == 1 => enrolled[place].take_over(upload),
+            doubtful => {
+                // These students must not pass for having handed in nothing.
+                let doubt =
+                    format!("may be this student's work: the roster does not tell whose {} is", upload.author.id);
+                doubtful
+                    .iter()
+                    .for_each(|&place| enrolled[place].broken.push((PathBuf::from(&upload.author.id), doubt.clone())));
+                upload.author.notes.push("not on the roster".to_owned());
+                if index.by_lms_id.contains_key(&upload.author.id) {
+                    upload.author.id += " (not on the roster)";
+                }
+                strangers.push(upload);
+            }
+        }
+    }
+    if !strangers.is_empty() {
+        let named = |upload: &Upload| {
+            upload
+                .author
+                .name
+                .as_ref()
+                .map_or(upload.author.id.clone(), |name| format!("{} ({name})", upload.author.id))
+        };
+        warnings.push(format!(
+            "work from nobody on the roster, graded under its own name: {}",
+            listed(strangers.iter().map(named), 50)
+        ));
+    }
+    enrolled.into_iter().chain(strangers).collect()
+}
+
+fn nothing_from(student: &Enrolled) -> Upload {
+    let author = Author { id: student.id.clone(), name: student.name.clone(), late: student.late, notes: Vec::new() };
+    Upload { author, other_ids: student.ids.clone(), ..Upload::default() }
+}
+
+impl Upload {
+    /// Makes `work` this student's. Two uploads of one student are kept apart by their folders.
+    fn take_over(&mut self, mut work: Upload) {
+        let (mine, theirs) = (&mut self.author, std::mem::take(&mut work.author));
+        (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
+        mine.notes.extend(theirs.notes);
+        work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
+        if !self.files.is_empty() || !self.broken.is_empty() {
+            for upload in [&mut *self, &mut work] {
+                let base = std::mem::take(&mut upload.base);
+                let names = upload
+                    .files
+                    .iter_mut()
+                    .map(|file| &mut file.name)
+                    .chain(upload.broken.iter_mut().map(|(name, _)| name));
+                names.for_each(|name| *name = base.join(&name));
+            }
+            work.files.append(&mut self.files);
+            work.broken.append(&mut self.broken);
+        }
+        *self = Upload { author: std::mem::take(&mut self.author), ..work };
+    }
+}

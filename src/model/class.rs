@@ -1,0 +1,68 @@
+//! What results say of a class beyond its verdicts.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, counted, listed};
+
+/// A student, as the roster and the download tell of them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Author {
+    /// What the submissions' `author` holds.
+    pub id: String,
+    pub name: Option<String>,
+    /// Null where the download does not tell.
+    pub late: Option<bool>,
+    /// For the teacher: which of several attempts counted, that they are not on the roster, and the like.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unmatched {
+    pub author: Option<String>,
+    pub file: String,
+    pub reason: String,
+}
+
+/// One of the files that a program was built from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    pub path: String,
+    /// Of its bytes as they were.
+    pub hash: Digest,
+}
+
+/// A pattern across the class. It never changes a grade.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Insight {
+    /// These students fail the same cases with the same output, as the known-bad solver `like` does.
+    SameMistake { problem: String, students: Vec<String>, cases: Vec<String>, like: Option<String> },
+    /// These students, most of the `out_of` that are otherwise right, agree with each other against the answer.
+    SuspectTest { problem: String, students: Vec<String>, case: String, out_of: usize },
+}
+
+impl std::fmt::Display for Insight {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::SameMistake { problem, students, cases, like } => {
+                write!(
+                    f,
+                    "{problem}: {} fail only {}, in the same way ({})",
+                    counted(students.len(), "student"),
+                    listed(cases, 3),
+                    listed(students, 6)
+                )?;
+                like.as_ref().map_or(Ok(()), |solver| write!(f, "; so does {solver}"))
+            }
+            Self::SuspectTest { problem, students, case, out_of } => {
+                let agreeing = students.len();
+                write!(
+                    f,
+                    "{problem}: suspect test {case}: {agreeing} of {out_of} otherwise correct students agree with each other against its answer"
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Grades as a spreadsheet: one row for each student.
+
+use std::io::{self, Write};
+
+use super::Options;
+use crate::files::text;
+use crate::model::{Points, Results, Student, Verdict};
+
+/// What a student gets for work that they did not hand in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Missing {
+    #[default]
+    Blank,
+    Zero,
+}
+
+impl Missing {
+    pub fn total(self, student: &Student<'_>) -> Option<Points> {
+        let nothing = student.submissions.iter().all(|submission| submission.verdict == Verdict::Missing);
+        student.total().or((nothing && self == Self::Zero).then_some(Points(0.0)))
+    }
+}
+
+/// A cell that a spreadsheet will not take for a formula.
+pub fn inert(cell: &str) -> String {
+    let cell = text::visible(cell);
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell.into_owned() }
+}
+
+/// Without a byte-order mark, Excel reads anything beyond ASCII in the system's legacy encoding.
+pub fn write_rows(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
+    if !rows.iter().flatten().all(|cell| cell.is_ascii()) {
+        write!(out, "\u{feff}")?;
+    }
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    rows.iter().try_for_each(|row| writer.write_record(row))?;
+    out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+}
+
+pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    let students = results.students();
+    let named = students.iter().any(|student| student.name().is_some());
+    let problems = results.problems.iter().map(|problem| problem.name.as_str());
+    let header = ["student"]
+        .into_iter()
+        .chain(problems.clone())
+        .chain(["total", "late", "notes"])
+        .chain(named.then_some("name"));
+    let mut rows = vec![header.map(inert).collect()];
+    for student in &students {
+        let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
+        let score = |problem| {
+            let work = student.submission(problem)?;
+            work.score.or((work.verdict == Verdict::Missing && options.missing == Missing::Zero).then_some(Points(0.0)))
+        };
+        let late = if student.is_late() { "late" } else { "" };
+        let rest = [number(options.missing.total(student)), late.to_owned(), inert(&notes(student).join("; "))];
+        let name = named.then(|| inert(student.name().unwrap_or_default()));
+        rows.push(
+            [inert(student.id)]
+                .into_iter()
+                .chain(problems.clone().map(score).map(number))
+                .chain(rest)
+                .chain(name)
+                .collect(),
+        );
+    }
+    write_rows(&rows, out)
+}
+
+/// Why a cell is blank or zero without a run, and what the intake noted.
+fn notes(student: &Student<'_>) -> Vec<String> {
+    let unusual = student
+        .submissions
+        .iter()
+        .filter(|work| matches!(work.verdict, Verdict::Ce | Verdict::Je | Verdict::Missing | Verdict::Review));
+    let verdicts = unusual.map(|work| {
+        let reason =
+            work.message.as_deref().filter(|_| work.verdict != Verdict::Ce).and_then(|message| message.lines().next());
+        format!("{}: {}{}", work.problem, work.verdict, reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
+    });
+    verdicts.chain(student.notes().iter().cloned()).collect()
+}

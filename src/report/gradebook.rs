@@ -1,0 +1,130 @@
+//! The file that Canvas or Moodle imports: the teacher's own export, with one column filled in.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use super::csv::{Missing, inert, write_rows};
+use crate::intake::{Roster, RosterKind};
+use crate::model::{Error, Points, Result, Results, listed, rounded};
+
+pub struct Gradebook<'a> {
+    roster: &'a Roster,
+    column: usize,
+    /// Each student's maximum grade, in the roster's order.
+    maximums: Vec<f64>,
+    /// The export writes `100,00`.
+    decimal_comma: bool,
+}
+
+impl<'a> Gradebook<'a> {
+    /// Finds the column and its maximum, so that a slip shows before anything is graded.
+    pub fn new(roster: &'a Roster, assignment: Option<&str>) -> Result<Self> {
+        let fail = |cause: String, fix: String| Error::at(&roster.path, cause).fix(fix);
+        let header: Vec<String> = (0..roster.rows[0].len()).map(|column| roster.cell(0, column)).collect();
+        let possible = (1..roster.rows.len()).find(|&row| roster.cell(row, 0).contains("Points Possible"));
+        let choices: Vec<usize> = match roster.kind {
+            RosterKind::Plain => {
+                let fix = "give that export as --roster, or use --csv".to_owned();
+                return Err(fail(
+                    "is neither Canvas's gradebook export nor Moodle's grading worksheet, which --gradebook fills in"
+                        .into(),
+                    fix,
+                ));
+            }
+            RosterKind::Moodle { maximum } => {
+                header.iter().position(|heading| heading == "Grade").or(maximum.checked_sub(1)).into_iter().collect()
+            }
+            RosterKind::Canvas => {
+                let has_maximum =
+                    |column: usize| possible.is_some_and(|row| number(&roster.cell(row, column)).is_some());
+                (2..header.len())
+                    .filter(|&column| title(&header[column]) != header[column] || has_maximum(column))
+                    .collect()
+            }
+        };
+        let named = |column: &usize| {
+            assignment.is_none_or(|name| {
+                [header[*column].as_str(), title(&header[*column])]
+                    .iter()
+                    .any(|heading| heading.to_lowercase() == name.trim().to_lowercase())
+            })
+        };
+        let column = match choices.iter().copied().filter(named).collect::<Vec<_>>()[..] {
+            [column] => column,
+            // A worksheet is for one assignment, whatever that is called.
+            [] if matches!(roster.kind, RosterKind::Moodle { .. }) && choices.len() == 1 => choices[0],
+            ref matching => {
+                let cause = assignment
+                    .filter(|_| matching.is_empty())
+                    .map_or("does not tell which assignment to fill in".to_owned(), |name| {
+                        format!("has no assignment `{name}`")
+                    });
+                return Err(fail(
+                    cause,
+                    format!("give --assignment one of: {}", listed(choices.iter().map(|&column| &header[column]), 30)),
+                ));
+            }
+        };
+
+        let cell_of = |row| match roster.kind {
+            RosterKind::Moodle { maximum } => roster.cell(row, maximum),
+            _ => possible.map(|row| roster.cell(row, column)).unwrap_or_default(),
+        };
+        let cells: Vec<String> = roster.students.iter().map(|student| cell_of(student.row)).collect();
+        let maximums: Option<Vec<f64>> =
+            cells.iter().map(|cell| number(cell).filter(|maximum| *maximum > 0.0)).collect();
+        let unscaled = || {
+            fail(
+                format!("gives no maximum grade for {}", header[column]),
+                "give the assignment a number of points, and export again".into(),
+            )
+        };
+        Ok(Self {
+            roster,
+            column,
+            maximums: maximums.ok_or_else(unscaled)?,
+            decimal_comma: cells.iter().any(|cell| has_decimal_comma(cell)),
+        })
+    }
+
+    /// Every cell without a new grade stays as it was.
+    pub fn write(&self, results: &Results, missing: Missing, out: &mut dyn Write) -> io::Result<()> {
+        let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
+        let totals: HashMap<&str, Points> =
+            results.students().iter().filter_map(|student| Some((student.id, missing.total(student)?))).collect();
+        let mut rows = self.roster.rows.clone();
+        for (student, maximum) in self.roster.students.iter().zip(&self.maximums) {
+            let row = &mut rows[student.row];
+            for &column in &self.roster.name_columns {
+                row.get_mut(column).into_iter().for_each(|name| *name = inert(name));
+            }
+            if let Some(total) = totals.get(student.id.as_str()).filter(|_| most.0 > 0.0) {
+                // Moodle silently skips a grade that rounding has pushed over the maximum.
+                let grade = rounded((total.0 / most.0 * maximum).min((maximum * 100.0 + 1e-6).floor() / 100.0));
+                row.resize(row.len().max(self.column + 1), String::new());
+                row[self.column] = if self.decimal_comma { grade.replace('.', ",") } else { grade };
+            }
+        }
+        write_rows(&rows, out)
+    }
+}
+
+/// `Homework 1` of `Homework 1 (4821)`.
+fn title(heading: &str) -> &str {
+    let split = heading.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    split.filter(|(_, id)| id.bytes().all(|byte| byte.is_ascii_digit())).map_or(heading, |(title, _)| title)
+}
+
+/// Both systems write two decimals, so three digits after a comma are thousands.
+fn has_decimal_comma(cell: &str) -> bool {
+    cell.rsplit_once(',').is_some_and(|(_, decimals)| decimals.len() != 3 && !decimals.contains('.'))
+}
+
+fn number(cell: &str) -> Option<f64> {
+    let plain = if has_decimal_comma(cell) {
+        cell.replace(['.', ' ', '\u{a0}'], "").replace(',', ".")
+    } else {
+        cell.replace(',', "")
+    };
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
