@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything, and `cargo bench -- tiny` the workloads whose names hold that word. Every figure is
 //! a median of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
 
+mod class;
 mod fairness;
 mod outputs;
 mod peers;
@@ -12,12 +13,13 @@ mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 6] = [
+const WORKLOADS: [(&str, Workload); 7] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
     ("output", outputs::large),
     ("floats", outputs::floats),
+    ("class", class::sizes),
     ("fairness", fairness::under_load),
 ];
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 
 use crate::yard::{Yard, threads};
 
-fn installed(yard: &Yard, tool: &str) -> bool {
+pub fn installed(yard: &Yard, tool: &str) -> bool {
     let found = yard.command("sh").args(["-c", &format!("command -v {tool}")]).output().unwrap().status.success();
     if !found {
         println!("({tool} is not installed, and is left out)");

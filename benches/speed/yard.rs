@@ -30,8 +30,10 @@ impl Yard {
         fs::write(self.path(name), content).unwrap();
     }
 
-    pub fn remove(&self, folder: &str) {
-        fs::remove_dir_all(self.path(folder)).ok();
+    /// Moves the cache aside, which takes no time that a race would count.
+    pub fn forget_cache(&self) {
+        let bin = TempDir::with_prefix_in(".old-", self.path("")).unwrap().keep();
+        fs::rename(self.path(".cache"), bin.join("cache")).ok();
     }
 
     /// Cases `0`, `1` and so on of adding two numbers.
