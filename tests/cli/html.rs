@@ -1,1 +1,162 @@
-//! Classes.
+//! The pages of `--html`, as files and in a real browser.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, Ran, lacks_tool};
+
+const GRADE: [&str; 4] = ["grade", "class", "--html", "report"];
+const SUM: &str = "print(sum(map(int, input().split())))\n";
+const ECHO: &str = "import sys\nline = input()\nprint(line)\nprint('heard', line, file=sys.stderr)\n";
+const MARKUP: &str = "<script>document.title='taken'</script>";
+
+/// One public case, and one whose name, input and answer are easy to look for.
+fn lab() -> Lab {
+    let lab = Lab::new();
+    lab.case("cases/sum/sample/1", "20 22\n", "42\n").case("cases/sum/vault/unseen", "700001 700002\n", "1400003\n");
+    lab
+}
+
+fn files(lab: &Lab, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(lab.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_students_page_tells_nothing_of_hidden_cases_or_of_others() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.write("class/s-echo/sum.py", ECHO).write("class/s-right/sum.py", SUM);
+    lab.write("roster.csv", "id\ns-right\ns-absent\n");
+    lab.run(&[&GRADE[..], &["--roster", "roster.csv"]].concat()).exits(0);
+    assert_eq!(files(&lab, "report/students"), ["s-absent.html", "s-echo.html", "s-right.html"]);
+
+    let (own, teachers) = (lab.read("report/students/s-echo.html"), lab.read("report/details/s-echo.html"));
+    for secret in ["vault", "unseen", "700001", "1400003", "heard 7", "roster", "index.html"] {
+        assert!(teachers.contains(secret), "the teacher's page lacks {secret}");
+        assert!(!own.contains(secret), "the student's page has {secret}");
+    }
+    assert!(!own.contains("s-right") && !own.contains("s-absent"));
+    for told in ["sample/1", "heard 20 22", "hidden case 2", "line = input()"] {
+        assert!(own.contains(told), "the student's page lacks {told}");
+    }
+    let row = own.split("hidden case 2").nth(1).unwrap().split("</tr>").next().unwrap();
+    assert!(row.contains(">WA<") && row.contains("s</td>") && !row.contains("iB"), "{row}");
+}
+
+#[test]
+fn only_pages_that_ojgrade_wrote_are_replaced_or_removed() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    for id in ["s1", "S1", "s 2#?", "s3"] {
+        lab.write(&format!("class/{id}/sum.py"), SUM);
+    }
+    lab.run(&GRADE).exits(0);
+    let mut names: Vec<_> = files(&lab, "report/students").iter().map(|name| name.to_lowercase()).collect();
+    names.sort();
+    names.dedup();
+    assert!(names.len() == 4 && !names.concat().contains([' ', '#', '?']), "{names:?}");
+
+    lab.write("report/students/kept.html", lab.read("report/students/s3.html"));
+    for id in ["S1", "s 2#?", "s3"] {
+        fs::remove_dir_all(lab.path(&format!("class/{id}"))).unwrap();
+    }
+    lab.run(&GRADE).exits(0);
+    assert_eq!(files(&lab, "report/students"), ["kept.html", "s1.html"]);
+    assert_eq!(files(&lab, "report/details"), ["s1.html"]);
+
+    lab.write("report/index.html", "mine");
+    lab.run(&GRADE).exits(2).says(&["report/index.html", "was not written by ojgrade"]);
+    assert_eq!(lab.read("report/index.html"), "mine");
+}
+
+#[test]
+fn run_and_verify_write_only_the_teachers_pages() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.write("reference/sum/sum.py", SUM).write("echo.py", ECHO);
+    lab.run(&["run", "echo.py", "--html", "ran"]).exits(1);
+    lab.run(&["verify", "--html", "verified"]).exits(0);
+    for (folder, source) in [("ran", "line = input()"), ("verified", "print(sum(")] {
+        assert_eq!(files(&lab, folder), ["details", "index.html"]);
+        let page = format!("details/{}", files(&lab, &format!("{folder}/details"))[0]);
+        assert!(lab.read(&format!("{folder}/index.html")).contains(&page));
+        assert!(lab.read(&format!("{folder}/{page}")).contains(source));
+    }
+}
+
+/// Runs the body of an async function on the index, with a frame named `frame` at hand, and gives what it returns.
+fn in_browser(lab: &Lab, script: &str) -> Value {
+    let probe = format!(
+        "<iframe name='frame'></iframe><script type='module'>
+        const found = await (async () => {{ {script} }})();
+        document.body.textContent = '@@' + JSON.stringify(found).replaceAll('<', '\\\\u003c').replaceAll('>', '\\\\u003e') + '@@';
+        </script>"
+    );
+    let page = lab.read("report/index.html").replace("default-src 'none'", "default-src 'none'; frame-src file:");
+    lab.write("report/probe.html", page + &probe);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+        --disable-component-update --disable-sync --allow-file-access-from-files --enable-logging=stderr \
+        --user-data-dir=profile --virtual-time-budget=20000 --dump-dom";
+    let mut browser = lab.command_of("chromium", &flags.split(' ').collect::<Vec<_>>());
+    let is_root = fs::metadata(lab.path("")).unwrap().uid() == 0;
+    browser.args(is_root.then_some("--no-sandbox")).arg(lab.path("report/probe.html"));
+    let ran = Ran::of(&mut browser).exits(0);
+    assert!(!ran.stderr.contains(":CONSOLE"), "{}", ran.stderr);
+    serde_json::from_str(ran.stdout.split("@@").nth(1).unwrap()).unwrap_or_else(|error| panic!("{error}: {ran:?}"))
+}
+
+#[test]
+fn in_a_browser_the_table_sorts_links_lead_to_the_diff_and_markup_stays_text() {
+    if lacks_tool("python3") || lacks_tool("chromium") {
+        return;
+    }
+    let lab = lab();
+    let printer = format!("print(\"{MARKUP}\")\nprint('\\x1b[2J')\n");
+    lab.write("class/s2/sum.py", SUM).write("class/s9/sum.py", "print(42)\n").write("class/s10/sum.py", &printer);
+    lab.write("roster.csv", format!("id,name\ns1,\ns2,\ns9,\ns10,{MARKUP}\n"));
+    let ran = lab.run(&[&GRADE[..], &["--roster", "roster.csv"]].concat()).exits(0).says(&["\\x1b[2J"]);
+    assert!(!ran.stdout.contains('\x1b'));
+
+    let found = in_browser(
+        &lab,
+        "const texts = (page, selector) => [...page.querySelectorAll(selector)].map((node) => node.textContent);
+        const sort = (title) => {
+            [...document.querySelectorAll('button')].find((button) => button.textContent == title).click();
+            return texts(document, '#class th a').join(' ');
+        };
+        const follow = (link) => new Promise((done) => {
+            const frame = document.querySelector('iframe');
+            frame.onload = () => done(frame.contentDocument);
+            link.target = 'frame';
+            link.click();
+        });
+        const orders = [sort('Total'), sort('Total'), sort('Student')];
+        const name = texts(document, '#class tbody tr:last-child th small');
+        const details = await follow(document.querySelector('.heat td a[href*=s10]'));
+        const seen = {
+            title: details.title,
+            scripts: details.scripts.length,
+            diff: texts(details, ':target .diff td'),
+            source: texts(details, '.source')[0],
+        };
+        const own = await follow(Object.assign(document.createElement('a'), { href: 'students/s10.html' }));
+        return { orders, name, seen, titles: [document.title, own.title], heat: texts(document, '.heat tbody td').join('') };",
+    );
+    assert_eq!(found["orders"], json!(["s10 s9 s2 s1", "s2 s9 s10 s1", "s1 s2 s9 s10"]));
+    assert_eq!(found["name"], json!([MARKUP]));
+    assert_eq!(found["titles"], json!(["Class report", "s10: results"]));
+    assert_eq!(found["heat"], "···WWW");
+    let diff = ["42", MARKUP, "no line", "\\x1b[2J"];
+    assert_eq!(found["seen"], json!({ "title": "s10: results", "scripts": 0, "diff": diff, "source": printer }));
+}

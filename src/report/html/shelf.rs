@@ -1,0 +1,84 @@
+//! The pages' files: what they are called, and which of them are ours to replace or remove.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use askama::Template;
+
+use crate::files::{atomic, text, walk};
+use crate::model::{Digest, Error, IoContext, Result};
+
+const LONGEST_STEM: usize = 100;
+
+/// The folder of a report. Pages are known by their paths below it.
+pub struct Shelf<'a>(pub &'a Path);
+
+/// How a page begins. It depends on the page's place, so that a copy that somebody keeps does not pass for ours.
+fn mark(page: &str) -> String {
+    format!("<!DOCTYPE html>\n<!-- ojgrade {} -->\n", Digest::of(page.as_bytes()))
+}
+
+impl Shelf<'_> {
+    pub fn put(&self, page: &str, content: &impl Template) -> Result<()> {
+        atomic::write_with(&self.0.join(page), |out| {
+            out.write_all(mark(page).as_bytes())?;
+            Template::write_into(content, out)
+        })
+    }
+
+    pub fn check_free(&self, page: &str) -> Result<()> {
+        let path = self.0.join(page);
+        if path.symlink_metadata().is_err() || self.is_ours(page) {
+            return Ok(());
+        }
+        Err(Error::at(&path, "was not written by ojgrade, and a page would replace it")
+            .fix("move it, or give --html another folder"))
+    }
+
+    /// Removes the pages that earlier runs left in a subfolder.
+    pub fn remove_all_but(&self, section: &str, kept: &[String]) -> Result<()> {
+        let folder = self.0.join(section);
+        if !folder.is_dir() {
+            return Ok(());
+        }
+        let kept: HashSet<&str> = kept.iter().map(String::as_str).collect();
+        for path in walk::children(&folder)? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if !kept.contains(&*name) && self.is_ours(&format!("{section}/{name}")) {
+                fs::remove_file(&path).cannot("remove it", &path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_ours(&self, page: &str) -> bool {
+        let (path, mark) = (self.0.join(page), mark(page));
+        let mut start = vec![0; mark.len()];
+        path.symlink_metadata().is_ok_and(|file| file.is_file())
+            && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == mark.as_bytes()
+    }
+}
+
+/// A name for each id that needs no quoting in a link, and is unique also where upper and lower case are the same.
+///
+/// An id that had to be changed gets its hash, not its place in the class, so a name never passes to someone else.
+pub fn file_names<'a>(ids: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    let mut alike: HashMap<String, usize> = HashMap::new();
+    ids.clone().for_each(|id| *alike.entry(id.to_lowercase()).or_default() += 1);
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    ids.map(|id| {
+        let safe = id.replace(|c: char| !c.is_alphanumeric() && !"-_.@".contains(c), "_");
+        let mut stem = text::lossless(text::head(safe.trim_matches(['.', '-', '_']).as_bytes(), LONGEST_STEM));
+        if stem != id || stem.is_empty() || alike[&id.to_lowercase()] > 1 {
+            stem += &format!("+{:.8}", Digest::of(id.as_bytes()).to_string());
+        }
+        match repeats.entry(stem.to_lowercase()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => format!("{stem}.html"),
+            count => format!("{stem}+{count}.html"),
+        }
+    })
+    .collect()
+}

@@ -1,0 +1,158 @@
+//! The page about one student's work. What its reader may not see is left out here, and never reaches a template.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use askama::Template;
+
+use super::failure::Failure;
+use super::{INDEX, or_dash};
+use crate::files::{paths, text};
+use crate::model::{
+    CaseFacts, CaseResult, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student, SubmissionResult,
+    Verdict,
+};
+
+const LARGEST_SOURCE: Size = Size::mib(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Teacher,
+    Student,
+}
+
+#[derive(Template)]
+#[template(path = "work.html")]
+pub struct WorkPage<'a> {
+    id: &'a str,
+    name: Option<&'a str>,
+    late: bool,
+    complete: bool,
+    index: Option<&'static str>,
+    notes: &'a [String],
+    total: Option<Points>,
+    most: Points,
+    works: Vec<Work<'a>>,
+}
+
+struct Work<'a> {
+    problem: &'a str,
+    verdict: Verdict,
+    score: String,
+    facts: Vec<String>,
+    message: Option<&'a str>,
+    groups: Vec<GroupResult>,
+    cases: Vec<Case<'a>>,
+    sources: Vec<Source<'a>>,
+}
+
+struct Case<'a> {
+    name: String,
+    verdict: Verdict,
+    time: Option<Millis>,
+    reference: Option<Millis>,
+    memory: Option<Size>,
+    failure: Option<Failure<'a>>,
+}
+
+struct Source<'a> {
+    name: &'a str,
+    /// Or the reason why it is not shown.
+    text: Result<String, &'static str>,
+}
+
+impl<'a> WorkPage<'a> {
+    pub fn new(results: &'a Results, student: &Student<'a>, reader: Reader) -> Self {
+        let for_teacher = reader == Reader::Teacher;
+        Self {
+            id: student.id,
+            name: student.name(),
+            late: student.is_late(),
+            complete: results.complete,
+            index: for_teacher.then_some(INDEX),
+            notes: if for_teacher { student.notes() } else { &[] },
+            total: student.total(),
+            most: student.submissions.iter().map(|work| work.max_score).sum(),
+            works: student.submissions.iter().map(|work| Work::new(results, work, reader)).collect(),
+        }
+    }
+}
+
+impl<'a> Work<'a> {
+    fn new(results: &'a Results, work: &'a SubmissionResult, reader: Reader) -> Self {
+        let known = results.problem(&work.problem).map_or(&[][..], |problem| &problem.cases);
+        let by_name: HashMap<&str, &CaseFacts> = known.iter().map(|facts| (facts.name.as_str(), facts)).collect();
+        let case = |(case, number): (&'a CaseResult, usize)| {
+            Case::new(case, by_name.get(case.name.as_str()).copied(), number, reader)
+        };
+        // A group is often named after its cases.
+        let group = |(group, number): (&GroupResult, usize)| {
+            let is_public =
+                || known.iter().any(|facts| facts.public && facts.worth.group.as_ref() == Some(&group.name));
+            let name =
+                if reader == Reader::Teacher || is_public() { group.name.clone() } else { format!("group {number}") };
+            GroupResult { name, ..*group }
+        };
+        let facts = [
+            (!work.cases.is_empty()).then(|| format!("{} of {} passed", work.passed(), work.cases.len())),
+            work.time_limit_ms.map(|limit| format!("time limit {limit}")),
+            work.toolchain.clone(),
+            work.expected.as_ref().map(|expected| format!("declared {expected}")),
+        ];
+        // Any other message is meant for the teacher, and may quote a hidden case.
+        let is_told = reader == Reader::Teacher || work.verdict == Verdict::Ce;
+        // What a problem adds to every build, such as its grader, is not the student's to read.
+        let is_own = |file: &SourceFile| work.path.as_ref().is_some_and(|path| Path::new(&file.path).starts_with(path));
+        let sources = work.sources.iter().filter(|file| reader == Reader::Teacher || is_own(file));
+        Self {
+            problem: &work.problem,
+            verdict: work.verdict,
+            score: work.score.map_or_else(|| "no score".to_owned(), |score| format!("{score} / {}", work.max_score)),
+            facts: facts.into_iter().flatten().collect(),
+            message: work.message.as_deref().filter(|_| is_told),
+            groups: work.groups.iter().filter(|group| group.max_score.0 > 0.0).zip(1..).map(group).collect(),
+            cases: work.cases.iter().zip(1..).map(case).collect(),
+            sources: sources.map(|file| Source { name: &file.name, text: as_graded(file) }).collect(),
+        }
+    }
+
+    /// The cases that have an explanation, each with its place among all.
+    fn failures(&self) -> Vec<(usize, &Case<'a>, &Failure<'a>)> {
+        self.cases.iter().zip(1..).filter_map(|(case, number)| Some((number, case, case.failure.as_ref()?))).collect()
+    }
+}
+
+impl<'a> Case<'a> {
+    fn new(case: &'a CaseResult, facts: Option<&'a CaseFacts>, number: usize, reader: Reader) -> Self {
+        let ran = !matches!(case.verdict, Verdict::Skip | Verdict::Je);
+        let hidden = Self {
+            name: format!("hidden case {number}"),
+            verdict: case.verdict,
+            time: ran.then_some(case.cpu_ms),
+            reference: None,
+            memory: None,
+            failure: None,
+        };
+        let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else { return hidden };
+        let explained = case.verdict.is_failure() || (case.verdict == Verdict::Je && reader == Reader::Teacher);
+        Self {
+            name: case.name.clone(),
+            reference: case.reference_cpu_ms,
+            memory: ran.then(|| Size::from_kib(case.memory_kib)),
+            failure: explained.then(|| Failure::new(case, facts)),
+            ..hidden
+        }
+    }
+}
+
+fn as_graded(source: &SourceFile) -> Result<String, &'static str> {
+    const CHANGED: &str = "it has changed or gone since it was graded";
+    let path = paths::real(&source.path);
+    let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
+    if Size(file.len()) > LARGEST_SOURCE {
+        return Err("it is too large");
+    }
+    let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
+    Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")
+}
