@@ -45,7 +45,12 @@ pub fn read_bounded(path: &Path) -> Result<String> {
 
 /// An empty file is the default value. The parser's own budget refuses aliases that expand without bound.
 pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let value: Result<Option<T>, _> = serde_saphyr::from_str(&read_bounded(path)?);
+    parse_yaml(path, &read_bounded(path)?)
+}
+
+/// The same, for the text of the file at `path`.
+pub fn parse_yaml<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<T> {
+    let value: Result<Option<T>, _> = serde_saphyr::from_str(text);
     value.map(Option::unwrap_or_default).map_err(|error| Error::at(path, error).fix("correct the YAML there"))
 }
 

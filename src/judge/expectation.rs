@@ -32,6 +32,18 @@ impl Holding<'_> {
         rules.iter().find_map(|rule| self.breach(rule))
     }
 
+    /// Those of the outermost groups that match, else those of the cases that do.
+    fn scores(&self, scope: &GlobSet) -> Vec<Points> {
+        let is_outermost = |group: &Group| !group.parent.as_ref().is_some_and(|parent| scope.is_match(parent));
+        let groups = self.groups.iter().zip(&self.result.groups);
+        let groups: Vec<Points> = groups
+            .filter(|(group, _)| scope.is_match(&group.name) && is_outermost(group))
+            .map(|(_, tally)| tally.score)
+            .collect();
+        let cases = self.result.cases.iter().filter(|case| scope.is_match(&case.name));
+        if groups.is_empty() { cases.filter_map(|case| case.score).collect() } else { groups }
+    }
+
     fn breach(&self, rule: &Rule) -> Option<String> {
         let result = self.result;
         let either =
@@ -59,12 +71,13 @@ impl Holding<'_> {
             Rule::Overall(verdicts) => (!verdicts.contains(&result.verdict))
                 .then(|| format!("it is {}, not {}", result.verdict, either(verdicts))),
             Rule::Score(scope, least, most) => {
-                let of_groups = |set: GlobSet| {
-                    result.groups.iter().filter(|group| set.is_match(&group.name)).map(|group| group.score).collect()
-                };
-                let scores: Vec<Points> = in_scope(scope).map_or_else(|| result.score.into_iter().collect(), of_groups);
+                let scores = in_scope(scope).map_or_else(|| Vec::from_iter(result.score), |set| self.scores(&set));
                 let score = scores.into_iter().find(|score| !score.reaches(*least) || !most.reaches(*score))?;
-                let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
+                let wanted = match least.0 {
+                    f64::NEG_INFINITY => format!("less than {most}"),
+                    _ if least == most => least.to_string(),
+                    _ => format!("{least} to {most}"),
+                };
                 Some(format!("it scores {score}{}, not {wanted}", within(scope)))
             }
             Rule::GroupsPass => {

@@ -59,6 +59,8 @@ impl<'a> Skipper<'a> {
                 Scoring::Min | Scoring::Product => member_scores_nothing && group.passes_when != PassRule::Any,
                 Scoring::Sum | Scoring::Max | Scoring::Average => false,
             };
+            // What comes after a group has stopped is no part of its score.
+            let zeroed = zeroed && !self.decided[index];
             self.flawed[index] = true;
             self.decided[index] |= zeroed || (member_failed && group.stop_at_failure);
             member_failed &= group.passes_when == PassRule::All && !group.ignored;

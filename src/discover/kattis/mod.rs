@@ -1,0 +1,121 @@
+//! Kattis/ICPC problem packages, legacy and 2025-09, with DOMjudge's extras.
+
+mod cases;
+mod domjudge;
+mod graded;
+mod metadata;
+mod node;
+mod programs;
+mod submissions;
+mod subtasks;
+
+use std::path::{Path, PathBuf};
+
+use self::cases::Data;
+use self::metadata::{Metadata, Version};
+use super::layout::Site;
+use super::package::Manifest;
+use crate::files::paths;
+use crate::model::{Content, Group, PassRule, Points, Problem, Result, Scoring};
+use crate::toolchain::Languages;
+
+/// The folders whose files are read or run. A statement may well be a link to somewhere else.
+const USED: [&str; 7] = [
+    "data",
+    "submissions",
+    "include",
+    "output_validator",
+    "output_validators",
+    "input_validators",
+    "input_format_validators",
+];
+
+/// The group that makes a problem pass or fail as a whole.
+const WHOLE: &str = "all";
+
+struct Package<'a> {
+    folder: &'a Path,
+    files: &'a [PathBuf],
+    languages: &'a Languages,
+    manifest: Manifest,
+    metadata: Metadata,
+}
+
+impl Package<'_> {
+    /// The files below a folder of the package, each with its name from there.
+    fn below(&self, folder: &Path) -> impl Iterator<Item = (&Path, &PathBuf)> {
+        self.files.iter().filter_map(move |file| Some((file.strip_prefix(folder).ok()?, file)))
+    }
+
+    /// The files and filled folders directly in `folder`, by name.
+    fn children(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut children: Vec<_> =
+            self.below(folder).filter_map(|(name, _)| Some(folder.join(name.iter().next()?))).collect();
+        children.sort();
+        children.dedup();
+        children
+    }
+}
+
+pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
+    let manifest = Manifest::new(site, "problem.yaml");
+    for name in site.files.iter().map(|file| paths::below(file, site.folder)) {
+        if USED.iter().any(|folder| name.starts_with(folder)) {
+            manifest.place(&name.to_string_lossy())?;
+        }
+    }
+    let metadata = Metadata::read(&manifest)?;
+    let package = Package { folder: site.folder, files: &site.files, languages: site.languages, manifest, metadata };
+    if !package.children(&site.folder.join("static_validator")).is_empty() {
+        return Err(package.manifest.unsupported("a static validator"));
+    }
+    (problem.inputs, problem.answers) = (Content::Bytes, Content::Bytes);
+    programs::tools(&package, problem, site.warnings)?;
+    problem.includes = programs::includes(&package);
+
+    let data = Data::read(&package, site.warnings)?;
+    data.add_cases(&package, problem)?;
+    package.metadata.apply(&package.manifest, problem, site.warnings)?;
+    let is_domjudge = domjudge::apply(site, &package, problem)?;
+    let has_graders = package.metadata.version == Version::Legacy || data.has_grader_settings();
+    match (package.metadata.scored, has_graders) {
+        (true, true) => graded::score(&package, &data, problem)?,
+        (true, false) => subtasks::score(&package, &data, problem)?,
+        (false, true) => {
+            graded::score(&package, &data, problem)?;
+            pass_or_fail(problem);
+        }
+        (false, false) => pass_or_fail(problem),
+    }
+    package.manifest.states(problem, &["points"]);
+    problem.solvers = submissions::find(&package, problem, site.warnings)?;
+    problem.layout = match (package.metadata.version, is_domjudge) {
+        (Version::Legacy, false) => "Kattis legacy",
+        (Version::Legacy, true) => "Kattis legacy (DOMjudge)",
+        (Version::Current, false) => "Kattis 2025-09",
+        (Version::Current, true) => "Kattis 2025-09 (DOMjudge)",
+    };
+    Ok(())
+}
+
+/// Scores 100 or 0. The package's own groups stay only where they can forgive a failed case.
+fn pass_or_fail(problem: &mut Problem) {
+    if problem.groups.iter().all(|group| group.passes_when == PassRule::All && !group.ignored) {
+        problem.groups.clear();
+        problem.cases.iter_mut().for_each(|case| case.worth.group = None);
+    }
+    problem.max_score = Points(100.0);
+    for case in &mut problem.cases {
+        case.worth.group.get_or_insert_with(|| WHOLE.to_owned());
+        (case.worth.points, case.worth.reject_points) = (problem.max_score, None);
+    }
+    for group in &mut problem.groups {
+        group.parent.get_or_insert_with(|| WHOLE.to_owned());
+        (group.points, group.scoring) = (Points(0.0), Scoring::Sum);
+    }
+    if !problem.groups.is_empty() {
+        problem.cases.iter_mut().for_each(|case| case.worth.points = Points(0.0));
+    }
+    let whole = Group { name: WHOLE.to_owned(), points: problem.max_score, scoring: Scoring::All, ..Group::default() };
+    problem.groups.insert(0, whole);
+}

@@ -1,0 +1,159 @@
+//! A package's validators and included files, and the languages of its programs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::Package;
+use super::metadata::Version;
+use crate::files::{paths, text};
+use crate::model::{
+    Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, ScoreFiles, Tool, Validator, ValidatorKind,
+};
+
+/// The format's codes for languages that are not built in, with their extensions.
+const OTHER_LANGUAGES: [(&str, &[&str]); 21] = [
+    ("ada", &["adb"]),
+    ("awk", &["awk"]),
+    ("bash", &["sh", "bash"]),
+    ("csharp", &["cs"]),
+    ("d", &["d"]),
+    ("fortran", &["f90", "f95"]),
+    ("fsharp", &["fs"]),
+    ("haskell", &["hs"]),
+    ("julia", &["jl"]),
+    ("lisp", &["lisp", "cl"]),
+    ("lua", &["lua"]),
+    ("ocaml", &["ml"]),
+    ("pascal", &["pas", "pp", "p"]),
+    ("php", &["php"]),
+    ("prolog", &["pl", "plg"]),
+    ("python2", &["py2"]),
+    ("r", &["r"]),
+    ("ruby", &["rb"]),
+    ("scala", &["scala"]),
+    ("swift", &["swift"]),
+    ("typescript", &["ts"]),
+];
+
+/// Our name for one of the format's language codes.
+pub fn language_of_code(code: &str) -> LanguageId {
+    match code {
+        "python3" | "python3numpy" => "python",
+        code => code,
+    }
+    .into()
+}
+
+/// Notes and the like may lie among programs.
+pub fn is_program(path: &Path) -> bool {
+    path.is_dir()
+        || !(["md", "txt", "yaml", "json", "h", "hpp"].contains(&&*paths::extension(path)) || path.ends_with("README"))
+}
+
+fn language_of_file(package: &Package<'_>, path: &Path) -> Option<LanguageId> {
+    let extension = paths::extension(path);
+    let names_python2 =
+        |source: String| source.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+    if path.extension().is_some_and(|ending| ending == "C") {
+        return Some("cpp".into());
+    }
+    if extension == "py" && text::read(path).is_ok_and(names_python2) {
+        return Some("python2".into());
+    }
+    let other =
+        OTHER_LANGUAGES.iter().find(|(_, endings)| endings.contains(&extension.as_str())).map(|(code, _)| *code);
+    // A shell script that names its interpreter needs no language of its own.
+    let ours = match other {
+        None | Some("bash") => package.languages.of_file(path),
+        Some(_) => package.languages.by_extension(path),
+    };
+    ours.map(|language| language.id.clone()).or(other.map(LanguageId::from))
+}
+
+/// A file or a folder, in the language that most of its files are in.
+pub fn program(package: &Package<'_>, path: &Path) -> Program {
+    let mut counts: BTreeMap<LanguageId, usize> = BTreeMap::new();
+    for language in package.below(path).filter_map(|(_, file)| language_of_file(package, file)) {
+        *counts.entry(language).or_default() += 1;
+    }
+    let commonest = counts.into_iter().max_by_key(|(language, count)| (language.as_str() != "executable", *count));
+    let by_extension = || Some(paths::extension(path)).filter(|ending| !ending.is_empty() && path.is_file());
+    let language = commonest.map(|(language, _)| language).or_else(|| Some(by_extension()?.as_str().into()));
+    Program { language, constants: package.metadata.constants.clone(), ..Program::at(path) }
+}
+
+/// Only a validator may bring `build` and `run` scripts.
+fn validator(package: &Package<'_>, path: &Path) -> Program {
+    let program = program(package, path);
+    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+        return Program { language: Some("executable".into()), entry: Some("run".to_owned()), ..program };
+    }
+    match &package.children(path)[..] {
+        [only] if only.is_dir() => validator(package, only),
+        _ => program,
+    }
+}
+
+fn programs_in(package: &Package<'_>, folder: &str) -> Vec<PathBuf> {
+    package.children(&package.folder.join(folder)).into_iter().filter(|path| is_program(path)).collect()
+}
+
+pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<()> {
+    let (metadata, manifest) = (&package.metadata, &package.manifest);
+    let single = package.folder.join("output_validator");
+    let mut found =
+        if package.children(&single).is_empty() { programs_in(package, "output_validators") } else { vec![single] };
+    let needed = metadata.custom_validator || metadata.interactive;
+    if found.is_empty() && needed {
+        let fix = "add it to the package; a program that is installed on a judge's server cannot be used";
+        return Err(manifest.error("the problem needs an output validator, and has none").fix(fix));
+    }
+    if !found.is_empty() && !needed && metadata.version == Version::Legacy {
+        let place = manifest.path.display();
+        warnings.push(format!("{place}: the output validator is not used without `validation: custom`"));
+        found.clear();
+    }
+    if metadata.interactive && found.len() > 1 {
+        return Err(manifest.unsupported("more than one interactive validator"));
+    }
+    let mut tools = found.iter().map(|path| Tool {
+        program: validator(package, path),
+        protocol: Protocol::Kattis(ScoreFiles::Forbidden),
+        arguments: metadata.validator_flags.clone(),
+    });
+    problem.tools.interactor = metadata.interactive.then(|| tools.next()).flatten();
+    problem.tools.checkers = tools.collect();
+
+    for path in ["input_validators", "input_format_validators"].iter().flat_map(|folder| programs_in(package, folder)) {
+        let kind = match paths::extension(&path).as_str() {
+            "ctd" => ValidatorKind::Grammar(path.clone()),
+            "viva" => {
+                warnings.push(format!("{}: VIVA validators are not run", path.display()));
+                continue;
+            }
+            _ => ValidatorKind::Program(validator(package, &path), 42),
+        };
+        problem.tools.validators.push(Validator { name: paths::stem(&path), kind });
+    }
+    Ok(())
+}
+
+pub fn includes(package: &Package<'_>) -> Vec<Include> {
+    let include = |folder: PathBuf| {
+        let code = paths::file_name(&folder);
+        let languages = Vec::from_iter((code != "default").then(|| language_of_code(&code)));
+        let files: Vec<NamedFile> = package
+            .below(&folder)
+            .map(|(name, path)| NamedFile { name: name.to_owned(), path: path.clone() })
+            .collect();
+        let starts = |file: &&NamedFile| {
+            ["main", "__main__"].contains(&paths::stem(&file.name).to_lowercase().as_str())
+                && package.languages.by_extension(&file.name).is_some_and(|language| languages.contains(&language.id))
+        };
+        let entry = files.iter().find(starts).map(|file| file.name.clone());
+        Include { languages, files, entry, constants: package.metadata.constants.clone(), submission_stem: None }
+    };
+    // This folder is for a variant of Python, and its files must not mix with those for plain Python.
+    let is_ours = |folder: &PathBuf| folder.is_dir() && !folder.ends_with("python3numpy");
+    package.children(&package.folder.join("include")).into_iter().filter(is_ours).map(include).collect()
+}

@@ -1,0 +1,179 @@
+//! The example submissions, and what each is declared to do.
+
+use std::path::Path;
+
+use globset::GlobBuilder;
+
+use super::metadata::Version;
+use super::node::Node;
+use super::{Package, domjudge, programs};
+use crate::discover::globs;
+use crate::files::paths;
+use crate::files::settings::read_yaml;
+use crate::model::{Error, Expectation, Points, Problem, Result, Rule, Scope, Solver, Verdict};
+
+/// Each folder with its permitted and its required verdicts.
+type Table = [(&'static str, &'static str, &'static str)];
+
+const LEGACY: &Table = &[
+    ("wrong_answer", "AC WA", "WA"),
+    ("time_limit_exceeded", "AC WA TLE", "TLE"),
+    ("run_time_error", "AC WA TLE RTE", "RTE"),
+];
+const CURRENT: &Table = &[
+    ("accepted", "AC", "AC"),
+    ("wrong_answer", "AC WA", "WA"),
+    ("time_limit_exceeded", "AC TLE", "TLE"),
+    ("run_time_error", "AC RTE", "RTE"),
+    ("rejected", "AC WA TLE RTE", "WA TLE RTE"),
+    ("brute_force", "AC TLE RTE", "TLE RTE"),
+];
+
+/// The keys of submissions.yaml that are not globs of cases.
+const KEYS: [&str; 8] =
+    ["permitted", "required", "score", "message", "language", "entrypoint", "use_for_time_limit", "model_solution"];
+
+/// The format has four verdicts, and each of ours falls under one.
+fn verdicts(codes: &Node) -> Result<Vec<Verdict>> {
+    let ours = |code: &String| match code.as_str() {
+        "AC" => Ok(&[Verdict::Ac, Verdict::Pc][..]),
+        "WA" => Ok(&[Verdict::Wa][..]),
+        "TLE" => Ok(&[Verdict::Tle][..]),
+        "RTE" => Ok(&[Verdict::Re, Verdict::Mle, Verdict::Ole][..]),
+        _ => Err(Error::new(format!("`{code}` is not a verdict")).fix("use AC, WA, TLE or RTE")),
+    };
+    Ok(codes.words().iter().map(ours).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// A folder's row, as submissions.yaml would state it.
+fn row(table: &Table, folder: &str) -> Option<Vec<(String, Node)>> {
+    let (_, permitted, required) = table.iter().find(|(name, ..)| *name == folder)?;
+    let entry = |key: &str, codes: &str| (key.to_owned(), Node::Text(codes.to_owned()));
+    Some(vec![entry("permitted", permitted), entry("required", required)])
+}
+
+/// The accepted ones come first.
+pub fn find(package: &Package<'_>, problem: &Problem, warnings: &mut Vec<String>) -> Result<Vec<Solver>> {
+    let root = package.folder.join("submissions");
+    let path = root.join("submissions.yaml");
+    let current = package.metadata.version == Version::Current;
+    let declarations: Node = if current && path.is_file() { read_yaml(&path)? } else { Node::default() };
+    let mut solvers = Vec::new();
+    for folder in package.children(&root) {
+        let label = paths::file_name(&folder);
+        for source in package.children(&folder).iter().filter(|source| programs::is_program(source)) {
+            let mut solver = Solver {
+                program: programs::program(package, source),
+                expectation: Expectation::new(&label, Vec::new()),
+                sets_pace: false,
+            };
+            let declared = if current {
+                let name = paths::below(source, &root);
+                declare(&mut solver, name, &declarations).map_err(|error| error.within(path.display()))?
+            } else {
+                declare_legacy(&mut solver, problem)?
+            };
+            match if declared { Ok(None) } else { by_other_custom(package, problem, source, &label) } {
+                Ok(None) if !declared => continue,
+                Ok(rules) => solver.expectation.rules.extend(rules.into_iter().flatten()),
+                // A mistake in an example's comment is no reason to refuse to grade.
+                Err(error) => {
+                    warnings.push(format!("{}, so it is left out", error.one_line()));
+                    continue;
+                }
+            }
+            solvers.push(solver);
+        }
+    }
+    solvers.sort_by_key(|solver| !solver.expectation.is_correct());
+    Ok(solvers)
+}
+
+/// The rules for a folder that neither version's table has.
+fn by_other_custom(package: &Package<'_>, problem: &Problem, source: &Path, folder: &str) -> Result<Option<Vec<Rule>>> {
+    if let Some(rule) = domjudge::declared(package, source)? {
+        return Ok(Some(vec![rule]));
+    }
+    // 2025-09 gives a group no verdict of its own.
+    let passes = (package.metadata.version == Version::Legacy).then_some(Rule::GroupsPass);
+    Ok(match folder {
+        "partially_accepted" => Some(passes.into_iter().chain(short_of_all(problem)).collect()),
+        "rejected" => Some(vec![Rule::Some(None, Verdict::FAILURES.to_vec())]),
+        _ => domjudge::verdicts(folder).map(|verdicts| vec![Rule::Overall(verdicts.to_vec())]),
+    })
+}
+
+fn short_of_all(problem: &Problem) -> Option<Rule> {
+    let most = problem.max_score.0;
+    (most > 0.0).then(|| Rule::Score(None, Points(f64::NEG_INFINITY), Points(most - 1e-7 * most.max(1.0))))
+}
+
+/// Real packages go by the verdict of the whole, and the specification by a table. Either will do.
+fn declare_legacy(solver: &mut Solver, problem: &Problem) -> Result<bool> {
+    let expectation = &mut solver.expectation;
+    expectation.stops_early = true;
+    let choices = if expectation.is_correct() {
+        solver.sets_pace = true;
+        let full = Rule::Score(None, problem.max_score, Points(f64::INFINITY));
+        vec![Expectation::correct().rules, vec![Rule::GroupsPass, full]]
+    } else if let Some(row) = row(LEGACY, &expectation.label).map(Node::Map) {
+        let required = row.get("required").map(verdicts).transpose()?.unwrap_or_default();
+        vec![vec![Rule::Overall(required)], rules(&row, &None)?]
+    } else {
+        return Ok(false);
+    };
+    expectation.rules.push(Rule::AnyOf(choices));
+    Ok(true)
+}
+
+/// Applies the folder's row and every entry of submissions.yaml that matches. Returns whether any gives a rule.
+fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool> {
+    let mut defaults = row(CURRENT, &solver.expectation.label).unwrap_or_default();
+    let mut entries = Vec::new();
+    for (pattern, entry) in declarations.entries() {
+        let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
+        let glob = glob.map_err(|error| Error::new(format!("`{pattern}` is not a glob: {}", error.kind())))?;
+        let matcher = glob.compile_matcher();
+        if *pattern == solver.expectation.label {
+            defaults.retain(|(key, _)| entry.get(key).is_none());
+        }
+        if name.ancestors().take(2).any(|name| matcher.is_match(name)) {
+            entries.push(entry);
+        }
+    }
+    let defaults = Node::Map(defaults);
+    let (all, mut pace) = (&mut solver.expectation.rules, None);
+    for entry in std::iter::once(&defaults).chain(entries) {
+        all.extend(rules(entry, &None)?);
+        for (scope, inner) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+            globs(std::slice::from_ref(scope))?;
+            all.extend(rules(inner, &Some(scope.clone()))?);
+        }
+        let text = |key| entry.get(key).and_then(Node::text);
+        solver.program.language = text("language").map(programs::language_of_code).or(solver.program.language.take());
+        solver.program.entry = text("entrypoint").map(str::to_owned).or(solver.program.entry.take());
+        pace = text("use_for_time_limit").filter(|word| *word != "true").map(|word| word == "lower").or(pace);
+    }
+    let forbids_timeouts =
+        |rule: &Rule| matches!(rule, Rule::Every(None, permitted) if !permitted.contains(&Verdict::Tle));
+    solver.sets_pace = pace.unwrap_or_else(|| all.iter().any(forbids_timeouts));
+    Ok(!all.is_empty())
+}
+
+fn rules(entry: &Node, scope: &Scope) -> Result<Vec<Rule>> {
+    let mut rules = Vec::new();
+    for (key, value) in entry.entries() {
+        rules.push(match key.as_str() {
+            "permitted" => Rule::Every(scope.clone(), verdicts(value)?),
+            "required" => Rule::Some(scope.clone(), verdicts(value)?),
+            "message" => Rule::Message(scope.clone(), value.text().unwrap_or_default().to_owned()),
+            "score" => match value.words().iter().map(|word| word.parse().map(Points)).collect::<Vec<_>>()[..] {
+                [Ok(score)] => Rule::Score(scope.clone(), score, score),
+                [Ok(least), Ok(most)] => Rule::Score(scope.clone(), least, most),
+                _ => return Err(Error::new("`score` has to be a number, or a list of two")),
+            },
+            _ => continue,
+        });
+    }
+    Ok(rules)
+}
