@@ -2,7 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::process::Stdio;
+use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, Ran, lacks_tool};
@@ -79,6 +82,44 @@ fn only_pages_that_ojgrade_wrote_are_replaced_or_removed() {
 }
 
 #[test]
+fn a_judge_error_is_explained_to_the_teacher_alone() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.write("cases/sum/problem.toml", "[compare]\nchecker = 'check'\n").write("class/s1/sum.py", SUM);
+    lab.script("cases/sum/check", "echo FAIL jury has 1400003 >&2; exit 3");
+    lab.run(&GRADE).exits(2);
+    let (own, teachers) = (lab.read("report/students/s1.html"), lab.read("report/details/s1.html"));
+    assert!(teachers.contains("jury has 1400003"));
+    assert!(own.contains("judge error") && !own.contains("jury"));
+}
+
+#[test]
+fn an_interrupted_run_leaves_the_students_pages_alone() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.write("class/s1/sum.py", SUM).run(&GRADE).exits(0);
+    let before = lab.read("report/students/s1.html");
+    fs::remove_dir_all(lab.path("class/s1")).unwrap();
+    lab.write("class/s2/sum.py", format!("import time\nopen({:?}, 'w')\ntime.sleep(4)\n", lab.path("started")));
+    let mut command = lab.command(&[&GRADE[..], &["--time-limit", "9s", "--sandbox", "off"]].concat());
+    let mut grader = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    while !lab.path("started").exists() {
+        assert!(grader.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
+    let warnings = String::from_utf8(grader.wait_with_output().unwrap().stderr).unwrap();
+    assert!(warnings.contains("report/students are not written"), "{warnings}");
+    assert_eq!(files(&lab, "report/students"), ["s1.html"]);
+    assert_eq!(lab.read("report/students/s1.html"), before);
+    assert!(lab.read("report/index.html").contains("These results are incomplete"));
+}
+
+#[test]
 fn run_and_verify_write_only_the_teachers_pages() {
     if lacks_tool("python3") {
         return;
@@ -93,6 +134,19 @@ fn run_and_verify_write_only_the_teachers_pages() {
         assert!(lab.read(&format!("{folder}/index.html")).contains(&page));
         assert!(lab.read(&format!("{folder}/{page}")).contains(source));
     }
+}
+
+#[test]
+fn a_source_that_changed_after_it_was_judged_is_not_shown() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    // Unconfined, a program can change its own source.
+    lab.write("sum.py", format!("{SUM}open({:?}, 'w').write('# rewritten')\n", lab.path("sum.py")));
+    lab.run(&["run", "sum.py", "--sandbox", "off", "--html", "report"]).exits(0);
+    let page = lab.read("report/details/sum.py.html");
+    assert!(page.contains("Not shown: it has changed") && !page.contains("rewritten"));
 }
 
 /// Runs the body of an async function on the index, with a frame named `frame` at hand, and gives what it returns.
