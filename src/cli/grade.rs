@@ -7,13 +7,14 @@ use clap::Args;
 
 use super::demo;
 use super::engine::{Assignment, Confinement, Engine, EngineFlags, JudgingFlags};
-use super::reports::ReportFlags;
+use super::reports::{self, ReportFlags};
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
-use crate::intake::{self, Roster};
-use crate::model::{Command, Error, Insight, Result, Results, Submission, Tier};
+use crate::intake::{self, Class, Request, Roster};
+use crate::model::{Command, Error, Insight, Result, Results, Submission, Tier, Verdict, Work, counted};
 use crate::report::gradebook::Gradebook;
+use crate::report::{self, style, terminal};
 
 /// Grade a class, and show the class table
 #[derive(Args)]
@@ -32,6 +33,9 @@ pub struct Grade {
     /// The gradebook's column to fill in
     #[arg(long, value_name = "COLUMN", requires = "gradebook")]
     assignment: Option<String>,
+    /// Show who and what was matched; run nothing and write no report
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -54,13 +58,19 @@ impl Grade {
             .map(|roster| Gradebook::new(roster, self.assignment.as_deref()))
             .transpose()?;
         let workspace = self.problems.open(Beside::Ignored, Some(&self.class))?;
-        let class = intake::take_in(
-            &self.class,
-            roster.as_ref(),
-            &workspace.discovery,
-            &workspace.config,
-            &workspace.unpacker,
-        )?;
+        let nobodys: Vec<&Path> =
+            self.reports.targets().chain(self.roster.as_deref()).chain(self.gradebook.as_deref()).collect();
+        let class = intake::take_in(&Request {
+            class: &self.class,
+            roster: roster.as_ref(),
+            nobodys: &nobodys,
+            discovery: &workspace.discovery,
+            config: &workspace.config,
+            unpacker: &workspace.unpacker,
+        })?;
+        if self.dry_run {
+            return self.show_matches(&class, &workspace);
+        }
 
         let engine = self.engine.start(&workspace, [self.class.clone()])?;
         let unconfined = engine.sandbox.tier() == Tier::Off && self.engine.sandbox != Confinement::Off;
@@ -80,6 +90,20 @@ impl Grade {
             results.insights = self.insights(&results, &workspace, &engine)?;
         }
         Ok(self.reports.write(&results, self.gradebook.as_deref().zip(gradebook.as_ref()), Some(started)))
+    }
+
+    fn show_matches(&self, class: &Class, workspace: &Workspace) -> Result<Standing> {
+        class.warnings.iter().for_each(style::warning);
+        let works = || class.submissions.iter().map(|submission| &submission.work);
+        let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
+        let programs = counted(works().filter_map(Work::program).count(), "program");
+        report::print(|out| {
+            terminal::intake::write_matches(&class.authors, &class.submissions, &workspace.discovery.problems, out)?;
+            terminal::intake::write_not_graded(&class.unmatched, reports::detail(self.reports.verbose), out)?;
+            let students = counted(class.authors.len(), "student");
+            writeln!(out, "{students}: {programs} to judge, {doubtful} to review (nothing was run)")
+        })?;
+        Ok(if doubtful == 0 { Standing::Yes } else { Standing::No })
     }
 
     fn assignment<'a>(&'a self, workspace: &'a Workspace, submissions: Vec<Submission>) -> Assignment<'a> {

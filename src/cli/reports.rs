@@ -32,7 +32,7 @@ pub struct ReportFlags {
     gradescope: Option<PathBuf>,
     /// Show every case and every failure
     #[arg(short, long)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 /// Whether a report may be written from results that are not all there.

@@ -21,7 +21,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use config::Config;
+pub use config::{Config, Override};
 pub use matching::{Match, Matcher};
 pub use naming::answer_places;
 pub use packed::{Contents, open};

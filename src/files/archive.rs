@@ -1,15 +1,15 @@
 //! Unpacks zip and tar archives into a temporary folder, within stated limits.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
 use super::{paths, text};
-use crate::model::{Error, IoContext, Result, Size};
+use crate::model::{Error, Result, Size};
 
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar.gz", ".tgz", ".tar"];
 /// The most folders in an entry's path.
@@ -24,11 +24,17 @@ pub struct Allowance {
     size: Size,
     entries: usize,
     used: Cell<(Size, usize)>,
+    bears_links: bool,
 }
 
 impl Allowance {
     pub fn new(size: Size, entries: usize) -> Self {
-        Self { size, entries, used: Cell::default() }
+        Self { size, entries, used: Cell::default(), bears_links: false }
+    }
+
+    /// One student's link must not get a whole class refused. It is unpacked as a link that cannot be followed.
+    pub fn for_students(self) -> Self {
+        Self { bears_links: true, ..self }
     }
 
     /// For a package, a contest, or a whole class.
@@ -61,37 +67,50 @@ pub fn stem(path: &Path) -> Option<String> {
 pub struct Unpacker {
     /// Asked before anything is unpacked, and then between entries.
     interrupted: fn() -> bool,
-    folders: RefCell<Vec<TempDir>>,
+    /// One for all archives, since every sandbox has to hide it.
+    holder: OnceCell<TempDir>,
+    count: Cell<usize>,
 }
 
 impl Unpacker {
     pub fn new(interrupted: fn() -> bool) -> Self {
-        Self { interrupted, folders: RefCell::default() }
+        Self { interrupted, holder: OnceCell::new(), count: Cell::new(0) }
     }
 
     /// Returns a folder that is named like the archive and holds its entries. Paths below it are shown to the user as
     /// paths below the archive.
     pub fn unpack(&self, archive: &Path, allowance: &Allowance) -> Result<PathBuf> {
-        if (self.interrupted)() {
-            return Err(Error::new("interrupted"));
+        self.extract(archive, allowance).map_err(|fault| fault.explain(archive))
+    }
+
+    /// As [`Self::unpack`], but what is wrong with the archive itself is an answer and no error.
+    pub fn unpack_upload(&self, archive: &Path, allowance: &Allowance) -> Result<Result<PathBuf, String>> {
+        match self.extract(archive, allowance) {
+            Ok(folder) => Ok(Ok(folder)),
+            Err(Fault::Refused(cause) | Fault::Damaged(cause)) => Ok(Err(cause)),
+            Err(Fault::Unreadable(error)) => Ok(Err(format!("cannot be read ({error})"))),
+            Err(fault) => Err(fault.explain(archive)),
         }
-        let temporary = paths::absolute(&std::env::temp_dir());
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let holder = tempfile::Builder::new().prefix("ojgrade-unpacked-").permissions(private).tempdir_in(&temporary);
-        let holder = holder.cannot("make a temporary folder", &temporary)?;
+    }
+
+    fn extract(&self, archive: &Path, allowance: &Allowance) -> Result<PathBuf, Fault> {
+        if (self.interrupted)() {
+            return Err(Fault::Interrupted);
+        }
         let name =
             stem(archive).filter(|stem| paths::stays_inside(Path::new(stem))).unwrap_or_else(|| "archive".to_owned());
-        let folder = holder.path().join(name);
-        fs::create_dir(&folder).cannot("make a temporary folder", &temporary)?;
+        let number = self.count.replace(self.count.get() + 1);
+        let folder = self.holder().map_err(Fault::Disk)?.join(number.to_string()).join(name);
+        fs::create_dir_all(&folder).map_err(Fault::Disk)?;
 
-        let mut file = File::open(archive).cannot("read it", archive)?;
-        let packed = Size(file.metadata().cannot("read it", archive)?.len());
+        let mut file = File::open(archive).map_err(Fault::Unreadable)?;
+        let packed = Size(file.metadata().map_err(Fault::Unreadable)?.len());
         let mut start = Vec::new();
         (&mut file)
             .take(2)
             .read_to_end(&mut start)
             .and_then(|_| io::Seek::rewind(&mut file))
-            .cannot("read it", archive)?;
+            .map_err(Fault::Unreadable)?;
         let mut target =
             Target { folder: &folder, allowance, packed, unpacked: Size(0), interrupted: self.interrupted };
         let unpacked = match start.as_slice() {
@@ -99,35 +118,55 @@ impl Unpacker {
             _ if paths::extension(archive) == "tar" => target.untar(BufReader::new(file)),
             _ => target.unzip(file),
         };
-        unpacked.map_err(|fault| match fault {
-            Fault::Refused(cause) => {
-                Error::at(archive, cause).fix("unpack it by hand if you trust it, and give the folder instead")
-            }
-            Fault::Damaged(cause) => Error::at(archive, format!("is not a readable zip or tar archive ({cause})"))
-                .fix("get a fresh copy of it"),
-            Fault::Interrupted => Error::new("interrupted"),
-            Fault::Disk(error) => Error::io(&temporary, &format!("unpack {} there", archive.display()), &error),
-        })?;
+        unpacked.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         paths::show_as(&folder, paths::relative(archive));
-        self.folders.borrow_mut().push(holder);
         Ok(folder)
+    }
+
+    fn holder(&self) -> io::Result<&Path> {
+        if let Some(holder) = self.holder.get() {
+            return Ok(holder.path());
+        }
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let holder =
+            tempfile::Builder::new().prefix("ojgrade-unpacked-").permissions(private).tempdir_in(temporary())?;
+        Ok(self.holder.get_or_init(|| holder).path())
     }
 
     /// The folders that hold all that was unpacked.
     pub fn folders(&self) -> Vec<PathBuf> {
-        self.folders.borrow().iter().map(|folder| folder.path().to_owned()).collect()
+        self.holder.get().map(|holder| holder.path().to_owned()).into_iter().collect()
     }
+}
+
+fn temporary() -> PathBuf {
+    paths::absolute(&std::env::temp_dir())
 }
 
 enum Fault {
     Refused(String),
     Damaged(String),
+    Unreadable(io::Error),
     Disk(io::Error),
     Interrupted,
 }
 
+impl Fault {
+    fn explain(self, archive: &Path) -> Error {
+        match self {
+            Self::Refused(cause) => {
+                Error::at(archive, cause).fix("unpack it by hand if you trust it, and give the folder instead")
+            }
+            Self::Damaged(cause) => Error::at(archive, cause).fix("get a fresh copy of it"),
+            Self::Unreadable(error) => Error::io(archive, "read it", &error),
+            Self::Disk(error) => Error::io(&temporary(), &format!("unpack {} there", archive.display()), &error),
+            Self::Interrupted => Error::new("interrupted"),
+        }
+    }
+}
+
 fn damaged(error: impl ToString) -> Fault {
-    Fault::Damaged(error.to_string())
+    Fault::Damaged(format!("is not a readable zip or tar archive ({})", error.to_string()))
 }
 
 struct Target<'a> {
@@ -219,16 +258,22 @@ impl Target<'_> {
         Ok(())
     }
 
-    /// Where an entry goes, unless it is a folder.
+    /// Where an entry goes, if it is a file.
     fn place(&self, name: &str, kind: Kind) -> Result<Option<PathBuf>, Fault> {
         let name = paths::readable(name).replace('\\', "/");
         let (path, shown) = (Path::new(&name), text::clip(name.as_bytes(), 200));
         let fault = if path.is_absolute() || path.iter().any(|part| part == "..") || name.contains('\0') {
             format!("has an entry that climbs out of it ({shown})")
-        } else if kind == Kind::Link {
+        } else if kind == Kind::Link && !self.allowance.bears_links {
             format!("has an entry that is a link ({shown})")
         } else if path.iter().count() > MOST_DEPTH {
             format!("has an entry deeper than the limit of {MOST_DEPTH} folders ({shown})")
+        } else if kind == Kind::Link && paths::stays_inside(path) {
+            // It points at itself, so nothing can be read or written through it.
+            let place = self.folder.join(path);
+            let itself = place.file_name().unwrap_or_default();
+            fs::create_dir_all(paths::folder_of(&place)).and_then(|()| symlink(itself, &place)).map_err(damaged)?;
+            return Ok(None);
         } else {
             return Ok((kind == Kind::File && !name.ends_with('/') && paths::stays_inside(path))
                 .then(|| self.folder.join(path)));

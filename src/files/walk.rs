@@ -10,11 +10,16 @@ use crate::model::{Error, IoContext, Result};
 
 /// Hidden files, editors' backups, and what archivers, package managers and build tools leave behind.
 pub fn is_litter(name: &OsStr) -> bool {
+    is_never_work(name) || name == "target"
+}
+
+/// Litter under a name that no student would give their work.
+pub fn is_never_work(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     name.starts_with('.')
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || matches!(&*name, "__MACOSX" | "__pycache__" | "node_modules" | "target" | "Thumbs.db" | "desktop.ini")
+        || matches!(&*name, "__MACOSX" | "__pycache__" | "node_modules" | "Thumbs.db" | "desktop.ini")
 }
 
 /// Every file below `root` that is neither litter nor below `excluded`, in a fixed order. Links are followed.
@@ -43,10 +48,19 @@ pub fn files(root: &Path, excluded: Option<&Path>) -> Result<Vec<PathBuf>> {
 
 /// What lies directly in `folder` and is not litter, in a fixed order.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    children_but(folder, is_litter)
+}
+
+/// As [`children`], for a folder of students' work.
+pub fn handed_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    children_but(folder, is_never_work)
+}
+
+fn children_but(folder: &Path, unwanted: fn(&OsStr) -> bool) -> Result<Vec<PathBuf>> {
     let mut children = Vec::new();
     for entry in std::fs::read_dir(folder).cannot("read the folder", folder)? {
         let entry = entry.cannot("read the folder", folder)?;
-        if !is_litter(&entry.file_name()) {
+        if !unwanted(&entry.file_name()) {
             children.push(entry.path());
         }
     }

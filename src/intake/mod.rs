@@ -1,7 +1,12 @@
 //! From a class's work, as it was downloaded or collected, to submissions.
 
+mod download;
 mod enrol;
 mod folder;
+mod gather;
+mod lms;
+mod piece;
+mod role;
 mod roster;
 mod select;
 mod sheet;
@@ -12,7 +17,8 @@ pub use roster::{Roster, RosterKind};
 
 use crate::discover::{Config, Discovery};
 use crate::files::archive::Unpacker;
-use crate::model::{Author, Error, NamedFile, Result, Submission, Unmatched};
+use crate::files::paths;
+use crate::model::{Author, Error, NamedFile, Result, Submission, Unmatched, listed};
 
 /// All that one student handed in.
 #[derive(Clone, Default)]
@@ -54,19 +60,35 @@ pub struct Class {
     pub warnings: Vec<String>,
 }
 
-pub fn take_in(
-    class: &Path,
-    roster: Option<&Roster>,
-    discovery: &Discovery,
-    config: &Config,
-    _unpacker: &Unpacker,
-) -> Result<Class> {
-    let mut uploads = folder::uploads(class, discovery, config)?;
+pub struct Request<'a> {
+    /// A folder or an archive.
+    pub class: &'a Path,
+    pub roster: Option<&'a Roster>,
+    /// The command's other files, which may lie among the students'.
+    pub nobodys: &'a [&'a Path],
+    pub discovery: &'a Discovery,
+    pub config: &'a Config,
+    pub unpacker: &'a Unpacker,
+}
+
+pub fn take_in(request: &Request) -> Result<Class> {
+    let &Request { class, roster, discovery, config, .. } = request;
+    let download = download::open(request)?;
+    let mut taken = Class::default();
+    let strays: Vec<String> = download.strays.iter().map(|stray| paths::file_name(stray)).collect();
+    if !strays.is_empty() {
+        taken.warnings.push(format!(
+            "the download does not tell whose these are, so they are not graded: {}",
+            listed(&strays, 6)
+        ));
+    }
+    let reason = "the download does not tell whose it is";
+    taken.unmatched.extend(strays.into_iter().map(|file| Unmatched { author: None, file, reason: reason.to_owned() }));
+    let (mut uploads, history) = gather::uploads(download, request)?;
     if uploads.is_empty() {
         return Err(Error::at(class, "holds no students' work")
             .fix("give a folder with one subfolder, or one file, for each student"));
     }
-    let mut taken = Class::default();
     if let Some(roster) = roster {
         uploads = enrol::enrol(uploads, roster, &mut taken.warnings);
     }
@@ -79,8 +101,7 @@ pub fn take_in(
         }
     }
     for upload in &uploads {
-        taken.authors.push(upload.author.clone());
-        select::Selection::new(upload, class, discovery, config).add_to(&mut taken);
+        select::Selection::new(upload, request, &history).add_to(&mut taken);
     }
     Ok(taken)
 }

@@ -1,52 +1,114 @@
 //! Picks, out of one student's files, the program for each problem. Where that takes a guess, it is `REVIEW`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Class, Upload};
-use crate::discover::{Config, Discovery, Match, entry_files};
-use crate::files::paths;
-use crate::model::{NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
+use super::gather::{History, is_archive};
+use super::role::Role;
+use super::{Class, IdKind, Request, Upload};
+use crate::discover::{Match, Override, entry_files};
+use crate::files::{archive, paths, text};
+use crate::model::{Include, NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
+use crate::toolchain::Sources;
 
 pub struct Selection<'a> {
     upload: &'a Upload,
-    /// The class folder's own name, which may tell the problem too.
-    class_name: PathBuf,
-    discovery: &'a Discovery,
-    config: &'a Config,
-    /// The files that start a program.
-    entries: Vec<&'a NamedFile>,
+    request: &'a Request<'a>,
+    history: &'a History,
+    /// The names of the class and of the student's folder, which may tell the problem too.
+    context: PathBuf,
+    /// All that is not superseded, the student's own first.
+    files: Vec<(Role, &'a NamedFile)>,
+    /// Those of the student's own files that start a program.
+    entries: Vec<NamedFile>,
 }
 
+/// The file to judge, else why the teacher has to look, else nothing: nothing was handed in.
+type Choice = Result<NamedFile, Option<String>>;
+
 impl<'a> Selection<'a> {
-    pub fn new(upload: &'a Upload, class: &Path, discovery: &'a Discovery, config: &'a Config) -> Self {
-        let class_name = NamedFile::plain(&paths::absolute(class)).name;
-        Self { upload, class_name, discovery, config, entries: entry_files(&upload.files, &config.languages).0 }
+    pub fn new(upload: &'a Upload, request: &'a Request<'a>, history: &'a History) -> Self {
+        let class = paths::absolute(request.class);
+        let class = archive::stem(&class).unwrap_or_else(|| paths::file_name(&class));
+        let context = match upload.id_kind {
+            IdKind::Chosen => Path::new(&class).join(&upload.base),
+            // The numbers and dates in an LMS's names are not problems' numbers.
+            _ if class.contains(|c: char| c.is_ascii_digit()) => PathBuf::new(),
+            _ => class.into(),
+        };
+        let current = upload.files.iter().filter(|file| !history.superseded.contains_key(&file.path));
+        let mut files: Vec<_> = current.map(|file| (Role::of(file, &request.discovery.matcher), file)).collect();
+        files.sort_by_key(|(role, _)| *role);
+        let mut selection = Self { upload, request, history, context, files, entries: Vec::new() };
+        selection.entries = selection.programs(Role::Own);
+        selection
     }
 
     pub fn add_to(&self, class: &mut Class) {
-        let author = &self.upload.author.id;
-        for (index, problem) in self.discovery.problems.iter().enumerate() {
+        let mut author = self.upload.author.clone();
+        let latest = self.files.iter().filter_map(|(_, file)| self.attempt(file)).max();
+        let mut judged = HashSet::new();
+        for (index, problem) in self.request.discovery.problems.iter().enumerate() {
             let (name, work) = match self.choose(index) {
                 Ok(file) => {
-                    let neighbours = Neighbours::Only(self.upload.files.clone());
-                    let program = Program { name: Some(file.name.clone()), neighbours, ..Program::at(&file.path) };
+                    if let Some(attempt) = self.attempt(&file).filter(|attempt| Some(*attempt) < latest) {
+                        author.notes.push(format!("{} is from the attempt of {attempt}", file.name.display()));
+                    }
+                    let program = self.program(&file);
+                    judged.extend(self.parts(&program, &problem.includes).chain([file.name.clone()]));
                     (self.shown(&file.name), Work::Program(program))
                 }
-                Err(None) => (format!("{author}/{}", problem.name), Work::Settled(Verdict::Missing, None)),
-                Err(reason) => (format!("{author}/{}", problem.name), Work::Settled(Verdict::Review, reason)),
+                Err(reason) => {
+                    let verdict = if reason.is_some() { Verdict::Review } else { Verdict::Missing };
+                    (format!("{}/{}", author.id, problem.name), Work::Settled(verdict, reason))
+                }
             };
-            class.submissions.push(Submission {
-                name,
-                author: Some(author.clone()),
-                problem: index,
-                work,
-                expectation: None,
-            });
+            let author = Some(author.id.clone());
+            class.submissions.push(Submission { name, author, problem: index, work, expectation: None });
         }
-        let unmatched = self.unmatched().into_iter().map(|file| (&file.name, "its name matches no problem".to_owned()));
-        for (name, reason) in unmatched.chain(self.upload.broken.iter().map(|(name, reason)| (name, reason.clone()))) {
-            class.unmatched.push(Unmatched { author: Some(author.clone()), file: self.shown(name), reason });
+        let current =
+            self.files.iter().filter_map(|(role, file)| Some((&file.name, self.why_not(*role, file)?.to_owned())));
+        let superseded = self.upload.files.iter().filter_map(|file| {
+            Some((
+                &file.name,
+                format!("is superseded by a later {}", self.history.superseded.get(&file.path)?.display()),
+            ))
+        });
+        let broken = self.upload.broken.iter().map(|(name, reason)| (name, reason.clone()));
+        for (name, reason) in broken.chain(current).chain(superseded).filter(|(name, _)| !judged.contains(*name)) {
+            class.unmatched.push(Unmatched { author: Some(author.id.clone()), file: self.shown(name), reason });
         }
+        class.authors.push(author);
+    }
+
+    fn program(&self, file: &NamedFile) -> Program {
+        let usable = self.files.iter().filter(|(role, _)| *role != Role::Generated);
+        let neighbours = Neighbours::Only(usable.map(|(_, file)| (*file).clone()).collect());
+        Program { name: Some(file.name.clone()), neighbours, ..Program::at(&file.path) }
+    }
+
+    /// The names of the files that a program will be built from.
+    fn parts(&self, program: &Program, includes: &[Include]) -> impl Iterator<Item = PathBuf> + use<> {
+        let sources =
+            (self.files.len() > 1).then(|| Sources::gather(program, includes, &self.request.config.languages));
+        let origins = sources.and_then(Result::ok).map(|sources| sources.origins).unwrap_or_default();
+        origins.into_iter().map(|origin| origin.name.into())
+    }
+
+    /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
+    fn why_not(&self, role: Role, file: &NamedFile) -> Option<&'static str> {
+        let is_program = self.entries.contains(file);
+        let own = match self.problem_of(&file.name) {
+            Match::FilteredOut => return None,
+            Match::Nothing if is_program => "its name matches no problem",
+            Match::Ambiguous if is_program => "its name matches more than one problem",
+            _ if is_program => "is not the file chosen for its problem",
+            _ if self.request.config.languages.all().any(|language| language.uses(&file.name)) => {
+                "no judged program uses it"
+            }
+            _ => "is not a source in a known language",
+        };
+        role.reason().or(Some(own))
     }
 
     fn shown(&self, name: &Path) -> String {
@@ -54,89 +116,167 @@ impl<'a> Selection<'a> {
     }
 
     fn problem_of(&self, name: &Path) -> Match {
-        self.discovery.matcher.find(&self.class_name.join(&self.upload.base).join(name))
+        self.request.discovery.matcher.find(&self.context.join(name))
     }
 
-    /// Programs that belong to no problem, by their name or by the teacher's word.
-    fn unmatched(&self) -> Vec<&NamedFile> {
-        let chosen = |file: &NamedFile| {
-            self.config
-                .overrides
-                .iter()
-                .any(|choice| self.upload.goes_by(&choice.student) && paths::tidy(&choice.file) == file.name)
+    fn attempt(&self, file: &NamedFile) -> Option<&'a String> {
+        self.history.attempts.get(&file.path)
+    }
+
+    fn with_role(&self, wanted: Role) -> impl Iterator<Item = &'a NamedFile> {
+        self.files.iter().filter(move |(role, _)| *role == wanted).map(|(_, file)| *file)
+    }
+
+    fn programs(&self, role: Role) -> Vec<NamedFile> {
+        let files: Vec<NamedFile> = self.with_role(role).cloned().collect();
+        entry_files(&files, &self.request.config.languages).0.into_iter().cloned().collect()
+    }
+
+    fn overrides(&self) -> impl DoubleEndedIterator<Item = &'a Override> {
+        self.request.config.overrides.iter().filter(|choice| self.upload.goes_by(&choice.student))
+    }
+
+    fn starts(&self, file: &NamedFile) -> Option<bool> {
+        self.request.config.languages.by_extension(&file.name)?.family.starts(&text::read(&file.path).ok()?)
+    }
+
+    /// The student's files that could be a whole solution. Under a problem's own grader, those have no entry point.
+    fn solutions(&self, problem: usize) -> Vec<NamedFile> {
+        let includes = &self.request.discovery.problems[problem].includes;
+        let is_grader = |include: &&Include| {
+            include.entry.is_some() || include.files.iter().any(|file| self.starts(file) == Some(true))
         };
-        self.entries
-            .iter()
-            .copied()
-            .filter(|file| matches!(self.problem_of(&file.name), Match::Nothing | Match::Ambiguous) && !chosen(file))
-            .collect()
+        let graders: Vec<&Include> = includes.iter().filter(is_grader).collect();
+        if graders.is_empty() {
+            return self.entries.clone();
+        }
+        let provided = || includes.iter().flat_map(|include| &include.files);
+        let own = self
+            .with_role(Role::Own)
+            .filter(|file| !provided().any(|given| given.name.file_name() == file.name.file_name()));
+        let has_grader = |file: &NamedFile| {
+            let serves = |id| graders.iter().any(|grader| grader.languages.is_empty() || grader.languages.contains(id));
+            self.request.config.languages.by_extension(&file.name).is_some_and(|language| serves(&language.id))
+        };
+        let (called, others): (Vec<&NamedFile>, Vec<_>) =
+            own.partition(|file| has_grader(file) && self.starts(file) != Some(true));
+        let any_called = called.iter().any(|file| self.problem_of(&file.name) == Match::Problem(problem));
+        let others = others.into_iter().filter(|file| self.entries.contains(file) && !(any_called && has_grader(file)));
+        called.iter().copied().chain(others).cloned().collect()
     }
 
-    /// The file to judge, else why the teacher has to look, else nothing: nothing was handed in.
-    fn choose(&self, problem: usize) -> Result<&NamedFile, Option<String>> {
-        let upload = self.upload;
-        let for_problem = |name: &str| self.discovery.matcher.named(name).is_ok_and(|named| named == Some(problem));
+    fn choose(&self, problem: usize) -> Choice {
+        let matcher = &self.request.discovery.matcher;
         if let Some(choice) =
-            self.config.overrides.iter().rfind(|choice| upload.goes_by(&choice.student) && for_problem(&choice.problem))
+            self.overrides().rfind(|choice| matcher.named(&choice.problem).is_ok_and(|named| named == Some(problem)))
         {
             let absent = || Some(format!("the [[override]] names {}, which was not handed in", choice.file.display()));
-            return upload.files.iter().find(|file| file.name == paths::tidy(&choice.file)).ok_or_else(absent);
+            return self
+                .upload
+                .files
+                .iter()
+                .find(|file| is_named(choice, file) && file.path.is_file())
+                .cloned()
+                .ok_or_else(absent);
         }
-        let matching = |name: &Path| self.problem_of(name) == Match::Problem(problem);
-        let mut candidates: Vec<&NamedFile> =
-            self.entries.iter().copied().filter(|file| matching(&file.name)).collect();
-        let by_name = |file: &&NamedFile| self.discovery.matcher.by_name(&file.name) == Match::Problem(problem);
+        let is_its = |file: &NamedFile| self.problem_of(&file.name) == Match::Problem(problem);
+        let is_nobodys = |name: &Path| matches!(self.problem_of(name), Match::Nothing | Match::Ambiguous);
+        let is_source = |name: &Path| self.request.config.languages.by_extension(name).is_some();
+        let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
+
+        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) =
+            self.solutions(problem).into_iter().partition(is_its);
+        strays.retain(|file| is_nobodys(&file.name) && !self.overrides().any(|choice| is_named(choice, file)));
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.
-            candidates.extend(
-                upload
-                    .files
-                    .iter()
-                    .filter(by_name)
-                    .filter(|file| self.config.languages.by_extension(&file.name).is_some()),
-            );
+            candidates.extend(self.with_role(Role::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
         }
-        let same = |a: &NamedFile, b: &NamedFile| {
-            std::fs::read(&a.path).is_ok_and(|bytes| std::fs::read(&b.path).is_ok_and(|other| other == bytes))
-        };
-        let names = |files: &[&NamedFile]| listed(files.iter().map(|file| file.name.display()), 6);
-        match candidates.as_slice() {
-            [first, others @ ..] if others.iter().all(|other| same(first, other)) => return Ok(first),
-            [first, ..] => {
-                return Err(Some(self.ask(
-                    problem,
-                    first,
-                    format!("several files could be the solution: {}", names(&candidates)),
-                )));
+        if candidates.is_empty() && strays.is_empty() {
+            (candidates, strays) = self.programs(Role::Output).into_iter().partition(is_its);
+            strays.retain(|file| {
+                self.entries.is_empty()
+                    && is_nobodys(&file.name)
+                    && !self.overrides().any(|choice| is_named(choice, file))
+            });
+            if candidates.iter().any(|file| is_source(&file.name)) {
+                candidates.retain(|file| is_source(&file.name));
             }
-            [] => {}
         }
-        if let Some((name, reason)) =
-            upload.broken.iter().find(|(name, _)| matching(name) || self.problem_of(name) == Match::Nothing)
-        {
-            return Err(Some(format!("{} {reason}", self.shown(name))));
-        }
-        let unmatched = self.unmatched();
-        if let Some(first) = unmatched.first() {
-            return Err(Some(self.ask(
-                problem,
-                first,
-                format!("no file is named after the problem, but there is {}", names(&unmatched)),
-            )));
-        }
-        let others: Vec<&NamedFile> =
-            upload.files.iter().filter(|file| by_name(file) || self.entries.is_empty()).collect();
-        Err((!others.is_empty())
-            .then(|| format!("no source in a known language was handed in, only {}", names(&others))))
+        let latest = candidates.iter().map(|file| self.attempt(file)).max().flatten();
+        candidates.retain(|file| self.attempt(file) == latest);
+        strays.retain(|file| candidates.is_empty() || self.attempt(file) > latest);
+
+        // What could not be read may be the solution, or a later one.
+        let hides_it = |name: &Path| {
+            (is_nobodys(name) || self.problem_of(name) == Match::Problem(problem))
+                && (candidates.is_empty() || is_archive(name) || is_source(name))
+        };
+        let broken = self.upload.broken.iter().find(|(name, _)| hides_it(name));
+        let broken = broken.map(|(name, reason)| format!("{} {reason}", self.shown(name)));
+        let doubt = match (broken, candidates.as_slice()) {
+            (Some(broken), _) => broken,
+            (None, []) if strays.is_empty() => return Err(self.without_program(problem)),
+            (None, []) => format!("no file is named after this problem alone, but there is {}", names(&strays)),
+            (None, [first, ..]) if !strays.is_empty() => {
+                format!("a later attempt than {} has {}", first.name.display(), names(&strays))
+            }
+            (None, [first, others @ ..]) if others.iter().all(|other| self.is_copy(first, other)) => {
+                return Ok(first.clone());
+            }
+            (None, _) => format!("several files could be the solution: {}", names(&candidates)),
+        };
+        Err(Some(self.ask(problem, strays.first().or(candidates.first()), doubt)))
     }
 
-    /// `reason`, and the override that would settle it.
-    fn ask(&self, problem: usize, file: &NamedFile, reason: String) -> String {
+    /// Why there is work to look at, if there is any, though none of it is a program for the problem.
+    fn without_program(&self, problem: usize) -> Option<String> {
+        let matcher = &self.request.discovery.matcher;
+        let nothing_runs =
+            self.entries.is_empty() && self.programs(Role::Output).is_empty() && self.overrides().next().is_none();
+        let concerns = |file: &NamedFile| match matcher.by_name(&file.name) {
+            Match::Problem(its) => its == problem,
+            Match::FilteredOut => false,
+            Match::Nothing | Match::Ambiguous => nothing_runs,
+        };
+        let tests: Vec<NamedFile> = self.programs(Role::Test).into_iter().filter(concerns).collect();
+        if !tests.is_empty() {
+            return Some(self.ask(
+                problem,
+                tests.first(),
+                format!("there is only what looks like a test: {}", names(&tests)),
+            ));
+        }
+        let others: Vec<NamedFile> =
+            self.files.iter().map(|(_, file)| *file).filter(|file| concerns(file)).cloned().collect();
+        (!others.is_empty()).then(|| format!("no source in a known language was handed in, only {}", names(&others)))
+    }
+
+    /// Whether two programs are the same, with all that they bring along.
+    fn is_copy(&self, a: &NamedFile, b: &NamedFile) -> bool {
+        let hashes = |file| {
+            let sources = Sources::gather(&self.program(file), &[], &self.request.config.languages).ok()?;
+            Some(sources.origins.into_iter().map(|origin| origin.hash).collect::<Vec<_>>())
+        };
+        hashes(a).is_some_and(|first| Some(first) == hashes(b))
+    }
+
+    /// `reason`, and the override that would settle it if there is a file to choose.
+    fn ask(&self, problem: usize, file: Option<&NamedFile>, reason: String) -> String {
+        let Some(file) = file else { return reason };
         let quoted = |text: &str| toml::Value::from(text).to_string();
-        let (student, problem) = (quoted(&self.upload.author.id), quoted(&self.discovery.problems[problem].name));
+        let (student, problem) =
+            (quoted(&self.upload.author.id), quoted(&self.request.discovery.problems[problem].name));
         let file = quoted(&paths::readable(&file.name));
         format!(
             "{reason}\nTo choose one, add to ojgrade.toml:\n[[override]]\nstudent = {student}\nproblem = {problem}\nfile = {file}"
         )
     }
+}
+
+fn is_named(choice: &Override, file: &NamedFile) -> bool {
+    Path::new(&paths::readable(paths::tidy(&choice.file))) == file.name
+}
+
+fn names(files: &[NamedFile]) -> String {
+    listed(files.iter().map(|file| file.name.display()), 6)
 }

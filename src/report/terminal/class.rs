@@ -21,13 +21,7 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         }
     }
     write_failures(results, detail, out)?;
-    if !results.unmatched.is_empty() {
-        writeln!(out, "{}", paint(BOLD, "Not graded:"))?;
-        let mut table = Table::new([("", Left), ("", Left)]);
-        results.unmatched.iter().for_each(|file| table.row([Cell::new(&file.file), Cell::new(&file.reason)]));
-        table.write(out, "  ")?;
-        writeln!(out)?;
-    }
+    super::intake::write_not_graded(&results.unmatched, detail, out)?;
     const INSIGHTS: usize = 10;
     for insight in results.insights.iter().take(if detail == Detail::All { usize::MAX } else { INSIGHTS }) {
         writeln!(

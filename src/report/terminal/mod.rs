@@ -2,6 +2,7 @@
 
 mod class;
 mod failure;
+pub mod intake;
 pub mod problems;
 mod programs;
 mod solvers;

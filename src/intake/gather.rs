@@ -1,0 +1,239 @@
+//! Makes one upload of each student's pieces: the latest version of every file, unpacked and under its true name.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::download::Download;
+use super::piece::{Content, Piece};
+use super::{IdKind, Request, Upload, role};
+use crate::discover::{Match, entry_files};
+use crate::files::archive::{self, Allowance};
+use crate::files::{paths, walk};
+use crate::model::{NamedFile, Result, Size, listed};
+
+/// For all of one student's archives together.
+const MOST_UNPACKED: Size = Size::mib(256);
+const MOST_ENTRIES: usize = 20_000;
+const MOST_NESTING: usize = 3;
+const FOREIGN_ARCHIVES: [&str; 7] = ["rar", "7z", "egg", "alz", "xz", "bz2", "zst"];
+
+/// How students' files came to be, by their paths.
+#[derive(Default)]
+pub struct History {
+    /// The name of the later file that took its place.
+    pub superseded: HashMap<PathBuf, PathBuf>,
+    /// When it was handed in, where the download tells.
+    pub attempts: HashMap<PathBuf, String>,
+}
+
+pub fn is_archive(name: &Path) -> bool {
+    archive::stem(name).is_some() || FOREIGN_ARCHIVES.contains(&paths::extension(name).as_str())
+}
+
+pub fn uploads(download: Download, request: &Request) -> Result<(Vec<Upload>, History)> {
+    let top = download.top.canonicalize().unwrap_or_default();
+    let mut students: BTreeMap<String, Vec<Piece>> = BTreeMap::new();
+    for piece in download.pieces {
+        students.entry(piece.author.id.clone()).or_default().push(piece);
+    }
+    let (mut uploads, mut history) = (Vec::new(), History::default());
+    for mut pieces in students.into_values() {
+        pieces.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
+        let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
+        let mut gatherer =
+            Gatherer { request, history: &mut history, allowance, upload: Upload::of(&pieces), top: &top };
+        gatherer.add_all(&pieces)?;
+        uploads.push(gatherer.upload);
+    }
+    uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
+    Ok((uploads, history))
+}
+
+impl Upload {
+    /// Without any files yet. There is at least one piece, and the latest comes first.
+    fn of(pieces: &[Piece]) -> Self {
+        let latest = &pieces[0];
+        let base = match (latest.id_kind, pieces) {
+            (IdKind::Chosen, [Piece { content: Content::Folder, path, .. }]) => paths::file_name(path),
+            (IdKind::Chosen, _) => String::new(),
+            _ => latest.author.id.clone(),
+        };
+        let mut author = latest.author.clone();
+        let mut attempts: Vec<&String> = pieces.iter().filter_map(|piece| piece.attempt.as_ref()).collect();
+        attempts.dedup();
+        if let [last, earlier @ ..] = attempts.as_slice()
+            && !earlier.is_empty()
+        {
+            author.notes.push(format!("the attempt of {last} supersedes {}", listed(earlier, 3)));
+        }
+        Self {
+            author,
+            id_kind: latest.id_kind,
+            other_ids: latest.other_ids.clone(),
+            base: base.into(),
+            ..Self::default()
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    request: &'a Request<'a>,
+    history: &'a mut History,
+    allowance: Allowance,
+    upload: Upload,
+    top: &'a Path,
+}
+
+impl Gatherer<'_> {
+    fn add_all(&mut self, pieces: &[Piece]) -> Result<()> {
+        let as_given = |piece: &Piece| match &piece.content {
+            Content::File(name) if piece.probable_name.is_some() => {
+                Some(NamedFile { name: name.into(), path: piece.path.clone() })
+            }
+            _ => None,
+        };
+        let wanted = self.wanted(&pieces.iter().filter_map(as_given).collect::<Vec<_>>());
+        let mut taken: HashMap<PathBuf, &Piece> = HashMap::new();
+        for piece in pieces {
+            let entry = PathBuf::from(paths::file_name(&piece.path));
+            let files = match &piece.content {
+                Content::File(name) => {
+                    let name = self.true_name(name, piece, &wanted);
+                    self.checked(name, piece.path.clone(), self.top).into_iter().collect()
+                }
+                Content::Folder if self.upload.base.as_os_str().is_empty() => self.walk(&piece.path, &entry),
+                Content::Folder => self.walk(&piece.path, Path::new("")),
+                Content::Receipt if pieces.iter().filter(|other| other.attempt == piece.attempt).count() == 1 => {
+                    self.upload.broken.push((entry.clone(), "is the receipt of an attempt without files".to_owned()));
+                    Vec::new()
+                }
+                Content::Receipt => Vec::new(),
+            };
+            for file in files {
+                let later = *taken.entry(file.name.clone()).or_insert(piece);
+                if std::ptr::eq(later, piece) {
+                    self.add(file, piece, 0)?;
+                    continue;
+                }
+                let name = if piece.path.is_dir() { entry.join(&file.name) } else { entry.clone() };
+                if (&later.attempt, later.serial) == (&piece.attempt, piece.serial) {
+                    // Neither is the later one, so both stand.
+                    self.add(NamedFile { name, path: file.path }, piece, 0)?;
+                    continue;
+                }
+                if later.attempt.is_none() {
+                    self.upload.author.notes.push(format!(
+                        "{} supersedes {}",
+                        paths::file_name(&later.path),
+                        name.display()
+                    ));
+                }
+                self.history.superseded.insert(file.path.clone(), file.name);
+                self.upload.files.push(NamedFile { name, path: file.path });
+            }
+        }
+        self.mend_names();
+        Ok(())
+    }
+
+    /// The names that the sources include or import.
+    fn wanted(&self, files: &[NamedFile]) -> HashSet<PathBuf> {
+        entry_files(files, &self.request.config.languages).1.into_iter().collect()
+    }
+
+    /// A number is the student's own if a source asks for the file by it, or if it tells the problem.
+    fn true_name(&self, given: &str, piece: &Piece, wanted: &HashSet<PathBuf>) -> PathBuf {
+        let (given, matcher) = (Path::new(given), &self.request.discovery.matcher);
+        let probable = piece.probable_name.as_deref().map_or(given, Path::new);
+        let problem = matcher.by_name(given);
+        let tells = matches!(problem, Match::Problem(_) | Match::FilteredOut) && problem != matcher.by_name(probable);
+        if tells || wanted.contains(given) { given } else { probable }.to_owned()
+    }
+
+    /// Lets `util (1).h` or `util.H` be the `util.h` that a source asks for in vain.
+    fn mend_names(&mut self) {
+        let mut changes: BTreeMap<PathBuf, Vec<usize>> = BTreeMap::new();
+        for (index, file) in self.upload.files.iter().enumerate() {
+            let stem = paths::stem(&file.name);
+            let numbered = stem.strip_suffix(')').and_then(|stem| stem.rsplit_once('('));
+            let bare =
+                numbered.filter(|(_, number)| number.parse::<u8>().is_ok()).map_or(&*stem, |(bare, _)| bare.trim_end());
+            let mended = file.name.with_file_name(format!("{bare}.{}", paths::extension(&file.name)));
+            changes.entry(mended).or_default().push(index);
+        }
+        let files = &self.upload.files;
+        changes.retain(|name, places| {
+            matches!(places[..], [only] if files[only].name != *name && files[only].name.extension().is_some())
+        });
+        let wanted = if changes.is_empty() { HashSet::new() } else { self.wanted(files) };
+        for (name, places) in changes.into_iter().filter(|(name, _)| wanted.contains(name)) {
+            let file = &mut self.upload.files[places[0]];
+            self.upload.author.notes.push(format!("{} is read as {}", file.name.display(), name.display()));
+            file.name = name;
+        }
+    }
+
+    /// An archive stands for a folder of its own name.
+    fn add(&mut self, file: NamedFile, piece: &Piece, nesting: usize) -> Result<()> {
+        if !is_archive(&file.name) {
+            self.history.attempts.extend(piece.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
+            self.upload.files.push(file);
+            return Ok(());
+        }
+        let unpacked = if archive::stem(&file.name).is_none() {
+            Err("is a kind of archive that cannot be unpacked; only zip, tar and tar.gz can".to_owned())
+        } else if nesting == MOST_NESTING {
+            Err(format!("lies inside {MOST_NESTING} other archives, which is the limit"))
+        } else {
+            self.request.unpacker.unpack_upload(&file.path, &self.allowance)?
+        };
+        match unpacked.map(|folder| self.walk(&folder, &file.name)) {
+            Ok(files) if files.is_empty() => self.upload.broken.push((file.name, "holds no files".to_owned())),
+            Ok(files) => files.into_iter().try_for_each(|file| self.add(file, piece, nesting + 1))?,
+            Err(reason) => self.upload.broken.push((file.name, reason)),
+        }
+        Ok(())
+    }
+
+    /// The files in `folder`, named below `prefix`. A folder that a tool filled is one entry.
+    fn walk(&mut self, folder: &Path, prefix: &Path) -> Vec<NamedFile> {
+        let real = folder.canonicalize().unwrap_or_default();
+        let named = |path: &Path| prefix.join(paths::readable(paths::below(path, folder)));
+        let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+        let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || !walk::is_never_work(entry.file_name()));
+        let mut files = Vec::new();
+        while let Some(entry) = walk.next() {
+            match entry {
+                Ok(entry) if !entry.file_type().is_dir() => {
+                    files.extend(self.checked(named(entry.path()), entry.into_path(), &real))
+                }
+                Ok(entry) if role::is_generated_folder(&paths::file_name(entry.path())) => {
+                    files.push(NamedFile { name: named(entry.path()), path: entry.into_path() });
+                    walk.skip_current_dir();
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let name = named(error.path().unwrap_or(folder));
+                    self.upload.broken.push((name, walk::explain(folder, error).one_line()));
+                }
+            }
+        }
+        files
+    }
+
+    /// A link inside a submission never leads out of it.
+    fn checked(&mut self, name: PathBuf, path: PathBuf, within: &Path) -> Option<NamedFile> {
+        let fault = match path.is_symlink().then(|| path.canonicalize()) {
+            Some(Ok(real)) if !real.starts_with(within) => "is a link that leads out of the submission",
+            Some(Err(_)) => "is a link that cannot be followed",
+            _ if path.is_file() => return Some(NamedFile { name, path }),
+            // What it leads to is found under its own name.
+            _ if path.is_dir() => return None,
+            _ => "is not a regular file",
+        };
+        self.upload.broken.push((name, fault.to_owned()));
+        None
+    }
+}

@@ -1,0 +1,35 @@
+//! Canvas: `NAME[_LATE]_USERID_FILEID_ORIGINAL`, all in one folder.
+
+use std::path::{Path, PathBuf};
+
+use super::Reading;
+use crate::files::paths;
+use crate::intake::IdKind;
+use crate::intake::piece::{Content, Piece};
+use crate::model::Result;
+
+pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
+    Ok(entries.iter().filter(|entry| entry.is_file()).filter_map(|entry| piece(entry)).collect())
+}
+
+fn piece(path: &Path) -> Option<Piece> {
+    let name = paths::file_name(path);
+    let anonymous = pattern!(r"^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]{5})_(?<serial>\d+)_(?<file>.+)$");
+    let named = pattern!(
+        r"^(?<name>[^A-Z .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?:(?<serial>\d{3,})_(?<file>.+)|(?<page>(?:text|link)\.html))$"
+    );
+    let found = anonymous.captures(&name).or_else(|| named.captures(&name))?;
+    let part = |group| found.name(group).map(|part| part.as_str().to_owned());
+    let kind = if part("name").is_some() { IdKind::Canvas } else { IdKind::Opaque };
+    let file = part("file").or_else(|| part("page"))?;
+    let mut piece = Piece::new(path, part("id")?, kind, Content::File(file.clone()));
+    (piece.author.name, piece.author.late) =
+        (part("name").filter(|name| !name.is_empty()), Some(part("late").is_some()));
+    piece.serial = part("serial").and_then(|serial| serial.parse().ok()).unwrap_or_default();
+    // Canvas numbers a name that is uploaded again, and a browser one that is downloaded again.
+    let numbered = pattern!(
+        r"^(.+?)(?: ?\(\d+\))?(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})?((?:\.tar)?\.[^.]+)?$"
+    );
+    piece.probable_name = Some(numbered.replace(&file, "$1$2").into_owned());
+    Some(piece)
+}

@@ -1,0 +1,89 @@
+//! Gradescope: a folder for each submission, and one file that says whose each is.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::Reading;
+use crate::files::{paths, text};
+use crate::intake::IdKind;
+use crate::intake::piece::{Content, Piece};
+use crate::model::{Error, Result, listed};
+
+const METADATA: &str = "submission_metadata.yml";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Record {
+    #[serde(rename = ":submitters")]
+    submitters: Vec<Submitter>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(rename = ":name")]
+    name: Option<String>,
+    #[serde(rename = ":sid")]
+    sid: Option<String>,
+    #[serde(rename = ":email")]
+    email: Option<String>,
+}
+
+impl Submitter {
+    fn ids(&self) -> impl Iterator<Item = &String> {
+        self.sid.iter().chain(&self.email).filter(|id| !id.is_empty())
+    }
+}
+
+pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
+    let Some(metadata) = entries.iter().find(|entry| entry.ends_with(METADATA)) else { return Ok(Reading::default()) };
+    let mut records: HashMap<String, Record> = HashMap::new();
+    for part in submitters_only(&text::read(metadata)?) {
+        let unreadable = |error| Error::at(metadata, error).fix("export the submissions again");
+        records.extend(serde_saphyr::from_str::<HashMap<String, Record>>(&part).map_err(unreadable)?);
+    }
+    // Students type their own numbers, so two may have the same one.
+    let mut owners: HashMap<&String, Vec<&Option<String>>> = HashMap::new();
+    for submitter in records.values().flat_map(|record| &record.submitters) {
+        submitter.sid.iter().for_each(|sid| owners.entry(sid).or_default().push(&submitter.email));
+    }
+    let is_own = |id: &&String| owners.get(*id).is_none_or(|emails| emails.iter().all(|email| *email == emails[0]));
+
+    let mut reading = Reading { pieces: Vec::new(), records: vec![metadata.clone()] };
+    for entry in entries {
+        let name = paths::file_name(entry);
+        let group = records.get(&name).map_or(&[][..], |record| &record.submitters);
+        for submitter in group {
+            let mut ids = submitter.ids().filter(is_own).cloned();
+            let (id, kind) = ids.next().map_or((name.clone(), IdKind::Opaque), |id| (id, IdKind::Known));
+            let content = if entry.is_dir() { Content::Folder } else { Content::File(name.clone()) };
+            let mut piece = Piece::new(entry, id, kind, content);
+            (piece.author.name, piece.other_ids) = (submitter.name.clone(), ids.collect());
+            if group.len() > 1 {
+                let members = listed(group.iter().filter_map(|member| member.ids().next()), 10);
+                piece.author.notes.push(format!("group work of {members}"));
+            }
+            reading.pieces.push(piece);
+        }
+    }
+    Ok(reading)
+}
+
+/// A small document for each submission. The whole file holds every result of every attempt, which in a large class
+/// is more than a YAML reader takes.
+fn submitters_only(metadata: &str) -> Vec<String> {
+    let (mut parts, mut key, mut wanted) = (Vec::<String>::new(), "", false);
+    for line in metadata.lines().filter(|line| !line.trim().is_empty()) {
+        if !line.starts_with(' ') {
+            (key, wanted) = (line, false);
+        } else if line.starts_with("  :") {
+            wanted = line.starts_with("  :submitters:");
+            parts.extend(wanted.then(|| key.to_owned()));
+        }
+        if let Some(part) = parts.last_mut().filter(|_| wanted) {
+            part.extend(["\n", line]);
+        }
+    }
+    parts
+}

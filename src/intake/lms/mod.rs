@@ -1,0 +1,54 @@
+//! The downloads of learning management systems. A new one is a file here and a row in [`READERS`].
+
+/// A fixed pattern, compiled once.
+macro_rules! pattern {
+    ($pattern:literal) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+mod blackboard;
+mod brightspace;
+mod canvas;
+mod gradescope;
+mod moodle;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::piece::Piece;
+use crate::model::Result;
+
+/// Says what it can of the entries at the top of a download.
+type Reader = fn(&[PathBuf]) -> Result<Reading>;
+
+/// Canvas comes last, since its names are the least distinctive.
+const READERS: [Reader; 5] = [gradescope::read, moodle::read, blackboard::read, brightspace::read, canvas::read];
+
+#[derive(Default)]
+struct Reading {
+    pieces: Vec<Piece>,
+    /// What the LMS wrote itself, which is nobody's work.
+    records: Vec<PathBuf>,
+}
+
+impl FromIterator<Piece> for Reading {
+    fn from_iter<T: IntoIterator<Item = Piece>>(pieces: T) -> Self {
+        Self { pieces: pieces.into_iter().collect(), records: Vec::new() }
+    }
+}
+
+/// The work, and the entries that are left over, if some LMS accounts for at least half of the entries.
+pub fn read(entries: &[PathBuf]) -> Result<Option<(Vec<Piece>, Vec<PathBuf>)>> {
+    for reader in READERS {
+        let Reading { pieces, records } = reader(entries)?;
+        let known: HashSet<&PathBuf> = pieces.iter().map(|piece| &piece.path).chain(&records).collect();
+        let rest: Vec<PathBuf> = entries.iter().filter(|entry| !known.contains(entry)).cloned().collect();
+        if !pieces.is_empty() && rest.len() * 2 <= entries.len() {
+            return Ok(Some((pieces, rest)));
+        }
+    }
+    Ok(None)
+}

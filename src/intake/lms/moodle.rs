@@ -1,0 +1,24 @@
+//! Moodle: `Full Name_N_assignsubmission_file`, as a folder or in front of each file's name.
+
+use std::path::{Path, PathBuf};
+
+use super::Reading;
+use crate::files::paths;
+use crate::intake::IdKind;
+use crate::intake::piece::{Content, Piece};
+use crate::model::Result;
+
+pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
+    Ok(entries.iter().filter_map(|entry| piece(entry)).collect())
+}
+
+fn piece(path: &Path) -> Option<Piece> {
+    let name = paths::file_name(path);
+    let found = pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$").captures(&name)?;
+    let content = Content::of(path, found.get(3).map(|file| file.as_str()))?;
+    // Students in no group share a folder without a number.
+    let (id, kind) = found.get(2).map_or((&found[1], IdKind::Opaque), |number| (number.as_str(), IdKind::Moodle));
+    let mut piece = Piece::new(path, id.to_owned(), kind, content);
+    piece.author.name = Some(found[1].to_owned());
+    Some(piece)
+}
