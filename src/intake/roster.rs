@@ -142,6 +142,12 @@ impl Roster {
         let late = status
             .filter(|status| status.starts_with("Submitted") && self.kind != RosterKind::Plain)
             .map(|status| status.contains(" late"));
-        Some(Enrolled { row, id: id.filter(|_| self.rows[row] != self.rows[0])?, name, ids, late })
+        Some(Enrolled {
+            row,
+            id: id.filter(|id| id.contains(char::is_alphanumeric) && self.rows[row] != self.rows[0])?,
+            name,
+            ids,
+            late,
+        })
     }
 }
