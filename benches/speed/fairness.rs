@@ -40,7 +40,13 @@ pub fn under_load() {
     println!("\nPrograms that need 70% and 150% of {LIMIT_MS} ms, beside four busy loops for each CPU");
     let busy = AtomicBool::new(true);
     let results: Vec<_> = std::thread::scope(|scope| {
-        (0..4 * threads()).for_each(|_| drop(scope.spawn(|| while busy.load(Ordering::Relaxed) {})));
+        (0..4 * threads()).for_each(|_| {
+            drop(scope.spawn(|| {
+                while busy.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            }))
+        });
         let judge = |jobs| {
             yard.ojgrade_command(&format!(
                 "run needs70 needs150 --cases spin --time-limit {LIMIT_MS}ms -j {jobs} --sandbox require --json -"

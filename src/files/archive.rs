@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::{paths, text};
 use crate::model::{Error, Result, Size};
 
+pub(super) const FOLDER_PREFIX: &str = "ojgrade-unpacked-";
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar.gz", ".tgz", ".tar"];
 /// The most folders in an entry's path.
 const MOST_DEPTH: usize = 40;
@@ -128,8 +129,7 @@ impl Unpacker {
             return Ok(holder.path());
         }
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let holder =
-            tempfile::Builder::new().prefix("ojgrade-unpacked-").permissions(private).tempdir_in(temporary())?;
+        let holder = tempfile::Builder::new().prefix(FOLDER_PREFIX).permissions(private).tempdir_in(temporary())?;
         Ok(self.holder.get_or_init(|| holder).path())
     }
 

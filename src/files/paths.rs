@@ -1,9 +1,10 @@
 //! Paths as names for people.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -52,42 +53,52 @@ pub fn absolute(path: &Path) -> PathBuf {
     tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 
-/// Temporary folders, each with the archive that was unpacked into it.
-static STAND_INS: RwLock<Vec<(PathBuf, String)>> = RwLock::new(Vec::new());
+/// Temporary folders and the archives that were unpacked into them, each way round.
+struct StandIns {
+    names: BTreeMap<PathBuf, PathBuf>,
+    folders: BTreeMap<PathBuf, PathBuf>,
+}
+
+static STAND_INS: RwLock<StandIns> = RwLock::new(StandIns { names: BTreeMap::new(), folders: BTreeMap::new() });
+
+fn stand_ins() -> RwLockReadGuard<'static, StandIns> {
+    STAND_INS.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `path` with its longest start that is a key of `map` replaced.
+fn translate(map: &BTreeMap<PathBuf, PathBuf>, path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|start| Some(tidy(&map.get(start)?.join(below(path, start)))))
+}
 
 /// From here on, users read `name` where the path is really `folder`.
 pub fn show_as(folder: &Path, name: String) {
-    STAND_INS.write().unwrap_or_else(PoisonError::into_inner).push((absolute(folder), name));
+    let mut stand_ins = STAND_INS.write().unwrap_or_else(PoisonError::into_inner);
+    stand_ins.names.insert(absolute(folder), name.clone().into());
+    stand_ins.folders.insert(name.into(), absolute(folder));
 }
 
 /// A message with the archives' names in place of the folders that they were unpacked into.
 pub fn with_archive_names(message: &str) -> String {
-    let stand_ins = STAND_INS.read().unwrap_or_else(PoisonError::into_inner);
-    stand_ins
-        .iter()
-        .fold(message.to_owned(), |message, (folder, name)| message.replace(&*folder.to_string_lossy(), name))
+    let stand_ins = stand_ins();
+    let names = message.contains(super::archive::FOLDER_PREFIX).then_some(&stand_ins.names).into_iter().flatten();
+    names.rev().fold(message.to_owned(), |message, (folder, name)| {
+        message.replace(&*folder.to_string_lossy(), &name.to_string_lossy())
+    })
 }
 
-/// Whether an archive was unpacked into this very folder.
+/// Whether an archive was unpacked into just this folder.
 pub fn is_archive_root(path: &Path) -> bool {
-    let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));
-    stand_ins.iter().any(|(folder, _)| *folder == path)
+    stand_ins().names.contains_key(&absolute(path))
 }
 
 /// The reverse of [`relative`]: where the file is that users know by this name, while its archive is unpacked.
 pub fn real(shown: &str) -> PathBuf {
-    let stand_ins = STAND_INS.read().unwrap_or_else(PoisonError::into_inner);
-    let unpacked =
-        stand_ins.iter().rev().find_map(|(folder, name)| Some(folder.join(Path::new(shown).strip_prefix(name).ok()?)));
-    unpacked.unwrap_or_else(|| shown.into())
+    translate(&stand_ins().folders, Path::new(shown)).unwrap_or_else(|| shown.into())
 }
 
 /// A path that was unpacked, as a path below its archive.
 pub fn in_archive(path: &Path) -> Option<String> {
-    let (stand_ins, path) = (STAND_INS.read().unwrap_or_else(PoisonError::into_inner), absolute(path));
-    stand_ins
-        .iter()
-        .find_map(|(folder, name)| Some(readable(tidy(&Path::new(name).join(path.strip_prefix(folder).ok()?)))))
+    translate(&stand_ins().names, &absolute(path)).map(readable)
 }
 
 /// `path` as seen from the current folder.

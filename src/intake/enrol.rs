@@ -53,13 +53,20 @@ impl Index {
     }
 
     /// The students that an upload may be from, and whether only its name says so.
-    fn candidates(&self, upload: &Upload, kind: RosterKind) -> (Vec<usize>, bool) {
+    fn candidates(&self, upload: &Upload, roster: &Roster) -> (Vec<usize>, bool) {
         let (id, name) = (&upload.author.id, upload.author.name.as_deref());
         let find = |map: &HashMap<String, Vec<usize>>, key: String| map.get(&key).filter(|_| !key.is_empty()).cloned();
         if let (IdKind::Canvas, RosterKind::Canvas) | (IdKind::Moodle, RosterKind::Moodle { .. }) =
-            (upload.id_kind, kind)
+            (upload.id_kind, roster.kind)
         {
-            return (find(&self.by_lms_id, id.clone()).unwrap_or_default(), false);
+            // A Moodle group's number, or one from another assignment, can equal a stranger's participant number.
+            let namesake = |place: &usize| match (name, &roster.students[*place].name) {
+                (Some(name), Some(listed)) if upload.id_kind == IdKind::Moodle => {
+                    words(listed).iter().any(|word| words(name).contains(word))
+                }
+                _ => true,
+            };
+            return (find(&self.by_lms_id, id.clone()).into_iter().flatten().filter(namesake).collect(), false);
         }
         let own = matches!(upload.id_kind, IdKind::Chosen | IdKind::Known).then_some(id);
         let ids = || own.into_iter().chain(&upload.other_ids);
@@ -110,7 +117,7 @@ impl Index {
 /// One upload for each student on the roster, in its order, then those from nobody on it.
 pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) -> Vec<Upload> {
     let index = Index::new(roster);
-    let found: Vec<(Vec<usize>, bool)> = uploads.iter().map(|upload| index.candidates(upload, roster.kind)).collect();
+    let found: Vec<(Vec<usize>, bool)> = uploads.iter().map(|upload| index.candidates(upload, roster)).collect();
     let mut claims = vec![0; roster.students.len()];
     found.iter().filter(|(places, _)| places.len() == 1).for_each(|(places, _)| claims[places[0]] += 1);
 

@@ -52,7 +52,7 @@ impl<'a> Sources<'a> {
         {
             sources.add(file, program)?;
         }
-        sources.main = if is_folder { sources.find_main(&program.path)? } else { sources.name_for(&own[0].name) };
+        sources.main = if is_folder { sources.find_main(program)? } else { sources.name_for(&own[0].name) };
         if !is_folder {
             sources.add_neighbours(program, sources.main.clone())?;
             sources.add_definitions(program)?;
@@ -260,7 +260,8 @@ impl<'a> Sources<'a> {
         }
     }
 
-    fn find_main(&self, folder: &Path) -> Result<PathBuf, BuildError> {
+    fn find_main(&self, program: &Program) -> Result<PathBuf, BuildError> {
+        let folder = &program.path;
         if self.is_scripted() {
             return Ok(RUN_SCRIPT.into());
         }
@@ -281,6 +282,8 @@ impl<'a> Sources<'a> {
             stems.iter().find_map(|stem| choices.iter().find(|name| paths::stem(name).eq_ignore_ascii_case(stem)));
         match (prescribed.or(usual), choices.as_slice()) {
             (Some(name), _) | (None, [name]) => Ok((*name).clone()),
+            // A package, which names the language, goes by the first file.
+            (None, [first, ..]) if program.language.is_some() => Ok((*first).clone()),
             // The compiler takes them all, and says what is wrong if anything is.
             (None, [first, ..])
                 if language.build.iter().any(|word| word == "{sources}") && language.family != Family::Python =>

@@ -198,3 +198,16 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
     lab.script("autograder/submission/sum-again.sh", RIGHT);
     assert!(serde_json::from_str::<Value>(&autograde()).unwrap().get("score").is_none());
 }
+
+#[test]
+fn a_moodle_groups_number_is_not_taken_for_a_participants() {
+    let lab = Lab::with_sum();
+    lab.script("class/Team Red_31_assignsubmission_file/sum.sh", RIGHT)
+        .script("class/Student B_32_assignsubmission_file/sum.sh", RIGHT);
+    lab.write(
+        "sheet.csv",
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 31,Student A,,10\nParticipant 32,Student B,,10\n",
+    );
+    let ran = lab.run(&["grade", "class", "--roster", "sheet.csv", "--gradebook", "-"]).says(&["nobody on the roster"]);
+    assert!(ran.stdout.ends_with("Student A,,10\nParticipant 32,Student B,10,10\n"), "{}", ran.stdout);
+}
