@@ -1,7 +1,10 @@
 //! From results to results, and to what they come to.
 
 pub mod audit;
+pub mod baseline;
 pub mod insight;
+pub mod merge;
+pub mod slowdown;
 mod standing;
 
 pub use standing::Standing;

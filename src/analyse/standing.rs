@@ -11,10 +11,17 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// With a baseline, `run` and `verify` fail only for what got worse. A class is graded all the same.
     pub fn of(results: &Results) -> Self {
         let faulty = results.problems.iter().any(|problem| !problem.faults.is_empty());
         let each = results.submissions.iter().map(|submission| Self::of_submission(results.command, submission));
-        each.chain(faulty.then_some(Self::No)).max().unwrap_or(Self::Yes)
+        let alone = each.chain(faulty.then_some(Self::No)).max().unwrap_or(Self::Yes);
+        let compared = results.changes.is_some() && results.command != Command::Grade;
+        if compared && alone != Self::Error { Self::of_changes(results) } else { alone }
+    }
+
+    pub fn of_changes(results: &Results) -> Self {
+        if results.changes.iter().flatten().any(|change| change.kind.is_bad()) { Self::No } else { Self::Yes }
     }
 
     pub fn of_submission(command: Command, submission: &SubmissionResult) -> Self {

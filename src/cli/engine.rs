@@ -8,12 +8,11 @@ use clap::{Args, ValueEnum};
 
 use super::workspace::Workspace;
 use crate::files::cache::Cache;
-use crate::model::{Command, Error, Problem, Result, Results, Size, Submission, Tier, Work};
+use crate::model::{Command, Error, Problem, Result, Size, Tier};
 use crate::prepare::Workshop;
-use crate::report::progress::Progress;
 use crate::report::style;
 use crate::sandbox::{Sandbox, interrupt, machine};
-use crate::schedule::{self, Plan};
+use crate::schedule::Plan;
 use crate::toolchain::Builder;
 
 #[derive(Args, Clone)]
@@ -28,17 +27,6 @@ pub struct EngineFlags {
     /// Reuse no stored result of a run
     #[arg(long)]
     fresh: bool,
-}
-
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Running")]
-pub struct JudgingFlags {
-    /// Stop at the first failure
-    #[arg(long)]
-    fail_fast: bool,
-    /// Also run the cases that can no longer change a score
-    #[arg(long)]
-    all_cases: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -112,17 +100,6 @@ fn default_jobs(problems: &[Problem]) -> usize {
     (machine::usable_cpus() as u64).min(fitting).max(1) as usize
 }
 
-/// One command's worth of judging.
-pub struct Assignment<'a> {
-    pub command: Command,
-    pub workspace: &'a Workspace,
-    pub submissions: Vec<Submission>,
-    pub flags: &'a JudgingFlags,
-    /// A report will hold the hashes of the cases.
-    pub fingerprints: bool,
-    pub skip_unavailable: bool,
-}
-
 impl Engine {
     /// A plan that judges nothing yet.
     pub fn plan<'a>(&'a self, workspace: &'a Workspace, builder: &'a Builder<'a>) -> Plan<'a> {
@@ -145,54 +122,8 @@ impl Engine {
             all_cases: false,
             fail_fast: false,
             skip_unavailable: false,
+            repeats: 1,
+            shard: None,
         }
-    }
-
-    pub fn judge(&self, assignment: Assignment<'_>) -> Result<Results> {
-        let Assignment { command, workspace, mut submissions, flags, fingerprints, skip_unavailable } = assignment;
-        let problems = &workspace.discovery.problems;
-        let asked_for =
-            |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
-        if let Some((_, refusal)) = workspace.discovery.refused.iter().find(asked_for) {
-            return Err(refusal.clone());
-        }
-        submissions.retain(|submission| !problems[submission.problem].cases.is_empty());
-        if submissions.is_empty() {
-            return Err(
-                Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")
-            );
-        }
-        let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
-        let builder = Builder::new(&workspace.config.languages, &self.cache, programs);
-        let mut plan = Plan {
-            command,
-            submissions: &submissions,
-            prepare_all: command != Command::Run,
-            skip_unavailable,
-            ..self.plan(workspace, &builder)
-        };
-        (plan.fail_fast, plan.all_cases) = (flags.fail_fast, flags.all_cases);
-        (plan.workshop.fingerprints, plan.workshop.time_reference) = (fingerprints, command != Command::Verify);
-        plan.workshop.validate = command == Command::Verify;
-        if submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)))
-            && problems.iter().any(Problem::uses_files)
-        {
-            return Err(Error::new("--command cannot judge a problem that reads or writes files")
-                .fix("give the program's source or executable instead"));
-        }
-
-        let progress = Progress::start();
-        let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
-        drop(progress);
-        let wanted = |name: &str| submissions.iter().any(|submission| problems[submission.problem].name == name);
-        results
-            .problems
-            .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
-        for submission in &mut results.submissions {
-            let messages = submission.cases.iter_mut().map(|case| &mut case.message).chain([&mut submission.message]);
-            messages.flatten().for_each(|message| *message = crate::files::paths::with_archive_names(message));
-        }
-        results.rerun_flags.clone_from(&workspace.rerun_flags);
-        Ok(results)
     }
 }

@@ -5,15 +5,17 @@ use std::time::Instant;
 
 use clap::Args;
 
+use super::baseline::BaselineFlags;
 use super::demo;
-use super::engine::{Assignment, Confinement, Engine, EngineFlags, JudgingFlags};
+use super::engine::{Confinement, EngineFlags};
+use super::gradebook::GradebookFlags;
+use super::judging::{Assignment, JudgingFlags};
 use super::reports::{self, ReportFlags};
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
-use crate::intake::{self, Class, Request, Roster};
-use crate::model::{Command, Error, Insight, Result, Results, Submission, Tier, Verdict, Work, counted};
-use crate::report::gradebook::Gradebook;
+use crate::intake::{self, Class, Request};
+use crate::model::{Command, Error, Insight, Result, Results, Tier, Verdict, Work, counted};
 use crate::report::{self, style, terminal};
 
 /// Grade a class, and show the class table
@@ -24,18 +26,11 @@ use crate::report::{self, style, terminal};
 pub struct Grade {
     /// An LMS's download, or a folder or archive with one subfolder or file for each student
     class: PathBuf,
-    /// The class list as CSV; Canvas's gradebook export and Moodle's grading worksheet serve too
-    #[arg(long, value_name = "CSV")]
-    roster: Option<PathBuf>,
-    /// Write the roster again with the grades filled in, for Canvas or Moodle to import
-    #[arg(long, value_name = "FILE", requires = "roster")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill in
-    #[arg(long, value_name = "COLUMN", requires = "gradebook")]
-    assignment: Option<String>,
     /// Show who and what was matched; run nothing and write no report
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    gradebook: GradebookFlags,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -43,23 +38,21 @@ pub struct Grade {
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
+    baseline: BaselineFlags,
+    #[command(flatten)]
     reports: ReportFlags,
 }
 
 impl Grade {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
-        let inputs: Vec<&Path> = self.roster.as_deref().into_iter().chain([self.class.as_path()]).collect();
-        self.reports.check(self.gradebook.as_deref(), &inputs)?;
-        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let gradebook = roster
-            .as_ref()
-            .filter(|_| self.gradebook.is_some())
-            .map(|roster| Gradebook::new(roster, self.assignment.as_deref()))
-            .transpose()?;
+        let (roster_file, gradebook_file) = (self.gradebook.roster.as_deref(), self.gradebook.target.as_deref());
+        let inputs: Vec<&Path> = roster_file.into_iter().chain([self.class.as_path()]).collect();
+        self.reports.check(gradebook_file, &inputs)?;
+        let (baseline, roster) = (self.baseline.load()?, self.gradebook.roster()?);
+        let gradebook = self.gradebook.open(roster.as_ref())?;
         let workspace = self.problems.open(Beside::Ignored, Some(&self.class))?;
-        let nobodys: Vec<&Path> =
-            self.reports.targets().chain(self.roster.as_deref()).chain(self.gradebook.as_deref()).collect();
+        let nobodys: Vec<&Path> = self.reports.targets().chain(roster_file).chain(gradebook_file).collect();
         let class = intake::take_in(&Request {
             class: &self.class,
             roster: roster.as_ref(),
@@ -83,13 +76,23 @@ impl Grade {
             let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
             return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
         }
-        let mut results = engine.judge(self.assignment(&workspace, class.submissions))?;
+        let (flags, baseline) = (&self.judging, baseline.as_ref());
+        let assignment = Assignment {
+            command: Command::Grade,
+            workspace: &workspace,
+            engine: &engine,
+            flags,
+            baseline,
+            fingerprints: true,
+            skip_unavailable: false,
+        };
+        let mut results = assignment.judge(class.submissions)?;
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
         if results.complete {
-            results.insights = self.insights(&results, &workspace, &engine)?;
+            results.insights = insights(&results, &assignment)?;
         }
-        Ok(self.reports.write(&results, self.gradebook.as_deref().zip(gradebook.as_ref()), Some(started)))
+        Ok(self.reports.write(&results, gradebook.as_ref(), Some(started)))
     }
 
     fn show_matches(&self, class: &Class, workspace: &Workspace) -> Result<Standing> {
@@ -105,42 +108,31 @@ impl Grade {
         })?;
         Ok(if doubtful == 0 { Standing::Yes } else { Standing::No })
     }
+}
 
-    fn assignment<'a>(&'a self, workspace: &'a Workspace, submissions: Vec<Submission>) -> Assignment<'a> {
-        let fingerprints = self.reports.wants_fingerprints();
-        Assignment {
-            command: Command::Grade,
-            workspace,
-            submissions,
-            flags: &self.judging,
-            fingerprints,
-            skip_unavailable: false,
-        }
+/// Known-bad solvers are run only where students share a mistake that one of them might explain.
+fn insights(results: &Results, assignment: &Assignment<'_>) -> Result<Vec<Insight>> {
+    let workspace = assignment.workspace;
+    let insights = insight::find(results, &[]);
+    let mut solvers = workspace.solvers();
+    solvers.retain(|solver| {
+        let name = &workspace.discovery.problems[solver.problem].name;
+        let declared = solver.expectation.as_ref().filter(|expectation| !expectation.is_correct());
+        let sharing = |student: &String| {
+            results.submissions.iter().find(|work| work.problem == *name && work.author.as_ref() == Some(student))
+        };
+        insights.iter().any(|insight| match (insight, declared) {
+            (Insight::SameMistake { problem, students, .. }, Some(declared)) if problem == name => students
+                .first()
+                .and_then(sharing)
+                .is_some_and(|work| work.failures().any(|case| declared.allows_for(case.verdict))),
+            _ => false,
+        })
+    });
+    if solvers.is_empty() {
+        return Ok(insights);
     }
-
-    /// Known-bad solvers are run only where students share a mistake that one of them might explain.
-    fn insights(&self, results: &Results, workspace: &Workspace, engine: &Engine) -> Result<Vec<Insight>> {
-        let insights = insight::find(results, &[]);
-        let mut solvers = workspace.solvers();
-        solvers.retain(|solver| {
-            let name = &workspace.discovery.problems[solver.problem].name;
-            let declared = solver.expectation.as_ref().filter(|expectation| !expectation.is_correct());
-            let sharing = |student: &String| {
-                results.submissions.iter().find(|work| work.problem == *name && work.author.as_ref() == Some(student))
-            };
-            insights.iter().any(|insight| match (insight, declared) {
-                (Insight::SameMistake { problem, students, .. }, Some(declared)) if problem == name => students
-                    .first()
-                    .and_then(sharing)
-                    .is_some_and(|work| work.failures().any(|case| declared.allows_for(case.verdict))),
-                _ => false,
-            })
-        });
-        if solvers.is_empty() {
-            return Ok(insights);
-        }
-        // They have to skip just what a student's program would.
-        solvers.iter_mut().for_each(|solver| solver.expectation = None);
-        Ok(insight::find(results, &engine.judge(self.assignment(workspace, solvers))?.submissions))
-    }
+    // They have to skip just what a student's program would.
+    solvers.iter_mut().for_each(|solver| solver.expectation = None);
+    Ok(insight::find(results, &assignment.judge_here(&solvers, |_| {})?.submissions))
 }

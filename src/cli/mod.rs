@@ -1,14 +1,20 @@
 //! The command line: flags become typed options here, one file for each command.
 
 mod answers;
+mod baseline;
+mod cache;
 mod demo;
 mod doctor;
 mod engine;
 mod grade;
+mod gradebook;
 mod init;
+mod judging;
 mod list;
+mod report;
 mod reports;
 mod run;
+mod slurm;
 mod verify;
 mod workspace;
 
@@ -43,9 +49,11 @@ enum Command {
     Grade(grade::Grade),
     Verify(verify::Verify),
     Answers(answers::Answers),
+    Report(report::Report),
     List(list::List),
     Init(init::Init),
     Doctor(doctor::Doctor),
+    Cache(cache::Cache),
 }
 
 pub fn main() -> ExitCode {
@@ -69,6 +77,8 @@ fn dispatch(command: Command) -> Result<Standing> {
         Command::Grade(grade) => grade.execute(),
         Command::Verify(verify) => verify.execute(),
         Command::Answers(answers) => answers.execute(),
+        Command::Report(report) => report.execute(),
+        Command::Cache(cache) => cache.execute(),
         Command::List(list) => list.execute(),
         Command::Init(init) => init.execute(),
         Command::Doctor(doctor) => doctor.execute(),

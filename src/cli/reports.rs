@@ -96,7 +96,7 @@ impl ReportFlags {
     pub fn write(
         &self,
         results: &Results,
-        gradebook: Option<(&Path, &Gradebook<'_>)>,
+        gradebook: Option<&(&Path, Gradebook<'_>)>,
         started: Option<Instant>,
     ) -> Standing {
         let options = Options { missing: self.missing };
@@ -125,7 +125,7 @@ impl ReportFlags {
         written.extend(self.html.as_deref().map(|folder| html::write(results, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
-        if !self.targets().chain(gradebook.map(|(target, _)| target)).any(report::is_stdout) {
+        if !self.targets().chain(gradebook.map(|(target, _)| *target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
             written.push(report::print(|out| terminal::write(results, detail(self.verbose), elapsed, out)));
         }

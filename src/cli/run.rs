@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::engine::{Assignment, EngineFlags, JudgingFlags};
+use super::baseline::BaselineFlags;
+use super::engine::EngineFlags;
+use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::Standing;
@@ -33,6 +35,8 @@ pub struct Run {
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
+    baseline: BaselineFlags,
+    #[command(flatten)]
     reports: ReportFlags,
 }
 
@@ -40,6 +44,7 @@ impl Run {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
         self.reports.check(None, &[])?;
+        let baseline = self.baseline.load()?;
         let workspace = self.problems.open(Beside::Ignored, None)?;
         let mut submissions: Vec<Submission> =
             self.programs.iter().map(|path| submission(path, &workspace)).collect::<Result<_>>()?;
@@ -57,16 +62,17 @@ impl Run {
             });
         }
         let engine = self.engine.start(&workspace, self.programs.iter().filter(|path| !is_installed(path)).cloned())?;
-        let fingerprints = self.reports.wants_fingerprints();
+        let (flags, baseline, fingerprints) = (&self.judging, baseline.as_ref(), self.reports.wants_fingerprints());
         let assignment = Assignment {
             command: Command::Run,
             workspace: &workspace,
-            submissions,
-            flags: &self.judging,
+            engine: &engine,
+            flags,
+            baseline,
             fingerprints,
             skip_unavailable: false,
         };
-        Ok(self.reports.write(&engine.judge(assignment)?, None, Some(started)))
+        Ok(self.reports.write(&assignment.judge(submissions)?, None, Some(started)))
     }
 }
 

@@ -4,10 +4,12 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::engine::{Assignment, EngineFlags, JudgingFlags};
+use super::baseline::BaselineFlags;
+use super::engine::EngineFlags;
+use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
 use super::workspace::ProblemFlags;
-use crate::analyse::{Standing, audit};
+use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::paths;
 use crate::model::{Command, Error, Result, listed};
@@ -26,6 +28,8 @@ pub struct Verify {
     #[arg(long)]
     skip_unavailable: bool,
     #[command(flatten)]
+    baseline: BaselineFlags,
+    #[command(flatten)]
     reports: ReportFlags,
 }
 
@@ -33,6 +37,7 @@ impl Verify {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
         self.reports.check(None, &[])?;
+        let baseline = self.baseline.load()?;
         let workspace = self.problems.open(Beside::Solvers, None)?;
         let submissions = workspace.solvers();
         if submissions.is_empty() {
@@ -42,18 +47,17 @@ impl Verify {
         }
 
         let engine = self.engine.start(&workspace, [])?;
-        let (fingerprints, skip_unavailable) = (self.reports.wants_fingerprints(), self.skip_unavailable);
-        let mut results = engine.judge(Assignment {
+        let (flags, baseline, skip_unavailable) = (&self.judging, baseline.as_ref(), self.skip_unavailable);
+        let assignment = Assignment {
             command: Command::Verify,
             workspace: &workspace,
-            submissions,
-            flags: &self.judging,
-            fingerprints,
+            engine: &engine,
+            flags,
+            baseline,
+            fingerprints: true,
             skip_unavailable,
-        })?;
-        if results.complete {
-            audit::audit(&mut results);
-        }
+        };
+        let mut results = assignment.judge(submissions)?;
         let strays = &workspace.discovery.strays;
         if !strays.is_empty() {
             results.warnings.push(format!(

@@ -1,16 +1,19 @@
 //! The content-addressed cache. Entries appear by rename, so two graders can share one.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::fs::Access;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-use super::{atomic, paths};
-use crate::model::{Digest, IoContext, Result};
+use super::journal::Journal;
+use super::{atomic, paths, upkeep};
+use crate::model::{Digest, IoContext, Result, Size};
 
 /// Changes with every change to the grader's source, so that nothing is reused across versions.
 const GRADER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("OJGRADE_SOURCE_HASH"));
@@ -48,6 +51,23 @@ pub struct Cache {
     root: PathBuf,
     /// Stands in for a cache that cannot be written, until the grader exits.
     stand_in: Option<TempDir>,
+    /// Shared by every grader that has the cache open. Nothing is evicted from under one.
+    lock: Option<File>,
+    limit: Size,
+    /// Something was added, so the bound needs another look.
+    grew: Arc<AtomicBool>,
+}
+
+pub fn lock_file(root: &Path) -> std::io::Result<File> {
+    File::options().create(true).append(true).read(true).open(root.join(Shelf::Drafts.name()).join("lock"))
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if self.grew.load(Ordering::Relaxed) && self.lock.as_ref().is_some_and(|lock| lock.try_lock().is_ok()) {
+            upkeep::trim(&self.root, self.limit);
+        }
+    }
 }
 
 impl Cache {
@@ -60,13 +80,15 @@ impl Cache {
 
     /// Opens the cache, or a temporary one if it cannot be written.
     pub fn open() -> Result<Self> {
+        let (limit, grew) = (upkeep::limit()?, Arc::default());
         if let Some(root) = Self::location().and_then(|root| Self::furnish(&root).ok()) {
-            return Ok(Self { root, stand_in: None });
+            let lock = lock_file(&root).ok().filter(|lock| lock.lock_shared().is_ok());
+            return Ok(Self { root, stand_in: None, lock, limit, grew });
         }
         let temporary = std::env::temp_dir();
         let stand_in = TempDir::with_prefix("ojgrade-cache-").cannot("make a temporary folder", &temporary)?;
         let root = Self::furnish(stand_in.path()).cannot("make a temporary folder", &temporary)?;
-        Ok(Self { root, stand_in: Some(stand_in) })
+        Ok(Self { root, stand_in: Some(stand_in), lock: None, limit, grew })
     }
 
     fn furnish(root: &Path) -> std::io::Result<PathBuf> {
@@ -98,6 +120,18 @@ impl Cache {
         self.root.join(shelf.name()).join(key.to_string())
     }
 
+    /// The path of an entry that is being used, which puts off its eviction.
+    pub fn used(&self, shelf: Shelf, key: Digest) -> PathBuf {
+        let path = self.path(shelf, key);
+        File::open(&path).and_then(|entry| entry.set_modified(std::time::SystemTime::now())).ok();
+        path
+    }
+
+    /// A journal of runs. Without `reuse` it is added to, but offers nothing.
+    pub fn journal<T: Serialize + DeserializeOwned>(&self, key: Digest, reuse: bool) -> Journal<T> {
+        Journal::open(self.used(Shelf::Results, key), reuse, Arc::clone(&self.grew))
+    }
+
     /// A small stored value. A damaged one is a miss.
     pub fn load<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<T> {
         super::journal::unseal(&fs::read(self.path(shelf, key)).ok()?)
@@ -110,6 +144,7 @@ impl Cache {
 
     /// A folder to make an entry in. It is removed unless it is published.
     pub fn draft(&self) -> Result<TempDir> {
+        self.grew.store(true, Ordering::Relaxed);
         let drafts = self.root.join(Shelf::Drafts.name());
         TempDir::with_prefix_in("draft-", &drafts).cannot("write to the cache", &drafts)
     }

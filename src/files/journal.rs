@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,18 +30,19 @@ pub struct Journal<T> {
     path: PathBuf,
     records: HashMap<Digest, T>,
     writer: OnceLock<Option<File>>,
+    grew: Arc<AtomicBool>,
 }
 
 impl<T: Serialize + DeserializeOwned> Journal<T> {
-    pub fn open(path: &Path) -> Self {
-        let bytes = fs::read(path).unwrap_or_default();
-        let records = bytes.split(|&byte| byte == b'\n').filter_map(unseal).collect();
-        Self { records, ..Self::unread(path) }
-    }
-
-    /// A journal that is added to but offers none of what it holds.
-    pub fn unread(path: &Path) -> Self {
-        Self { path: path.to_owned(), records: HashMap::new(), writer: OnceLock::new() }
+    /// `grew` is set when a record is added.
+    pub(super) fn open(path: PathBuf, read: bool, grew: Arc<AtomicBool>) -> Self {
+        let bytes = read.then(|| fs::read(&path).ok()).flatten().unwrap_or_default();
+        let records: HashMap<Digest, T> = bytes.split(|&byte| byte == b'\n').filter_map(unseal).collect();
+        // Mostly superseded records are worth rewriting. What another grader adds meanwhile is only a later miss.
+        if memchr::memchr_iter(b'\n', &bytes).count() > 4 * records.len() + 64 {
+            super::atomic::write(&path, &records.iter().flat_map(|record| seal(&record)).collect::<Vec<u8>>()).ok();
+        }
+        Self { path, records, writer: OnceLock::new(), grew }
     }
 
     /// A record that was there when the journal was opened.
@@ -50,6 +52,7 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
 
     /// Adds a record in a single write, which other graders' writes cannot split. Failing to is only a later miss.
     pub fn append(&self, key: Digest, value: &T) {
+        self.grew.store(true, Ordering::Relaxed);
         let open = || OpenOptions::new().append(true).create(true).open(&self.path).ok();
         if let Some(mut file) = self.writer.get_or_init(open).as_ref() {
             file.write_all(&seal(&(key, value))).ok();

@@ -7,4 +7,5 @@ pub mod journal;
 pub mod paths;
 pub mod settings;
 pub mod text;
+pub mod upkeep;
 pub mod walk;

@@ -29,6 +29,8 @@ pub struct Task<'a> {
     pub jury: &'a Jury,
     /// Somebody will read why it failed, so that is worth further work.
     pub explain: bool,
+    /// Hash the whole output, to tell whether it varies.
+    pub hash_output: bool,
 }
 
 /// An input as a program gets it.
@@ -44,7 +46,12 @@ impl Task<'_> {
         let (problem, limits) = (self.problem, &self.problem.limits);
         let files = [&problem.input_file, &problem.output_file].map(|name| name.as_deref().map(Path::as_os_str));
         let limits = (self.time_limit, limits.memory, limits.output, limits.processes);
-        let worth = (self.case.worth.points, self.case.worth.reject_points);
+        // A share of the points carries over to other points. A score that a checker names outright does not.
+        let points = self.case.worth.points;
+        let worth = (
+            points.0 > 0.0,
+            (self.jury.names_scores() || self.case.particulars().score_files.is_some()).then_some(points),
+        );
         let (own, tools) = (self.case.particulars(), &problem.tools);
         let checking = (
             self.jury.identity(),
@@ -113,6 +120,9 @@ impl Task<'_> {
     ) -> Result<(Outcome, Option<T>)> {
         let bounds = self.bounds(answer_size);
         let mut running = self.start(runner, bounds, sealed(self.input, self.problem.inputs)?, None)?;
+        if self.hash_output {
+            running.hash_output();
+        }
         let Some(name) = &self.problem.output_file else {
             let consumed = consume(&mut running)?;
             return Ok((running.finish()?, Some(consumed)));

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Role, Ruling};
 use super::{Answer, Task};
 use crate::files::text;
-use crate::model::{Digest, IoContext, Protocol, Result, Tool, Tools, Verdict};
+use crate::model::{Digest, IoContext, PointScale, Protocol, Result, ScoreFiles, Tool, Tools, Verdict};
 use crate::sandbox::{Bounds, MemoryFile, Outcome, Request, Runner, Running, Scratch};
 use crate::toolchain::Runnable;
 
@@ -49,10 +49,30 @@ pub(super) fn spool(output: &mut dyn Read) -> Result<File> {
 }
 
 impl Jury {
+    /// Of its sources and protocols, which is the same on every machine.
+    pub fn source_hash(&self) -> Digest {
+        let jurors = self.checkers.iter().chain(&self.interactor);
+        Digest::of_value(
+            &jurors
+                .map(|juror| (juror.program.source_hash, juror.tool.protocol, &juror.tool.arguments))
+                .collect::<Vec<_>>(),
+        )
+    }
+
     /// Everything about it that can change a result.
     pub(super) fn identity(&self) -> Digest {
         let of = |juror: &Juror| (juror.program.identity, juror.tool.protocol, juror.tool.arguments.clone());
         Digest::of_value(&(self.checkers.iter().map(of).collect::<Vec<_>>(), self.interactor.as_ref().map(of)))
+    }
+
+    pub(super) fn names_scores(&self) -> bool {
+        let outright = |protocol| {
+            matches!(
+                protocol,
+                Protocol::Kattis(ScoreFiles::Bounded | ScoreFiles::Unbounded) | Protocol::Testlib(PointScale::Absolute)
+            )
+        };
+        self.checkers.iter().chain(&self.interactor).any(|juror| outright(juror.tool.protocol))
     }
 
     /// The first checker's ruling that is not an acceptance, else the last one's.

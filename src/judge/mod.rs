@@ -6,6 +6,7 @@ pub mod expectation;
 mod interaction;
 mod jury;
 mod protocol;
+mod repeat;
 mod scheme;
 mod skipping;
 pub mod tools;
@@ -17,12 +18,13 @@ use std::sync::Arc;
 
 pub use execute::Task;
 pub use jury::{Juror, Jury};
+pub use repeat::judge_repeatedly;
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use trial::{judge, produce};
 
 use crate::compare::Comparator;
-use crate::model::{CaseResult, Content, Error, Size, Verdict};
+use crate::model::{CaseResult, Content, Digest, Error, Size, Verdict};
 use crate::sandbox::{Runner, Sandbox};
 
 /// What one worker judges with.
@@ -58,12 +60,19 @@ pub struct Judged {
     pub result: CaseResult,
     /// It finished, but a little over the time limit, which other runs beside it may have caused.
     pub narrowly_late: bool,
+    /// If the task asked for its hash.
+    whole_output: Option<Digest>,
+}
+
+impl From<CaseResult> for Judged {
+    fn from(result: CaseResult) -> Self {
+        Self { result, narrowly_late: false, whole_output: None }
+    }
 }
 
 impl Judged {
     /// The grader's own failure.
     pub fn error(case: &str, error: &Error) -> Self {
-        let message = crate::files::paths::with_archive_names(&error.one_line());
-        Self { result: CaseResult::without_run(case, Verdict::Je, Some(message)), narrowly_late: false }
+        CaseResult::without_run(case, Verdict::Je, Some(error.one_line())).into()
     }
 }

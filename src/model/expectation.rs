@@ -1,8 +1,10 @@
 //! How a problem's own solver is declared to fare.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Points, Verdict};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
     /// What the problem calls it, such as `wrong_answer`.
     pub label: String,
@@ -12,7 +14,8 @@ pub struct Expectation {
     pub stops_early: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Rule {
     /// Every case in scope has one of these verdicts.
     Every(Scope, Vec<Verdict>),

@@ -1,5 +1,6 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
+mod change;
 mod class;
 mod comparison;
 mod digest;
@@ -9,11 +10,13 @@ mod problem;
 mod program;
 mod results;
 mod scoring;
+mod shard;
 mod student;
 mod tool;
 mod units;
 mod verdict;
 
+pub use change::*;
 pub use class::*;
 pub use comparison::*;
 pub use digest::*;
@@ -23,6 +26,7 @@ pub use problem::*;
 pub use program::*;
 pub use results::*;
 pub use scoring::*;
+pub use shard::*;
 pub use student::*;
 pub use tool::*;
 pub use units::*;

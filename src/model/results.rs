@@ -1,10 +1,12 @@
 //! The results file. Every report is made from this; docs/results.schema.json describes it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, SourceFile, Tier, Unmatched, Verdict,
-    Worth,
+    Author, Change, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, ShardNotes, SourceFile, Tier,
+    Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -34,6 +36,11 @@ pub struct Results {
     pub unmatched: Vec<Unmatched>,
     #[serde(default)]
     pub warnings: Vec<String>,
+    /// What differs from the baseline, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardNotes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +63,18 @@ pub struct ProblemResult {
     pub max_score: Points,
     #[serde(default)]
     pub max_timeouts: Option<usize>,
+    #[serde(default)]
+    pub output_limit_bytes: Option<u64>,
+    #[serde(default)]
+    pub processes: Option<u32>,
+    #[serde(default)]
+    pub time_factors: BTreeMap<LanguageId, f64>,
+    /// Of all that decides whether an output is right: the comparison, the checkers and the interactor.
+    #[serde(default)]
+    pub checking_hash: Option<Digest>,
+    /// Of the primary reference's sources.
+    #[serde(default)]
+    pub reference_hash: Option<Digest>,
     /// The primary reference.
     #[serde(default)]
     pub reference: Option<String>,
@@ -102,6 +121,9 @@ pub struct SubmissionResult {
     pub language: Option<LanguageId>,
     pub source_hash: Option<Digest>,
     pub toolchain: Option<String>,
+    /// Of the toolchain's full version and the language's commands.
+    #[serde(default)]
+    pub toolchain_hash: Option<Digest>,
     pub verdict: Verdict,
     pub score: Option<Points>,
     pub max_score: Points,
@@ -145,6 +167,8 @@ pub struct CaseResult {
     /// It first ended narrowly over the time limit, and this is its second run, made alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retimed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Box<Repeats>>,
     pub message: Option<String>,
     pub hint: Option<String>,
     pub diff: Option<Box<Diff>>,
@@ -160,6 +184,17 @@ pub struct CaseResult {
     /// The first and last lines of a failed interaction, as they came in a second run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+}
+
+/// Several runs of one case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Repeats {
+    pub runs: usize,
+    pub median_cpu_ms: Millis,
+    pub min_cpu_ms: Millis,
+    pub max_cpu_ms: Millis,
+    /// They did not all have the same output and verdict.
+    pub varies: bool,
 }
 
 /// The first difference between an answer and an output, with the text around it.
@@ -205,6 +240,12 @@ impl ProblemResult {
 impl SubmissionResult {
     pub fn is_declared_correct(&self) -> bool {
         self.expected.as_deref() == Some(Expectation::CORRECT)
+    }
+
+    /// Part of the cases gives no score.
+    pub fn drop_scores(&mut self) {
+        (self.score, self.groups) = (None, Vec::new());
+        self.cases.iter_mut().for_each(|case| case.score = None);
     }
 
     pub fn passed(&self) -> usize {

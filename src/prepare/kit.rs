@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Workshop;
 use super::validation::Check;
-use crate::files::cache::{Cache, Shelf};
+use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
 use crate::judge::{Juror, Jury};
@@ -124,8 +124,7 @@ impl Member {
         runner: &mut Runner,
     ) -> Result<Self, BuildError> {
         let runnable = build(program, includes, workshop, runner)?;
-        let path = workshop.cache.path(Shelf::Results, Cache::key(&("the problem's own", runnable.identity)));
-        let runs = if workshop.reuse { Journal::open(&path) } else { Journal::unread(&path) };
+        let runs = workshop.cache.journal(Cache::key(&("the problem's own", runnable.identity)), workshop.reuse);
         Ok(Self { name: paths::relative(&program.path), program: runnable, runs })
     }
 }

@@ -57,6 +57,17 @@ impl Material {
         material
     }
 
+    /// Only the hashes of the stored files, for a case that nothing will be judged on here.
+    pub fn survey(problem: &Problem, case: &Case) -> Self {
+        let answer_hash = case.answer.as_deref().and_then(|path| hash_of(path, problem.answers).ok());
+        Self {
+            input_hash: hash_of(&case.input, problem.inputs).ok(),
+            answer_hash,
+            input_size: size_of(&case.input).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     pub fn input<'a>(&'a self, case: &'a Case) -> &'a Path {
         self.made_input.as_deref().unwrap_or(&case.input)
     }
@@ -141,7 +152,16 @@ impl Material {
         let Job { problem, case, kit, workshop: Workshop { cache, .. } } = job;
         let (jury, program) = (kit.jury.as_ref().map_err(Error::clone)?, &solver.program);
         let time_limit = reference_time_limit(problem).times(problem.time_factor(&program.language));
-        let task = Task { problem, case, jury, input: self.input(case), program, time_limit, explain: false };
+        let task = Task {
+            problem,
+            case,
+            jury,
+            input: self.input(case),
+            program,
+            time_limit,
+            explain: false,
+            hash_output: false,
+        };
         let key = self.key(&task)?;
         if let Some(run) =
             solver.runs.get(key).filter(|run| run.output.is_none_or(|hash| outputs::is_intact(cache, hash)))

@@ -22,5 +22,5 @@ pub fn path(cache: &Cache, hash: Digest) -> PathBuf {
 }
 
 pub fn is_intact(cache: &Cache, hash: Digest) -> bool {
-    hash_of(&path(cache, hash), Content::Bytes).is_ok_and(|found| found == hash)
+    hash_of(&cache.used(Shelf::Outputs, hash), Content::Bytes).is_ok_and(|found| found == hash)
 }

@@ -10,7 +10,7 @@ use super::protocol::{Channel, Order, Reply};
 use super::runner::{Helper, lost};
 use super::{Breach, Scratch, Usage, interrupt};
 use crate::files::text;
-use crate::model::{Error, Result, Size};
+use crate::model::{Digest, Error, Result, Size};
 
 /// How much of the start of standard output an outcome keeps.
 const KEPT_OUTPUT: usize = 64 << 10;
@@ -28,6 +28,7 @@ pub struct Running<'a> {
     output_limit: Size,
     output: Vec<u8>,
     output_size: Size,
+    hasher: Option<Box<blake3::Hasher>>,
     errors: Ends,
     stopped: bool,
     finished: bool,
@@ -46,6 +47,7 @@ pub struct Outcome {
     pub usage: Usage,
     /// The start of standard output.
     pub output: Vec<u8>,
+    pub output_hash: Option<Digest>,
     pub errors: Ends,
     pub scratch: Option<Scratch>,
 }
@@ -93,9 +95,15 @@ impl<'a> Running<'a> {
             output,
             output_size,
             errors,
+            hasher: None,
             stopped: false,
             finished: false,
         }
+    }
+
+    /// Makes the outcome hold a hash of all that is read from here on.
+    pub fn hash_output(&mut self) {
+        self.hasher = Some(Box::default());
     }
 
     /// For ending the run while another thread waits on it.
@@ -166,7 +174,8 @@ impl<'a> Running<'a> {
             return Err(Error::new("interrupted"));
         }
         let (output, errors) = (std::mem::take(&mut self.output), std::mem::take(&mut self.errors));
-        Ok(Outcome { usage, output, errors, scratch: self.scratch.take() })
+        let output_hash = self.hasher.take().map(|hasher| hasher.finalize().into());
+        Ok(Outcome { usage, output, output_hash, errors, scratch: self.scratch.take() })
     }
 }
 
@@ -178,6 +187,9 @@ impl Read for Running<'_> {
         self.wait()?;
         let Some(stdout) = &mut self.stdout else { return Ok(0) };
         let count = stdout.read(buffer)?;
+        if let Some(hasher) = &mut self.hasher {
+            hasher.update(&buffer[..count]);
+        }
         let before = self.output_size.0;
         self.output_size.0 += count as u64;
         if before < BUSY_PIPE && self.output_size.0 >= BUSY_PIPE {

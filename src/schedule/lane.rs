@@ -4,18 +4,22 @@
 //! is skipped. A case that ran ahead and turns out to be skipped is reported as skipped.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::work::Contestant;
 use super::{Plan, Site};
 use crate::judge::{Judged, Skipper, Skipping};
-use crate::model::{CaseResult, Command, Role, Submission, SubmissionResult, Verdict, Work};
-use crate::toolchain::Runnable;
+use crate::model::{CaseResult, Command, Piece, Role, Submission, SubmissionResult, Verdict, Work};
 
 pub struct Lane<'a> {
+    pub submission: &'a Submission,
+    /// Its place among the submissions, and the cases that are this run's to judge.
+    pub piece: Piece,
     pub site: &'a Site<'a>,
     pub result: SubmissionResult,
     /// From the build until the last case.
-    pub program: Option<Arc<Runnable>>,
+    pub program: Option<Arc<Contestant>>,
     pub finished: bool,
     skipper: Skipper<'a>,
     /// The first case not yet handed out.
@@ -28,7 +32,9 @@ pub struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(submission: &Submission, site: &'a Site<'a>, plan: &Plan<'_>) -> Self {
+    pub fn new(place: usize, cases: Range<usize>, sites: &'a [Site<'a>], plan: &Plan<'a>) -> Self {
+        let submission = &plan.submissions[place];
+        let site = &sites[submission.problem];
         let problem = site.problem;
         let path = match &submission.work {
             Work::Program(program) => Some(crate::files::paths::relative(&program.path)),
@@ -47,36 +53,47 @@ impl<'a> Lane<'a> {
         };
         // A solver's declaration speaks of all cases, unless its home judge would stop too.
         let may_stop = submission.expectation.as_ref().is_none_or(|expectation| expectation.stops_early);
-        let rules = Skipping {
-            max_timeouts: problem.max_timeouts,
-            decided_groups: may_stop && !plan.all_cases && !plan.filtered,
-        };
+        let skips = may_stop && !plan.all_cases && !plan.filtered;
+        // Without the cases before its own, a shard cannot know what is skipped. The merge decides that.
+        let (first, leads) = (cases.start, cases.start == 0);
+        let skipper = Skipper::new(
+            &site.scheme,
+            Skipping { max_timeouts: problem.max_timeouts.filter(|_| leads), decided_groups: skips && leads },
+        );
+        let piece = Piece { place, cases, skips, expectation: None };
         let (running, late) = Default::default();
         Self {
+            submission,
+            piece,
             site,
             result,
             program: None,
             finished: false,
-            skipper: Skipper::new(&site.scheme, rules),
-            next: 0,
-            settled: 0,
+            skipper,
+            next: first,
+            settled: first,
             running,
             late,
         }
     }
 
-    pub fn start(&mut self, program: Arc<Runnable>) {
+    pub fn start(&mut self, program: Arc<Contestant>) {
         self.program = Some(program);
         self.result.cases = vec![CaseResult::default(); self.site.problem.cases.len()];
     }
 
+    /// Other shards judge some of its cases.
+    pub fn is_split(&self) -> bool {
+        self.piece.cases.len() < self.result.cases.len()
+    }
+
     pub fn all_handed_out(&self) -> bool {
-        self.next == self.result.cases.len()
+        self.next == self.piece.cases.end
     }
 
     /// How many cases need no further run, late ones aside.
     pub fn progress(&self) -> usize {
-        if self.finished { self.site.problem.cases.len() } else { self.next - self.running.len() }
+        if self.finished { self.piece.cases.len() } else { self.next - self.piece.cases.start - self.running.len() }
     }
 
     /// The next case that is ready to run.
@@ -131,7 +148,7 @@ impl<'a> Lane<'a> {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.settled == self.result.cases.len()
+        self.result.cases.is_empty() || self.settled == self.piece.cases.end
     }
 
     /// Concludes with the cases that there are, whether or not that is all of them.
@@ -144,7 +161,7 @@ impl<'a> Lane<'a> {
         if !self.result.cases.is_empty() {
             self.site.scheme.conclude(&mut self.result);
         }
-        let factor = self.program.take().map(|program| self.site.problem.time_factor(&program.language));
+        let factor = self.program.take().map(|program| self.site.problem.time_factor(&program.runnable.language));
         let limit = self.site.time_limit.get().and_then(|limit| limit.as_ref().ok());
         self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
     }

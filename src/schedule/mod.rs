@@ -6,7 +6,9 @@
 mod gather;
 mod lane;
 mod queue;
+mod shard;
 mod site;
+mod store;
 mod work;
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -15,7 +17,7 @@ pub use site::Site;
 
 use self::queue::Queue;
 use crate::judge::Bench;
-use crate::model::{Command, Error, Problem, Result, Results, Submission, SubmissionResult};
+use crate::model::{Command, Error, Problem, Result, Results, Shard, Submission, SubmissionResult};
 use crate::prepare::Workshop;
 use crate::sandbox::{Sandbox, interrupt};
 
@@ -37,6 +39,9 @@ pub struct Plan<'a> {
     pub fail_fast: bool,
     /// A solver whose toolchain is absent is `SKIP`, not `JE`.
     pub skip_unavailable: bool,
+    /// How often each case is run.
+    pub repeats: usize,
+    pub shard: Option<Shard>,
 }
 
 pub enum Event<'a> {

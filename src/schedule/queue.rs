@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lane::Lane;
 use super::work::{Built, Done, Job};
-use super::{Event, Listener, Plan, Site};
+use super::{Event, Listener, Plan, Site, shard};
 use crate::judge::expectation;
 use crate::model::{Program, Verdict, Work};
 use crate::prepare::Kit;
@@ -43,20 +43,24 @@ pub struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     pub fn new(plan: &'a Plan<'a>, sites: &'a [Site<'a>], listener: Listener<'a>) -> Self {
-        let submissions = plan.submissions.iter();
-        let runs = |index: &usize| !matches!(plan.submissions[*index].work, Work::Settled(..));
-        let to_build: VecDeque<usize> = (0..plan.submissions.len()).filter(runs).collect();
-        let used: BTreeSet<usize> = to_build.iter().map(|&lane| plan.submissions[lane].problem).collect();
+        let lanes: Vec<Lane<'a>> =
+            shard::share(plan).into_iter().map(|(place, cases)| Lane::new(place, cases, sites, plan)).collect();
+        let to_build: VecDeque<usize> =
+            (0..lanes.len()).filter(|&lane| !matches!(lanes[lane].submission.work, Work::Settled(..))).collect();
+        let used: BTreeSet<usize> = to_build.iter().map(|&lane| lanes[lane].submission.problem).collect();
+        // A problem that no shard has work on falls to the first.
+        let spoken_for: BTreeSet<usize> = plan.submissions.iter().map(|submission| submission.problem).collect();
+        let left_to_us = |problem: &usize| {
+            plan.prepare_all && !spoken_for.contains(problem) && plan.shard.is_none_or(|shard| shard.index == 1)
+        };
         let mut queue = Self {
             plan,
             sites,
             listener,
-            lanes: submissions
-                .clone()
-                .map(|submission| Lane::new(submission, &sites[submission.problem], plan))
-                .collect(),
+            total: lanes.iter().map(|lane| lane.piece.cases.len()).sum(),
+            lanes,
             to_equip: (0..sites.len())
-                .filter(|problem| plan.prepare_all || used.contains(problem))
+                .filter(|problem| left_to_us(problem) || used.contains(problem))
                 .filter(|&problem| !sites[problem].materials.is_empty())
                 .collect(),
             tools_to_build: VecDeque::new(),
@@ -70,7 +74,6 @@ impl<'a> Queue<'a> {
             alone: false,
             failed: false,
             done: 0,
-            total: submissions.clone().map(|submission| sites[submission.problem].problem.cases.len()).sum(),
             idle: 0,
             abandoned: false,
         };
@@ -80,8 +83,8 @@ impl<'a> Queue<'a> {
             queue.tools_to_build.extend(tools.iter().map(|&tool| (problem, tool)));
             tools.is_empty()
         });
-        for (index, submission) in submissions.enumerate() {
-            if let Work::Settled(verdict, message) = &submission.work {
+        for index in 0..queue.lanes.len() {
+            if let Work::Settled(verdict, message) = &queue.lanes[index].submission.work {
                 queue.advance(index, |lane| lane.end_with(*verdict, message.clone()));
             }
         }
@@ -108,13 +111,17 @@ impl<'a> Queue<'a> {
                     .pop_front()
                     .map(|(problem, tool)| Job::BuildTool { problem, program: Box::new(tool.clone()) })
             })
-            .or_else(|| build_first.then(|| self.to_build.pop_front().map(Job::Build))?)
+            .or_else(|| build_first.then(|| self.take_build())?)
             .or_else(|| self.take_preparation())
             .or_else(|| self.take_case())
-            .or_else(|| self.to_build.pop_front().map(Job::Build))
+            .or_else(|| self.take_build())
             .or_else(|| self.take_late_case())?;
         self.running += 1;
         Some(job)
+    }
+
+    fn take_build(&mut self) -> Option<Job> {
+        self.to_build.pop_front().map(|lane| Job::Build { lane, submission: self.lanes[lane].piece.place })
     }
 
     fn take_preparation(&mut self) -> Option<Job> {
@@ -176,7 +183,7 @@ impl<'a> Queue<'a> {
             Done::Built { lane, built } => self.start(lane, built),
             Done::Judged { lane, case, judged } => {
                 let expected_to_pass =
-                    self.plan.submissions[lane].expectation.as_ref().is_none_or(|expectation| expectation.is_correct());
+                    self.lanes[lane].submission.expectation.as_ref().is_none_or(|expectation| expectation.is_correct());
                 self.failed |= expected_to_pass
                     && judged.result.verdict != Verdict::Ac
                     && (!judged.narrowly_late || judged.result.retimed);
@@ -193,11 +200,9 @@ impl<'a> Queue<'a> {
         self.advance(index, |lane| {
             (lane.result.language, lane.result.source_hash) = built.identity.unzip();
             lane.result.sources = built.sources;
+            (lane.result.toolchain, lane.result.toolchain_hash) = built.toolchain;
             match built.program {
-                Ok(program) => {
-                    lane.result.toolchain.clone_from(&program.toolchain);
-                    lane.start(program);
-                }
+                Ok(program) => lane.start(program),
                 Err(BuildError::Compile(errors)) => lane.end_with(Verdict::Ce, Some(errors)),
                 Err(BuildError::Unavailable(error)) if skip_unavailable => {
                     lane.end_with(Verdict::Skip, Some(error.one_line()))
@@ -221,13 +226,15 @@ impl<'a> Queue<'a> {
             lane.conclude();
             lane.finished = true;
             let skipped = lane.result.verdict == Verdict::Skip;
-            if let Some(declared) = self.plan.submissions[index].expectation.as_ref().filter(|_| !skipped) {
+            if let Some(declared) = lane.submission.expectation.as_ref().filter(|_| !skipped && !lane.is_split()) {
                 expectation::record(declared, &lane.site.problem.groups, &mut lane.result, self.plan.filtered);
             }
-            self.failed |= !lane
-                .result
-                .as_expected
-                .unwrap_or(matches!(lane.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
+            // A known-bad solver that is split cannot be told from a failure here.
+            self.failed |= !lane.is_split()
+                && !lane
+                    .result
+                    .as_expected
+                    .unwrap_or(matches!(lane.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
             (self.listener)(Event::Finished(&lane.result));
         }
         if lane.progress() != before {

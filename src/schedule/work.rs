@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::store::Store;
 use super::{Plan, Site};
 use crate::judge::{self, Bench, Judged, Task};
 use crate::model::{Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work};
@@ -20,11 +21,14 @@ pub enum Job {
         problem: usize,
         case: usize,
     },
-    Build(usize),
+    Build {
+        lane: usize,
+        submission: usize,
+    },
     Judge {
         lane: usize,
         case: usize,
-        program: Arc<Runnable>,
+        program: Arc<Contestant>,
         again: bool,
     },
 }
@@ -37,11 +41,19 @@ pub enum Done {
     Judged { lane: usize, case: usize, judged: Judged },
 }
 
+/// A submission, built.
+pub struct Contestant {
+    pub runnable: Runnable,
+    problem: usize,
+    store: Option<Store>,
+}
+
 pub struct Built {
     /// Its language and the hash of its sources, if they could be read.
     pub identity: Option<(LanguageId, Digest)>,
+    pub toolchain: (Option<String>, Option<Digest>),
     pub sources: Vec<SourceFile>,
-    pub program: Result<Arc<Runnable>, BuildError>,
+    pub program: Result<Arc<Contestant>, BuildError>,
 }
 
 impl Done {
@@ -74,12 +86,13 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
                 material: Material::prepare(site.problem, source, kit, plan.workshop, bench),
             }
         }
-        Job::Build(lane) => Done::Built { lane, built: build(&plan.submissions[lane], plan, bench) },
+        Job::Build { lane, submission } => {
+            Done::Built { lane, built: build(&plan.submissions[submission], plan, bench) }
+        }
         Job::Judge { lane, case, program, again } => {
-            let site = &sites[plan.submissions[lane].problem];
-            let judged = run(site, case, &program, bench);
-            let mut judged = judged.unwrap_or_else(|error| Judged::error(&site.problem.cases[case].name, &error));
-            judged.result.retimed = again;
+            let site = &sites[program.problem];
+            let judged = run(site, case, &program, again, plan, bench);
+            let judged = judged.unwrap_or_else(|error| Judged::error(&site.problem.cases[case].name, &error));
             Done::Judged { lane, case, judged }
         }
     }
@@ -87,12 +100,13 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
 
 fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let builder = plan.workshop.builder;
-    let (mut identity, mut origins) = (None, Vec::new());
+    let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
     let program = match &submission.work {
         Work::Program(program) => {
             Sources::gather(program, &plan.problems[submission.problem].includes, builder.languages).and_then(
                 |sources| {
                     identity = Some((sources.language.id.clone(), sources.digest()));
+                    toolchain = builder.describe_toolchain(&sources);
                     origins.clone_from(&sources.origins);
                     builder.build(&sources, &mut bench.runner)
                 },
@@ -103,18 +117,43 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     };
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
-    Built { identity, sources: origins, program: program.map(Arc::new) }
+    let contestant = |runnable| {
+        Arc::new(Contestant { store: Store::open(plan, submission, &runnable), problem: submission.problem, runnable })
+    };
+    Built { identity, sources: origins, toolchain, program: program.map(contestant) }
 }
 
-fn run(site: &Site<'_>, case: usize, program: &Runnable, bench: &mut Bench) -> Result<Judged> {
+fn run(
+    site: &Site<'_>,
+    case: usize,
+    contestant: &Contestant,
+    again: bool,
+    plan: &Plan<'_>,
+    bench: &mut Bench,
+) -> Result<Judged> {
+    let program = &contestant.runnable;
     let (material, limit) =
         site.materials[case].get().zip(site.time_limit.get()).expect("a case is judged only once it is ready");
     let (problem, case) = (site.problem, &site.problem.cases[case]);
     let answer = material.answer(problem, case)?;
     let time_limit = limit.clone()?.times(problem.time_factor(&program.language));
-    let task =
-        Task { problem, case, jury: site.jury()?, input: material.input(case), program, time_limit, explain: true };
-    let mut judged = judge::judge(bench, &task, answer);
+    let task = Task {
+        problem,
+        case,
+        jury: site.jury()?,
+        input: material.input(case),
+        program,
+        time_limit,
+        explain: true,
+        hash_output: false,
+    };
+    let store = contestant.store.as_ref().map(|store| material.key(&task).map(|key| (store, key))).transpose()?;
+    let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
+        let mut judged = judge::judge_repeatedly(bench, &task, answer, plan.repeats);
+        judged.result.retimed = again;
+        store.inspect(|(store, key)| store.put(*key, case, &judged));
+        judged
+    });
     judged.result.reference_cpu_ms = material.reference_cpu;
     Ok(judged)
 }

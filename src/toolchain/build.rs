@@ -70,6 +70,13 @@ impl<'a> Builder<'a> {
         Self { languages, toolchains, cache, preludes, built: Once::default(), checked: Once::default() }
     }
 
+    /// The version of the toolchain for these sources, and a hash of it with the language's commands.
+    pub fn describe_toolchain(&self, sources: &Sources<'_>) -> (Option<String>, Option<Digest>) {
+        let Ok((language, toolchain)) = self.toolchain_for(sources) else { return (None, None) };
+        let hash = Digest::of_value(&(&language.build, &language.run, &language.environment, toolchain.identity));
+        (Some(toolchain.version.clone()).filter(|version| !version.is_empty()), Some(hash))
+    }
+
     pub fn build(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
         let (language, toolchain) = self.toolchain_for(sources)?;
         let source_hash = sources.digest();
@@ -90,7 +97,6 @@ impl<'a> Builder<'a> {
             identity,
             language: language.id,
             source_hash,
-            toolchain: Some(toolchain.version.clone()).filter(|version| !version.is_empty()),
             processes: language.processes,
             extra_memory: language.extra_memory,
             out_of_memory: language.out_of_memory,

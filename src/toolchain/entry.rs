@@ -35,7 +35,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn load(cache: &Cache, key: Digest) -> Option<Self> {
-        let entry = Some(cache.path(Shelf::Builds, key)).filter(|entry| entry.exists())?;
+        let entry = Some(cache.used(Shelf::Builds, key)).filter(|entry| entry.exists())?;
         let folder = entry.join(FILES);
         let manifest = fs::read(entry.join(MANIFEST)).ok().and_then(|bytes| journal::unseal::<(Hashes, Notes)>(&bytes));
         let intact = |(name, hash): (&PathBuf, &Digest)| {

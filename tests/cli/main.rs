@@ -3,6 +3,7 @@
 mod archives;
 mod basics;
 mod checkers;
+mod ci_reports;
 mod classroom;
 mod confinement;
 mod docs;
@@ -13,3 +14,5 @@ mod lab;
 mod pack;
 mod packages;
 mod plain_layouts;
+mod regression;
+mod slurm;

@@ -1,5 +1,6 @@
 //! Results as text for a terminal or a log.
 
+mod changes;
 mod class;
 mod failure;
 pub mod intake;
@@ -40,8 +41,14 @@ pub fn write(results: &Results, detail: Detail, elapsed: Option<Millis>, out: &m
     facts.push(format!("sandbox {}", results.sandbox));
     writeln!(out, "{summary} {}", paint(DIM, format!("({})", facts.join(", "))))?;
     if !results.complete {
-        writeln!(out, "{}", paint(style::DOUBT.bold(), "These results are incomplete."))?;
+        let shard = results
+            .shard
+            .as_ref()
+            .filter(|notes| notes.finished)
+            .map(|notes| format!("This is shard {}; `ojgrade report` merges the shards.", notes.shard));
+        writeln!(out, "{}", paint(style::DOUBT.bold(), shard.as_deref().unwrap_or("These results are incomplete.")))?;
     }
+    results.changes.iter().try_for_each(|changes| changes::write(changes, detail, out))?;
     Ok(())
 }
 

@@ -15,7 +15,7 @@ const SLOWEST_LISTED: usize = 3;
 /// Returns the summary.
 pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<String> {
     for submission in &results.submissions {
-        if !submission.cases.is_empty() {
+        if !submission.cases.is_empty() && (rivals(results, submission).len() == 1 || detail == Detail::All) {
             let toolchain =
                 submission.toolchain.as_ref().map(|toolchain| format!(" ({toolchain})")).unwrap_or_default();
             writeln!(
@@ -34,6 +34,12 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     }
     if let [only] = results.submissions.as_slice() {
         return Ok(summary(results, only));
+    }
+    for submission in &results.submissions {
+        let rivals = rivals(results, submission);
+        if rivals.len() > 1 && std::ptr::eq(rivals[0], submission) {
+            write_side_by_side(&rivals, detail, out)?;
+        }
     }
     let mut table = Table::new([
         ("program", Left),
@@ -62,6 +68,70 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     table.write(out, "")?;
     let verdicts = tally(results.submissions.iter().map(|submission| submission.verdict));
     Ok(format!("\n{}: {verdicts}", counted(results.submissions.len(), "program")))
+}
+
+/// The programs that ran on the same cases as this one, itself included.
+fn rivals<'a>(results: &'a Results, submission: &SubmissionResult) -> Vec<&'a SubmissionResult> {
+    let alike = |other: &&SubmissionResult| {
+        other.problem == submission.problem && !other.cases.is_empty() && other.cases.len() == submission.cases.len()
+    };
+    results.submissions.iter().filter(alike).filter(|other| other.cases[0].name == submission.cases[0].name).collect()
+}
+
+/// Of many cases, those on which some program fails come first, then the slowest.
+fn write_side_by_side(rivals: &[&SubmissionResult], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    let on = |index: usize| rivals.iter().map(move |rival| &rival.cases[index]);
+    let mut listed: Vec<usize> = (0..rivals[0].cases.len()).collect();
+    if detail == Detail::Brief && listed.len() > LISTED {
+        listed.sort_by_key(|&index| {
+            std::cmp::Reverse((
+                on(index).any(|case| case.verdict.is_failure()),
+                on(index).map(|case| case.cpu_ms.duration()).max(),
+            ))
+        });
+        listed.truncate(LISTED / 2);
+    }
+    let columns = rivals.iter().map(|rival| (rival.name.as_str(), Right));
+    let mut table =
+        Table::new([(rivals[0].problem.as_str(), Left)].into_iter().chain(columns).chain([("reference", Right)]));
+    for &index in &listed {
+        let cell = |case: &CaseResult| match case.verdict {
+            Verdict::Skip | Verdict::Je => Cell::verdict(case.verdict),
+            verdict => Cell::styled(
+                style::of_verdict(verdict),
+                format!(
+                    "{verdict} {:>7}{}",
+                    case.cpu_ms,
+                    spread(case).map(|spread| format!(" ({spread})")).unwrap_or_default()
+                ),
+            ),
+        };
+        let case = &rivals[0].cases[index];
+        table.row(
+            [Cell::new(&case.name)].into_iter().chain(on(index).map(cell)).chain([Cell::maybe(case.reference_cpu_ms)]),
+        );
+    }
+    table.write(out, "")?;
+    if listed.len() < rivals[0].cases.len() {
+        writeln!(
+            out,
+            "{}",
+            paint(
+                DIM,
+                format!("… and {}; -v lists them all", counted(rivals[0].cases.len() - listed.len(), "other case"))
+            )
+        )?;
+    }
+    writeln!(out)
+}
+
+fn spread(case: &CaseResult) -> Option<String> {
+    let repeats = case.repeats.as_ref()?;
+    let varies = if repeats.varies { "; the output varies" } else { "" };
+    Some(format!(
+        "median {} of {}, {} to {}{varies}",
+        repeats.median_cpu_ms, repeats.runs, repeats.min_cpu_ms, repeats.max_cpu_ms
+    ))
 }
 
 pub fn write_cases(submission: &SubmissionResult, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
@@ -108,7 +178,7 @@ fn case_row(case: &CaseResult) -> [Cell; 6] {
         Cell::maybe(ran.then_some(case.cpu_ms)),
         Cell::maybe(case.reference_cpu_ms),
         Cell::maybe(ran.then_some(Size::from_kib(case.memory_kib))),
-        Cell::styled(DIM, note),
+        Cell::styled(DIM, spread(case).as_deref().unwrap_or(note)),
     ]
 }
 

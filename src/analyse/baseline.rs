@@ -1,0 +1,249 @@
+//! What changed since earlier results, and why.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::slowdown;
+use crate::model::{
+    CaseFacts, CaseResult, Cause, Change, ChangeKind, Command, ProblemResult, Results, SubmissionResult, Verdict,
+};
+
+/// One submission in one set of results, with what it was judged on.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub results: &'a Results,
+    pub problem: &'a ProblemResult,
+    pub work: &'a SubmissionResult,
+    pub facts: &'a HashMap<&'a str, &'a CaseFacts>,
+}
+
+type Facts<'a> = HashMap<&'a str, (&'a ProblemResult, HashMap<&'a str, &'a CaseFacts>)>;
+
+fn facts(results: &Results) -> Facts<'_> {
+    results
+        .problems
+        .iter()
+        .map(|problem| {
+            (problem.name.as_str(), (problem, problem.cases.iter().map(|case| (case.name.as_str(), case)).collect()))
+        })
+        .collect()
+}
+
+fn sides<'a>(results: &'a Results, facts: &'a Facts<'a>) -> impl Iterator<Item = Side<'a>> {
+    results.submissions.iter().filter_map(move |work| {
+        facts.get(work.problem.as_str()).map(|(problem, facts)| Side { results, problem, work, facts })
+    })
+}
+
+impl<'a> Side<'a> {
+    /// Between runs, a student's work goes by author and problem, and any other program by its path.
+    fn identity(&self) -> (&'a str, &'a str) {
+        (self.work.author.as_ref().unwrap_or(&self.work.name), &self.work.problem)
+    }
+
+    fn passes(&self) -> bool {
+        self.work.as_expected.unwrap_or(matches!(self.work.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing))
+    }
+
+    fn standing(&self) -> String {
+        let declared = if self.work.as_expected == Some(false) && !self.work.is_declared_correct() {
+            ", not as declared"
+        } else {
+            ""
+        };
+        format!("{}{declared}", self.work.verdict)
+    }
+
+    fn change(&self, kind: ChangeKind, before: Option<String>, after: Option<String>, causes: Vec<Cause>) -> Change {
+        Change {
+            kind,
+            problem: self.work.problem.clone(),
+            submission: Some(self.work.name.clone()),
+            cases: Vec::new(),
+            before,
+            after,
+            causes,
+        }
+    }
+}
+
+/// With `max_slowdown`, programs that have slowed by more than that factor are changes too.
+pub fn changes(old: &Results, new: &Results, max_slowdown: Option<f64>) -> Vec<Change> {
+    let (old_facts, new_facts) = (facts(old), facts(new));
+    let mut before: BTreeMap<_, Side<'_>> = sides(old, &old_facts).map(|side| (side.identity(), side)).collect();
+    let mut changes = Vec::new();
+    for now in sides(new, &new_facts) {
+        let Some(then) = before.remove(&now.identity()) else {
+            changes.push(now.change(
+                if now.passes() { ChangeKind::New } else { ChangeKind::NewFailure },
+                None,
+                Some(now.standing()),
+                Vec::new(),
+            ));
+            continue;
+        };
+        changes.extend(of_submission(then, now));
+        if let Some((before, after)) = max_slowdown.and_then(|most| slowdown::beyond(then, now, most)) {
+            let causes = Some(causes(then, now, None)).filter(|causes| causes != &[Cause::Flaky]).unwrap_or_default();
+            changes.push(now.change(ChangeKind::Slower, Some(before), Some(after), causes));
+        }
+    }
+    if new.complete {
+        changes.extend(
+            before.into_values().map(|then| then.change(ChangeKind::Gone, Some(then.standing()), None, Vec::new())),
+        );
+    }
+    changes.extend(new.problems.iter().flat_map(|problem| of_problem(old, new, problem, &old_facts, &new_facts)));
+    changes.sort_by_key(|change| change.kind);
+    changes
+}
+
+fn of_problem(
+    old: &Results,
+    new: &Results,
+    problem: &ProblemResult,
+    old_facts: &Facts<'_>,
+    new_facts: &Facts<'_>,
+) -> Vec<Change> {
+    let change = |kind, cases, after| Change {
+        kind,
+        problem: problem.name.clone(),
+        submission: None,
+        cases,
+        before: None,
+        after,
+        causes: Vec::new(),
+    };
+    let earlier = old_facts.get(problem.name.as_str());
+    let new_faults =
+        problem.faults.iter().filter(|fault| earlier.is_none_or(|(earlier, _)| !earlier.faults.contains(fault)));
+    let mut changes: Vec<Change> =
+        new_faults.map(|fault| change(ChangeKind::NewFailure, Vec::new(), Some(fault.clone()))).collect();
+    if let Some(((earlier, had), (_, has))) = earlier.zip(new_facts.get(problem.name.as_str())) {
+        for (kind, from, others, partial) in
+            [(ChangeKind::New, problem, had, old.filtered), (ChangeKind::Gone, *earlier, has, new.filtered)]
+        {
+            let cases: Vec<String> = from
+                .cases
+                .iter()
+                .map(|case| case.name.clone())
+                .filter(|name| !others.contains_key(name.as_str()))
+                .collect();
+            changes.extend((!cases.is_empty() && !partial).then(|| change(kind, cases, None)));
+        }
+    }
+    changes
+}
+
+fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
+    // A known-bad solver is meant to fail, so only the whole of it can regress.
+    let by_case = !then.work.cases.is_empty()
+        && !now.work.cases.is_empty()
+        && (now.work.expected.is_none() || now.work.is_declared_correct());
+    let mut changes = if by_case { of_cases(then, now) } else { Vec::new() };
+    let all_causes = || {
+        let each = now.work.cases.iter().flat_map(|case| causes(then, now, Some(&case.name)));
+        let all: BTreeSet<Cause> = each.chain(causes(then, now, None)).filter(|cause| *cause != Cause::Flaky).collect();
+        if all.is_empty() { vec![Cause::Flaky] } else { all.into_iter().collect() }
+    };
+    let lost_its_passes = now.work.verdict == Verdict::Ce && then.work.passed() > 0 && !now.passes();
+    let whole = match (then.passes(), now.passes()) {
+        _ if by_case || now.work.verdict == Verdict::Skip => None,
+        (true, false) if then.work.verdict == Verdict::Missing => Some(ChangeKind::NewFailure),
+        (true, false) => Some(ChangeKind::Regressed),
+        (false, false) => lost_its_passes.then_some(ChangeKind::Regressed),
+        (_, true) if now.work.verdict == Verdict::Missing => {
+            (then.work.verdict != Verdict::Missing).then_some(ChangeKind::Gone)
+        }
+        (false, true) => Some(ChangeKind::Fixed),
+        (true, true) => (then.work.verdict == Verdict::Missing).then_some(ChangeKind::New),
+    };
+    changes.extend(whole.map(|kind| now.change(kind, Some(then.standing()), Some(now.standing()), all_causes())));
+
+    let comparable = now.results.command == Command::Grade
+        && !now.results.filtered
+        && !then.results.filtered
+        && now.results.complete;
+    let same = then
+        .work
+        .score
+        .zip(now.work.score)
+        .map_or(then.work.score == now.work.score, |(before, after)| before.same_as(after));
+    if comparable && !same {
+        let grade =
+            |side: Side<'_>| Some(side.work.score.map_or(side.work.verdict.to_string(), |score| score.to_string()));
+        let mut causes: BTreeSet<Cause> = changes.iter().flat_map(|change| change.causes.clone()).collect();
+        let worths = |side: Side<'_>| {
+            (
+                side.problem.groups.clone(),
+                side.problem.cases.iter().map(|case| (case.name.clone(), case.worth.points)).collect::<Vec<_>>(),
+            )
+        };
+        causes.extend((worths(then) != worths(now)).then_some(Cause::Scoring));
+        changes.push(now.change(
+            ChangeKind::GradeMoved,
+            grade(then),
+            grade(now),
+            if causes.is_empty() { all_causes() } else { causes.into_iter().collect() },
+        ));
+    }
+    changes
+}
+
+/// Cases that changed alike, for the same causes, make one change.
+fn of_cases(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
+    let earlier: HashMap<&str, &CaseResult> = then.work.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+    let share =
+        |side: Side<'_>, case: &CaseResult| Some(case.score?.0 / side.facts.get(case.name.as_str())?.worth.points.0);
+    let mut alike: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for case in now.work.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je)) {
+        let old =
+            earlier.get(case.name.as_str()).copied().filter(|old| !matches!(old.verdict, Verdict::Skip | Verdict::Je));
+        let gain = old.and_then(|old| Some(share(now, case)? - share(then, old)?)).unwrap_or(0.0);
+        let kind = match (old.map(|old| old.verdict), case.verdict) {
+            (None | Some(Verdict::Ac), Verdict::Ac) => continue,
+            (None, _) => ChangeKind::NewFailure,
+            (Some(Verdict::Ac), _) => ChangeKind::Regressed,
+            (Some(_), Verdict::Ac) => ChangeKind::Fixed,
+            (Some(Verdict::Pc), _) if gain < -1e-9 => ChangeKind::Regressed,
+            (Some(_), _) => continue,
+        };
+        let causes = if old.is_some() { causes(then, now, Some(&case.name)) } else { Vec::new() };
+        alike.entry((kind, old.map(|old| old.verdict), case.verdict, causes)).or_default().push(case.name.clone());
+    }
+    let change = |((kind, before, after, causes), cases): ((_, Option<Verdict>, Verdict, _), _)| Change {
+        cases,
+        ..now.change(kind, before.map(|verdict| verdict.to_string()), Some(after.to_string()), causes)
+    };
+    alike.into_iter().map(change).collect()
+}
+
+/// What differs between two runs of a submission, on one case if that is given.
+fn causes(then: Side<'_>, now: Side<'_>, case: Option<&str>) -> Vec<Cause> {
+    let facts = case.and_then(|case| then.facts.get(case).zip(now.facts.get(case)));
+    let ran = !then.work.cases.is_empty() && !now.work.cases.is_empty();
+    let limits = |side: Side<'_>| {
+        (
+            side.work.time_limit_ms,
+            side.problem.memory_limit_kib,
+            side.problem.output_limit_bytes,
+            side.problem.processes,
+        )
+    };
+    let toolchain = |side: Side<'_>| (side.work.toolchain.clone(), side.work.toolchain_hash);
+    let same_language = then.work.language == now.work.language;
+    let all = [
+        (Cause::Program, then.work.source_hash != now.work.source_hash),
+        (Cause::Input, facts.is_some_and(|(before, after)| before.input_hash != after.input_hash)),
+        (Cause::Answer, facts.is_some_and(|(before, after)| before.answer_hash != after.answer_hash)),
+        (
+            Cause::Limits,
+            ran && (same_language || then.problem.time_limit_ms != now.problem.time_limit_ms)
+                && limits(then) != limits(now),
+        ),
+        (Cause::Checking, ran && then.problem.checking_hash != now.problem.checking_hash),
+        (Cause::Toolchain, same_language && toolchain(then) != toolchain(now)),
+        (Cause::Sandbox, then.results.sandbox != now.results.sandbox),
+    ];
+    let causes: Vec<Cause> = all.into_iter().filter_map(|(cause, differs)| differs.then_some(cause)).collect();
+    if causes.is_empty() { vec![Cause::Flaky] } else { causes }
+}

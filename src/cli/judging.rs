@@ -1,0 +1,153 @@
+//! What `run`, `grade` and `verify` have in common: their flags, and the way from submissions to results.
+
+use std::num::NonZeroU16;
+
+use clap::Args;
+
+use super::baseline::Baseline;
+use super::engine::Engine;
+use super::slurm::{self, SlurmFlags};
+use super::workspace::Workspace;
+use crate::analyse::{audit, slowdown};
+use crate::files::paths;
+use crate::model::{ChangeKind, Command, Error, Problem, Result, Results, Shard, Submission, Work};
+use crate::report::progress::Progress;
+use crate::schedule::{self, Plan};
+use crate::toolchain::Builder;
+
+/// How often a program that seems slower, and the reference beside it, are run to confirm that.
+const CONFIRMING_RUNS: usize = 5;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Running")]
+pub struct JudgingFlags {
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Also run the cases that can no longer change a score
+    #[arg(long)]
+    all_cases: bool,
+    /// Run each case this many times: shows the median and the spread, and an output that varies
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroU16,
+    /// Do only this part of the work, from 1; `ojgrade report` merges the parts
+    #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    pub slurm: SlurmFlags,
+}
+
+/// One command's worth of judging.
+#[derive(Clone, Copy)]
+pub struct Assignment<'a> {
+    pub command: Command,
+    pub workspace: &'a Workspace,
+    pub engine: &'a Engine,
+    pub flags: &'a JudgingFlags,
+    pub baseline: Option<&'a Baseline>,
+    /// A report will hold the hashes of the cases.
+    pub fingerprints: bool,
+    pub skip_unavailable: bool,
+}
+
+impl Assignment<'_> {
+    /// Judges as the flags say: here, as one shard, or on a cluster. Then audits, and compares with the baseline.
+    pub fn judge(&self, mut submissions: Vec<Submission>) -> Result<Results> {
+        let (discovery, flags) = (&self.workspace.discovery, self.flags);
+        let asked_for =
+            |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
+        if let Some((_, refusal)) = discovery.refused.iter().find(asked_for) {
+            return Err(refusal.clone());
+        }
+        submissions.retain(|submission| !discovery.problems[submission.problem].cases.is_empty());
+        if submissions.is_empty() {
+            return Err(
+                Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")
+            );
+        }
+        let needs_files = |submission: &Submission| {
+            matches!(submission.work, Work::Command(_)) && discovery.problems[submission.problem].uses_files()
+        };
+        if submissions.iter().any(needs_files) {
+            return Err(Error::new("--command cannot judge a problem that reads or writes files")
+                .fix("give the program's source or executable instead"));
+        }
+
+        let mut results = match flags.slurm.tasks_to_submit() {
+            Some(tasks) => slurm::judge(tasks, self.workspace, &submissions)?,
+            None => {
+                let mut results = self.judge_here(&submissions, |plan| {
+                    (plan.fail_fast, plan.repeats) = (flags.fail_fast, flags.repeat.get().into());
+                    plan.shard = flags.shard.or(flags.slurm.own_shard());
+                })?;
+                if self.command == Command::Verify && results.complete {
+                    audit::audit(&mut results);
+                }
+                results
+            }
+        };
+        if let Some(baseline) = self.baseline {
+            baseline.compare(&mut results);
+            if results.complete && self.confirm_slowdowns(&mut results, &submissions)? {
+                baseline.compare(&mut results);
+            }
+        }
+        Ok(results)
+    }
+
+    /// Judges on this machine, by the usual plan after `adjust`.
+    pub fn judge_here(&self, submissions: &[Submission], adjust: impl FnOnce(&mut Plan<'_>)) -> Result<Results> {
+        let Self { command, workspace, engine, skip_unavailable, .. } = *self;
+        let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
+        let builder = Builder::new(&workspace.config.languages, &engine.cache, programs);
+        let (all_cases, prepare_all) = (self.flags.all_cases, command == Command::Verify);
+        let mut plan =
+            Plan { command, submissions, prepare_all, all_cases, skip_unavailable, ..engine.plan(workspace, &builder) };
+        (plan.workshop.time_reference, plan.workshop.validate) =
+            (command != Command::Verify, command == Command::Verify);
+        adjust(&mut plan);
+        plan.workshop.fingerprints =
+            self.fingerprints || plan.command != Command::Run || self.baseline.is_some() || plan.shard.is_some();
+
+        let progress = Progress::start();
+        let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
+        drop(progress);
+        let problems: &[Problem] = plan.problems;
+        let wanted = |name: &str| submissions.iter().any(|submission| problems[submission.problem].name == name);
+        results
+            .problems
+            .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
+        for submission in &mut results.submissions {
+            let messages = submission.cases.iter_mut().map(|case| &mut case.message).chain([&mut submission.message]);
+            messages.flatten().for_each(|message| *message = paths::with_archive_names(message));
+        }
+        results.rerun_flags.clone_from(&workspace.rerun_flags);
+        Ok(results)
+    }
+
+    /// Times each program that seems slower again, alone and beside its reference. Tells whether there was any.
+    fn confirm_slowdowns(&self, results: &mut Results, submissions: &[Submission]) -> Result<bool> {
+        let problems = &self.workspace.discovery.problems;
+        let slower: Vec<_> =
+            results.changes.iter().flatten().filter(|change| change.kind == ChangeKind::Slower).cloned().collect();
+        let seems_slower = |work: &&Submission| {
+            slower.iter().any(|change| {
+                change.submission.as_ref() == Some(&work.name) && change.problem == problems[work.problem].name
+            })
+        };
+        for suspect in submissions.iter().filter(seems_slower) {
+            let reference =
+                results.problem(&problems[suspect.problem].name).and_then(|problem| problem.reference.clone());
+            let solvers = self.workspace.solvers().into_iter();
+            let reference =
+                solvers.filter(|solver| solver.problem == suspect.problem && Some(&solver.name) == reference.as_ref());
+            let pair: Vec<Submission> = [suspect.clone()].into_iter().chain(reference).collect();
+            let measured = self.judge_here(&pair, |plan| {
+                (plan.command, plan.repeats, plan.jobs, plan.prepare_all) = (Command::Run, CONFIRMING_RUNS, 1, false);
+                (plan.workshop.time_reference, plan.workshop.validate) = (false, false);
+            })?;
+            slowdown::adopt_times(results, &measured.submissions[0], measured.submissions.get(1));
+        }
+        Ok(!slower.is_empty())
+    }
+}
