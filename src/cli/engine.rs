@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::slurm;
 use super::workspace::Workspace;
 use crate::files::cache::Cache;
 use crate::model::{Command, Error, Problem, Result, Size, Tier};
@@ -43,6 +44,8 @@ pub struct Engine {
     pub cache: Cache,
     pub sandbox: Arc<Sandbox>,
     pub jobs: usize,
+    /// What `-j` said, if it was given.
+    pub asked_jobs: Option<usize>,
     reuse: bool,
 }
 
@@ -64,6 +67,7 @@ impl EngineFlags {
             .into_iter()
             .chain([workspace.root.clone(), workspace.root.join("../reference"), cache.root().to_owned()])
             .collect();
+        secrets.push(slurm::SHARED.into());
         secrets.extend(workspace.unpacker.folders());
         for problem in problems {
             secrets.push(problem.folder.clone());
@@ -85,10 +89,12 @@ impl EngineFlags {
             };
             style::warning(format!("{cause}; {instead}. `ojgrade doctor` shows the fix"));
         }
+        let asked_jobs = self.jobs.map(|jobs| jobs.get().into());
         Ok(Engine {
             cache,
             sandbox,
-            jobs: self.jobs.map_or_else(|| default_jobs(problems), |jobs| jobs.get().into()),
+            jobs: asked_jobs.unwrap_or_else(|| default_jobs(problems)),
+            asked_jobs,
             reuse: !self.fresh,
         })
     }

@@ -11,6 +11,7 @@ use super::engine::{Confinement, EngineFlags};
 use super::gradebook::GradebookFlags;
 use super::judging::{Assignment, JudgingFlags};
 use super::reports::{self, ReportFlags};
+use super::slurm;
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
@@ -49,7 +50,7 @@ impl Grade {
         let (roster_file, gradebook_file) = (self.gradebook.roster.as_deref(), self.gradebook.target.as_deref());
         let inputs: Vec<&Path> = roster_file.into_iter().chain([self.class.as_path()]).collect();
         self.reports.check(gradebook_file, &inputs)?;
-        let (baseline, roster) = (self.baseline.load()?, self.gradebook.roster()?);
+        let (baseline, roster) = (self.judging.baseline(&self.baseline)?, self.gradebook.roster()?);
         let gradebook = self.gradebook.open(roster.as_ref())?;
         let workspace = self.problems.open(Beside::Ignored, Some(&self.class))?;
         let nobodys: Vec<&Path> = self.reports.targets().chain(roster_file).chain(gradebook_file).collect();
@@ -86,13 +87,16 @@ impl Grade {
             fingerprints: true,
             skip_unavailable: false,
         };
+        if flags.slurm.is_task() {
+            return slurm::serve(&assignment, class.submissions);
+        }
         let mut results = assignment.judge(class.submissions)?;
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
         if results.complete {
             results.insights = insights(&results, &assignment)?;
         }
-        Ok(self.reports.write(&results, gradebook.as_ref(), Some(started)))
+        Ok(self.reports.write(&results, gradebook.as_ref(), Some(started)).max(flags.slurm.standing(&results)))
     }
 
     fn show_matches(&self, class: &Class, workspace: &Workspace) -> Result<Standing> {

@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use clap::Args;
 
-use super::baseline::Baseline;
+use super::baseline::{Baseline, BaselineFlags};
 use super::engine::Engine;
 use super::slurm::{self, SlurmFlags};
 use super::workspace::Workspace;
@@ -37,6 +37,13 @@ pub struct JudgingFlags {
     pub slurm: SlurmFlags,
 }
 
+impl JudgingFlags {
+    /// A Slurm task leaves the comparing to the command that submitted it.
+    pub fn baseline(&self, flags: &BaselineFlags) -> Result<Option<Baseline>> {
+        if self.slurm.is_task() { Ok(None) } else { flags.load() }
+    }
+}
+
 /// One command's worth of judging.
 #[derive(Clone, Copy)]
 pub struct Assignment<'a> {
@@ -51,9 +58,9 @@ pub struct Assignment<'a> {
 }
 
 impl Assignment<'_> {
-    /// Judges as the flags say: here, as one shard, or on a cluster. Then audits, and compares with the baseline.
-    pub fn judge(&self, mut submissions: Vec<Submission>) -> Result<Results> {
-        let (discovery, flags) = (&self.workspace.discovery, self.flags);
+    /// The submissions that have cases, or why they cannot be judged.
+    pub fn admit(&self, mut submissions: Vec<Submission>) -> Result<Vec<Submission>> {
+        let discovery = &self.workspace.discovery;
         let asked_for =
             |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
         if let Some((_, refusal)) = discovery.refused.iter().find(asked_for) {
@@ -73,13 +80,16 @@ impl Assignment<'_> {
                 .fix("give the program's source or executable instead"));
         }
 
-        let mut results = match flags.slurm.tasks_to_submit() {
-            Some(tasks) => slurm::judge(tasks, self.workspace, &submissions)?,
+        Ok(submissions)
+    }
+
+    /// Judges as the flags say: here, as one shard, or on a cluster. Then audits, and compares with the baseline.
+    pub fn judge(&self, submissions: Vec<Submission>) -> Result<Results> {
+        let submissions = self.admit(submissions)?;
+        let mut results = match self.flags.slurm.tasks() {
+            Some(tasks) => slurm::judge(tasks, self, &submissions)?,
             None => {
-                let mut results = self.judge_here(&submissions, |plan| {
-                    (plan.fail_fast, plan.repeats) = (flags.fail_fast, flags.repeat.get().into());
-                    plan.shard = flags.shard.or(flags.slurm.own_shard());
-                })?;
+                let mut results = self.judge_shard(&submissions, self.flags.shard, self.engine.jobs)?;
                 if self.command == Command::Verify && results.complete {
                     audit::audit(&mut results);
                 }
@@ -93,6 +103,14 @@ impl Assignment<'_> {
             }
         }
         Ok(results)
+    }
+
+    /// Judges one shard, or everything, on this machine.
+    pub fn judge_shard(&self, submissions: &[Submission], shard: Option<Shard>, jobs: usize) -> Result<Results> {
+        self.judge_here(submissions, |plan| {
+            (plan.fail_fast, plan.repeats) = (self.flags.fail_fast, self.flags.repeat.get().into());
+            (plan.shard, plan.jobs) = (shard, jobs);
+        })
     }
 
     /// Judges on this machine, by the usual plan after `adjust`.

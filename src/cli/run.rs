@@ -9,6 +9,7 @@ use super::baseline::BaselineFlags;
 use super::engine::EngineFlags;
 use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
+use super::slurm;
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::Standing;
 use crate::discover::{Beside, Match};
@@ -44,7 +45,7 @@ impl Run {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
         self.reports.check(None, &[])?;
-        let baseline = self.baseline.load()?;
+        let baseline = self.judging.baseline(&self.baseline)?;
         let workspace = self.problems.open(Beside::Ignored, None)?;
         let mut submissions: Vec<Submission> =
             self.programs.iter().map(|path| submission(path, &workspace)).collect::<Result<_>>()?;
@@ -72,7 +73,11 @@ impl Run {
             fingerprints,
             skip_unavailable: false,
         };
-        Ok(self.reports.write(&assignment.judge(submissions)?, None, Some(started)))
+        if flags.slurm.is_task() {
+            return slurm::serve(&assignment, submissions);
+        }
+        let results = assignment.judge(submissions)?;
+        Ok(self.reports.write(&results, None, Some(started)).max(flags.slurm.standing(&results)))
     }
 }
 

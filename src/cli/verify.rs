@@ -8,6 +8,7 @@ use super::baseline::BaselineFlags;
 use super::engine::EngineFlags;
 use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
+use super::slurm;
 use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::discover::Beside;
@@ -37,7 +38,7 @@ impl Verify {
     pub fn execute(self) -> Result<Standing> {
         let started = Instant::now();
         self.reports.check(None, &[])?;
-        let baseline = self.baseline.load()?;
+        let baseline = self.judging.baseline(&self.baseline)?;
         let workspace = self.problems.open(Beside::Solvers, None)?;
         let submissions = workspace.solvers();
         if submissions.is_empty() {
@@ -57,6 +58,9 @@ impl Verify {
             fingerprints: true,
             skip_unavailable,
         };
+        if flags.slurm.is_task() {
+            return slurm::serve(&assignment, submissions);
+        }
         let mut results = assignment.judge(submissions)?;
         let strays = &workspace.discovery.strays;
         if !strays.is_empty() {
@@ -65,6 +69,10 @@ impl Verify {
                 listed(strays.iter().map(|path| paths::relative(path)), 20)
             ));
         }
-        Ok(self.reports.write(&results, None, Some(started)).max(workspace.report_refusals()))
+        Ok(self
+            .reports
+            .write(&results, None, Some(started))
+            .max(workspace.report_refusals())
+            .max(flags.slurm.standing(&results)))
     }
 }

@@ -1,0 +1,62 @@
+//! One hash of all that decides a command's results, so that shards of other files or flags are never taken for its own.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::Path;
+
+use crate::cli::workspace::Workspace;
+use crate::files::cache::Cache;
+use crate::files::paths;
+use crate::model::{Case, Digest, Include, Problem, Program, Submission, ValidatorKind};
+use crate::toolchain::Sources;
+
+pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submission]) -> Digest {
+    let (problems, languages) = (&workspace.discovery.problems, &workspace.config.languages);
+    // The debug form has every setting, also those added later. Archives are unpacked elsewhere each time.
+    let describe =
+        |value: &dyn std::fmt::Debug| Digest::of(paths::with_archive_names(&format!("{value:?}")).as_bytes());
+    let settings: Vec<Digest> = (problems.iter().map(|problem| describe(problem)))
+        .chain(submissions.iter().map(|submission| describe(submission)))
+        .chain([describe(languages)])
+        .collect();
+
+    let source = |program: &Program, includes: &[Include]| {
+        Sources::gather(program, includes, languages).ok().map(|sources| sources.digest())
+    };
+    let mut contents: Vec<Option<Digest>> = Vec::new();
+    for submission in submissions {
+        contents
+            .extend(submission.work.program().map(|program| source(program, &problems[submission.problem].includes)));
+    }
+    for index in submissions.iter().map(|submission| submission.problem).collect::<BTreeSet<_>>() {
+        let problem = &problems[index];
+        let solvers = problem.solvers.iter().map(|solver| &solver.program).chain(&problem.reference);
+        contents.extend(solvers.map(|program| source(program, &problem.includes)));
+        let mut generators: Vec<&Program> = problem
+            .cases_to_prepare()
+            .filter_map(|case| Some(&case.particulars().recipe.as_ref()?.generator))
+            .collect();
+        generators.dedup();
+        contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &[])));
+        contents.extend(problem.cases_to_prepare().flat_map(files_of).chain(grammars(problem)).map(content));
+    }
+    Cache::key(&(arguments, settings, contents))
+}
+
+fn files_of(case: &Case) -> impl Iterator<Item = &Path> {
+    let placed = case.particulars().files.iter().map(|file| file.path.as_path());
+    [case.input.as_path()].into_iter().chain(case.answer.as_deref()).chain(placed)
+}
+
+fn grammars(problem: &Problem) -> impl Iterator<Item = &Path> {
+    problem.tools.validators.iter().filter_map(|validator| match &validator.kind {
+        ValidatorKind::Grammar(path) => Some(path.as_path()),
+        _ => None,
+    })
+}
+
+/// A file that cannot be read is for the tasks to report.
+fn content(path: &Path) -> Option<Digest> {
+    Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().into())
+}

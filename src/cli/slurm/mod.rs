@@ -1,0 +1,180 @@
+//! `--slurm`: a job array whose tasks are this same command, each on one shard.
+
+mod folder;
+mod identity;
+mod queue;
+
+use std::ffi::OsString;
+use std::num::NonZeroU16;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use self::folder::Folder;
+pub use self::folder::SHARED;
+use self::queue::Queue;
+use super::judging::Assignment;
+use crate::analyse::{Standing, merge};
+use crate::model::{Error, Result, Results, Shard, Submission, Verdict, Work, counted, listed};
+use crate::report::style;
+use crate::sandbox::interrupt;
+
+/// The pause between questions to Slurm's controller, which serves a whole site, grows from one to the other.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(15));
+/// How long the controller may stay silent, as it does when it restarts.
+const OUTAGE: Duration = Duration::from_secs(120);
+/// Slurm ends a task by signalling its processes one by one, so a program may die of that before the grader hears.
+const SIGNAL_LAG: Duration = Duration::from_millis(250);
+
+#[derive(Args, Clone)]
+pub struct SlurmFlags {
+    /// Spread the work over a Slurm job array of this many tasks, with -j CPUs each (default 1), and merge the results.
+    /// They meet in .ojgrade-slurm below the current folder, which the nodes must share
+    #[arg(long, value_name = "N", conflicts_with = "fail_fast")]
+    slurm: Option<NonZeroU16>,
+    /// This process is one of the tasks, and that is the name of their folder
+    #[arg(long, hide = true, requires = "slurm")]
+    slurm_task: Option<String>,
+}
+
+impl SlurmFlags {
+    pub fn tasks(&self) -> Option<usize> {
+        self.slurm.map(|tasks| tasks.get().into())
+    }
+
+    pub fn is_task(&self) -> bool {
+        self.slurm_task.is_some()
+    }
+
+    /// A job array's results are incomplete only where a task was lost.
+    pub fn standing(&self, results: &Results) -> Standing {
+        if self.slurm.is_some() && !results.complete { Standing::Error } else { Standing::Yes }
+    }
+}
+
+/// All that a task does: judges its shard, and leaves the results in the shared folder.
+pub fn serve(assignment: &Assignment<'_>, submissions: Vec<Submission>) -> Result<Standing> {
+    let flags = &assignment.flags.slurm;
+    let index = std::env::var("SLURM_ARRAY_TASK_ID").unwrap_or_default();
+    let shard: Shard = format!("{index}/{}", flags.tasks().unwrap_or_default())
+        .parse()
+        .map_err(|_| Error::new("--slurm-task is for the tasks that --slurm submits").fix("leave it out"))?;
+    let submissions = assignment.admit(submissions)?;
+    // The flag that makes this a task follows the command's name.
+    let mut arguments = own_arguments();
+    arguments.remove(1);
+    let name = identity::of(&arguments, assignment.workspace, &submissions).to_string();
+    if flags.slurm_task.as_ref() != Some(&name) {
+        return Err(Error::new("the programs, the cases or ojgrade are not those that the job was submitted with")
+            .fix("leave them alone while it runs, and keep them on a file system that the nodes share"));
+    }
+    let results = assignment.judge_shard(&submissions, Some(shard), cpus(assignment))?;
+    sleep(SIGNAL_LAG);
+    if !interrupt::requested() {
+        Folder::named(&name).save(shard.index, &results)?;
+    }
+    Ok(Standing::Yes)
+}
+
+/// Has Slurm judge the shards that are not there yet, and merges them all.
+pub fn judge(count: usize, assignment: &Assignment<'_>, submissions: &[Submission]) -> Result<Results> {
+    let mut arguments = own_arguments();
+    let name = identity::of(&arguments, assignment.workspace, submissions).to_string();
+    arguments.insert(1, format!("--slurm-task={name}").into());
+    let (folder, queue) = (Folder::named(&name), Queue::of(&name)?);
+    let _claim = folder.claim()?;
+
+    let see_through = || {
+        if !queue.tasks()?.is_empty() {
+            style::note("this command's earlier job is still in Slurm's queue; waiting for it");
+            wait(&queue, &folder, count)?;
+        }
+        // Nothing tells whether the files that a shell command uses have changed.
+        let knowable = !submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)));
+        let kept = |index: &usize| knowable && folder.load(*index).is_some_and(|results| is_sound(&results));
+        let left: Vec<usize> = (1..=count).filter(|index| !kept(index)).collect();
+        if left.is_empty() || interrupt::requested() {
+            return Ok(());
+        }
+        left.iter().try_for_each(|index| folder.discard(*index))?;
+        let job = queue.submit(&left, cpus(assignment), &folder, &arguments)?;
+        style::note(format!("submitted {} of {} as Slurm job {job}", left.len(), counted(count, "shard")));
+        wait(&queue, &folder, count)
+    };
+    let outcome = see_through();
+    if interrupt::requested() {
+        queue.cancel().unwrap_or_else(style::warning);
+    } else {
+        outcome.inspect_err(|_| folder.remove_if_unused())?;
+    }
+    collect(&folder, count)
+}
+
+/// From the command's name on.
+fn own_arguments() -> Vec<OsString> {
+    std::env::args_os().skip(1).collect()
+}
+
+/// The submitting machine's CPUs say nothing of what a task should ask for.
+fn cpus(assignment: &Assignment<'_>) -> usize {
+    assignment.engine.asked_jobs.unwrap_or(1)
+}
+
+fn is_sound(results: &Results) -> bool {
+    let cases = results.submissions.iter().flat_map(|submission| &submission.cases).map(|case| case.verdict);
+    !results.submissions.iter().map(|submission| submission.verdict).chain(cases).any(|verdict| verdict == Verdict::Je)
+}
+
+/// Returns when the job has left the queue, or on an interrupt.
+fn wait(queue: &Queue, folder: &Folder, count: usize) -> Result<()> {
+    let (mut pause, mut answered, mut shown) = (PAUSES.0, Instant::now(), String::new());
+    while !interrupt::requested() {
+        match queue.tasks() {
+            Ok(tasks) if tasks.is_empty() => break,
+            Ok(tasks) => {
+                answered = Instant::now();
+                let line = format!("{} of {} done; {tasks}", folder.delivered(), counted(count, "shard"));
+                if line != shown {
+                    style::note(&line);
+                    shown = line;
+                }
+            }
+            Err(error) if answered.elapsed() > OUTAGE => {
+                return Err(error.fix("the job goes on; run the same command again to wait for it"));
+            }
+            Err(_) => {}
+        }
+        let asked = Instant::now();
+        while asked.elapsed() < pause && !interrupt::requested() {
+            sleep(queue::TICK);
+        }
+        pause = pause.mul_f32(1.1).min(PAUSES.1);
+    }
+    Ok(())
+}
+
+fn collect(folder: &Folder, count: usize) -> Result<Results> {
+    folder.refresh();
+    let (mut shards, mut lost) = (Vec::new(), Vec::new());
+    for index in 1..=count {
+        match folder.load(index) {
+            Some(results) => shards.push((folder.results(index), results)),
+            None => lost.push(format!("shard {index}/{count} (log: {})", folder.log(index).display())),
+        }
+    }
+    let loss = Error::new(format!("Slurm lost or cancelled {}", listed(&lost, 10)))
+        .fix("run the same command again, which submits only what is left");
+    if shards.is_empty() {
+        return Err(loss);
+    }
+    let settled = lost.is_empty() && shards.iter().all(|(_, results)| is_sound(results));
+    // Shards that disagree would do so again if they were kept.
+    let merged = merge::merge(shards).inspect_err(|_| folder.remove())?;
+    if settled {
+        folder.remove();
+    } else if !lost.is_empty() && !interrupt::requested() {
+        style::error(loss);
+    }
+    Ok(merged.results)
+}
