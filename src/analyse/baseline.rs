@@ -44,6 +44,16 @@ impl<'a> Side<'a> {
         self.work.as_expected.unwrap_or(matches!(self.work.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing))
     }
 
+    /// Our own failure says nothing of the program, nor does a part of a known-bad solver's cases.
+    fn is_undecided(&self) -> bool {
+        matches!(self.work.verdict, Verdict::Je | Verdict::Skip)
+            || (self.is_known_bad() && self.work.as_expected.is_none())
+    }
+
+    fn is_known_bad(&self) -> bool {
+        self.work.expected.is_some() && !self.work.is_declared_correct()
+    }
+
     fn standing(&self) -> String {
         let declared = if self.work.as_expected == Some(false) && !self.work.is_declared_correct() {
             ", not as declared"
@@ -70,11 +80,13 @@ impl<'a> Side<'a> {
 pub fn changes(old: &Results, new: &Results, max_slowdown: Option<f64>) -> Vec<Change> {
     let (old_facts, new_facts) = (facts(old), facts(new));
     let mut before: BTreeMap<_, Side<'_>> = sides(old, &old_facts).map(|side| (side.identity(), side)).collect();
+    // A part of a run is never timed again, so its noise would pass for a slowdown.
+    let max_slowdown = max_slowdown.filter(|_| new.complete);
     let mut changes = Vec::new();
     for now in sides(new, &new_facts) {
         let Some(then) = before.remove(&now.identity()) else {
             changes.push(now.change(
-                if now.passes() { ChangeKind::New } else { ChangeKind::NewFailure },
+                if now.passes() || now.is_undecided() { ChangeKind::New } else { ChangeKind::NewFailure },
                 None,
                 Some(now.standing()),
                 Vec::new(),
@@ -136,9 +148,7 @@ fn of_problem(
 
 fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
     // A known-bad solver is meant to fail, so only the whole of it can regress.
-    let by_case = !then.work.cases.is_empty()
-        && !now.work.cases.is_empty()
-        && (now.work.expected.is_none() || now.work.is_declared_correct());
+    let by_case = [then, now].iter().all(|side| !side.work.cases.is_empty() && !side.is_known_bad());
     let mut changes = if by_case { of_cases(then, now) } else { Vec::new() };
     let all_causes = || {
         let each = now.work.cases.iter().flat_map(|case| causes(then, now, Some(&case.name)));
@@ -147,7 +157,11 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
     };
     let lost_its_passes = now.work.verdict == Verdict::Ce && then.work.passed() > 0 && !now.passes();
     let whole = match (then.passes(), now.passes()) {
-        _ if by_case || now.work.verdict == Verdict::Skip => None,
+        _ if now.is_undecided() => None,
+        (true, false) if by_case => changes.iter().all(|change| !change.kind.is_bad()).then_some(ChangeKind::Regressed),
+        _ if by_case => None,
+        // It had no verdict of its own, so this is its first failure.
+        (false, false) if then.work.verdict == Verdict::Je => Some(ChangeKind::NewFailure),
         (true, false) if then.work.verdict == Verdict::Missing => Some(ChangeKind::NewFailure),
         (true, false) => Some(ChangeKind::Regressed),
         (false, false) => lost_its_passes.then_some(ChangeKind::Regressed),
@@ -162,7 +176,8 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
     let comparable = now.results.command == Command::Grade
         && !now.results.filtered
         && !then.results.filtered
-        && now.results.complete;
+        && now.results.complete
+        && now.work.verdict != Verdict::Je;
     let same = then
         .work
         .score
@@ -175,7 +190,7 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
         let worths = |side: Side<'_>| {
             (
                 side.problem.groups.clone(),
-                side.problem.cases.iter().map(|case| (case.name.clone(), case.worth.points)).collect::<Vec<_>>(),
+                side.problem.cases.iter().map(|case| (case.name.clone(), case.worth.clone())).collect::<Vec<_>>(),
             )
         };
         causes.extend((worths(then) != worths(now)).then_some(Cause::Scoring));
@@ -227,6 +242,7 @@ fn causes(then: Side<'_>, now: Side<'_>, case: Option<&str>) -> Vec<Cause> {
             side.problem.memory_limit_kib,
             side.problem.output_limit_bytes,
             side.problem.processes,
+            side.problem.max_timeouts,
         )
     };
     let toolchain = |side: Side<'_>| (side.work.toolchain.clone(), side.work.toolchain_hash);
@@ -241,6 +257,7 @@ fn causes(then: Side<'_>, now: Side<'_>, case: Option<&str>) -> Vec<Cause> {
                 && limits(then) != limits(now),
         ),
         (Cause::Checking, ran && then.problem.checking_hash != now.problem.checking_hash),
+        (Cause::Declaration, then.work.expected != now.work.expected),
         (Cause::Toolchain, same_language && toolchain(then) != toolchain(now)),
         (Cause::Sandbox, then.results.sandbox != now.results.sandbox),
     ];

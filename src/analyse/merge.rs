@@ -32,6 +32,9 @@ pub fn merge(mut files: Vec<(PathBuf, Results)>) -> Result<Merged> {
     let (first_path, first, mut whole) =
         shards.first().cloned().ok_or_else(|| Error::new("there are no results to merge"))?;
 
+    // A shard's changes speak of its own part alone, and must not stand for the whole.
+    whole.changes = None;
+
     let mut pieces: BTreeMap<usize, Vec<(Piece, SubmissionResult)>> = BTreeMap::new();
     let mut seen: BTreeMap<usize, (PathBuf, bool)> = BTreeMap::new();
     for (path, notes, results) in shards {
@@ -93,7 +96,7 @@ fn absorb(whole: &mut Results, first: &ShardNotes, shard: &Results, notes: &Shar
     for (known, problem) in whole.problems.iter_mut().zip(&shard.problems) {
         absorb_problem(known, problem).map_err(|what| format!("{what} for {}", problem.name))?;
     }
-    if notes.plan != first.plan || notes.pieces.len() != shard.submissions.len() || shard.filtered != whole.filtered {
+    if notes.plan != first.plan || shard.filtered != whole.filtered {
         return Err("other submissions or flags".to_owned());
     }
     whole.sandbox = whole.sandbox.min(shard.sandbox);

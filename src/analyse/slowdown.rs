@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::baseline::Side;
-use crate::model::{CaseResult, Millis, Results, SubmissionResult, Verdict, rounded};
+use crate::model::{CaseResult, ChangeKind, Millis, Results, SubmissionResult, Verdict, rounded};
 
 /// Added to every case's time on both sides. Below this, a time is mostly the noise of starting a process.
 const FLOOR: f64 = 2.0;
@@ -37,6 +37,19 @@ pub fn beyond(then: Side<'_>, now: Side<'_>, most: f64) -> Option<(String, Strin
     let against = if reference.is_some() { " against the reference" } else { "" };
     (factor > most)
         .then(|| (Millis(before).to_string(), format!("{}, {} times slower{against}", Millis(after), rounded(factor))))
+}
+
+/// The programs that seem slower on the evidence of single runs.
+pub fn unconfirmed(results: &Results) -> impl Iterator<Item = &String> {
+    let seems_slower = |work: &&SubmissionResult| {
+        results.changes.iter().flatten().any(|change| {
+            change.kind == ChangeKind::Slower
+                && change.submission.as_ref() == Some(&work.name)
+                && change.problem == work.problem
+        })
+    };
+    let once = results.submissions.iter().filter(|work| work.cases.iter().all(|case| case.repeats.is_none()));
+    once.filter(seems_slower).map(|work| &work.name)
 }
 
 /// Replaces the times of one submission, and the reference's beside them, by those of a steadier measurement.

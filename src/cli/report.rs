@@ -7,8 +7,8 @@ use clap::Args;
 use super::baseline::BaselineFlags;
 use super::gradebook::GradebookFlags;
 use super::reports::ReportFlags;
-use crate::analyse::{Standing, merge};
-use crate::model::{Error, Result};
+use crate::analyse::{Standing, merge, slowdown};
+use crate::model::{Error, Result, listed};
 use crate::report::{json, style};
 
 /// Merge shards, and make any report again from saved results
@@ -45,6 +45,10 @@ impl Report {
                 .fix("grade again with this --roster"));
         }
         baseline.inspect(|baseline| baseline.compare(&mut results));
+        let doubtful = listed(slowdown::unconfirmed(&results), 5);
+        if !doubtful.is_empty() {
+            style::warning(format!("timed only once, so the slowdown may be noise: {doubtful}; judge with --repeat 5"));
+        }
 
         let standing = self.reports.write(&results, gradebook.as_ref(), None);
         if !results.complete {

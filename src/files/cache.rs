@@ -94,7 +94,7 @@ impl Cache {
     fn furnish(root: &Path) -> std::io::Result<PathBuf> {
         for shelf in Shelf::ALL {
             let folder = root.join(shelf.name());
-            if rustix::fs::access(&folder, Access::WRITE_OK).is_err() {
+            if !folder.is_dir() || rustix::fs::access(&folder, Access::WRITE_OK).is_err() {
                 // Private, because it holds answers and students' work.
                 DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
                 rustix::fs::access(&folder, Access::WRITE_OK)?;
@@ -163,5 +163,17 @@ impl Cache {
         if let Ok(bin) = self.draft() {
             fs::rename(entry, bin.path().join("discarded")).ok();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_holds_the_version_of_the_grader() {
+        let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), env!("OJGRADE_SOURCE_HASH"));
+        assert_eq!(Cache::key(&"case"), Digest::of_value(&(version, "case")));
+        assert_ne!(Cache::key(&"case"), Digest::of_value(&("0.0.0+0", "case")));
     }
 }

@@ -41,6 +41,8 @@ pub enum Cause {
     Limits,
     /// The comparison, a checker or the interactor.
     Checking,
+    /// What a solver is declared to be.
+    Declaration,
     Toolchain,
     Sandbox,
     /// Cases came or went, or their points changed.
@@ -77,6 +79,7 @@ impl fmt::Display for Cause {
             Self::Answer => "the answer changed",
             Self::Limits => "the limits changed",
             Self::Checking => "the comparison or the checker changed",
+            Self::Declaration => "its declaration changed",
             Self::Toolchain => "the toolchain changed",
             Self::Sandbox => "the sandbox tier changed",
             Self::Scoring => "the cases or their points changed",

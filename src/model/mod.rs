@@ -3,6 +3,7 @@
 mod change;
 mod class;
 mod comparison;
+mod consistency;
 mod digest;
 mod error;
 mod expectation;

@@ -28,5 +28,9 @@ pub fn read(path: &Path) -> Result<Results> {
         let cause = format!("has results schema {schema}, which is newer than the {SCHEMA} that this ojgrade reads");
         return Err(Error::at(path, cause).fix("upgrade ojgrade"));
     }
-    serde_json::from_str(&text).map_err(unreadable)
+    let results: Results = serde_json::from_str(&text).map_err(unreadable)?;
+    match results.contradiction() {
+        Some(what) => Err(Error::at(path, format!("is damaged: {what}")).fix("write it again with --json")),
+        None => Ok(results),
+    }
 }
