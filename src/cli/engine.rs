@@ -107,6 +107,11 @@ fn default_jobs(problems: &[Problem]) -> usize {
 }
 
 impl Engine {
+    /// The same, but keeping nothing for later commands.
+    pub fn without_memory(&self) -> Result<Self> {
+        Ok(Self { cache: Cache::temporary()?, sandbox: Arc::clone(&self.sandbox), ..*self })
+    }
+
     /// A plan that judges nothing yet.
     pub fn plan<'a>(&'a self, workspace: &'a Workspace, builder: &'a Builder<'a>) -> Plan<'a> {
         Plan {

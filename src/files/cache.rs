@@ -85,6 +85,12 @@ impl Cache {
             let lock = lock_file(&root).ok().filter(|lock| lock.lock_shared().is_ok());
             return Ok(Self { root, stand_in: None, lock, limit, grew });
         }
+        Self::temporary()
+    }
+
+    /// An empty cache that goes away with this process.
+    pub fn temporary() -> Result<Self> {
+        let (limit, grew) = (upkeep::limit()?, Arc::default());
         let temporary = std::env::temp_dir();
         let stand_in = TempDir::with_prefix("ojgrade-cache-").cannot("make a temporary folder", &temporary)?;
         let root = Self::furnish(stand_in.path()).cannot("make a temporary folder", &temporary)?;

@@ -100,9 +100,7 @@ fn without_measurements(mut value: Value) -> Value {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(fields) => {
-                fields.retain(|key, _| {
-                    !(key.ends_with("cpu_ms") || ["wall_ms", "memory_kib", "cached"].contains(&&**key))
-                });
+                fields.retain(|key, _| !(key.ends_with("cpu_ms") || ["wall_ms", "memory_kib"].contains(&&**key)));
                 fields.values_mut().for_each(strip);
             }
             _ => {}
@@ -121,8 +119,9 @@ fn results_equal_local_ones(cluster: &Cluster) {
     let commands: [(&[&str], i32, &str); 3] =
         [(&["run", odd], 1, "WA"), (&["grade", "all.tar"], 0, "AC WA WA"), (&["verify"], 0, "AC WA")];
     for (command, code, verdicts) in commands {
-        let spread = cluster.judge(&lab, &[command, &["--slurm", "4", "--sandbox", "off"]].concat()).exits(code);
-        let local = lab.judge(&[command, &["--fresh", "--sandbox", "off"]].concat()).exits(code);
+        let spread = cluster.judge(&lab, &[command, &["--slurm", "4"]].concat()).exits(code);
+        // Its `cached` fields also show that the tasks stored nothing, as a cancelled one must not.
+        let local = lab.judge(command).exits(code);
         assert_eq!(spread.verdicts(), verdicts);
         assert_eq!(without_measurements(spread.json()), without_measurements(local.json()));
         assert!(!lab.path(".ojgrade-slurm").exists());

@@ -69,7 +69,9 @@ pub fn serve(assignment: &Assignment<'_>, submissions: Vec<Submission>) -> Resul
         return Err(Error::new("the programs, the cases or ojgrade are not those that the job was submitted with")
             .fix("leave them alone while it runs, and keep them on a file system that the nodes share"));
     }
-    let results = assignment.judge_shard(&submissions, Some(shard), cpus(assignment))?;
+    // A program or a compiler that Slurm kills looks as if it had failed, and that must never be stored.
+    let engine = &assignment.engine.without_memory()?;
+    let results = Assignment { engine, ..*assignment }.judge_shard(&submissions, Some(shard), cpus(assignment))?;
     sleep(SIGNAL_LAG);
     if !interrupt::requested() {
         Folder::named(&name).save(shard.index, &results)?;
@@ -134,7 +136,7 @@ fn wait(queue: &Queue, folder: &Folder, count: usize) -> Result<()> {
             Ok(tasks) if tasks.is_empty() => break,
             Ok(tasks) => {
                 answered = Instant::now();
-                let line = format!("{} of {} done; {tasks}", folder.delivered(), counted(count, "shard"));
+                let line = format!("{} of {} done; in the queue: {tasks}", folder.delivered(), counted(count, "shard"));
                 if line != shown {
                     style::note(&line);
                     shown = line;
