@@ -57,7 +57,7 @@ fn fresh_cached_and_sharded_runs_agree() {
         let command: &[&str] = match seed % 4 {
             0 | 1 => &["grade", "class"],
             2 => &["verify"],
-            _ => *random.choice(&[&["verify", "--all-cases"][..], &["grade", "class", "--case", "*0"]]).unwrap(),
+            _ => random.choice([&["verify", "--all-cases"][..], &["grade", "class", "--case", "*0"]]).unwrap(),
         };
         let merged = outcome(&sharded(&lab, command, random.usize(2..7)));
         let fresh = outcome(&lab.judge(&[command, &["--fresh"]].concat()));
