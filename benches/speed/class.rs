@@ -27,6 +27,18 @@ fn grade(yard: &Yard, arguments: &str, students: usize) {
     yard.ojgrade(arguments, &format!("{students} students: {} AC, {} WA", students / 5 * 8, students / 5 * 2));
 }
 
+pub fn regrade() {
+    let yard = Yard::new();
+    lay_out(&yard, "small", 200);
+    let again = || grade(&yard, "grade small --json small.json --csv small.csv", 200);
+    let first = || {
+        yard.forget_cache();
+        again();
+    };
+    let times = Race::new("200 students, with JSON and CSV", 3).with("first run", first).with("unchanged", again).run();
+    at_most("the second as a percentage of the first", times[1] / times[0] * 100.0, 2.0);
+}
+
 pub fn sizes() {
     let yard = Yard::new();
     lay_out(&yard, "small", 200);

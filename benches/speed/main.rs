@@ -13,12 +13,13 @@ mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 7] = [
+const WORKLOADS: [(&str, Workload); 8] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
     ("output", outputs::large),
     ("floats", outputs::floats),
+    ("regrade", class::regrade),
     ("class", class::sizes),
     ("fairness", fairness::under_load),
 ];

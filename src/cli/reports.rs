@@ -10,7 +10,7 @@ use crate::model::{Error, Result, Results};
 use crate::report::csv::Missing;
 use crate::report::gradebook::Gradebook;
 use crate::report::terminal::{self, Detail};
-use crate::report::{self, Format, Options, csv, gradescope, html, json, style};
+use crate::report::{self, Format, Options, csv, github, gradescope, html, json, junit, markdown, style};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reports")]
@@ -18,6 +18,12 @@ pub struct ReportFlags {
     /// Write the results as JSON; `-` is standard output, as for every report
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Write JUnit XML, with a test for each case
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a summary in Markdown, as for a CI job's page
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
     /// Write the grades as a spreadsheet, one row for each student
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -52,6 +58,8 @@ impl ReportFlags {
     fn files(&self) -> Vec<(&Path, Format, Needs)> {
         let all: [(&Option<PathBuf>, Format, Needs); _] = [
             (&self.json, json::write, Needs::Anything),
+            (&self.junit, junit::write, Needs::Anything),
+            (&self.markdown, markdown::write, Needs::Anything),
             (&self.csv, csv::write, Needs::Everything),
             (&self.gradescope, gradescope::write, Needs::Everything),
         ];
@@ -125,9 +133,17 @@ impl ReportFlags {
         written.extend(self.html.as_deref().map(|folder| html::write(results, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
+        let annotate =
+            |out: &mut dyn std::io::Write| if github::is_running() { github::annotate(results, out) } else { Ok(()) };
         if !self.targets().chain(gradebook.map(|(target, _)| *target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
-            written.push(report::print(|out| terminal::write(results, detail(self.verbose), elapsed, out)));
+            written.push(report::print(|out| {
+                github::shielded(out, |out| terminal::write(results, detail(self.verbose), elapsed, out))?;
+                annotate(out)
+            }));
+        } else {
+            // The runner reads standard error too.
+            annotate(&mut std::io::stderr()).ok();
         }
         let failures = written.into_iter().filter_map(Result::err).map(style::error).count();
         if failures > 0 { Standing::Error } else { Standing::of(results) }

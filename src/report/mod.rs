@@ -1,10 +1,14 @@
 //! Events and results to what people and programs read, one format to a file. Decides nothing.
 
+mod account;
 pub mod csv;
+pub mod github;
 pub mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod json;
+pub mod junit;
+pub mod markdown;
 pub mod progress;
 pub mod style;
 pub mod table;

@@ -59,7 +59,7 @@ pub fn examples<'a>(results: &Results, submission: &'a SubmissionResult) -> Vec<
     examples
 }
 
-fn write_case(
+pub fn write_case(
     results: &Results,
     submission: &SubmissionResult,
     case: &CaseResult,

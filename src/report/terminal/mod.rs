@@ -2,7 +2,7 @@
 
 mod changes;
 mod class;
-mod failure;
+pub mod failure;
 pub mod intake;
 pub mod problems;
 mod programs;

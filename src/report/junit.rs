@@ -1,0 +1,109 @@
+//! JUnit XML: a suite for each program, a test for each case. A failure is the program's, and an error is ours.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::terminal::failure;
+use super::{Options, account};
+use crate::files::text;
+use crate::model::{CaseResult, ChangeKind, Results, SubmissionResult, Verdict};
+
+pub fn write(results: &Results, _: &Options, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = Report::new("ojgrade");
+    report.add_test_suites(results.submissions.iter().map(|work| suite(results, work)));
+    for problem in results.problems.iter().filter(|problem| !problem.faults.is_empty()) {
+        let mut suite = TestSuite::new(line(&problem.name));
+        let fault = |(index, fault): (usize, &String)| {
+            test(&problem.name, &format!("fault {}", index + 1), status(NonSuccessKind::Failure, "fault", fault, fault))
+        };
+        suite.add_test_cases(problem.faults.iter().enumerate().map(fault));
+        report.add_test_suite(suite);
+    }
+    if !results.complete && !results.shard.as_ref().is_some_and(|notes| notes.finished) {
+        let mut suite = TestSuite::new("ojgrade");
+        suite.add_test_case(test(
+            "ojgrade",
+            "complete",
+            status(NonSuccessKind::Error, "incomplete", "the run did not finish", ""),
+        ));
+        report.add_test_suite(suite);
+    }
+    out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+/// XML cannot hold most control characters, even escaped.
+fn line(text: &str) -> String {
+    text::visible(text).into_owned()
+}
+
+fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(line(name), status);
+    test.set_classname(line(class));
+    test
+}
+
+fn status(kind: NonSuccessKind, label: &str, message: &str, details: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status
+        .set_type(label)
+        .set_message(line(message.lines().next().unwrap_or_default()))
+        .set_description(text::visible_lines(details));
+    status
+}
+
+fn of_verdict(verdict: Verdict, message: Option<&str>, details: impl FnOnce() -> String) -> TestCaseStatus {
+    let message = message.unwrap_or(verdict.meaning());
+    match verdict {
+        Verdict::Ac => TestCaseStatus::success(),
+        Verdict::Skip | Verdict::Missing => {
+            let mut skipped = TestCaseStatus::skipped();
+            skipped.set_message(line(message));
+            skipped
+        }
+        Verdict::Je | Verdict::Review => status(NonSuccessKind::Error, verdict.code(), message, &details()),
+        _ => status(NonSuccessKind::Failure, verdict.code(), message, &details()),
+    }
+}
+
+fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
+    let mut suite = TestSuite::new(line(&work.name));
+    // Its failing cases are what a known-bad solver is for, so it is one test: whether it fails as declared.
+    let as_a_whole = work.expected.is_some()
+        && work.verdict != Verdict::Je
+        && (!work.is_declared_correct() || work.as_expected == Some(true) && work.verdict != Verdict::Ac);
+    let explanation = || account::explanation(results, work);
+    if as_a_whole {
+        let status = match work.as_expected {
+            Some(true) => TestCaseStatus::success(),
+            Some(false) => {
+                status(NonSuccessKind::Failure, work.verdict.code(), &account::headline(work), &explanation())
+            }
+            None => of_verdict(Verdict::Skip, work.message.as_deref(), String::new),
+        };
+        suite.add_test_case(test(&work.name, &format!("is {}", work.expected.as_deref().unwrap_or_default()), status));
+    } else if work.cases.is_empty() {
+        suite.add_test_case(test(&work.name, "build", of_verdict(work.verdict, work.message.as_deref(), explanation)));
+    } else {
+        suite.add_test_cases(work.cases.iter().map(|case| of_case(results, work, case)));
+    }
+    let changes = results
+        .changes
+        .iter()
+        .flatten()
+        .filter(|change| change.kind == ChangeKind::Slower && change.submission.as_ref() == Some(&work.name));
+    suite.add_test_cases(
+        changes.map(|change| {
+            test(&work.name, "speed", status(NonSuccessKind::Failure, "slower", &change.to_string(), ""))
+        }),
+    );
+    suite.set_time(work.cases.iter().map(|case| case.cpu_ms.duration()).sum());
+    suite
+}
+
+fn of_case(results: &Results, work: &SubmissionResult, case: &CaseResult) -> TestCase {
+    let details = || account::uncoloured(|out| failure::write_case(results, work, case, out));
+    let mut test = test(&work.name, &case.name, of_verdict(case.verdict, case.message.as_deref(), details));
+    test.set_time(case.cpu_ms.duration());
+    test
+}
