@@ -3,6 +3,7 @@
 mod ending;
 mod execute;
 pub mod expectation;
+mod hints;
 mod interaction;
 mod jury;
 mod protocol;

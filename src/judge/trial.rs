@@ -6,7 +6,7 @@ use std::path::Path;
 use super::interaction::{self, Exchange};
 use super::jury::{self, Juror};
 use super::protocol::{OUTPUT, Ruling};
-use super::{Answer, Bench, Judged, Task, ending};
+use super::{Answer, Bench, Judged, Task, ending, hints};
 use crate::compare::{Comparator, Mismatch};
 use crate::files::text;
 use crate::model::{CaseResult, Digest, IoContext, Points, Result, Size, Verdict};
@@ -54,6 +54,9 @@ fn compared(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>) -> Result<Ju
     let (outcome, mismatch) = task.execute(&mut bench.runner, answer.size, consume)?;
     let differ = |trial: &mut Trial<'_>, mismatch| {
         trial.differ(mismatch);
+        if trial.result.verdict == Verdict::Wa && task.explain {
+            trial.result.hint = hints::of_output(task, answer, &outcome);
+        }
         Ok(())
     };
     Ok(Trial::of_ending(task, &outcome, answer.size)?.then(mismatch, differ)?.finish(&outcome))
@@ -86,6 +89,14 @@ fn interactive(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: A
 fn written_by(exchange: &Exchange) -> Box<dyn Read> {
     let file = exchange.interactor.scratch.as_ref().and_then(|scratch| scratch.take(Path::new(OUTPUT)));
     file.map_or_else(|| Box::new(io::empty()) as Box<dyn Read>, |file| Box::new(file))
+}
+
+/// An output that is known only in part is never taken for that of another case.
+fn hash_of_output(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Digest {
+    let tokens = outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    let difference = result.diff.as_ref().map(|diff| (&diff.expected, &diff.actual));
+    let rest = hints::whole_output(task, outcome).is_none().then_some((&result.name, difference));
+    Digest::of_value(&(tokens.collect::<Vec<_>>().join(&b' '), rest))
 }
 
 /// A result in the making.
@@ -165,10 +176,11 @@ impl<'a> Trial<'a> {
             result.score.get_or_insert(worth.reject_points.unwrap_or(Points(0.0)));
             result.stderr =
                 ending::errors_to_show(&outcome.errors).map(|errors| task.program.without_own_folder(&errors));
-            let tokens = outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
-            let difference = result.diff.as_ref().map(|diff| (&diff.expected, &diff.actual));
-            result.output_hash = matches!(result.verdict, Verdict::Wa | Verdict::Pc)
-                .then(|| Digest::of_value(&(tokens.collect::<Vec<_>>().join(&b' '), difference)));
+            result.output_hash =
+                matches!(result.verdict, Verdict::Wa | Verdict::Pc).then(|| hash_of_output(task, &result, outcome));
+            if task.explain {
+                result.hint = hints::of_run(task, &result, outcome).or(result.hint);
+            }
             let checked = matches!(result.verdict, Verdict::Wa | Verdict::Pc)
                 && !task.jury.checkers.is_empty()
                 && !outcome.output.is_empty();

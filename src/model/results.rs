@@ -128,6 +128,9 @@ pub struct SubmissionResult {
     pub score: Option<Points>,
     pub max_score: Points,
     pub message: Option<String>,
+    /// The likely cause of a `CE`. The message starts with it too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// The argument of `run` that judges it again: its path, or its command.
     #[serde(default)]
     pub path: Option<String>,

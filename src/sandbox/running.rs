@@ -59,6 +59,13 @@ pub struct Ends {
     end: Vec<u8>,
 }
 
+impl Outcome {
+    /// Standard output, unless there may be more of it than was kept.
+    pub fn whole_output(&self) -> Option<&[u8]> {
+        (self.output.len() < KEPT_OUTPUT).then_some(&self.output)
+    }
+}
+
 impl Ends {
     fn push(&mut self, bytes: &[u8]) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(KEPT_ERRORS - self.start.len())]);

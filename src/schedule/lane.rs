@@ -166,6 +166,13 @@ impl<'a> Lane<'a> {
         self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
     }
 
+    /// The hint goes first, since reports cut a long message short.
+    pub fn fail_to_compile(&mut self, errors: &str, hint: Option<String>) {
+        let lead = hint.as_ref().map(|hint| format!("hint: {hint}\n")).unwrap_or_default();
+        self.end_with(Verdict::Ce, Some(lead + errors));
+        self.result.hint = hint;
+    }
+
     pub fn end_with(&mut self, verdict: Verdict, message: Option<String>) {
         self.result.score = (verdict == Verdict::Ce).then(Default::default);
         (self.result.verdict, self.result.message) = (verdict, message);

@@ -203,7 +203,7 @@ impl<'a> Queue<'a> {
             (lane.result.toolchain, lane.result.toolchain_hash) = built.toolchain;
             match built.program {
                 Ok(program) => lane.start(program),
-                Err(BuildError::Compile(errors)) => lane.end_with(Verdict::Ce, Some(errors)),
+                Err(BuildError::Compile(errors)) => lane.fail_to_compile(&errors, built.hint),
                 Err(BuildError::Unavailable(error)) if skip_unavailable => {
                     lane.end_with(Verdict::Skip, Some(error.one_line()))
                 }

@@ -53,6 +53,8 @@ pub struct Built {
     pub identity: Option<(LanguageId, Digest)>,
     pub toolchain: (Option<String>, Option<Digest>),
     pub sources: Vec<SourceFile>,
+    /// Why it may have failed to compile.
+    pub hint: Option<String>,
     pub program: Result<Arc<Contestant>, BuildError>,
 }
 
@@ -101,6 +103,7 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Benc
 fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let builder = plan.workshop.builder;
     let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
+    let mut hint = None;
     let program = match &submission.work {
         Work::Program(program) => {
             Sources::gather(program, &plan.problems[submission.problem].includes, builder.languages).and_then(
@@ -108,7 +111,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
                     identity = Some((sources.language.id.clone(), sources.digest()));
                     toolchain = builder.describe_toolchain(&sources);
                     origins.clone_from(&sources.origins);
-                    builder.build(&sources, &mut bench.runner)
+                    builder.build(&sources, &mut bench.runner).inspect_err(|_| hint = sources.pasted_character())
                 },
             )
         }
@@ -120,7 +123,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let contestant = |runnable| {
         Arc::new(Contestant { store: Store::open(plan, submission, &runnable), problem: submission.problem, runnable })
     };
-    Built { identity, sources: origins, toolchain, program: program.map(contestant) }
+    Built { identity, sources: origins, hint, toolchain, program: program.map(contestant) }
 }
 
 fn run(

@@ -100,6 +100,8 @@ impl<'a> Builder<'a> {
             processes: language.processes,
             extra_memory: language.extra_memory,
             out_of_memory: language.out_of_memory,
+            file_names: sources.files.keys().filter_map(|name| Some(name.file_name()?.to_str()?.to_owned())).collect(),
+            opens: sources.opened_input(),
         })
     }
 

@@ -6,6 +6,7 @@ mod compiler;
 mod entry;
 mod executable;
 mod family;
+mod inspect;
 mod java;
 mod language;
 mod lexer;

@@ -22,6 +22,10 @@ pub struct Runnable {
     pub processes: u32,
     pub extra_memory: Size,
     pub out_of_memory: Vec<String>,
+    /// The names of its files, without their folders.
+    pub file_names: Vec<String>,
+    /// A file such as `input.txt` that its sources always open.
+    pub opens: Option<String>,
 }
 
 impl Runnable {
@@ -43,6 +47,8 @@ impl Runnable {
             processes: 64,
             extra_memory: Size(0),
             out_of_memory: Vec::new(),
+            file_names: Vec::new(),
+            opens: None,
         }
     }
 

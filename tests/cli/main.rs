@@ -7,6 +7,7 @@ mod ci_reports;
 mod classroom;
 mod confinement;
 mod docs;
+mod hints;
 mod html;
 mod intake;
 mod kattis;

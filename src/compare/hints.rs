@@ -1,0 +1,100 @@
+//! Names the kind of mistake in a wrong output. No hint quotes the answer, which may be hidden.
+
+use crate::model::{Comparison, Order};
+
+/// `answer` and `output` are whole, and do not agree under `rules`.
+pub fn of_difference(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
+    let [expected, actual] = [answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
+    let differ_only = |alike: fn(&str, &str) -> bool| {
+        expected.len() == actual.len() && expected.iter().zip(&actual).all(|(a, b)| a == b || alike(a, b))
+    };
+    Some(if expected == actual {
+        "only the whitespace differs"
+    } else if expected.is_empty() || rules.first_token_only {
+        return None;
+    } else if actual.is_empty() {
+        "it printed nothing"
+    } else if differ_only(|a, b| a.to_lowercase() == b.to_lowercase()) {
+        "only the letter case differs"
+    } else if differ_only(is_rounding) {
+        "only the precision of the numbers differs"
+    } else if differ_only(is_wrapped) {
+        "it looks like 32-bit overflow; use 64-bit integers"
+    } else if lacks_prefix(answer, &actual) {
+        "the values are right, but the #t prefix (#1, #2, …) is missing"
+    } else if expected.concat() == actual.concat() && actual.len() < expected.len() {
+        "only the whitespace differs"
+    } else if expected.starts_with(&actual) {
+        "the output is right so far, but stops early"
+    } else if rules.order == Order::Matters && is_reordered(answer, output) {
+        "only the order differs"
+    } else if is_among_text(answer, output) {
+        "the answer is there among extra text; print no prompts, and send debug lines to standard error"
+    } else {
+        return None;
+    })
+}
+
+/// The two numbers are equal as far as the shorter one's decimals go.
+fn is_rounding(expected: &str, actual: &str) -> bool {
+    let read = |token: &str| {
+        let plain = token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
+        let decimals = token.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        token.parse::<f64>().ok().filter(|value| plain && value.abs() < 1e15).zip(i32::try_from(decimals).ok())
+    };
+    let Some(((a, a_decimals), (b, b_decimals))) = read(expected).zip(read(actual)) else { return false };
+    let (decimals, gap) = (a_decimals.min(b_decimals), (a - b).abs());
+    if decimals == 0 {
+        // A whole number near a fraction is more likely a wrong formula.
+        return a_decimals != b_decimals && gap == 0.0;
+    }
+    (a_decimals != b_decimals && gap <= 0.500_001 * 10f64.powi(-decimals)) || gap <= 1e-6 * a.abs()
+}
+
+fn is_wrapped(expected: &str, actual: &str) -> bool {
+    let Some((expected, actual)) = expected.parse::<i128>().ok().zip(actual.parse::<i128>().ok()) else { return false };
+    // Any multiple of 2^32 wraps to 0, which is also what a program prints that computes nothing.
+    i32::try_from(expected).is_err()
+        && actual != 0
+        && [i128::from(expected as i32), i128::from(expected as u32)].contains(&actual)
+}
+
+fn lacks_prefix(answer: &str, actual: &[&str]) -> bool {
+    let is_prefix = |token: &&str| token.strip_prefix('#').is_some_and(|number| number.parse::<u32>().is_ok());
+    let tokens = answer.split_ascii_whitespace();
+    let without_marks = tokens.clone().map(|token| if is_prefix(&token) { &token[1..] } else { token });
+    tokens.filter(|token| !is_prefix(token)).eq(actual.iter().copied()) || without_marks.eq(actual.iter().copied())
+}
+
+fn filled_lines(text: &str) -> Vec<Vec<&str>> {
+    text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>()).filter(|line| !line.is_empty()).collect()
+}
+
+/// The same lines in another order, or the same tokens on each line.
+fn is_reordered(answer: &str, output: &str) -> bool {
+    let sorted = |arrange: fn(&mut [Vec<&str>])| {
+        let [mut expected, mut actual] = [answer, output].map(filled_lines);
+        arrange(&mut expected);
+        arrange(&mut actual);
+        expected == actual
+    };
+    sorted(|lines| lines.sort_unstable()) || sorted(|lines| lines.iter_mut().for_each(|line| line.sort_unstable()))
+}
+
+/// Each line of the answer is a line of the output, or ends one after a prompt, and every other line has words in it.
+fn is_among_text(answer: &str, output: &str) -> bool {
+    let mut wanted = answer.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    let has_words = |text: &str| text.contains(char::is_alphabetic);
+    // Further lines in the form of the answer's are further answers.
+    let is_like_answer = |line: &str| line.split(' ').next() == answer.split_ascii_whitespace().next();
+    for line in output.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let is_prompt = |before: &str| has_words(before) && before.trim_end().ends_with([':', '?', '=', '>']);
+        let found = wanted.next_if(|next| line == *next || line.strip_suffix(next).is_some_and(is_prompt));
+        // A bare word may as well be one more answer, such as a second YES.
+        let is_remark = has_words(line) && line.contains([' ', ':', '=', '?']) && !is_like_answer(line);
+        if found.is_none() && !is_remark {
+            return false;
+        }
+    }
+    wanted.peek().is_none()
+}

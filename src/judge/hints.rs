@@ -1,0 +1,106 @@
+//! Says what a failure looks like, where that is sure. A hint never changes a verdict.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{Answer, Task};
+use crate::compare;
+use crate::files::text;
+use crate::model::{CaseResult, Size, Verdict};
+use crate::sandbox::{Breach, Outcome};
+
+const LARGEST_ANSWER: Size = Size::mib(1);
+const CONSTANT_OUTPUT: &str = "the output is the same for every input";
+/// Two equal outputs may be chance.
+const LEAST_EQUAL_OUTPUTS: usize = 3;
+const STACK_PHRASES: [&str; 5] = [
+    "java.lang.StackOverflowError",
+    "\nRecursionError",
+    "has overflowed its stack",
+    "Maximum call stack size exceeded",
+    "goroutine stack exceeds",
+];
+
+macro_rules! pattern {
+    ($pattern:literal) => {{
+        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+/// The output that was judged, if the outcome holds all of it.
+pub fn whole_output<'a>(task: &Task<'_>, outcome: &'a Outcome) -> Option<&'a [u8]> {
+    outcome.whole_output().filter(|_| task.problem.output_file.is_none() && task.jury.interactor.is_none())
+}
+
+/// For an output that differs from the answer.
+pub fn of_output(task: &Task<'_>, answer: Answer<'_>, outcome: &Outcome) -> Option<String> {
+    let output = whole_output(task, outcome).filter(|_| answer.size <= LARGEST_ANSWER)?;
+    let (output, mut expected) = (std::str::from_utf8(output).ok()?, String::new());
+    text::open(answer.path, answer.content).ok()?.read_to_string(&mut expected).ok()?;
+    compare::hints::of_difference(task.case.comparison(task.problem), &expected, output).map(str::to_owned)
+}
+
+/// From the way that a failed run ended. This outranks what its output suggests.
+pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option<String> {
+    let errors = &outcome.errors;
+    let crashed = matches!(result.verdict, Verdict::Re | Verdict::Mle);
+    let own_files = &task.program.file_names;
+    let thrown = [errors.end(), &errors.start]
+        .into_iter()
+        .filter(|_| crashed)
+        .find_map(|part| exception(&String::from_utf8_lossy(part), own_files));
+    if outcome.usage.breach == Some(Breach::Stack) || (crashed && STACK_PHRASES.iter().any(|it| errors.mentions(it))) {
+        let place = thrown.map(|thrown| format!(" ({thrown})")).unwrap_or_default();
+        return Some(format!("stack overflow{place}: the recursion is too deep, or never ends"));
+    }
+    let has_files = task.problem.input_file.is_some() || !task.case.particulars().files.is_empty();
+    if has_files || !matches!(result.verdict, Verdict::Wa | Verdict::Re) {
+        return thrown;
+    }
+    let missed_a_file = errors.mentions("No such file or directory") || errors.mentions("NoSuchFileException");
+    let named = task.program.opens.as_deref().filter(|_| missed_a_file || thrown.is_none());
+    let opened = named.or((missed_a_file && errors.mentions("input.txt")).then_some("input.txt"));
+    let advise = |name| {
+        format!("it opens {name}, but the input is on standard input; a problem that reads a file sets input_file")
+    };
+    opened.map(advise).or(thrown)
+}
+
+/// What ended the program, and the innermost place in its own files.
+fn exception(errors: &str, own_files: &[String]) -> Option<String> {
+    let own = |found: regex_lite::Captures<'_>| {
+        let name = found[1].rsplit('/').next()?;
+        own_files.iter().any(|own| own == name).then(|| format!("{name}:{}", &found[2]))
+    };
+    let (kind, place) = if let Some((_, trace)) = errors.split_once("Exception in thread \"") {
+        let trace = trace.rsplit_once("\nCaused by:").map_or(trace.split_once('"')?.1, |(_, cause)| cause);
+        let kind = pattern!(r"^ (?:[\w$]+\.)*([\w$]+)").captures(trace)?.get(1)?.as_str();
+        // The runtime's own frames start with their module and a slash.
+        (kind, pattern!(r"\tat [^\s/(]+\(([^:()\n]+):(\d+)\)").captures_iter(trace).find_map(own)?)
+    } else if let Some((_, trace)) = errors.rsplit_once("Traceback (most recent call last):\n") {
+        let kind = pattern!(r"(?m)^(?:\w+\.)*(\w+)(?::|$)").captures(trace)?.get(1)?.as_str();
+        (kind, pattern!(r#"(?m)^  File "([^"\n]+)", line (\d+)"#).captures_iter(trace).filter_map(own).last()?)
+    } else {
+        let (_, report) = errors.split_once(" panicked at ")?;
+        let causes = ["index out of bounds", "divide by zero", "unwrap()", "out of range"];
+        let message = report.lines().nth(1).unwrap_or_default();
+        let place = own(pattern!(r"^([^:\n]+):(\d+):").captures(report).filter(|found| !found[1].starts_with('/'))?)?;
+        let cause = causes.into_iter().find(|cause| message.contains(cause));
+        return Some(format!("panic{} at {place}", cause.map(|cause| format!(" ({cause})")).unwrap_or_default()));
+    };
+    Some(format!("{kind} at {place}"))
+}
+
+/// Decides afresh each time, since a shard's part of the cases may look constant when the whole is not.
+pub fn mark_constant_output(cases: &mut [CaseResult]) {
+    let hashes: Vec<_> =
+        cases.iter().filter(|case| case.verdict != Verdict::Skip).map(|case| case.output_hash).collect();
+    let constant =
+        hashes.len() >= LEAST_EQUAL_OUTPUTS && hashes.iter().all(|hash| hash.is_some() && *hash == hashes[0]);
+    for case in cases.iter_mut().filter(|case| case.hint.as_deref().is_none_or(|hint| hint == CONSTANT_OUTPUT)) {
+        case.hint = (constant && case.verdict != Verdict::Skip).then(|| CONSTANT_OUTPUT.to_owned());
+    }
+}
