@@ -8,8 +8,22 @@ use super::Sources;
 use super::family::Family;
 
 /// Signs that a program opens its file only on its author's machine.
-const GUARDS: [&str; 10] =
-    ["#if", "ONLINE_JUDGE", "exists", "isfile", "except", "catch", "if let", "env", "if (f", "if(f"];
+const GUARDS: [&str; 14] = [
+    "#if",
+    "ONLINE_JUDGE",
+    "exists",
+    "isfile",
+    "except",
+    "catch",
+    "if let",
+    "env",
+    "if (f",
+    "if(f",
+    "= stdin",
+    "=stdin",
+    ": stdin",
+    "is_open",
+];
 
 impl Sources<'_> {
     /// Names the first character outside comments and literals that only a web page or a word processor puts there.
