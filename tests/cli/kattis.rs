@@ -256,3 +256,51 @@ fn a_link_has_to_stay_inside_the_package() {
     link("outside", "p/data/secret/3.in");
     lab.run(&["list", "--cases", "p"]).exits(2).says(&["3.in` is not inside the package"]);
 }
+
+#[test]
+fn a_case_brings_its_own_files_and_arguments() {
+    let lab = package(CURRENT, &["secret/1", "secret/2"]);
+    lab.write("p/data/secret/1.files/deep/word.in", "secret/1\n").write("p/data/secret/2.files/other", "secret/2\n");
+    lab.write("p/data/secret/test_group.yaml", "args: [deep/word.in]\n")
+        .write("p/data/secret/2.yaml", "args: [other]\n");
+    lab.script("p/submissions/accepted/a.sh", "[ $# = 1 ] && ! [ -e deep -a -e other ] && cat \"$1\"");
+    assert_eq!(verify(&lab).exits(0).cases("verdict"), "AC AC");
+}
+
+#[test]
+fn a_validator_may_be_made_by_its_build_script() {
+    let lab = package(&format!("validation: custom\n{LEGACY}"), &["secret/1"]);
+    lab.script("p/output_validators/v/build", "cp template run; chmod +x run");
+    lab.write("p/output_validators/v/template", "#!/bin/sh\nread word; [ $word = yes ] && exit 42; exit 43\n");
+    lab.script("p/submissions/accepted/a.sh", "echo yes").script("p/submissions/wrong_answer/b.sh", "cat");
+    assert_eq!(verify(&lab).exits(0).verdicts(), "AC WA");
+}
+
+#[test]
+fn a_legacy_validator_may_give_the_scores() {
+    let lab = package(&format!("type: scoring\nvalidation: custom score\n{LEGACY}"), &["secret/1", "secret/2"]);
+    lab.script("p/output_validators/v.sh", "cat > $3/score.txt; exit 42")
+        .write("p/data/testdata.yaml", "range: 0 20\n");
+    let ran = run(&lab, "read name; echo ${name#*/}.25", &[]);
+    assert_eq!([each(&ran, "score"), each(&ran, "max_score")], ["3.5", "20.0"]);
+}
+
+#[test]
+fn an_included_main_file_starts_the_program() {
+    if crate::lab::lacks_tool("python3") {
+        return;
+    }
+    let lab = package(CURRENT, &["secret/1"]);
+    lab.write("p/include/python3/main.py", "from echo import echo\nprint(echo(input()))\n");
+    lab.write("p/submissions/accepted/echo.py", "def echo(word):\n    return word\n");
+    assert_eq!(verify(&lab).exits(0).verdicts(), "AC");
+}
+
+#[test]
+fn an_example_that_is_declared_too_slow_has_to_be() {
+    let lab = package("limits:\n  time_limit: 0.2\n", &["secret/1"]);
+    lab.script("p/submissions/accepted/a.sh", "cat").script("p/submissions/time_limit_exceeded/c.sh", "cat");
+    lab.script("p/submissions/time_limit_exceeded/b.sh", "ulimit -t 5; while :; do :; done");
+    let ran = verify(&lab).exits(1);
+    assert_eq!([ran.verdicts(), each(&ran, "as_expected")], ["AC TLE AC", "true true false"]);
+}

@@ -23,7 +23,7 @@ fn results_of_the_first_release_open() {
 fn every_report_is_made_again_the_same() {
     let lab = class();
     lab.script("class/s01/sum.sh", "echo 3; echo oops >&2");
-    let formats = ["json", "csv", "gradescope", "html"];
+    let formats = ["json", "junit", "markdown", "csv", "gradescope", "html"];
     let render = |command: [&str; 2], folder: &str| {
         let flags: Vec<String> = formats.iter().map(|format| format!("--{format}={folder}/{format}")).collect();
         lab.run(&command.into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>()).exits(0);
@@ -95,7 +95,8 @@ fn edited_results_never_cause_a_panic() {
             }
         });
         let flags = ["-v", "--baseline", "old.json", "--max-slowdown", "2", "--csv", "all.csv", "--html", "pages"];
-        let ran = lab.run(&[&["report", "edited.json"], others, &flags].concat());
+        let for_ci = ["--junit", "all.xml", "--markdown", "all.md"];
+        let ran = lab.run(&[&["report", "edited.json"], others, &flags, &for_ci].concat());
         assert!((0..=2).contains(&ran.code), "{ran:?}");
     }
 }
