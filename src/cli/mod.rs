@@ -3,6 +3,7 @@
 mod answers;
 mod baseline;
 mod cache;
+mod completions;
 mod demo;
 mod doctor;
 mod engine;
@@ -11,11 +12,13 @@ mod gradebook;
 mod init;
 mod judging;
 mod list;
+mod man;
 mod report;
 mod reports;
 mod run;
 mod slurm;
 mod verify;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;
@@ -54,6 +57,8 @@ enum Command {
     Init(init::Init),
     Doctor(doctor::Doctor),
     Cache(cache::Cache),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 pub fn main() -> ExitCode {
@@ -82,5 +87,7 @@ fn dispatch(command: Command) -> Result<Standing> {
         Command::List(list) => list.execute(),
         Command::Init(init) => init.execute(),
         Command::Doctor(doctor) => doctor.execute(),
+        Command::Completions(completions) => completions.execute(),
+        Command::Man(man) => man.execute(),
     }
 }

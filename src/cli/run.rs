@@ -10,6 +10,7 @@ use super::engine::EngineFlags;
 use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
 use super::slurm;
+use super::watch::{self, Failures, Watch};
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::Standing;
 use crate::discover::{Beside, Match};
@@ -20,7 +21,7 @@ use crate::toolchain::{BuildError, Sources};
 /// Judge programs, and show diffs and timings
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  ojgrade run tetris.cpp\n  ojgrade run Main.java --cases tests --time-limit 2s\n  ojgrade run -c 'python3 solve.py --fast' -p pinball"
+    after_help = "Examples:\n  ojgrade run tetris.cpp\n  ojgrade run Main.java --cases tests --time-limit 2s\n  ojgrade run tetris.cpp --watch\n  ojgrade run -c 'python3 solve.py --fast' -p pinball"
 )]
 pub struct Run {
     /// Source files, folders of sources, executables or #! scripts
@@ -29,6 +30,9 @@ pub struct Run {
     /// Judge this shell command, in the current folder, with limits but unconfined
     #[arg(short, long, value_name = "CMD")]
     command: Option<String>,
+    /// Judge again whenever a program, a case or a setting is saved, the last failures first
+    #[arg(long, conflicts_with_all = ["shard", "slurm"])]
+    watch: bool,
     #[command(flatten)]
     problems: ProblemFlags,
     #[command(flatten)]
@@ -43,10 +47,33 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Standing> {
-        let started = Instant::now();
         self.reports.check(None, &[])?;
+        if !self.watch {
+            return self.judge(None, &mut Failures::default());
+        }
+        let mut failures = Failures::default();
+        watch::repeat(&self.reports.targets().collect::<Vec<_>>(), |watch| {
+            // Before anything is read, so that no save is missed and a broken file can be mended.
+            self.problems.places().iter().chain(&self.programs).for_each(|path| watch.add(path));
+            self.judge(Some(watch), &mut failures)
+        })
+    }
+
+    /// The programs, and the files that the command names, but for those that it may itself write.
+    fn watched(&self, workspace: &Workspace) -> Vec<&Path> {
+        let words = self.command.iter().flat_map(|line| line.split_whitespace().map(Path::new).enumerate());
+        let is_source = |word: &Path| workspace.config.languages.by_extension(word).is_some();
+        let named = words.filter(|(index, word)| is_source(word) || (*index == 0 && word.components().count() > 1));
+        self.programs.iter().map(PathBuf::as_path).chain(named.map(|(_, word)| word)).collect()
+    }
+
+    fn judge(&self, watch: Option<&mut Watch>, failures: &mut Failures) -> Result<Standing> {
+        let started = Instant::now();
         let baseline = self.judging.baseline(&self.baseline)?;
-        let workspace = self.problems.open(Beside::Ignored, None)?;
+        let mut workspace = self.problems.open(Beside::Ignored, None)?;
+        if let Some(watch) = watch {
+            self.watched(&workspace).into_iter().for_each(|path| watch.add_program(path, &workspace));
+        }
         let mut submissions: Vec<Submission> =
             self.programs.iter().map(|path| submission(path, &workspace)).collect::<Result<_>>()?;
         if let Some(line) = &self.command {
@@ -64,6 +91,11 @@ impl Run {
         }
         let engine = self.engine.start(&workspace, self.programs.iter().filter(|path| !is_installed(path)).cloned())?;
         let (flags, baseline, fingerprints) = (&self.judging, baseline.as_ref(), self.reports.wants_fingerprints());
+        failures.preview(&mut workspace, |workspace| {
+            let (command, engine, baseline, skip_unavailable) = (Command::Run, &engine, None, false);
+            let few = Assignment { command, workspace, engine, flags, baseline, fingerprints: false, skip_unavailable };
+            few.judge_shard(&few.admit(submissions.clone())?, None, engine.jobs)
+        });
         let assignment = Assignment {
             command: Command::Run,
             workspace: &workspace,
@@ -77,6 +109,7 @@ impl Run {
             return slurm::serve(&assignment, submissions);
         }
         let results = assignment.judge(submissions)?;
+        failures.update(&results);
         Ok(self.reports.write(&results, None, Some(started)).max(flags.slurm.standing(&results)))
     }
 }

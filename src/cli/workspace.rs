@@ -87,6 +87,13 @@ impl Workspace {
 }
 
 impl ProblemFlags {
+    /// Where cases, references and settings are looked for, whether or not they are there.
+    pub fn places(&self) -> [PathBuf; 3] {
+        let root = self.cases.clone().unwrap_or_else(default_root);
+        let beside = |given: &Option<PathBuf>, name| given.clone().unwrap_or_else(|| root.join("..").join(name));
+        [root.clone(), beside(&self.reference, "reference"), beside(&self.config, "ojgrade.toml")]
+    }
+
     /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
     pub fn open(&self, beside: Beside, class: Option<&Path>) -> Result<Workspace> {
         let root = self.cases.clone().unwrap_or_else(default_root);

@@ -17,3 +17,4 @@ mod packages;
 mod plain_layouts;
 mod regression;
 mod slurm;
+mod watch;

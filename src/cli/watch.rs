@@ -1,0 +1,224 @@
+//! `run --watch`: sleeps until something that a run reads is saved, and tries the last failures first.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use super::workspace::Workspace;
+use crate::analyse::Standing;
+use crate::files::cache::Cache;
+use crate::files::{paths, walk};
+use crate::model::{Error, Program, Result, Results, counted};
+use crate::report::style;
+use crate::report::terminal::{self, Detail};
+use crate::sandbox::interrupt;
+use crate::toolchain::Sources;
+
+/// One save is several events, as when an editor writes a copy and renames it.
+const QUIET: Duration = Duration::from_millis(100);
+/// A header that is missing is among no program's files yet.
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+enum Wake {
+    Change(notify::Result<Event>),
+    Interrupt,
+}
+
+/// What one run reads.
+pub struct Watch {
+    watcher: RecommendedWatcher,
+    folders: BTreeSet<PathBuf>,
+    /// Files, and folders with all that is in them. They need not exist.
+    inputs: BTreeSet<PathBuf>,
+    /// Folders, each with an extension that marks a source there.
+    beside: BTreeSet<(PathBuf, String)>,
+    outputs: Vec<PathBuf>,
+}
+
+/// The cases that failed last time, by problem and name.
+#[derive(Default)]
+pub struct Failures(BTreeSet<(String, String)>);
+
+/// Calls `round` at once and after each save, until Ctrl-C. `outputs` are the reports that it writes.
+pub fn repeat(outputs: &[&Path], mut round: impl FnMut(&mut Watch) -> Result<Standing>) -> Result<Standing> {
+    let (sender, wakes) = mpsc::channel();
+    let signals = interrupt::catch().and_then(|()| Signals::new([SIGINT, SIGTERM]));
+    let mut signals = signals.map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}")))?;
+    let bell = sender.clone();
+    std::thread::spawn(move || signals.forever().try_for_each(|_| bell.send(Wake::Interrupt)).ok());
+    while !interrupt::requested() {
+        // A new one each time, since a folder that was replaced has lost its watch.
+        let mut watch = Watch::new(sender.clone(), outputs)?;
+        let outcome = round(&mut watch);
+        if interrupt::requested() {
+            break;
+        }
+        if let Err(error) = outcome {
+            style::error(error);
+        }
+        style::note("watching for changes; Ctrl-C stops");
+        watch.wait(&wakes);
+    }
+    Ok(Standing::Error)
+}
+
+/// The name that events give a path: through no linked folder, whether or not it exists.
+fn place(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    paths::tidy(&path.ancestors().skip(1).find_map(resolved).unwrap_or_else(|| path.clone()))
+}
+
+/// A link counts, and so does what it points to.
+fn places(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    path.canonicalize().into_iter().chain([place(path)])
+}
+
+/// Standard output or error has been sent to this file.
+fn is_our_log(path: &Path) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    identity(path)
+        .is_some_and(|file| ["/dev/stdout", "/dev/stderr"].iter().any(|log| identity(Path::new(log)) == Some(file)))
+}
+
+/// Editors' swap files and backups, and files of ours that are being written.
+fn is_transient(name: &std::ffi::OsStr) -> bool {
+    let text = name.to_string_lossy();
+    let scratch = text.starts_with(['.', '#']) || text.ends_with('~') || text.starts_with("ojgrade-");
+    text != ".timelimit" && (scratch || walk::is_never_work(name))
+}
+
+impl Watch {
+    fn new(sender: Sender<Wake>, outputs: &[&Path]) -> Result<Self> {
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let only_looks = event.as_ref().is_ok_and(|event| match event.kind {
+                EventKind::Access(kind) => kind != AccessKind::Close(AccessMode::Write),
+                kind => matches!(kind, EventKind::Modify(ModifyKind::Metadata(_))),
+            });
+            if !only_looks {
+                sender.send(Wake::Change(event)).ok();
+            }
+        });
+        let watcher = watcher.map_err(|error| {
+            Error::new(format!("cannot watch files: {error}")).fix("close other programs that watch files")
+        })?;
+        let cache = Cache::location();
+        let outputs = outputs.iter().copied().chain(cache.as_deref()).flat_map(places).collect();
+        Ok(Self { watcher, folders: BTreeSet::new(), inputs: BTreeSet::new(), beside: BTreeSet::new(), outputs })
+    }
+
+    /// Watches a file or a folder, from the folder around it too, so that it may be replaced or be missing for now.
+    pub fn add(&mut self, path: &Path) {
+        for path in places(path) {
+            if self.inputs.iter().any(|input| path.starts_with(input)) {
+                // Its folder is watched already, but its name may be one that is passed over there.
+                self.inputs.insert(path);
+                continue;
+            }
+            let around = path.ancestors().skip(1).find(|folder| folder.is_dir());
+            let around = around.filter(|folder| self.folders.insert(folder.to_path_buf()));
+            let whole = path.is_dir().then_some((path.as_path(), RecursiveMode::Recursive));
+            for (folder, mode) in around.map(|folder| (folder, RecursiveMode::NonRecursive)).into_iter().chain(whole) {
+                if let Err(error) = self.watcher.watch(folder, mode) {
+                    style::warning(format!("changes in {} may be missed: {error}", paths::relative(folder)));
+                }
+            }
+            self.inputs.insert(path);
+        }
+    }
+
+    /// Watches a program with its headers and modules, and any source that appears beside them.
+    pub fn add_program(&mut self, path: &Path, workspace: &Workspace) {
+        self.add(path);
+        let Ok(sources) = Sources::gather(&Program::at(path), &[], &workspace.config.languages) else { return };
+        for origin in &sources.origins {
+            let file = Path::new(&origin.path);
+            self.add(file);
+            let folder = paths::folder_of(&place(file)).to_owned();
+            let extensions = sources.language.extensions.iter().map(String::as_str).chain(HEADERS);
+            self.beside.extend(extensions.map(|extension| (folder.clone(), extension.to_owned())));
+        }
+    }
+
+    fn concerns(&self, path: &Path) -> bool {
+        let is_written = |output: &PathBuf| path.starts_with(output) || output.starts_with(path);
+        if self.outputs.iter().any(is_written) || is_our_log(path) {
+            return false;
+        }
+        let is_read = |input: &PathBuf| {
+            input.starts_with(path) || path.strip_prefix(input).is_ok_and(|rest| !rest.iter().any(is_transient))
+        };
+        let is_source = self.beside.contains(&(paths::folder_of(path).to_owned(), paths::extension(path)));
+        self.inputs.iter().any(is_read) || (is_source && !path.file_name().is_some_and(is_transient))
+    }
+
+    /// Returns once a save is over, or on Ctrl-C.
+    fn wait(&self, wakes: &Receiver<Wake>) {
+        let mut settled: Option<Instant> = None;
+        loop {
+            let wake = match settled {
+                None => wakes.recv().ok(),
+                Some(settled) => wakes.recv_timeout(settled.saturating_duration_since(Instant::now())).ok(),
+            };
+            match wake {
+                None | Some(Wake::Interrupt) => return,
+                Some(Wake::Change(Err(error))) => style::warning(format!("changes may be missed: {error}")),
+                Some(Wake::Change(Ok(event))) => {
+                    if event.need_rescan() || event.paths.iter().any(|path| self.concerns(path)) {
+                        settled = Some(Instant::now() + QUIET);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Failures {
+    fn of(results: &Results) -> Self {
+        let failed = results.submissions.iter().flat_map(|submission| {
+            let cases = submission.cases.iter().filter(|case| case.verdict.is_failure());
+            cases.map(|case| (submission.problem.clone(), case.name.clone()))
+        });
+        Self(failed.collect())
+    }
+
+    /// A program that did not compile has mended nothing, so its failures are kept.
+    pub fn update(&mut self, results: &Results) {
+        let now = Self::of(results);
+        if !now.0.is_empty() || Standing::of(results) == Standing::Yes {
+            *self = now;
+        }
+    }
+
+    /// Judges only these cases and shows them on standard error. The whole run that follows takes no verdict from it.
+    pub fn preview(&self, workspace: &mut Workspace, judge: impl FnOnce(&Workspace) -> Result<Results>) {
+        if self.0.is_empty() {
+            return;
+        }
+        let whole = (workspace.discovery.problems.clone(), workspace.filtered);
+        for problem in &mut workspace.discovery.problems {
+            let name = problem.name.clone();
+            problem.keep_cases(|case| self.0.contains(&(name.clone(), case.name.clone())));
+        }
+        workspace.filtered = true;
+        let results = judge(workspace);
+        (workspace.discovery.problems, workspace.filtered) = whole;
+        // What cannot be judged at all is left to the whole run to tell.
+        let Some(results) = results.ok().filter(|results| results.complete) else { return };
+        let failing = Self::of(&results).0.len();
+        if failing > 0 {
+            terminal::write(&results, Detail::Brief, None, &mut anstream::stderr()).ok();
+            style::note(format!("{} still failing; now every case", counted(failing, "case")));
+        } else if Standing::of(&results) == Standing::Yes {
+            style::note("the last failures pass; now every case");
+        }
+    }
+}
