@@ -7,6 +7,7 @@ mod cli;
 mod compare;
 mod discover;
 mod files;
+mod grammar;
 mod intake;
 mod judge;
 mod model;
@@ -14,6 +15,7 @@ mod prepare;
 mod report;
 mod sandbox;
 mod schedule;
+mod stress;
 mod toolchain;
 
 fn main() -> std::process::ExitCode {

@@ -4,21 +4,26 @@
 //! a median of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
 
 mod class;
+mod compilers;
 mod fairness;
 mod outputs;
 mod peers;
 mod race;
+mod shrinking;
 mod tiny;
 mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 8] = [
+const WORKLOADS: [(&str, Workload); 11] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
     ("output", outputs::large),
     ("floats", outputs::floats),
+    ("cpp", compilers::cpp),
+    ("java", compilers::java),
+    ("shrink", shrinking::known_bad_solvers),
     ("regrade", class::regrade),
     ("class", class::sizes),
     ("fairness", fairness::under_load),

@@ -12,11 +12,15 @@ use crate::analyse::{audit, slowdown};
 use crate::files::paths;
 use crate::model::{ChangeKind, Command, Error, Problem, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
+use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
+use crate::stress::{Goal, Hunt, Hunter};
 use crate::toolchain::Builder;
 
 /// How often a program that seems slower, and the reference beside it, are run to confirm that.
 const CONFIRMING_RUNS: usize = 5;
+/// For each failing program under `--shrink`.
+const SHRINKING_BUDGET: std::time::Duration = std::time::Duration::from_secs(5);
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
@@ -30,6 +34,9 @@ pub struct JudgingFlags {
     /// Run each case this many times: shows the median and the spread, and an output that varies
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU16,
+    /// Find each failing program's smallest failing input, as `stress` does
+    #[arg(long, conflicts_with = "shard")]
+    shrink: bool,
     /// Do only this part of the work, from 1; `ojgrade report` merges the parts
     #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
     shard: Option<Shard>,
@@ -61,11 +68,7 @@ impl Assignment<'_> {
     /// The submissions that have cases, or why they cannot be judged.
     pub fn admit(&self, mut submissions: Vec<Submission>) -> Result<Vec<Submission>> {
         let discovery = &self.workspace.discovery;
-        let asked_for =
-            |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
-        if let Some((_, refusal)) = discovery.refused.iter().find(asked_for) {
-            return Err(refusal.clone());
-        }
+        self.workspace.check_judgeable(&submissions)?;
         submissions.retain(|submission| !discovery.problems[submission.problem].cases.is_empty());
         if submissions.is_empty() {
             return Err(
@@ -102,7 +105,41 @@ impl Assignment<'_> {
                 baseline.compare(&mut results);
             }
         }
+        if self.flags.shrink && results.complete {
+            self.attach_counterexamples(&mut results, &submissions)?;
+        }
         Ok(results)
+    }
+
+    /// This only explains failures, so whatever goes wrong in it is a warning.
+    fn attach_counterexamples(&self, results: &mut Results, submissions: &[Submission]) -> Result<()> {
+        let Self { workspace, engine, .. } = *self;
+        let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
+        let workshop = engine.plan(workspace, &builder).workshop;
+        let hunt = Hunt { seed: 1, tries: u64::MAX, budget: SHRINKING_BUDGET, goal: Goal::KnownFailure };
+        for (index, problem) in workspace.discovery.problems.iter().enumerate() {
+            let own = submissions.iter().zip(&mut results.submissions).filter(|(submission, result)| {
+                submission.problem == index && result.verdict.is_failure() && result.as_expected != Some(true)
+            });
+            let failing: Vec<_> =
+                own.filter_map(|(submission, result)| Some((submission.work.program()?, result))).collect();
+            if failing.is_empty() {
+                continue;
+            }
+            let hunter = Hunter::new(problem, workshop, &engine.sandbox, engine.jobs)?;
+            for (program, result) in failing.into_iter().take_while(|_| !interrupt::requested()) {
+                match hunter.hunt(program, result, hunt) {
+                    Ok(catch) => result.counterexample = catch.finding.map(|finding| Box::new(finding.example)),
+                    Err(error) => results.warnings.push(format!(
+                        "cannot shrink the failures of {}: {}",
+                        problem.name,
+                        error.one_line()
+                    )),
+                }
+            }
+        }
+        results.warnings.dedup();
+        Ok(())
     }
 
     /// Judges one shard, or everything, on this machine.

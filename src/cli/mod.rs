@@ -17,6 +17,7 @@ mod report;
 mod reports;
 mod run;
 mod slurm;
+mod stress;
 mod verify;
 mod watch;
 mod workspace;
@@ -51,6 +52,7 @@ enum Command {
     Run(run::Run),
     Grade(grade::Grade),
     Verify(verify::Verify),
+    Stress(stress::Stress),
     Answers(answers::Answers),
     Report(report::Report),
     List(list::List),
@@ -81,6 +83,7 @@ fn dispatch(command: Command) -> Result<Standing> {
         Command::Run(run) => run.execute(),
         Command::Grade(grade) => grade.execute(),
         Command::Verify(verify) => verify.execute(),
+        Command::Stress(stress) => stress.execute(),
         Command::Answers(answers) => answers.execute(),
         Command::Report(report) => report.execute(),
         Command::Cache(cache) => cache.execute(),

@@ -61,6 +61,13 @@ pub fn default_root() -> PathBuf {
 }
 
 impl Workspace {
+    /// Fails if any of the submissions is for a package that was refused.
+    pub fn check_judgeable(&self, submissions: &[Submission]) -> Result<()> {
+        let asked_for =
+            |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);
+        self.discovery.refused.iter().find(asked_for).map_or(Ok(()), |(_, refusal)| Err(refusal.clone()))
+    }
+
     /// The problems' own solvers, as programs to judge.
     pub fn solvers(&self) -> Vec<Submission> {
         let solvers = self

@@ -35,7 +35,9 @@ pub struct Settings {
     reference: Option<PathBuf>,
     input_file: Option<PathBuf>,
     output_file: Option<PathBuf>,
+    grammar: Option<PathBuf>,
     validator: Option<PathBuf>,
+    generator: Option<PathBuf>,
     #[serde(default)]
     compare: Compare,
     group: Option<Vec<GroupTable>>,
@@ -209,11 +211,20 @@ impl Settings {
         } else if compare.mode.is_some() {
             problem.tools.checkers.clear();
         }
-        if let Some(path) = self.path("validator", &self.validator)? {
-            let name = paths::file_name(&path);
-            problem.tools.validators =
-                vec![Validator { name, kind: ValidatorKind::EitherStatus(tools::with_testlib(path)) }];
-            problem.origins.insert("validator", origin);
+        let grammar = self
+            .path("grammar", &self.grammar)?
+            .map(|path| Validator { name: paths::file_name(&path), kind: ValidatorKind::Grammar(path) });
+        let program = |path: PathBuf| Validator {
+            name: paths::file_name(&path),
+            kind: ValidatorKind::EitherStatus(tools::with_testlib(path)),
+        };
+        for validator in grammar.into_iter().chain(self.path("validator", &self.validator)?.map(program)) {
+            problem.tools.validators.push(validator);
+            problem.origins.insert("validator", origin.clone());
+        }
+        if let Some(path) = self.path("generator", &self.generator)? {
+            problem.tools.generator = Some(tools::with_testlib(path));
+            problem.origins.insert("generator", origin);
         }
         Ok(())
     }

@@ -44,6 +44,13 @@ pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<
     }))
 }
 
+/// Other runs can slow a program, and the kernel or a batch system can kill one.
+pub fn is_doubtful(verdict: Verdict, outcome: &Outcome) -> bool {
+    let from_outside =
+        matches!(outcome.usage.exit, Exit::Signal(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP));
+    outcome.usage.breach.is_none() && (verdict == Verdict::Tle || (verdict == Verdict::Re && from_outside))
+}
+
 pub fn in_words(exit: Exit) -> String {
     let signal = match exit {
         Exit::Status(status) => return format!("exited with status {status}"),

@@ -59,15 +59,16 @@ impl Answer<'_> {
 #[derive(Clone, Debug)]
 pub struct Judged {
     pub result: CaseResult,
-    /// It finished, but a little over the time limit, which other runs beside it may have caused.
-    pub narrowly_late: bool,
+    /// The failure may not be its own, so it is run again alone: it finished a little over the time limit, or it was
+    /// killed by a signal that usually comes from outside.
+    pub doubtful: bool,
     /// If the task asked for its hash.
     whole_output: Option<Digest>,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, narrowly_late: false, whole_output: None }
+        Self { result, doubtful: false, whole_output: None }
     }
 }
 

@@ -8,10 +8,7 @@ pub fn judge_repeatedly(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>, 
     let task = Task { hash_output: times > 1, ..*task };
     let first = judge(bench, &task, answer);
     // Repeating a plain time-out would only multiply the wait.
-    if times == 1
-        || first.result.verdict == Verdict::Je
-        || (first.result.verdict == Verdict::Tle && !first.narrowly_late)
-    {
+    if times == 1 || first.result.verdict == Verdict::Je || (first.result.verdict == Verdict::Tle && !first.doubtful) {
         return first;
     }
     let mut runs: Vec<Judged> = [first].into_iter().chain((1..times).map(|_| judge(bench, &task, answer))).collect();

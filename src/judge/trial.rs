@@ -186,10 +186,6 @@ impl<'a> Trial<'a> {
                 && !outcome.output.is_empty();
             result.output_preview = checked.then(|| text::clip(&outcome.output, 240));
         }
-        Judged {
-            narrowly_late: result.verdict == Verdict::Tle && outcome.usage.breach.is_none(),
-            result,
-            whole_output: outcome.output_hash,
-        }
+        Judged { doubtful: ending::is_doubtful(result.verdict, outcome), result, whole_output: outcome.output_hash }
     }
 }

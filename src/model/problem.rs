@@ -153,10 +153,12 @@ impl Problem {
     /// Its programs that are not solvers.
     pub fn tool_programs(&self) -> impl Iterator<Item = &Program> {
         let judging = self.tools.checkers.iter().chain(&self.tools.interactor).map(|tool| &tool.program);
-        judging.chain(self.tools.validators.iter().filter_map(|validator| match &validator.kind {
-            ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
-            ValidatorKind::Grammar(_) => None,
-        }))
+        judging
+            .chain(self.tools.validators.iter().filter_map(|validator| match &validator.kind {
+                ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
+                ValidatorKind::Grammar(_) => None,
+            }))
+            .chain(&self.tools.generator)
     }
 
     pub fn time_factor(&self, language: &LanguageId) -> f64 {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, Change, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, ShardNotes, SourceFile, Tier,
-    Unmatched, Verdict, Worth,
+    Author, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, ShardNotes,
+    SourceFile, Tier, Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -146,6 +146,9 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// Under `--shrink`, for one that fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Box<Counterexample>>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -167,7 +170,7 @@ pub struct CaseResult {
     pub memory_kib: u64,
     pub reference_cpu_ms: Option<Millis>,
     pub cached: bool,
-    /// It first ended narrowly over the time limit, and this is its second run, made alone.
+    /// It first ended narrowly over the time limit or was killed from outside, and this is its second run, made alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retimed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -16,6 +16,8 @@ pub struct Tools {
     /// What a testlib interactor writes goes to the built-in comparison, unless there are checkers for it.
     pub compare_after_interaction: bool,
     pub validators: Vec<Validator>,
+    /// For `stress`. It is called with a seed and a size, and prints an input.
+    pub generator: Option<Program>,
     /// For one run of any of them.
     pub time: Millis,
     pub memory: Size,
@@ -27,6 +29,7 @@ impl Default for Tools {
         Self {
             checkers,
             interactor: None,
+            generator: None,
             compare_after_interaction: false,
             validators,
             time: Millis(10e3),

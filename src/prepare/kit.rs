@@ -45,6 +45,7 @@ impl Kit {
         let judging = problem.tools.checkers.len() + usize::from(problem.tools.interactor.is_some());
         let mut tools: Vec<&Program> =
             problem.tool_programs().take(if workshop.validate { usize::MAX } else { judging }).collect();
+        tools.retain(|tool| Some(*tool) != problem.tools.generator.as_ref());
         for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
             if !tools.contains(&&recipe.generator) {
                 tools.push(&recipe.generator);

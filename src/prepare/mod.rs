@@ -6,9 +6,10 @@ mod outputs;
 mod pace;
 mod validation;
 
-pub use kit::{Kit, build};
-pub use material::Material;
+pub use kit::{Kit, Member, build, explain};
+pub use material::{Material, failure_of, reference_time_limit};
 pub use pace::{reference_warnings, time_limit};
+pub use validation::Check;
 
 use crate::files::cache::Cache;
 use crate::toolchain::Builder;

@@ -1,36 +1,63 @@
-//! Holds inputs against a problem's validators.
+//! Holds inputs against a problem's grammars and validators.
 
+use std::io::Read;
 use std::path::Path;
 
 use super::Workshop;
-use super::kit::{Member, StoredRun, explain};
+use super::kit::{build, explain};
+use crate::files::cache::Cache;
+use crate::files::journal::Journal;
+use crate::files::text;
+use crate::grammar::Grammar;
 use crate::judge::tools;
-use crate::model::{Case, CaseResult, Digest, Error, Problem, Result, Validator, ValidatorKind};
+use crate::model::{Case, Digest, Error, IoContext, Problem, Result, Validator, ValidatorKind};
 use crate::sandbox::Runner;
-use crate::toolchain::BuildError;
+use crate::toolchain::{BuildError, Runnable};
 
 /// A validator that is ready to use.
 pub struct Check {
     name: String,
-    member: Member,
-    /// The exit statuses by which it accepts.
-    valid: Vec<i32>,
+    way: Way,
+    /// Its earlier complaints, or their absence.
+    stored: Journal<Option<String>>,
+}
+
+enum Way {
+    Grammar(Grammar),
+    /// With the exit statuses by which it accepts.
+    Program(Box<Runnable>, Vec<i32>),
 }
 
 impl Check {
     pub(super) fn of(validator: &Validator, workshop: Workshop<'_>, runner: &mut Runner) -> Result<Self, BuildError> {
-        let (program, valid) = match &validator.kind {
-            ValidatorKind::Program(program, status) => (program, vec![*status]),
-            ValidatorKind::EitherStatus(program) => (program, vec![0, 42]),
+        let mut built = |program, valid: Vec<i32>| match build(program, &[], workshop, runner) {
+            Ok(runnable) => {
+                Ok((Digest::of_value(&(runnable.identity, &valid)), Way::Program(Box::new(runnable), valid)))
+            }
+            Err(error @ BuildError::Unavailable(_)) => {
+                Err(BuildError::Unavailable(explain("the validator", program, error)))
+            }
+            Err(error) => Err(BuildError::Ours(explain("the validator", program, error))),
+        };
+        let (identity, way) = match &validator.kind {
+            ValidatorKind::Program(program, status) => built(program, vec![*status])?,
+            ValidatorKind::EitherStatus(program) => built(program, vec![0, 42])?,
             ValidatorKind::Grammar(path) => {
-                return Err(BuildError::Unavailable(Error::at(path, "checktestdata grammars are not run")));
+                let source = text::read(path)?;
+                let grammar = Grammar::parse(source.as_bytes())
+                    .map_err(|fault| Error::at(path, fault).fix("correct the grammar there"))?;
+                (Digest::of(source.as_bytes()), Way::Grammar(grammar))
             }
         };
-        let member = Member::of(program, &[], workshop, runner).map_err(|error| match error {
-            BuildError::Unavailable(_) => BuildError::Unavailable(explain("the validator", program, error)),
-            _ => BuildError::Ours(explain("the validator", program, error)),
-        })?;
-        Ok(Self { name: validator.name.clone(), member, valid })
+        Ok(Self {
+            name: validator.name.clone(),
+            way,
+            stored: workshop.cache.journal(Cache::key(&("validator", identity)), workshop.reuse),
+        })
+    }
+
+    pub fn grammar(&self) -> Option<&Grammar> {
+        if let Way::Grammar(grammar) = &self.way { Some(grammar) } else { None }
     }
 
     /// Why the input of a case is not valid, if it is not. With the input's hash, the answer is stored.
@@ -44,16 +71,21 @@ impl Check {
     ) -> Result<Option<String>> {
         let by_name = &case.particulars().validator_arguments;
         let arguments = by_name.get(&Some(self.name.clone())).or(by_name.get(&None)).map_or(&[][..], Vec::as_slice);
-        let key = hash.map(|hash| Digest::of_value(&("validate", hash, arguments, &self.valid)));
-        let message = match key.and_then(|key| self.member.runs.get(key)) {
-            Some(stored) => stored.result.message.clone(),
-            None => {
-                let message = tools::validate(runner, problem, &self.member.program, &self.valid, arguments, input)?;
-                let run = StoredRun { result: CaseResult { message, ..CaseResult::default() }, output: None };
-                key.inspect(|key| self.member.runs.append(*key, &run));
-                run.result.message
+        let key = hash.map(|hash| Digest::of_value(&(hash, arguments)));
+        let message = match (key.and_then(|key| self.stored.get(key)), &self.way) {
+            (Some(stored), _) => return Ok(self.in_its_name(stored.as_deref())),
+            (None, Way::Program(program, valid)) => tools::validate(runner, problem, program, valid, arguments, input)?,
+            (None, Way::Grammar(grammar)) => {
+                let mut data = Vec::new();
+                text::open(input, problem.inputs)?.read_to_end(&mut data).cannot("read it", input)?;
+                grammar.validate(&data).err().map(|fault| fault.to_string())
             }
         };
-        Ok(message.map(|message| format!("{} says: {message}", self.name)))
+        key.inspect(|key| self.stored.append(*key, &message));
+        Ok(self.in_its_name(message.as_deref()))
+    }
+
+    fn in_its_name(&self, message: Option<&str>) -> Option<String> {
+        message.map(|message| format!("{} says: {message}", self.name))
     }
 }

@@ -131,11 +131,8 @@ fn input_faults(site: &Site<'_>, plan: &Plan<'_>) -> Vec<String> {
 
 /// Why each cannot be used, and whether that is for lack of a toolchain.
 fn unusable_validators<'a>(site: &'a Site<'_>) -> impl Iterator<Item = (String, bool)> + use<'a> {
-    site.kit.get().into_iter().flat_map(|kit| &kit.checks).filter_map(|check| match check.as_ref().err()? {
-        BuildError::Unavailable(error) => Some((error.one_line(), true)),
-        BuildError::Ours(error) => Some((error.one_line(), false)),
-        BuildError::Compile(errors) => Some((errors.clone(), false)),
-    })
+    let errors = site.kit.get().into_iter().flat_map(|kit| &kit.checks).filter_map(|check| check.as_ref().err());
+    errors.map(|error| (error.to_error().one_line(), matches!(error, BuildError::Unavailable(_))))
 }
 
 /// Programs whose repeated runs did not all come to the same.

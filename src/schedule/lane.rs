@@ -127,7 +127,7 @@ impl<'a> Lane<'a> {
 
     pub fn record(&mut self, case: usize, judged: Judged) {
         self.running.remove(&case);
-        if judged.narrowly_late && !judged.result.retimed {
+        if judged.doubtful && !judged.result.retimed {
             self.late.insert(case);
         } else {
             self.result.cases[case] = judged.result;

@@ -186,7 +186,7 @@ impl<'a> Queue<'a> {
                     self.lanes[lane].submission.expectation.as_ref().is_none_or(|expectation| expectation.is_correct());
                 self.failed |= expected_to_pass
                     && judged.result.verdict != Verdict::Ac
-                    && (!judged.narrowly_late || judged.result.retimed);
+                    && (!judged.doubtful || judged.result.retimed);
                 self.advance(lane, |lane| lane.record(case, judged));
             }
         }

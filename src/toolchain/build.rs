@@ -26,6 +26,15 @@ pub enum BuildError {
     Ours(Error),
 }
 
+impl BuildError {
+    pub fn to_error(&self) -> Error {
+        match self {
+            Self::Compile(errors) => Error::new(errors),
+            Self::Unavailable(error) | Self::Ours(error) => error.clone(),
+        }
+    }
+}
+
 impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
         Self::Ours(error)

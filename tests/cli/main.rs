@@ -18,3 +18,4 @@ mod plain_layouts;
 mod regression;
 mod slurm;
 mod watch;
+mod stress;

@@ -3,13 +3,14 @@
 use askama::Template;
 
 use crate::compare::window::{self, Row};
-use crate::model::{CaseFacts, CaseResult, Diff, Size};
+use crate::model::{CaseResult, Diff, Size};
 
 #[derive(Template)]
 #[template(path = "failure.html")]
 pub struct Failure<'a> {
     case: &'a CaseResult,
-    facts: &'a CaseFacts,
+    input: &'a str,
+    input_size: Size,
     pairs: Vec<Pair>,
 }
 
@@ -25,8 +26,13 @@ struct Line {
 }
 
 impl<'a> Failure<'a> {
-    pub fn new(case: &'a CaseResult, facts: &'a CaseFacts) -> Self {
-        Self { case, facts, pairs: case.diff.as_deref().map(side_by_side).unwrap_or_default() }
+    pub fn new(case: &'a CaseResult, input: &'a str, input_bytes: u64) -> Self {
+        Self {
+            case,
+            input,
+            input_size: Size(input_bytes),
+            pairs: case.diff.as_deref().map(side_by_side).unwrap_or_default(),
+        }
     }
 
     /// What the program wrote or was told, each under its title.
@@ -38,10 +44,6 @@ impl<'a> Failure<'a> {
         ];
         let present = texts.into_iter().filter_map(|(title, text)| Some((title, text.as_deref()?.trim_end())));
         present.filter(|(_, text)| !text.is_empty()).collect()
-    }
-
-    fn input_size(&self) -> Size {
-        Size(self.facts.input_bytes)
     }
 }
 

@@ -10,8 +10,8 @@ use super::failure::Failure;
 use super::{INDEX, or_dash};
 use crate::files::{paths, text};
 use crate::model::{
-    CaseFacts, CaseResult, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student, SubmissionResult,
-    Verdict,
+    CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student,
+    SubmissionResult, Verdict,
 };
 
 const LARGEST_SOURCE: Size = Size::mib(1);
@@ -42,6 +42,7 @@ struct Work<'a> {
     score: String,
     facts: Vec<String>,
     message: Option<&'a str>,
+    smallest: Option<(&'a Counterexample, Failure<'a>)>,
     groups: Vec<GroupResult>,
     cases: Vec<Case<'a>>,
     sources: Vec<Source<'a>>,
@@ -105,12 +106,15 @@ impl<'a> Work<'a> {
         // What a problem adds to every build, such as its grader, is not the student's to read.
         let is_own = |file: &SourceFile| work.path.as_ref().is_some_and(|path| Path::new(&file.path).starts_with(path));
         let sources = work.sources.iter().filter(|file| reader == Reader::Teacher || is_own(file));
+        let smallest = work.counterexample.as_deref().filter(|example| example.public || reader == Reader::Teacher);
         Self {
             problem: &work.problem,
             verdict: work.verdict,
             score: work.score.map_or_else(|| "no score".to_owned(), |score| format!("{score} / {}", work.max_score)),
             facts: facts.into_iter().flatten().collect(),
             message: work.message.as_deref().filter(|_| is_told),
+            smallest: smallest
+                .map(|example| (example, Failure::new(&example.result, &example.input, example.input_bytes))),
             groups: work.groups.iter().filter(|group| group.max_score.0 > 0.0).zip(1..).map(group).collect(),
             cases: work.cases.iter().zip(1..).map(case).collect(),
             sources: sources.map(|file| Source { name: &file.name, text: as_graded(file) }).collect(),
@@ -140,7 +144,7 @@ impl<'a> Case<'a> {
             name: case.name.clone(),
             reference: case.reference_cpu_ms,
             memory: ran.then(|| Size::from_kib(case.memory_kib)),
-            failure: explained.then(|| Failure::new(case, facts)),
+            failure: explained.then(|| Failure::new(case, &facts.input_preview, facts.input_bytes)),
             ..hidden
         }
     }

@@ -41,7 +41,7 @@ pub fn write(
         writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, &case.name))?;
         write_case(results, submission, case, out)?;
     }
-    Ok(())
+    submission.counterexample.iter().try_for_each(|example| super::counterexample::write(example, out))
 }
 
 /// For each way in which it fails, the case with the smallest input.
@@ -78,6 +78,13 @@ pub fn write_case(
         }
         section("input", lines, out)?;
     }
+    write_evidence(case, out)?;
+    section("rerun", rerun(results, submission, case).map(|command| paint(PLAIN, command)).into_iter().collect(), out)?;
+    writeln!(out)
+}
+
+/// What the run itself showed.
+pub(super) fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     section("diff", case.diff.as_deref().map(diff_lines).unwrap_or_default(), out)?;
     section("output", clipped(case.output_preview.as_deref().unwrap_or_default(), INPUT_LINES), out)?;
     let legend =
@@ -90,16 +97,14 @@ pub fn write_case(
     let errors = case.stderr.as_deref().unwrap_or_default();
     let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
     section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
-    section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)?;
-    section("rerun", rerun(results, submission, case).map(|command| paint(PLAIN, command)).into_iter().collect(), out)?;
-    writeln!(out)
+    section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)
 }
 
-fn clipped(text: &str, most: usize) -> Vec<String> {
+pub(super) fn clipped(text: &str, most: usize) -> Vec<String> {
     text.split_terminator('\n').take(most).map(|line| paint(PLAIN, text::clip(line.as_bytes(), 100))).collect()
 }
 
-fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
     for (index, line) in lines.iter().enumerate() {
         writeln!(out, "  {} {line}", paint(DIM, format!("{:<7}", if index == 0 { title } else { "" })))?;
     }

@@ -2,6 +2,7 @@
 
 mod changes;
 mod class;
+pub mod counterexample;
 pub mod failure;
 pub mod intake;
 pub mod problems;

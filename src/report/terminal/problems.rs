@@ -44,6 +44,7 @@ fn settings(problem: &Problem) -> Vec<Setting> {
         ("checker", Some(listed(tools.checkers.iter().map(described), 20))),
         ("interactor", tools.interactor.as_ref().map(described)),
         ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
+        ("generator", tools.generator.as_ref().map(|generator| paths::file_name(&generator.path))),
         ("binary", (problem.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
         ("input_file", problem.input_file.as_ref().map(paths::readable)),
         ("output_file", problem.output_file.as_ref().map(paths::readable)),

@@ -1,0 +1,212 @@
+//! The tape that writes earlier data again, with one edit. Whatever the edit leaves out of range is brought back in,
+//! and whatever it leaves short is filled with the simplest values.
+
+use std::ops::Range;
+
+use super::draw;
+use super::eval::Origins;
+use super::generate::{MOST_BYTES, append, clamped, no_room};
+use super::machine::{FloatForm, Step, Stop, Tape};
+use super::pattern::{Filling, Pattern};
+use super::syntax::Site;
+use super::trace::{Datum, Item, Kind, Trace, simplest};
+use super::value::Value;
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Lowers the count `counter`, and drops the same elements from every loop and string that it governs. Loops
+    /// inside the first such one drop theirs from `inner_start`. With `renumber`, values that the count bounds, such
+    /// as the ends of edges, go on naming the same elements.
+    Drop {
+        counter: usize,
+        elements: Range<usize>,
+        inner_start: usize,
+        renumber: bool,
+    },
+    /// Drops rounds of one loop that has no count.
+    Cut {
+        repetition: usize,
+        rounds: Range<usize>,
+    },
+    /// Makes these values as simple as they can be, the counts among them aside.
+    Clear(Range<usize>),
+    Set {
+        value: usize,
+        to: i128,
+    },
+    /// Changes all equal values together: those of one command, or of any.
+    Replace {
+        site: Option<Site>,
+        from: i128,
+        to: i128,
+    },
+    /// Moves all of a command's values by the same amount, which keeps their differences.
+    Shift {
+        site: Site,
+        by: i128,
+    },
+    /// Keeps only so many decimals of a float, and divides it.
+    Round {
+        value: usize,
+        decimals: usize,
+        divisor: i128,
+    },
+    /// Replaces a stretch of a string by as many plainest characters, or by nothing.
+    Splice {
+        value: usize,
+        bytes: Range<usize>,
+        keep_length: bool,
+    },
+}
+
+pub struct Replay<'a> {
+    old: &'a [u8],
+    trace: &'a Trace,
+    is_count: &'a [bool],
+    edit: &'a Edit,
+    pub data: Vec<u8>,
+    /// What is left of the present round, or of the top.
+    items: &'a [Item],
+    open: Vec<Open<'a>>,
+}
+
+struct Open<'a> {
+    after: &'a [Item],
+    rounds: &'a [Vec<Item>],
+    dropped: Range<usize>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(old: &'a [u8], trace: &'a Trace, is_count: &'a [bool], edit: &'a Edit) -> Self {
+        Self { old, trace, is_count, edit, data: Vec::with_capacity(old.len()), items: &trace.top, open: Vec::new() }
+    }
+
+    fn next(&mut self, site: Site) -> Option<Item> {
+        let place = self.items.iter().position(|&item| self.trace.site_of(item) == site)?;
+        let item = self.items[place];
+        self.items = &self.items[place + 1..];
+        Some(item)
+    }
+
+    /// The value that this command read here, unless there was none or it is to be cleared.
+    fn next_value(&mut self, site: Site) -> Option<(usize, &'a Datum, &'a [u8])> {
+        let Item::Value(number) = self.next(site)? else { return None };
+        let datum = &self.trace.values[number];
+        let cleared = matches!(self.edit, Edit::Clear(values) if values.contains(&number) && !self.is_count[number]);
+        (!cleared).then(|| (number, datum, &self.old[datum.span.clone()]))
+    }
+
+    /// The elements that the edit drops from something `length` long, if a count that it lowers governs that.
+    fn dropped(&self, governors: Origins, length: usize) -> Range<usize> {
+        let Edit::Drop { counter, elements, inner_start, .. } = self.edit else { return 0..0 };
+        let start = if self.open.iter().any(|open| !open.dropped.is_empty()) { *inner_start } else { elements.start };
+        if governors.holds(*counter) { start.min(length)..(start + elements.len()).min(length) } else { 0..0 }
+    }
+
+    fn edited(&self, number: usize, datum: &Datum) -> Option<i128> {
+        let Kind::Integer { value, least, .. } = datum.kind else { return None };
+        match *self.edit {
+            Edit::Drop { counter, ref elements, .. } if counter == number => Some(value - elements.len() as i128),
+            Edit::Drop { counter, ref elements, renumber: true, .. }
+                if datum.bound_by.holds(counter) && !self.is_count[number] =>
+            {
+                Some(value - (value - least - elements.start as i128).clamp(0, elements.len() as i128))
+            }
+            Edit::Set { value: target, to } if target == number => Some(to),
+            Edit::Replace { site, from, to }
+                if value == from && site.is_none_or(|site| site == datum.site) && !self.is_count[number] =>
+            {
+                Some(to)
+            }
+            Edit::Shift { site, by } if site == datum.site => Some(value + by),
+            _ => None,
+        }
+    }
+}
+
+impl Tape for Replay<'_> {
+    fn literal(&mut self, bytes: &[u8]) -> Step {
+        append(&mut self.data, bytes)
+    }
+
+    fn integer(&mut self, site: Site, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
+        let wanted = match self.next_value(site) {
+            Some((number, datum, text)) => self
+                .edited(number, datum)
+                .map_or_else(|| Value::parse_integer(text), |value| Ok(value.into()))
+                .map_err(Stop::Invalid)?,
+            None => Value::Small(0),
+        };
+        let value = clamped(wanted, range)?;
+        self.literal(value.to_string().as_bytes()).map(|()| (value, Origins::default()))
+    }
+
+    fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
+        let fewest = form.decimals.map_or(0, |[fewest, _]| fewest);
+        let text = match (self.next_value(site), self.edit) {
+            (Some((number, _, text)), &Edit::Round { value, decimals, divisor }) if value == number => {
+                let old = Value::parse_float(text).map_err(Stop::Invalid)?;
+                let ceiling = draw::in_units(&[old, Value::from(i128::MAX)], decimals).ok_or_else(no_room)?[0];
+                let padded = (ceiling / divisor)
+                    .checked_mul(10i128.checked_pow(fewest.saturating_sub(decimals) as u32).ok_or_else(no_room)?);
+                draw::float_text(padded.ok_or_else(no_room)?, decimals.max(fewest), form).into_bytes()
+            }
+            (Some((.., text)), _) => text.to_vec(),
+            (None, _) => {
+                let fitting = (fewest..fewest.saturating_add(12))
+                    .find_map(|decimals| Some((decimals, draw::in_units(&range, decimals)?)));
+                let (decimals, [least, most]) = fitting.ok_or_else(no_room)?;
+                draw::float_text(simplest(least, most), decimals, form).into_bytes()
+            }
+        };
+        self.literal(&text).and_then(|()| Value::parse_float(&text).map_err(Stop::Invalid))
+    }
+
+    fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
+        let plainest = |length: usize| {
+            let spare = length.saturating_sub(pattern.least_length()).min(MOST_BYTES);
+            pattern.fill(&mut Filling { rng: &mut fastrand::Rng::with_seed(0), spare, alphabet: 1 })
+        };
+        let Some((number, datum, old)) = self.next_value(site) else {
+            let text = plainest(length.map_or(0, |(length, _)| length));
+            return self.literal(&text).map(|()| Value::text(&text));
+        };
+        let mut text = old.to_vec();
+        match self.edit {
+            Edit::Splice { value, bytes, keep_length } if *value == number => {
+                let plain = keep_length.then(|| plainest(old.len())).unwrap_or_default();
+                text.splice(bytes.clone(), plain.get(bytes.clone()).unwrap_or_default().iter().copied());
+            }
+            _ => drop(text.drain(self.dropped(datum.bound_by, old.len()))),
+        }
+        text.truncate(length.map_or(usize::MAX, |(length, _)| length));
+        self.literal(&text).map(|()| Value::text(&text))
+    }
+
+    fn wants(&mut self, site: Site, round: Option<usize>) -> bool {
+        match round.zip(self.open.last()) {
+            Some((round, open)) => round < open.rounds.len() - open.dropped.len(),
+            None => matches!(self.next(site), Some(Item::Branch(_, true))),
+        }
+    }
+
+    fn enter_loop(&mut self, site: Site, _: Option<usize>, _: Origins) {
+        let number = self.next(site).and_then(|item| if let Item::Loop(number) = item { Some(number) } else { None });
+        let old = number.map(|number| &self.trace.loops[number]);
+        let dropped = match self.edit {
+            Edit::Cut { repetition, rounds } if Some(*repetition) == number => rounds.clone(),
+            _ => old.map_or(0..0, |old| self.dropped(old.governors, old.rounds.len())),
+        };
+        self.open.push(Open { after: self.items, rounds: old.map_or(&[], |old| &old.rounds), dropped });
+    }
+
+    fn begin_round(&mut self, round: usize) {
+        let Some(open) = self.open.last() else { return };
+        let old = if round < open.dropped.start { round } else { round + open.dropped.len() };
+        self.items = open.rounds.get(old).map_or(&[], Vec::as_slice);
+    }
+
+    fn leave_loop(&mut self) {
+        self.items = self.open.pop().map_or(&[], |open| open.after);
+    }
+}

@@ -1,0 +1,33 @@
+//! A small input on which a program fails.
+
+use serde::{Deserialize, Serialize};
+
+use super::CaseResult;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    /// Cut, with `…`, if it is long.
+    pub input: String,
+    pub input_bytes: u64,
+    /// The reference's output, cut likewise.
+    pub expected: String,
+    /// How the program fares on it.
+    pub result: CaseResult,
+    pub start: Start,
+    pub start_bytes: u64,
+    /// The problem's grammar or validator accepts it. Otherwise nothing has checked it.
+    pub valid: bool,
+    /// No step of shrinking is left that still fails.
+    pub minimal: bool,
+    /// It gives away no case that is not public.
+    pub public: bool,
+}
+
+/// Where the input was before it was shrunk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    Generated,
+    Case(String),
+    File(String),
+}

@@ -1,0 +1,158 @@
+//! Makes inputs, small first and then growing, until one fails.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::arena::{Arena, Failure};
+use super::crew::{Crew, Race, lock};
+use crate::judge::{Bench, tools};
+use crate::model::{Digest, Error, IoContext, Result};
+use crate::toolchain::Runnable;
+
+/// After a generator has found a failure, it gets so many more tries at finding a smaller one.
+const TRIES_FOR_SMALLER: u64 = 100;
+
+pub struct Search<'a> {
+    arena: &'a Arena<'a>,
+    crew: &'a Crew,
+    generator: Option<&'a Runnable>,
+    seed: u64,
+    deadline: Instant,
+    /// The number of the next try.
+    next: u64,
+    /// The inputs that have passed, each with the first try that made it.
+    passed: Mutex<HashMap<Digest, u64>>,
+    last_complaint: Mutex<Option<String>>,
+}
+
+impl<'a> Search<'a> {
+    /// A problem that has a generator has it for a reason, so that goes before its grammar.
+    pub fn new(
+        arena: &'a Arena<'a>,
+        crew: &'a Crew,
+        generator: Option<&'a Runnable>,
+        seed: u64,
+        deadline: Instant,
+    ) -> Self {
+        Self {
+            arena,
+            crew,
+            generator,
+            seed,
+            deadline,
+            next: 0,
+            passed: Mutex::default(),
+            last_complaint: Mutex::default(),
+        }
+    }
+
+    pub fn tried(&self) -> u64 {
+        lock(&self.passed).values().filter(|&&number| number < self.next).count() as u64
+    }
+
+    /// Goes on up to try number `until`. With `like`, only that kind of failure counts.
+    pub fn run(&mut self, until: u64, like: Option<&Failure>) -> Result<Option<Failure>> {
+        if self.generator.is_none() && self.arena.grammar().is_none() {
+            return Ok(None);
+        }
+        let attempt = |bench: &mut Bench, number| self.attempt(bench, number, self.size(number), usize::MAX, like);
+        let Race::Won(place, mut failure) = self.crew.first(self.next..until, self.deadline, attempt)? else {
+            self.next = self.next.max(until);
+            return Ok(None);
+        };
+        self.next += place as u64;
+
+        let (size, mut from) = (self.size(self.next), self.next + 1);
+        while self.generator.is_some() && from <= self.next + TRIES_FOR_SMALLER {
+            let smaller = |bench: &mut Bench, number| {
+                self.attempt(bench, number, 1 + number % size, failure.input.len(), Some(&failure))
+            };
+            let Race::Won(place, found) =
+                self.crew.first(from..=self.next + TRIES_FOR_SMALLER, self.deadline, smaller)?
+            else {
+                break;
+            };
+            (from, failure) = (from + place as u64 + 1, found);
+        }
+        Ok(Some(failure))
+    }
+
+    /// As [`Self::run`], but a search that has tried nothing has shown nothing, and is an error.
+    pub fn run_or_explain(&mut self, until: u64) -> Result<Option<Failure>> {
+        let found = self.run(until, None)?;
+        if found.is_some() || self.tried() > 0 {
+            return Ok(found);
+        }
+        let folder = &self.arena.problem.folder;
+        Err(match (lock(&self.last_complaint).take(), self.generator.is_some() || self.arena.grammar().is_some()) {
+            (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
+                .fix("correct its generator or its grammar"),
+            (None, true) => Error::at(folder, "its grammar is too constrained to generate from")
+                .fix("add a `generator` to problem.toml; the grammar still guards the shrinking"),
+            (None, false) => {
+                Error::at(folder, "the program passes the stored cases, and there is nothing to make other inputs from")
+                    .fix("add a `grammar` or a `generator` to problem.toml")
+            }
+        })
+    }
+
+    /// From a grammar, most inputs stay small, where most faults show, and every fourth is as large as has been reached.
+    fn size(&self, number: u64) -> u64 {
+        match self.generator {
+            Some(_) => 1 + number / 10,
+            None if number % 4 == 3 => 1 << (number / 100).min(20),
+            None => 1 + (number / 100).min(number % 13),
+        }
+    }
+
+    /// Inputs of `shorter_than` bytes or more are passed over.
+    fn attempt(
+        &self,
+        bench: &mut Bench,
+        number: u64,
+        size: u64,
+        shorter_than: usize,
+        like: Option<&Failure>,
+    ) -> Result<Option<Failure>> {
+        // Generators tend to read their seed as a 32-bit integer.
+        let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
+        let input = match self.generator {
+            Some(generator) => Some(tools::generate(
+                &mut bench.runner,
+                self.arena.problem,
+                generator,
+                &[seed.to_string(), size.to_string()],
+                &[],
+                read_all,
+            )?),
+            None => self.arena.grammar().and_then(|grammar| grammar.generate(seed, size)),
+        };
+        let Some(input) = input.filter(|input| input.len() < shorter_than) else { return Ok(None) };
+        let hash = Digest::of(&input);
+        if let Some(first) = lock(&self.passed).get_mut(&hash) {
+            *first = number.min(*first);
+            return Ok(None);
+        }
+        let complaint = if self.generator.is_some() {
+            self.arena.complaint(bench, &input)
+        } else {
+            self.arena.further_complaint(bench, &input)
+        }?;
+        if complaint.is_some() {
+            *lock(&self.last_complaint) = complaint;
+            return Ok(None);
+        }
+        let failure = self.arena.attempt(bench, input, false)?.into_failure()?;
+        if failure.is_none() {
+            lock(&self.passed).insert(hash, number);
+        }
+        Ok(failure.filter(|failure| like.is_none_or(|like| failure.is_like(like))))
+    }
+}
+
+fn read_all(output: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    output.read_to_end(&mut bytes).cannot("read it", "the generator's output".as_ref()).map(|_| bytes)
+}

@@ -1,0 +1,89 @@
+//! Makes a failing input smaller, step by step, while it stays valid and fails in the same way.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::arena::{Arena, Attempt, Failure};
+use super::crew::{Crew, Race, lock};
+use super::loose::Loose;
+use crate::grammar::{Edit, Shrinkable};
+use crate::judge::Bench;
+use crate::model::{Digest, Error, Result};
+
+/// An input that knows the ways in which it can be made smaller. Every way must lead to an end.
+pub trait Subject: Sized + Send + Sync {
+    type Step;
+    const PASSES: usize;
+
+    fn input(&self) -> &[u8];
+    fn steps(&self, pass: usize) -> impl Iterator<Item = Self::Step> + Send;
+    fn after(&self, step: &Self::Step) -> Option<Self>;
+}
+
+impl Subject for Shrinkable<'_> {
+    type Step = Edit;
+    const PASSES: usize = Shrinkable::PASSES;
+
+    fn input(&self) -> &[u8] {
+        self.data()
+    }
+
+    fn steps(&self, pass: usize) -> impl Iterator<Item = Edit> + Send {
+        self.edits(pass)
+    }
+
+    fn after(&self, step: &Edit) -> Option<Self> {
+        self.apply(step)
+    }
+}
+
+/// The smallest failure found, and whether no step is left. An input that nothing can check is not touched.
+pub fn shrink(arena: &Arena<'_>, crew: &Crew, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
+    match arena.grammar() {
+        Some(grammar) => descend(
+            Shrinkable::new(grammar, failure.input.clone()).map_err(Error::new)?,
+            arena,
+            crew,
+            failure,
+            deadline,
+        ),
+        None if arena.is_guarded() => descend(Loose::new(&failure.input), arena, crew, failure, deadline),
+        None => Ok((failure, false)),
+    }
+}
+
+fn descend<S: Subject>(
+    mut subject: S,
+    arena: &Arena<'_>,
+    crew: &Crew,
+    mut failure: Failure,
+    deadline: Instant,
+) -> Result<(Failure, bool)> {
+    let rejected: Mutex<HashSet<Digest>> = Mutex::default();
+    // After a success, a pass goes on from where it was. It is over when a whole one has found nothing.
+    let (mut pass, mut place, mut fruitless) = (0, 0, 0);
+    while fruitless < S::PASSES {
+        let attempt = |bench: &mut Bench, step| {
+            let Some(smaller) =
+                subject.after(&step).filter(|smaller| !lock(&rejected).contains(&Digest::of(smaller.input())))
+            else {
+                return Ok(None);
+            };
+            let valid = arena.further_complaint(bench, smaller.input())?.is_none();
+            match valid.then(|| arena.attempt(bench, smaller.input().to_vec(), false)).transpose()? {
+                Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
+                _ => lock(&rejected).insert(Digest::of(smaller.input())),
+            };
+            Ok(None)
+        };
+        match crew.first(subject.steps(pass).skip(place), deadline, attempt)? {
+            Race::Won(further, found) => ((subject, failure), place, fruitless) = (found, place + further, 0),
+            Race::NoneLeft => {
+                (pass, fruitless, place) = ((pass + 1) % S::PASSES, if place == 0 { fruitless + 1 } else { 0 }, 0)
+            }
+            Race::OutOfTime => return Ok((failure, false)),
+        }
+    }
+    Ok((failure, true))
+}
