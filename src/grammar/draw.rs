@@ -97,10 +97,17 @@ impl Drawer {
     }
 }
 
+pub const MOST_DECIMALS: usize = 30;
+
+/// The fewest decimals from `fewest` to `most` with which some number is in a range, and those numbers.
+pub fn fitting(range: &[Value; 2], fewest: usize, most: usize) -> Option<(usize, [i128; 2])> {
+    (fewest..=most.min(MOST_DECIMALS)).find_map(|decimals| Some((decimals, in_units(range, decimals)?)))
+}
+
 /// The numbers in a range that have so many decimals, as integers in units of the last decimal.
 pub fn in_units(range: &[Value; 2], decimals: usize) -> Option<[i128; 2]> {
     let scale = BigRational::from_integer(
-        BigInt::from(10).pow(u32::try_from(decimals).ok().filter(|&decimals| decimals <= 30)?),
+        BigInt::from(10).pow(u32::try_from(decimals).ok().filter(|&decimals| decimals as usize <= MOST_DECIMALS)?),
     );
     let bounds = [(range[0].rational()? * &scale).ceil(), (range[1].rational()? * &scale).floor()];
     Some(bounds.map(|bound| Value::from(bound.to_integer()).saturated())).filter(|[least, most]| least <= most)

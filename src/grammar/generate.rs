@@ -172,9 +172,9 @@ impl Tape for Writer {
     }
 
     fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
-        let [fewest, most] = form.decimals.unwrap_or([0, 9]);
-        let decimals = self.rng.usize(fewest..=most.min(fewest.saturating_add(12)));
-        let [least, most] = draw::in_units(&range, decimals).ok_or_else(no_room)?;
+        let [fewest, most] = form.decimals.unwrap_or([0, draw::MOST_DECIMALS]);
+        let wanted = self.rng.usize(fewest..=most.min(fewest.saturating_add(9)));
+        let (decimals, [least, most]) = draw::fitting(&range, wanted, most).ok_or_else(no_room)?;
         let text = draw::float_text(self.drawn(site, least, most), decimals, form);
         self.literal(text.as_bytes()).and_then(|()| Value::parse_float(text.as_bytes()).map_err(Stop::Invalid))
     }
@@ -219,7 +219,9 @@ impl Tape for Writer {
     }
 
     fn try_again(&mut self, tries: usize) -> bool {
-        let Some(round) = self.rounds.last().filter(|_| tries < TRIES_PER_ROUND && self.retries < MOST_RETRIES + self.data.len()) else {
+        let Some(round) =
+            self.rounds.last().filter(|_| tries < TRIES_PER_ROUND && self.retries < MOST_RETRIES + self.data.len())
+        else {
             return false;
         };
         self.data.truncate(round.start);

@@ -278,7 +278,9 @@ impl<'a> Parser<'a> {
         }
         let mut left = self.level(level + 1)?;
         while let Some(operator) = self.take_operator(operators)? {
-            left = Expr::Binary(operator, Box::new([left, self.level(level + 1)?]));
+            let signed_exponent = operator == Operator::Power && *self.peek() == Token::Fixed("-");
+            left =
+                Expr::Binary(operator, Box::new([left, self.level(if signed_exponent { level } else { level + 1 })?]));
         }
         Ok(left)
     }

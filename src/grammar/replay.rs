@@ -153,9 +153,8 @@ impl Tape for Replay<'_> {
             }
             (Some((.., text)), _) => text.to_vec(),
             (None, _) => {
-                let fitting = (fewest..fewest.saturating_add(12))
-                    .find_map(|decimals| Some((decimals, draw::in_units(&range, decimals)?)));
-                let (decimals, [least, most]) = fitting.ok_or_else(no_room)?;
+                let (decimals, [least, most]) =
+                    draw::fitting(&range, fewest, draw::MOST_DECIMALS).ok_or_else(no_room)?;
                 draw::float_text(simplest(least, most), decimals, form).into_bytes()
             }
         };

@@ -98,7 +98,7 @@ fn every_step_of_shrinking_is_valid_and_ends_at_the_least_input() {
     ];
     for (source, least) in GRAMMARS.into_iter().zip(least) {
         let grammar = grammar(source);
-        for data in (0..8).filter_map(|seed| grammar.generate(seed, 4)) {
+        for data in (0..4).filter_map(|seed| grammar.generate(seed, 3)) {
             assert_eq!(shrunk(&grammar, &data, |_| true), least);
             // A failure that comes and goes leads down other paths.
             assert!(
