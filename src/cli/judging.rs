@@ -6,21 +6,18 @@ use clap::Args;
 
 use super::baseline::{Baseline, BaselineFlags};
 use super::engine::Engine;
+use super::shrink;
 use super::slurm::{self, SlurmFlags};
 use super::workspace::Workspace;
 use crate::analyse::{audit, slowdown};
 use crate::files::paths;
 use crate::model::{ChangeKind, Command, Error, Problem, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
-use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
-use crate::stress::{Goal, Hunt, Hunter};
 use crate::toolchain::Builder;
 
 /// How often a program that seems slower, and the reference beside it, are run to confirm that.
 const CONFIRMING_RUNS: usize = 5;
-/// For each failing program under `--shrink`.
-const SHRINKING_BUDGET: std::time::Duration = std::time::Duration::from_secs(5);
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Running")]
@@ -106,40 +103,9 @@ impl Assignment<'_> {
             }
         }
         if self.flags.shrink && results.complete {
-            self.attach_counterexamples(&mut results, &submissions)?;
+            shrink::attach_counterexamples(self.workspace, self.engine, &mut results, &submissions)?;
         }
         Ok(results)
-    }
-
-    /// This only explains failures, so whatever goes wrong in it is a warning.
-    fn attach_counterexamples(&self, results: &mut Results, submissions: &[Submission]) -> Result<()> {
-        let Self { workspace, engine, .. } = *self;
-        let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
-        let workshop = engine.plan(workspace, &builder).workshop;
-        let hunt = Hunt { seed: 1, tries: u64::MAX, budget: SHRINKING_BUDGET, goal: Goal::KnownFailure };
-        for (index, problem) in workspace.discovery.problems.iter().enumerate() {
-            let own = submissions.iter().zip(&mut results.submissions).filter(|(submission, result)| {
-                submission.problem == index && result.verdict.is_failure() && result.as_expected != Some(true)
-            });
-            let failing: Vec<_> =
-                own.filter_map(|(submission, result)| Some((submission.work.program()?, result))).collect();
-            if failing.is_empty() {
-                continue;
-            }
-            let hunter = Hunter::new(problem, workshop, &engine.sandbox, engine.jobs)?;
-            for (program, result) in failing.into_iter().take_while(|_| !interrupt::requested()) {
-                match hunter.hunt(program, result, hunt) {
-                    Ok(catch) => result.counterexample = catch.finding.map(|finding| Box::new(finding.example)),
-                    Err(error) => results.warnings.push(format!(
-                        "cannot shrink the failures of {}: {}",
-                        problem.name,
-                        error.one_line()
-                    )),
-                }
-            }
-        }
-        results.warnings.dedup();
-        Ok(())
     }
 
     /// Judges one shard, or everything, on this machine.

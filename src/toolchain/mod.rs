@@ -11,6 +11,7 @@ mod java;
 mod language;
 mod lexer;
 mod locate;
+mod once;
 mod prelude;
 mod probe;
 mod runnable;

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::build::Once;
 use super::command::{Words, launch};
 use super::entry::{Draft, Entry};
 use super::family::Family;
+use super::once::Once;
 use super::probe::Toolchain;
 use super::{Language, Sources, compiler, lexer};
 use crate::files::cache::Cache;

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Language;
-use super::build::Once;
 use super::locate::{self, Tool};
+use super::once::Once;
 use crate::files::cache::{Cache, Shelf};
 use crate::files::paths;
 use crate::model::{Digest, Error, Result};

@@ -17,5 +17,5 @@ mod packages;
 mod plain_layouts;
 mod regression;
 mod slurm;
-mod watch;
 mod stress;
+mod watch;

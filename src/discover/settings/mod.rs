@@ -1,20 +1,23 @@
 //! The keys of problem.toml, and the flags that override them.
 
+mod cases;
+mod values;
+
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 
-use super::scoring::{self, GroupTable};
+pub use self::cases::{arrange_cases, globs};
+pub use self::values::Amount;
+use self::values::{Words, Written};
+use super::scoring::GroupTable;
 use super::tools::{self, ProtocolName};
 use crate::files::{paths, settings};
 use crate::model::{
-    Comparison, Content, Error, LanguageId, LetterCase, Numbers, Order, PointScale, Points, Problem, Program, Result,
-    Size, Spacing, TimeLimit, Tolerance, Validator, ValidatorKind,
+    Comparison, Content, Error, LanguageId, LetterCase, Numbers, Order, PointScale, Problem, Program, Result, Size,
+    Spacing, TimeLimit, Tolerance, Validator, ValidatorKind,
 };
 use crate::toolchain::Languages;
 
@@ -77,64 +80,6 @@ enum Mode {
 #[serde(deny_unknown_fields)]
 pub struct PerLanguage {
     pub time_factor: Option<f64>,
-}
-
-/// A value with a unit. A bare number gets the same advice as any other slip.
-#[derive(Clone, Copy, Debug)]
-struct Written<T>(T);
-
-impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Written<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        word(&toml::Value::deserialize(deserializer)?).parse().map(Self).map_err(de::Error::custom)
-    }
-}
-
-fn word(value: &toml::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// A list of names. One alone needs no brackets, and a number no quotes.
-#[derive(Clone, Debug)]
-struct Words(Vec<String>);
-
-impl<'de> Deserialize<'de> for Words {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = toml::Value::deserialize(deserializer)?;
-        let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-        let names = items.iter().all(|item| item.is_str() || item.is_integer());
-        names
-            .then(|| Self(items.iter().map(word).collect()))
-            .ok_or_else(|| de::Error::custom("expected a list of names"))
-    }
-}
-
-/// A finite number from zero up.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Amount(f64);
-
-impl Amount {
-    pub fn get(self) -> f64 {
-        self.0
-    }
-}
-
-impl TryFrom<f64> for Amount {
-    type Error = String;
-
-    fn try_from(number: f64) -> Result<Self, String> {
-        (number.is_finite() && number >= 0.0)
-            .then_some(Self(number))
-            .ok_or_else(|| format!("{number} is not a number from 0 up"))
-    }
-}
-
-impl FromStr for Amount {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.parse::<f64>().map_err(|_| format!("`{text}` is not a number; write one such as 1e-6"))?.try_into()
-    }
 }
 
 /// What the command line says about every problem.
@@ -273,7 +218,7 @@ impl Settings {
             comparison.case,
             compare.ignore_case.map(|ignore| if ignore { LetterCase::Ignored } else { LetterCase::Matters })
         );
-        let bound = |own: Option<Amount>| own.or(compare.tolerance).map(|amount| amount.0);
+        let bound = |own: Option<Amount>| own.or(compare.tolerance).map(Amount::get);
         let (absolute, relative) = (bound(compare.abs_tolerance), bound(compare.rel_tolerance));
         let numbers = comparison.tolerance.map_or(Numbers::ExactIntegers, |tolerance| tolerance.numbers);
         set!(
@@ -317,47 +262,6 @@ impl Mode {
             Self::UnorderedTokens => (Spacing::Tokens, Order::AnyOfTokens),
         }
     }
-}
-
-/// Matches a name, or any folder above it.
-pub fn globs(patterns: &[String]) -> Result<GlobSet> {
-    let mut set = GlobSetBuilder::new();
-    for pattern in patterns {
-        let bare = pattern.trim_end_matches('/');
-        for glob in [bare.to_owned(), format!("{bare}/**"), globset::escape(bare)] {
-            set.add(
-                Glob::new(&glob).map_err(|error| Error::new(format!("`{pattern}` is not a glob: {}", error.kind())))?,
-            );
-        }
-    }
-    set.build().map_err(Error::new)
-}
-
-/// Applies the points, the groups and which cases are public.
-pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings, overrides: &Overrides) -> Result<()> {
-    // A package that states its scoring outranks the defaults.
-    let layers: Vec<&Settings> =
-        [Some(own), (!problem.origins.contains_key("points")).then_some(defaults)].into_iter().flatten().collect();
-    if let Some((layer, groups)) =
-        layers.iter().find_map(|layer| Some((layer, layer.group.as_ref().filter(|groups| !groups.is_empty())?)))
-    {
-        let total = own.points.or(layer.points).map(|amount| Points(amount.0));
-        scoring::declare(problem, groups, total).map_err(|error| error.within(layer.file.display()))?;
-        problem.origins.insert("points", paths::file_name(&layer.file));
-    } else if let Some((layer, points)) = layers.iter().find_map(|layer| Some((layer, layer.points?))) {
-        scoring::rescale(problem, Points(points.0));
-        problem.origins.insert("points", paths::file_name(&layer.file));
-    }
-
-    let flags = Some((&overrides.public, "the command line".to_owned())).filter(|(patterns, _)| !patterns.is_empty());
-    let files =
-        [own, defaults].into_iter().find_map(|layer| Some((&layer.public.as_ref()?.0, paths::readable(&layer.file))));
-    if let Some((patterns, origin)) = flags.or(files) {
-        let public = globs(patterns).map_err(|error| error.within(&origin))?;
-        problem.cases.iter_mut().for_each(|case| case.public = public.is_match(&case.name));
-        problem.origins.insert("public", paths::file_name(Path::new(&origin)));
-    }
-    Ok(())
 }
 
 /// Refuses settings that contradict each other.

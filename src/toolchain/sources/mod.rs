@@ -1,14 +1,18 @@
 //! Gathers the files of one program, cleaned up and under the names to build them by.
 
-use std::cmp::Reverse;
+mod language;
+mod neighbours;
+mod start;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use self::language::{language_of, unknown_language};
 use super::family::Family;
-use super::{BuildError, Language, Languages, java, lexer};
+use super::{BuildError, Language, Languages, java};
 use crate::files::{paths, text, walk};
-use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, SourceFile, listed};
+use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, SourceFile};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
@@ -176,132 +180,6 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// Adds what the sources include or import, and what that does, as far as the program may reach.
-    fn add_neighbours(&mut self, program: &Program, start: PathBuf) -> Result<(), BuildError> {
-        let mut waiting = vec![start];
-        while let Some(name) = waiting.pop() {
-            let mut wanted = self.language.family.references(&name, &self.text(&name));
-            if self.language.family == Family::Java {
-                // A class that the program declares itself is not the one in a neighbour of that name.
-                let texts: Vec<_> = self.files.keys().map(|name| self.text(name)).collect();
-                let declared: Vec<_> =
-                    texts.iter().flat_map(|text| java::declared_types(text)).map(|(name, _)| name).collect();
-                wanted.retain(|file| !declared.contains(&paths::stem(file).as_str()));
-            }
-            if self.language.family == Family::C {
-                // A header's definitions are in the source of the same name, unless that is a program of its own.
-                let twins = wanted
-                    .iter()
-                    .flat_map(|header| self.language.extensions.iter().map(|ending| header.with_extension(ending)));
-                let is_part =
-                    |twin: &PathBuf| self.neighbour(program, twin).is_some_and(|file| !self.starts(&file.path));
-                wanted.extend(twins.filter(is_part).collect::<Vec<_>>());
-            }
-            for name in wanted {
-                let Some(file) =
-                    self.neighbour(program, &name).filter(|_| !self.files.contains_key(&self.name_for(&name)))
-                else {
-                    continue;
-                };
-                if self.language.family != Family::Java || !self.starts(&file.path) || paths::stem(&name) != "Main" {
-                    self.add(&file, program)?;
-                    waiting.push(self.name_for(&name));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds those of a student's other sources that define something which the program uses and lacks. The rest may be
-    /// drafts that do not even compile.
-    fn add_definitions(&mut self, program: &Program) -> Result<(), BuildError> {
-        let (Neighbours::Only(files), true) = (&program.neighbours, self.language.family.links_by_name()) else {
-            return Ok(());
-        };
-        let others = files.iter().filter(|file| {
-            file.path != program.path && self.language.is_source(&file.name) && !self.starts(&file.path)
-        });
-        let mut parts: Vec<_> = others.filter_map(|file| Some((file, text::read(&file.path).ok()?))).collect();
-        parts.sort_by_key(|(file, _)| Reverse(file.name.iter().zip(&self.main).take_while(|(a, b)| a == b).count()));
-        while !parts.is_empty() {
-            let all: String = self.files.keys().map(|name| self.text(name) + "\n").collect();
-            let (used, defined) = (lexer::words(&all), lexer::definitions(&all));
-            let needed = |source: &str| {
-                lexer::definitions(source).iter().any(|name| used.contains(name) && !defined.contains(name))
-            };
-            let Some(index) = parts.iter().position(|(_, source)| needed(source)) else { break };
-            let (file, _) = parts.remove(index);
-            self.add(file, program)?;
-            self.add_neighbours(program, self.name_for(&file.name))?;
-        }
-        Ok(())
-    }
-
-    fn starts(&self, path: &Path) -> bool {
-        text::read(path).is_ok_and(|source| self.language.family.starts(&source) == Some(true))
-    }
-
-    fn neighbour(&self, program: &Program, name: &Path) -> Option<NamedFile> {
-        if !self.language.uses(name) {
-            return None;
-        }
-        match &program.neighbours {
-            Neighbours::Only(files) => files.iter().find(|file| file.name == name).cloned(),
-            Neighbours::Nearby => {
-                let folder = paths::folder_of(&program.path);
-                let path = folder.join(name);
-                let inside = path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?);
-                let header = name.is_relative()
-                    && !self.language.is_source(name)
-                    && self.language.uses(&path.canonicalize().ok()?);
-                (path.is_file() && name.is_relative() && (inside || header))
-                    .then(|| NamedFile { name: name.to_owned(), path })
-            }
-        }
-    }
-
-    fn find_main(&self, program: &Program) -> Result<PathBuf, BuildError> {
-        let folder = &program.path;
-        if self.is_scripted() {
-            return Ok(RUN_SCRIPT.into());
-        }
-        let language = self.language;
-        let all: Vec<&PathBuf> = self
-            .files
-            .keys()
-            .filter(|name| language.is_source(name) || language.family == Family::Executable)
-            .collect();
-        let referenced = self.referenced();
-        let starts =
-            |name: &&PathBuf| language.family.starts(&self.text(name)).unwrap_or_else(|| !referenced.contains(name));
-        let starting: Vec<&PathBuf> = all.iter().copied().filter(starts).collect();
-        let choices = if starting.is_empty() { &all } else { &starting };
-        let prescribed = all.iter().find(|name| self.entry.as_deref().is_some_and(|entry| name.as_os_str() == entry));
-        let stems = ["__main__", "main", &paths::file_name(folder), "solution", "sol", "run", "index"];
-        let usual =
-            stems.iter().find_map(|stem| choices.iter().find(|name| paths::stem(name).eq_ignore_ascii_case(stem)));
-        match (prescribed.or(usual), choices.as_slice()) {
-            (Some(name), _) | (None, [name]) => Ok((*name).clone()),
-            // A package, which names the language, goes by the first file.
-            (None, [first, ..]) if program.language.is_some() => Ok((*first).clone()),
-            // The compiler takes them all, and says what is wrong if anything is.
-            (None, [first, ..])
-                if language.build.iter().any(|word| word == "{sources}") && language.family != Family::Python =>
-            {
-                Ok((*first).clone())
-            }
-            _ => {
-                let cause = format!(
-                    "cannot tell which file starts the program ({})",
-                    listed(choices.iter().map(|name| name.display()), 5)
-                );
-                Err(Error::at(folder, cause)
-                    .fix("name that file `main`, or give its path instead of the folder's")
-                    .into())
-            }
-        }
-    }
-
     /// Names Java files after their public class, and moves everything down far enough that no name starts with `..`.
     fn settle_names(&mut self) {
         let depth =
@@ -339,38 +217,4 @@ fn folder_files(program: &Program) -> Result<Vec<NamedFile>, Error> {
         .into_iter()
         .filter(|path| path.canonicalize().is_ok_and(|path| path.starts_with(&real)));
     Ok(inside.map(|path| NamedFile { name: paths::below(&path, folder).to_owned(), path }).collect())
-}
-
-/// The language with the most files. An executable counts only where there is no source.
-fn language_of<'a>(files: &[NamedFile], languages: &'a Languages) -> Option<&'a Language> {
-    let of_sources: Vec<&Language> = files.iter().filter_map(|file| languages.by_extension(&file.name)).collect();
-    let most = of_sources
-        .iter()
-        .rev()
-        .max_by_key(|language| of_sources.iter().filter(|other| other.id == language.id).count());
-    let language = most.copied().or_else(|| files.iter().find_map(|file| languages.of_file(&file.path)))?;
-    // `.C` is C++ by tradition, and C from a system that shouts. Only the text can tell.
-    let is_cpp = |file: &NamedFile| {
-        let marks = ["std::", "namespace ", "<iostream>", "<cstdio>", "<bits/"];
-        file.name.extension().is_some_and(|ending| ending == "C")
-            && text::read(&file.path).is_ok_and(|source| marks.iter().any(|mark| source.contains(mark)))
-    };
-    languages
-        .get(&"cpp".into())
-        .ok()
-        .filter(|_| language.id.as_str() == "c" && files.iter().any(is_cpp))
-        .or(Some(language))
-}
-
-fn unknown_language(path: &Path, is_folder: bool, languages: &Languages) -> Error {
-    if let (false, Err(error)) = (is_folder, fs::File::open(path)) {
-        return Error::io(path, "read it", &error);
-    }
-    let known = listed(languages.all().filter_map(|language| Some(format!(".{}", language.extensions.first()?))), 20);
-    let cause = if is_folder {
-        "holds no source of a known language"
-    } else {
-        "is not a source of a known language, an executable or a #! script"
-    };
-    Error::at(path, cause).fix(format!("use one of {known}, or add the language to ojgrade.toml"))
 }

@@ -1,0 +1,64 @@
+//! The kinds of value that settings take, read as people write them.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, de};
+
+/// A value with a unit. A bare number gets the same advice as any other slip.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Written<T>(pub T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Written<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        word(&toml::Value::deserialize(deserializer)?).parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+fn word(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A list of names. One alone needs no brackets, and a number no quotes.
+#[derive(Clone, Debug)]
+pub(super) struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
+        let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+        let names = items.iter().all(|item| item.is_str() || item.is_integer());
+        names
+            .then(|| Self(items.iter().map(word).collect()))
+            .ok_or_else(|| de::Error::custom("expected a list of names"))
+    }
+}
+
+/// A finite number from zero up.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Amount(f64);
+
+impl Amount {
+    pub fn get(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for Amount {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        (number.is_finite() && number >= 0.0)
+            .then_some(Self(number))
+            .ok_or_else(|| format!("{number} is not a number from 0 up"))
+    }
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse::<f64>().map_err(|_| format!("`{text}` is not a number; write one such as 1e-6"))?.try_into()
+    }
+}
