@@ -12,9 +12,9 @@ use crate::analyse::Standing;
 use crate::compare::Comparator;
 use crate::discover::{self, Beside};
 use crate::files::{atomic, paths, text, walk};
-use crate::model::{Content, Error, IoContext, Problem, Result, counted};
+use crate::model::{Content, Error, IoContext, Problem, Result};
+use crate::report::answers::Tally;
 use crate::report::progress::Progress;
-use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Site};
 use crate::toolchain::Builder;
@@ -33,16 +33,6 @@ pub struct Answers {
     problems: ProblemFlags,
     #[command(flatten)]
     engine: EngineFlags,
-}
-
-#[derive(Default, serde::Serialize)]
-struct Tally {
-    written: Vec<String>,
-    replaced: Vec<String>,
-    /// Stored answers that differ from the reference's, and were left alone.
-    differing: Vec<String>,
-    agreeing: usize,
-    errors: Vec<String>,
 }
 
 impl Answers {
@@ -84,7 +74,7 @@ impl Answers {
             }
         }
         tally.errors.dedup();
-        self.report(&tally)?;
+        tally.report(self.json.as_deref())?;
         Ok(if tally.errors.is_empty() { Standing::Yes } else { Standing::Error })
     }
 
@@ -127,35 +117,5 @@ impl Answers {
             Some(_) => tally.differing.push(paths::relative(stored)),
         }
         Ok(())
-    }
-
-    fn report(&self, tally: &Tally) -> Result<()> {
-        const SHOWN: usize = 20;
-        for path in tally.differing.iter().take(SHOWN) {
-            style::warning(format!(
-                "{path} differs from the reference's output, and is left alone; --overwrite replaces it"
-            ));
-        }
-        tally.errors.iter().take(SHOWN).for_each(style::error);
-        if let Some(target) = &self.json {
-            report::save(target, |out| {
-                serde_json::to_writer_pretty(&mut *out, tally).map_err(io::Error::from).and_then(|()| writeln!(out))
-            })?;
-            if report::is_stdout(target) {
-                return Ok(());
-            }
-        }
-        report::print(|out| {
-            for (verb, paths) in [("wrote", &tally.written), ("replaced", &tally.replaced)] {
-                paths.iter().take(SHOWN).try_for_each(|path| writeln!(out, "{verb} {}", text::visible(path)))?;
-            }
-            let (written, replaced, differing) =
-                (counted(tally.written.len(), "answer"), tally.replaced.len(), tally.differing.len());
-            writeln!(
-                out,
-                "{written} written, {replaced} replaced, {} already right, {differing} left differing",
-                tally.agreeing
-            )
-        })
     }
 }

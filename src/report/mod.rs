@@ -1,6 +1,7 @@
 //! Events and results to what people and programs read, one format to a file. Decides nothing.
 
 mod account;
+pub mod answers;
 pub mod csv;
 pub mod github;
 pub mod gradebook;
