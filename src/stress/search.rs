@@ -91,10 +91,11 @@ impl<'a> Search<'a> {
                 .fix("correct its generator or its grammar"),
             (None, true) => Error::at(folder, "its grammar is too constrained to generate from")
                 .fix("add a `generator` to problem.toml; the grammar still guards the shrinking"),
-            (None, false) => {
-                Error::at(folder, "the program passes the stored cases, and there is nothing to make other inputs from")
-                    .fix("add a `grammar` or a `generator` to problem.toml")
-            }
+            (None, false) => Error::at(
+                folder,
+                "no stored case gave a failure to shrink, and there is nothing to make other inputs from",
+            )
+            .fix("add a `grammar` or a `generator` to problem.toml"),
         })
     }
 

@@ -19,3 +19,4 @@ mod regression;
 mod slurm;
 mod stress;
 mod watch;
+mod wording;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Detail;
-use crate::model::{Change, ChangeKind};
+use crate::model::{Change, ChangeKind, counted};
 use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
@@ -13,7 +13,11 @@ const LISTED: usize = 20;
 
 pub fn write(changes: &[Change], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     let kinds = || changes.chunk_by(|a, b| a.kind == b.kind);
-    let counts: Vec<String> = kinds().map(|same| format!("{} {}", same.len(), same[0].kind)).collect();
+    let count = |same: &[Change]| match same[0].kind {
+        ChangeKind::GradeMoved => format!("{} moved", counted(same.len(), "grade")),
+        kind => format!("{} {kind}", same.len()),
+    };
+    let counts: Vec<String> = kinds().map(count).collect();
     writeln!(
         out,
         "\n{} {}",

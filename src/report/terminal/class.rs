@@ -108,10 +108,16 @@ fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
         table.row([Cell::styled(DIM, "reference")].into_iter().chain(cells));
     }
     let limits = results.problems.iter().flat_map(|problem| {
-        [None, None, Some(problem.max_score.to_string()), problem.time_limit_ms.map(|limit| limit.to_string())].map(dim)
+        [
+            None,
+            None,
+            super::bound(problem.max_score).map(|most| most.to_string()),
+            problem.time_limit_ms.map(|limit| limit.to_string()),
+        ]
+        .map(dim)
     });
-    let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
-    table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([Cell::styled(DIM, most)]));
+    let most: Option<Points> = results.problems.iter().map(|problem| super::bound(problem.max_score)).sum();
+    table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([dim(most.map(|most| most.to_string()))]));
     table.write(out, "")?;
     Ok(students.len())
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::Detail;
 use crate::compare::window;
-use crate::files::text;
+use crate::files::{archive, text};
 use crate::model::{CaseResult, Command, Diff, Results, Size, SubmissionResult, Verdict, counted, listed};
 use crate::report::style::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
 
@@ -79,7 +80,8 @@ pub fn write_case(
         section("input", lines, out)?;
     }
     write_evidence(case, out)?;
-    section("rerun", rerun(results, submission, case).map(|command| paint(PLAIN, command)).into_iter().collect(), out)?;
+    let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
+    section("rerun", command.into_iter().chain(unpack_first(submission)).collect(), out)?;
     writeln!(out)
 }
 
@@ -151,4 +153,11 @@ fn rerun(results: &Results, submission: &SubmissionResult, case: &CaseResult) ->
     option("-p", &submission.problem);
     option("--case", &case.name);
     shlex::try_join(words.iter().chain(&results.rerun_flags).map(String::as_str)).ok()
+}
+
+/// `run` does not look into archives.
+fn unpack_first(submission: &SubmissionResult) -> Option<String> {
+    let mut folders = Path::new(submission.path.as_deref()?).ancestors();
+    let packed = folders.find(|folder| archive::stem(folder).is_some() && folder.is_file())?;
+    Some(paint(style::DIM, format!("unpack {} first, and give the program's path there", packed.display())))
 }

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 use super::style::{self, DIM, paint};
 use super::table::Cell;
-use crate::model::{Command, Millis, Results, Size, SubmissionResult, Verdict, counted};
+use crate::model::{Command, Millis, Points, Results, Size, SubmissionResult, Verdict, counted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -83,4 +83,9 @@ fn reference_time(results: &Results, problem: &str) -> Option<Millis> {
         .filter(|submission| submission.problem == problem)
         .flat_map(|submission| &submission.cases);
     cases.filter_map(|case| case.reference_cpu_ms).reduce(Millis::max)
+}
+
+/// A score that has no upper bound is recorded with a maximum of zero.
+fn bound(most: Points) -> Option<Points> {
+    (most.0 > 0.0).then_some(most)
 }

@@ -48,7 +48,10 @@ fn settings(problem: &Problem) -> Vec<Setting> {
         ("binary", (problem.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
         ("input_file", problem.input_file.as_ref().map(paths::readable)),
         ("output_file", problem.output_file.as_ref().map(paths::readable)),
-        ("points", text(Some(&problem.max_score))),
+        (
+            "points",
+            super::bound(problem.max_score).map_or_else(|| Some("no maximum".to_owned()), |most| text(Some(&most))),
+        ),
         ("public", Some(counted(problem.cases.iter().filter(|case| case.public).count(), "case"))),
     ];
     let origin = |key| {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Detail, failure, tally};
-use crate::model::{CaseResult, Results, Size, SubmissionResult, Verdict, counted};
+use crate::model::{CaseResult, Points, Results, Size, SubmissionResult, Verdict, counted};
 use crate::report::style::{self, BOLD, DIM, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
@@ -183,17 +183,22 @@ fn case_row(case: &CaseResult) -> [Cell; 6] {
 }
 
 fn write_groups(submission: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
-    let scoring: Vec<_> = submission.groups.iter().filter(|group| group.max_score.0 > 0.0).collect();
+    let scoring: Vec<_> =
+        submission.groups.iter().filter(|group| group.max_score.0 > 0.0 || group.score.0 > 0.0).collect();
     if scoring.len() < 2 {
         return Ok(());
     }
     let mut table = Table::new([("group", Left), ("score", Right)]);
     for group in scoring {
         let style = if group.score.reaches(group.max_score) { style::GOOD } else { style::BAD };
-        table.row([Cell::new(&group.name), Cell::styled(style, format!("{}/{}", group.score, group.max_score))]);
+        table.row([Cell::new(&group.name), Cell::styled(style, out_of(group.score, group.max_score))]);
     }
     table.write(out, "  ")?;
     writeln!(out)
+}
+
+fn out_of(score: Points, most: Points) -> String {
+    super::bound(most).map_or_else(|| score.to_string(), |most| format!("{score}/{most}"))
 }
 
 fn summary(results: &Results, submission: &SubmissionResult) -> String {
@@ -201,7 +206,7 @@ fn summary(results: &Results, submission: &SubmissionResult) -> String {
     if !submission.cases.is_empty() {
         parts = vec![format!("{} of {} passed", submission.passed(), counted(submission.cases.len(), "case"))];
     }
-    parts.extend(submission.score.map(|score| format!("score {score}/{}", submission.max_score)));
+    parts.extend(submission.score.map(|score| format!("score {}", out_of(score, submission.max_score))));
     if let Some((case, limit)) = submission.slowest().zip(submission.time_limit_ms) {
         let reference = super::reference_time(results, &submission.problem)
             .map(|time| format!("reference {time}, "))

@@ -33,7 +33,7 @@ fn a_corrected_test_reruns_alone_and_tells_whose_grade_moved() {
     // The baseline may be replaced by the new results.
     let again = ["grade", "class", "--baseline", "old.json", "--json", "old.json"];
     lab.run(&again).exits(0).says(&[
-        "1 regressed, 2 grade moved, 1 fixed",
+        "1 regressed, 2 grades moved, 1 fixed",
         "s01/sum.sh: 50 -> 100 (the answer changed)",
         "s02/sum.sh: 50 -> 0 (the answer changed)",
     ]);

@@ -1,0 +1,27 @@
+//! What the terminal says where the usual words would mislead.
+
+use crate::lab::{Lab, Ran, lacks_tool};
+
+#[test]
+fn a_score_without_a_bound_is_not_out_of_zero() {
+    let lab = Lab::new();
+    lab.write("p/problem.yaml", "type: scoring\nvalidation: custom score\n")
+        .write("p/data/secret/1.in", "1\n")
+        .write("p/data/secret/1.ans", "1\n")
+        .script("p/output_validators/check/run", "cat > \"$3/score.txt\"; exit 42")
+        .script("seven.sh", "echo 7");
+    lab.run(&["run", "seven.sh", "--cases", "p", "--time-limit", "5s"]).exits(0).says(&["score 7,"]);
+    lab.run(&["list", "--cases", "p"]).exits(0).says(&["no maximum"]);
+}
+
+#[test]
+fn the_rerun_of_work_in_an_archive_says_to_unpack_it() {
+    if lacks_tool("tar") {
+        return;
+    }
+    let lab = Lab::with_sum();
+    lab.script("class/s01/sum.sh", "echo 3").script("class/s02/sum.sh", "echo 42");
+    Ran::of(&mut lab.command_of("tar", &["cf", "class.tar", "class"])).exits(0);
+    lab.run(&["grade", "class.tar"]).exits(0).says(&["unpack class.tar first"]);
+    assert!(!lab.run(&["grade", "class"]).exits(0).stdout.contains("unpack"));
+}
