@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::protocol::{Channel, Order, Reply};
 use super::runner::{Helper, lost};
@@ -18,6 +18,7 @@ const KEPT_OUTPUT: usize = 64 << 10;
 const KEPT_ERRORS: usize = 8 << 10;
 /// A pipe that has carried this much is enlarged, which saves most of the switches between its two sides.
 const BUSY_PIPE: u64 = 128 << 10;
+const MOMENT: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 
 /// Reading it gives standard output, and meanwhile drains standard error.
 pub struct Running<'a> {
@@ -30,8 +31,17 @@ pub struct Running<'a> {
     output_size: Size,
     hasher: Option<Box<blake3::Hasher>>,
     errors: Ends,
+    phase: Phase,
     stopped: bool,
     finished: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Fresh,
+    Lasting,
+    /// The helper has reported, so the pipes hold all that there is and reading them cannot block.
+    Over,
 }
 
 /// Good only until its runner's next run.
@@ -103,6 +113,7 @@ impl<'a> Running<'a> {
             output_size,
             errors,
             hasher: None,
+            phase: Phase::Fresh,
             stopped: false,
             finished: false,
         }
@@ -131,7 +142,14 @@ impl<'a> Running<'a> {
 
     /// Waits until there is standard output to read or, after its end, until the helper has its report.
     fn wait(&mut self) -> io::Result<()> {
-        let mut ready = false;
+        if let (Phase::Fresh, Some(helper)) = (self.phase, self.helper.as_ref()) {
+            // Most runs are over in a moment and fit in the pipe. Waiting only for the report wakes this thread once
+            // instead of three times, and keeps it off the CPU that the program wants.
+            let mut report = [PollFd::new(&helper.channel, PollFlags::IN)];
+            let reported = poll(&mut report, Some(&MOMENT)).is_ok() && report[0].revents() == PollFlags::IN;
+            self.phase = if reported { Phase::Over } else { Phase::Lasting };
+        }
+        let mut ready = self.phase == Phase::Over;
         while !ready {
             let Some(helper) = self.helper.as_ref() else { return Ok(()) };
             let awaited = self.stdout.as_ref().map_or(helper.channel.as_fd(), AsFd::as_fd);
