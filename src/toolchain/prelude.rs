@@ -65,7 +65,7 @@ impl Kind {
 
 /// Anything before the header, even a `#define`, could change what it means.
 fn includes_header_first(source: &str) -> bool {
-    lexer::words(source).iter().take(10).copied().collect::<String>().starts_with(&format!("#include<{HEADER}>"))
+    lexer::words(source).iter().take(11).copied().collect::<String>().starts_with(&format!("#include<{HEADER}>"))
 }
 
 pub struct Preludes<'a> {

@@ -6,6 +6,7 @@ mod bundled;
 mod commands;
 mod comparing;
 mod discovery;
+mod precompiled;
 mod running;
 mod settings;
 
