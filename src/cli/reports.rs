@@ -109,12 +109,10 @@ impl ReportFlags {
     ) -> Standing {
         let options = Options { missing: self.missing };
         let allowed = |target: &Path, needs| {
-            let withheld = needs == Needs::Everything && !results.complete;
-            withheld
-                .then(|| {
-                    style::warning(format!("{} is not written, since the results are incomplete", target.display()))
-                })
-                .is_none()
+            let withheld = needs == Needs::Everything && (!results.complete || results.filtered);
+            let reason =
+                if results.complete { "there are no scores under --case" } else { "the results are incomplete" };
+            withheld.then(|| style::warning(format!("{} is not written, since {reason}", target.display()))).is_none()
         };
         let several_students =
             || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");

@@ -70,7 +70,8 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
 }
 
 fn layout_name(naming: Naming, problem: &Problem) -> &'static str {
-    let is_download = |case: &Case| paths::absolute(&case.input).ends_with("test/sample-1.in");
+    let is_download =
+        |case: &Case| case.input.ends_with("sample-1.in") && paths::absolute(&case.input).ends_with("test/sample-1.in");
     match naming {
         Naming::Extension if problem.cases.iter().any(is_download) => "online-judge-tools",
         Naming::Extension => PLAIN.name,

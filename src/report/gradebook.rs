@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::csv::{Missing, inert, write_rows};
 use crate::intake::{Roster, RosterKind};
-use crate::model::{Error, Points, Result, Results, listed, rounded};
+use crate::model::{Error, Points, Result, Results, SubmissionResult, listed, rounded};
 
 pub struct Gradebook<'a> {
     roster: &'a Roster,
@@ -89,6 +89,14 @@ impl<'a> Gradebook<'a> {
 
     /// Every cell without a new grade stays as it was.
     pub fn write(&self, results: &Results, missing: Missing, out: &mut dyn Write) -> io::Result<()> {
+        let unbounded =
+            |work: &&SubmissionResult| work.max_score.0 <= 0.0 && work.score.is_some_and(|score| score.0 > 0.0);
+        if let Some(work) = results.submissions.iter().find(unbounded) {
+            return Err(io::Error::other(format!(
+                "the score of {} has no maximum to scale by; use --csv",
+                work.problem
+            )));
+        }
         let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
         let totals: HashMap<&str, Points> =
             results.students().iter().filter_map(|student| Some((student.id, missing.total(student)?))).collect();

@@ -25,7 +25,6 @@ impl Progress {
         let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} runs, {elapsed}  {wide_msg}");
         let bar = ProgressBar::no_length()
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-        bar.set_message("building");
         bar.enable_steady_tick(Duration::from_millis(120));
         Self::Bar(bar)
     }
@@ -35,7 +34,6 @@ impl Progress {
             (Self::Bar(bar), Event::Progress { done, total }) => {
                 if bar.length().is_none() {
                     bar.set_length(total as u64);
-                    bar.set_message("");
                 }
                 bar.set_position(done as u64);
             }

@@ -88,6 +88,7 @@ impl<'a> Queue<'a> {
                 queue.advance(index, |lane| lane.end_with(*verdict, message.clone()));
             }
         }
+        listener(Event::Progress { done: queue.done, total: queue.total });
         queue
     }
 

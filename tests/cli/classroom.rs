@@ -134,6 +134,7 @@ fn incomplete_results_never_replace_grades() {
     lab.write("grades.csv", "old")
         .run(&["grade", "class", "--fail-fast", "-j", "1", "--csv", "grades.csv"])
         .says(&["grades.csv is not written"]);
+    lab.run(&["grade", "class", "--case", "1", "--csv", "grades.csv"]).says(&["no scores under --case"]);
     assert_eq!(lab.read("grades.csv"), "old");
 }
 

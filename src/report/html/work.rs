@@ -110,7 +110,12 @@ impl<'a> Work<'a> {
         Self {
             problem: &work.problem,
             verdict: work.verdict,
-            score: work.score.map_or_else(|| "no score".to_owned(), |score| format!("{score} / {}", work.max_score)),
+            score: work.score.map_or_else(
+                || "no score".to_owned(),
+                |score| {
+                    if work.max_score.0 > 0.0 { format!("{score} / {}", work.max_score) } else { score.to_string() }
+                },
+            ),
             facts: facts.into_iter().flatten().collect(),
             message: work.message.as_deref().filter(|_| is_told),
             smallest: smallest
