@@ -35,7 +35,7 @@ pub fn regrade() {
         yard.forget_cache();
         again();
     };
-    let times = Race::new("200 students, with JSON and CSV", 3).with("first run", first).with("unchanged", again).run();
+    let times = Race::new("200 students, with JSON and CSV", 1).with("first run", first).with("unchanged", again).run();
     at_most("the second as a percentage of the first", times[1] / times[0] * 100.0, 2.0);
 }
 

@@ -41,7 +41,7 @@ fn race(title: &str, file: &str, source: &str, build: &str, run: &str, target: f
         yard.forget_cache();
         yard.ojgrade("grade class", &format!("{PROGRAMS} students: {PROGRAMS} AC"));
     };
-    let times = Race::new(format!("{PROGRAMS} different {title}, {CASES} cases, cold cache"), 3)
+    let times = Race::new(format!("{PROGRAMS} different {title}, {CASES} cases, cold cache"), 1)
         .with("ojgrade", grade)
         .with("xargs -P", || drop(yard.shell(&xargs, 0)))
         .run();

@@ -1,7 +1,7 @@
 //! Measures ojgrade beside the plainest way to do the same work, and beside any peers that are installed.
 //!
-//! `cargo bench` runs everything, and `cargo bench -- tiny` the workloads whose names hold that word. Every figure is
-//! a median of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
+//! `cargo bench` runs everything, and `cargo bench -- tiny` the workloads whose names hold that word. Short workloads
+//! give medians of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
 
 mod class;
 mod compilers;

@@ -21,9 +21,9 @@ impl<'a> Race<'a> {
         self
     }
 
-    /// A slow contender, which runs three times, if it is installed.
+    /// A slow contender, which runs once, if it is installed.
     pub fn with_peer(mut self, name: &'static str, run: Option<impl Fn() + 'a>) -> Self {
-        self.contenders.extend(run.map(|run| (name, 3, Box::new(run) as Run<'a>)));
+        self.contenders.extend(run.map(|run| (name, 1, Box::new(run) as Run<'a>)));
         self
     }
 

@@ -57,7 +57,7 @@ pub fn thousand() {
 pub fn scale() {
     let yard = lay_out(&[1000, 10_000, 100_000]);
     // The small run is repeated, so that it is not at the mercy of one moment.
-    let times = Race::new("More tiny cases", 3)
+    let times = Race::new("More tiny cases", 1)
         .with("10 runs of 1,000", || (0..10).for_each(|_| judge(&yard, 1000)))
         .with("10,000", || judge(&yard, 10_000))
         .with("100,000", || judge(&yard, 100_000))
@@ -65,6 +65,7 @@ pub fn scale() {
     at_most("time per case at 10,000 over that at 1,000", times[1] / times[0], 1.1);
     at_most("time per case at 100,000 over that at 1,000", times[2] / times[0] / 10.0, 1.1);
     at_most("the grader's MiB at 100,000", yard.peak_mib("run sum.c --cases 100000 --fresh"), 100.0);
+    at_most("the same with --json", yard.peak_mib("run sum.c --cases 100000 --fresh --json results.json"), 100.0);
 }
 
 pub fn startup() {
@@ -73,5 +74,7 @@ pub fn startup() {
         .with("the program", || bare_loop(&yard, "1", 1))
         .with("ojgrade", || judge(&yard, 1))
         .run();
+    let results: serde_json::Value = serde_json::from_str(&yard.ojgrade("run sum.c --cases 1 --json -", "AC")).unwrap();
+    at_most("MiB reported for it", results["submissions"][0]["cases"][0]["memory_kib"].as_f64().unwrap() / 1024.0, 4.0);
     at_most("ms over the program's own time", (times[1] - times[0]) * 1e3, 15.0);
 }

@@ -54,6 +54,7 @@ impl EngineFlags {
     pub fn start(&self, workspace: &Workspace, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine> {
         interrupt::catch().map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}")))?;
         machine::allow_many_open_files();
+        machine::return_freed_memory();
         let cache = Cache::open()?;
         if cache.is_temporary() {
             let place = Cache::location().map_or_else(|| "the cache".to_owned(), |place| place.display().to_string());

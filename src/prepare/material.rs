@@ -199,10 +199,10 @@ impl Material {
         )))
     }
 
-    /// What the results say of the case. Reading the preview is left until somebody will see it.
-    pub fn facts(&self, problem: &Problem, case: &Case, preview: bool) -> CaseFacts {
+    /// What the results say of the case.
+    pub fn facts(&self, problem: &Problem, case: &Case) -> CaseFacts {
         let mut start = Vec::new();
-        if preview && let Ok(input) = text::open(self.input(case), problem.inputs) {
+        if let Ok(input) = text::open(self.input(case), problem.inputs) {
             input.take(PREVIEW as u64 + 1).read_to_end(&mut start).ok();
         }
         CaseFacts {

@@ -28,3 +28,13 @@ pub fn allow_many_open_files() {
     let limit = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).ok();
 }
+
+/// Gives freed memory back to the system. Walking a large tree of cases leaves much of it, in holes that the workers'
+/// own heaps would never fill.
+pub fn return_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: the call only releases pages that the allocator knows to be free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -75,7 +75,14 @@ fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -
             submission.cases.get(case).is_some_and(|result| !matches!(result.verdict, Verdict::Ac | Verdict::Skip))
         })
     };
-    let facts = problem.cases.iter().zip(&site.materials).enumerate().map(|(index, (case, material))| {
+    // With only the terminal to read them, the facts of a case matter only if it failed.
+    let wanted = problem
+        .cases
+        .iter()
+        .zip(&site.materials)
+        .enumerate()
+        .filter(|(index, _)| plan.workshop.fingerprints || failed(*index));
+    let facts = wanted.map(|(_, (case, material))| {
         let unprepared = || {
             if plan.shard.is_some() && !interrupt::requested() {
                 Material::survey(problem, case)
@@ -84,7 +91,7 @@ fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -
             }
         };
         let stand_in = material.get().is_none().then(unprepared).unwrap_or_default();
-        material.get().unwrap_or(&stand_in).facts(problem, case, plan.workshop.fingerprints || failed(index))
+        material.get().unwrap_or(&stand_in).facts(problem, case)
     });
     let reference = site.kit.get().and_then(|kit| kit.reference.as_ref()?.as_ref().ok());
     let files = [&problem.input_file, &problem.output_file].map(|name| name.as_deref().map(std::path::Path::as_os_str));

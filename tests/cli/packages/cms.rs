@@ -65,9 +65,10 @@ fn what_cannot_be_judged_is_refused_by_name() {
 #[test]
 fn the_older_form_is_read_and_a_refused_task_does_not_close_the_contest() {
     let lab = task(STREAMS);
-    std::fs::rename(lab.path("task/task.yaml"), lab.path("task.yaml")).unwrap();
-    lab.write("other/task.yaml", "name: other\noutput_only: true\n").script("task.sh", RIGHT).script("other.sh", RIGHT);
-    lab.run(&["run", "task.sh"]).exits(0).says(&["4 of 4", "limit 2.5 s"]);
+    std::fs::rename(lab.path("task/task.yaml"), lab.path("echo.yaml")).unwrap();
+    std::fs::rename(lab.path("task"), lab.path("echo")).unwrap();
+    lab.write("other/task.yaml", "name: other\noutput_only: true\n").script("echo.sh", RIGHT).script("other.sh", RIGHT);
+    lab.run(&["run", "echo.sh"]).exits(0).says(&["4 of 4", "limit 2.5 s"]);
     lab.run(&["run", "other.sh"]).exits(2).says(&["output-only"]);
     lab.run(&["list"]).exits(2).says(&["CMS layout", "output-only"]);
 }
