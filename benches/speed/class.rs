@@ -1,6 +1,6 @@
 //! A whole class: two problems of thirty cases each.
 
-use crate::race::{Race, at_most};
+use crate::race::{FEW_ROUNDS, Race, at_most};
 use crate::yard::{SUM_C, Yard};
 
 const CASES: usize = 30;
@@ -35,7 +35,10 @@ pub fn regrade() {
         yard.forget_cache();
         again();
     };
-    let times = Race::new("200 students, with JSON and CSV", 1).with("first run", first).with("unchanged", again).run();
+    let times = Race::new("200 students, with JSON and CSV", FEW_ROUNDS)
+        .with("first run", first)
+        .with("unchanged", again)
+        .run();
     at_most("the second as a percentage of the first", times[1] / times[0] * 100.0, 2.0);
 }
 

@@ -1,6 +1,6 @@
 //! Many different programs with a cold cache, where all the time is the compiler's.
 
-use crate::race::{Race, at_least};
+use crate::race::{FEW_ROUNDS, Race, at_least};
 use crate::yard::{Yard, threads};
 
 const PROGRAMS: usize = 60;
@@ -41,7 +41,7 @@ fn race(title: &str, file: &str, source: &str, build: &str, run: &str, target: f
         yard.forget_cache();
         yard.ojgrade("grade class", &format!("{PROGRAMS} students: {PROGRAMS} AC"));
     };
-    let times = Race::new(format!("{PROGRAMS} different {title}, {CASES} cases, cold cache"), 1)
+    let times = Race::new(format!("{PROGRAMS} different {title}, {CASES} cases, cold cache"), FEW_ROUNDS)
         .with("ojgrade", grade)
         .with("xargs -P", || drop(yard.shell(&xargs, 0)))
         .run();

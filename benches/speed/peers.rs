@@ -41,6 +41,7 @@ pub fn bt<'a>(yard: &'a Yard, program: &str, folder: &str) -> Option<impl Fn() +
         let name = file.file_name().unwrap().to_string_lossy().replace(".out", ".ans");
         symlink(&file, yard.path(".peers/sum/data/secret").join(name)).unwrap();
     }
-    let line = format!("cd .peers/sum && TMPDIR=$PWD/.. bt run --no-generate --no-bar -j {}", threads());
-    Some(move || assert!(yard.shell(&line, 0).contains("ACCEPTED")))
+    // Its status is 1 for any warning, such as that of a language that is not installed, so only the verdict counts.
+    let line = format!("cd .peers/sum && TMPDIR=$PWD/.. bt run --no-generate --no-bar -j {}; true", threads());
+    Some(move || assert!(yard.shell(&line, 0).contains("accepted/sum.c:  AC")))
 }

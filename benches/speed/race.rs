@@ -2,6 +2,9 @@
 
 use std::time::Instant;
 
+/// The rounds of work that takes many seconds.
+pub const FEW_ROUNDS: usize = 3;
+
 type Run<'a> = Box<dyn Fn() + 'a>;
 
 pub struct Race<'a> {
@@ -21,14 +24,16 @@ impl<'a> Race<'a> {
         self
     }
 
-    /// A slow contender, which runs once, if it is installed.
+    /// A slow contender, which runs in the first rounds only, if it is installed.
     pub fn with_peer(mut self, name: &'static str, run: Option<impl Fn() + 'a>) -> Self {
-        self.contenders.extend(run.map(|run| (name, 1, Box::new(run) as Run<'a>)));
+        self.contenders.extend(run.map(|run| (name, FEW_ROUNDS, Box::new(run) as Run<'a>)));
         self
     }
 
     /// Prints and returns the median seconds of each. Ratios are to the first.
     pub fn run(self) -> Vec<f64> {
+        // Writing the workload out to disk must not fall into anybody's time.
+        rustix::fs::sync();
         let mut times = vec![Vec::new(); self.contenders.len()];
         for round in 0..self.rounds {
             for ((_, _, run), times) in self.contenders.iter().zip(&mut times).filter(|((_, most, _), _)| round < *most)

@@ -17,9 +17,9 @@ pub fn known_bad_solvers() {
         let seconds = started.elapsed().as_secs_f64();
         let numbers: Vec<&str> = found["counterexample"]["input"].as_str().unwrap().split_whitespace().collect();
         let size = if solver.contains("tetris") {
-            format!("{} columns", numbers[0])
+            format!("columns: {}", numbers[0])
         } else {
-            format!("{} boards, the first {1} x {1}", numbers[0], numbers[1])
+            format!("boards: {}, the first {1} x {1}", numbers[0], numbers[1])
         };
         println!("  {solver:<64} {seconds:>5.2} s  {size}");
         slowest = slowest.max(seconds);

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::peers;
-use crate::race::{Race, at_most};
+use crate::race::{FEW_ROUNDS, Race, at_most};
 use crate::yard::{SUM_C, Yard, threads};
 
 /// Spawns the program on every input, unconfined, and looks at nothing but its status. `Command` uses `posix_spawn`.
@@ -57,7 +57,7 @@ pub fn thousand() {
 pub fn scale() {
     let yard = lay_out(&[1000, 10_000, 100_000]);
     // The small run is repeated, so that it is not at the mercy of one moment.
-    let times = Race::new("More tiny cases", 1)
+    let times = Race::new("More tiny cases", FEW_ROUNDS)
         .with("10 runs of 1,000", || (0..10).for_each(|_| judge(&yard, 1000)))
         .with("10,000", || judge(&yard, 10_000))
         .with("100,000", || judge(&yard, 100_000))

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::slowdown;
 use crate::model::{
-    CaseFacts, CaseResult, Cause, Change, ChangeKind, Command, ProblemResult, Results, SubmissionResult, Verdict,
+    CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, ProblemResult, Results, SubmissionResult,
+    Verdict,
 };
 
 /// One submission in one set of results, with what it was judged on.
@@ -134,7 +135,7 @@ fn of_problem(
         for (kind, from, others, partial) in
             [(ChangeKind::New, problem, had, old.filtered), (ChangeKind::Gone, *earlier, has, new.filtered)]
         {
-            let cases: Vec<String> = from
+            let cases: Vec<CaseName> = from
                 .cases
                 .iter()
                 .map(|case| case.name.clone())
@@ -209,7 +210,7 @@ fn of_cases(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
     let earlier: HashMap<&str, &CaseResult> = then.work.cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let share =
         |side: Side<'_>, case: &CaseResult| Some(case.score?.0 / side.facts.get(case.name.as_str())?.worth.points.0);
-    let mut alike: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    let mut alike: BTreeMap<_, Vec<CaseName>> = BTreeMap::new();
     for case in now.work.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Skip | Verdict::Je)) {
         let old =
             earlier.get(case.name.as_str()).copied().filter(|old| !matches!(old.verdict, Verdict::Skip | Verdict::Je));

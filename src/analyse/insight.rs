@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Digest, Insight, ProblemResult, Results, SubmissionResult, Verdict};
+use crate::model::{CaseName, Digest, Insight, ProblemResult, Results, SubmissionResult, Verdict};
 
 /// The cases that a program fails, how, and with what output.
-type Signature<'a> = Vec<(&'a str, Verdict, Option<Digest>)>;
+type Signature<'a> = Vec<(&'a CaseName, Verdict, Option<Digest>)>;
 
 fn signature(work: &SubmissionResult) -> Signature<'_> {
-    work.failures().map(|case| (case.name.as_str(), case.verdict, case.output_hash)).collect()
+    work.failures().map(|case| (&case.name, case.verdict, case.evidence().output_hash)).collect()
 }
 
 fn author(work: &SubmissionResult) -> String {
@@ -43,7 +43,7 @@ fn same_mistakes(
     let insight = |(failures, students): (Signature<'_>, Vec<String>)| Insight::SameMistake {
         problem: problem.name.clone(),
         students,
-        cases: failures.iter().map(|(case, ..)| (*case).to_owned()).collect(),
+        cases: failures.iter().map(|(case, ..)| (*case).clone()).collect(),
         like: known_bad.iter().find(|solver| signature(solver) == failures).map(|solver| solver.name.clone()),
     };
     groups.into_iter().map(insight).collect()
@@ -53,7 +53,9 @@ fn same_mistakes(
 fn dissenters<'a>(class: impl Iterator<Item = &'a SubmissionResult>, case: usize) -> Vec<&'a SubmissionResult> {
     let mut by_output: BTreeMap<Digest, Vec<&SubmissionResult>> = BTreeMap::new();
     for work in class.filter(|work| work.cases[case].verdict == Verdict::Wa) {
-        work.cases[case].output_hash.into_iter().for_each(|hash| by_output.entry(hash).or_default().push(work));
+        if let Some(hash) = work.cases[case].evidence().output_hash {
+            by_output.entry(hash).or_default().push(work);
+        }
     }
     by_output.into_values().max_by_key(Vec::len).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rayon::prelude::*;
 
 use super::remedies::remedies;
 use super::workspace;
@@ -15,6 +16,7 @@ use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
 use crate::sandbox::{Runner, Sandbox, machine};
+use crate::schedule;
 use crate::toolchain::{Builder, Language};
 
 /// Show the toolchains and the confinement that this machine has, with fixes
@@ -31,19 +33,6 @@ impl Doctor {
         let config = Config::load(self.config.as_deref(), &workspace::default_root())?;
         let cache = Cache::open()?;
         let (sandbox, refusals) = Sandbox::probe(Tier::Full, &[cache.root().to_owned()])?;
-        let (builder, mut runner) = (Builder::new(&config.languages, &cache, Vec::new()), Runner::new(&sandbox));
-        let mut table = Table::new([("language", Left), ("", Left), ("toolchain", Left)]);
-        let mut working = 0;
-        for language in config.languages.all().filter(|language| !language.extensions.is_empty()) {
-            let examined = examine(language, &builder, &mut runner);
-            working += usize::from(examined.is_ok());
-            let (state, detail) = match examined {
-                Ok(version) => (Cell::styled(GOOD, "ok"), version),
-                Err((state, reason)) => (state, reason),
-            };
-            table.row([Cell::new(&language.id), state, Cell::new(detail)]);
-        }
-
         let tier = sandbox.tier();
         report::print(|out| {
             let (style, means) = match tier {
@@ -68,10 +57,24 @@ impl Doctor {
             } else {
                 cache.root().to_string_lossy()
             };
-            writeln!(out, "{} {}\n", paint(BOLD, "cache:  "), paint(DIM, place))?;
-            table.write(out, "")
+            writeln!(out, "{} {}\n", paint(BOLD, "cache:  "), paint(DIM, place))
         })?;
-        Ok(if tier > Tier::Off && working > 0 { Standing::Yes } else { Standing::No })
+
+        // The first time, each toolchain builds a program, and some take many seconds over that.
+        let builder = Builder::new(&config.languages, &cache, Vec::new());
+        let languages: Vec<_> = config.languages.all().filter(|language| !language.extensions.is_empty()).collect();
+        let examined: Vec<_> = schedule::pool(machine::usable_cpus())?.install(|| {
+            let each = languages.par_iter().with_max_len(1);
+            each.map(|language| examine(language, &builder, &mut Runner::new(&sandbox))).collect()
+        });
+        let any_works = examined.iter().any(Result::is_ok);
+        let mut table = Table::new([("language", Left), ("", Left), ("toolchain", Left)]);
+        for (language, examined) in languages.iter().zip(examined) {
+            let (state, detail) = examined.map_or_else(|fault| fault, |version| (Cell::styled(GOOD, "ok"), version));
+            table.row([Cell::new(&language.id), state, Cell::new(detail)]);
+        }
+        report::print(|out| table.write(out, ""))?;
+        Ok(if tier > Tier::Off && any_works { Standing::Yes } else { Standing::No })
     }
 }
 

@@ -16,7 +16,7 @@ use super::workspace::Workspace;
 use crate::analyse::Standing;
 use crate::files::cache::Cache;
 use crate::files::{paths, walk};
-use crate::model::{Error, Program, Result, Results, counted};
+use crate::model::{CaseName, Error, Program, Result, Results, counted};
 use crate::report::style;
 use crate::report::terminal::{self, Detail};
 use crate::sandbox::interrupt;
@@ -45,7 +45,7 @@ pub struct Watch {
 
 /// The cases that failed last time, by problem and name.
 #[derive(Default)]
-pub struct Failures(BTreeSet<(String, String)>);
+pub struct Failures(BTreeSet<(String, CaseName)>);
 
 /// Calls `round` at once and after each save, until Ctrl-C. `outputs` are the reports that it writes.
 pub fn repeat(outputs: &[&Path], mut round: impl FnMut(&mut Watch) -> Result<Standing>) -> Result<Standing> {

@@ -159,7 +159,10 @@ impl ProblemFlags {
             }
         }
         let wanted = discover::globs(&self.case_globs)?;
-        discovery.problems.iter_mut().for_each(|problem| problem.keep_cases(|case| wanted.is_match(&case.name)));
+        discovery
+            .problems
+            .iter_mut()
+            .for_each(|problem| problem.keep_cases(|case| wanted.is_match(case.name.as_str())));
         Ok(())
     }
 

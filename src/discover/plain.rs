@@ -42,7 +42,7 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
                 .collect();
             let answer = one_answer(&own, site.warnings)?;
             problem.cases.push(Case {
-                name: name.clone(),
+                name: name.as_str().into(),
                 input: input.clone(),
                 answer,
                 public: is_sample(name) || (naming == Naming::AtCoder && names_a_sample(name)),

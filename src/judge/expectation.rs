@@ -40,7 +40,7 @@ impl Holding<'_> {
             .filter(|(group, _)| scope.is_match(&group.name) && is_outermost(group))
             .map(|(_, tally)| tally.score)
             .collect();
-        let cases = self.result.cases.iter().filter(|case| scope.is_match(&case.name));
+        let cases = self.result.cases.iter().filter(|case| scope.is_match(case.name.as_str()));
         if groups.is_empty() { cases.filter_map(|case| case.score).collect() } else { groups }
     }
 
@@ -108,6 +108,8 @@ fn ran<'a>(scope: &Scope, result: &'a SubmissionResult) -> Vec<&'a CaseResult> {
     result
         .cases
         .iter()
-        .filter(|case| case.verdict != Verdict::Skip && scope.as_ref().is_none_or(|scope| scope.is_match(&case.name)))
+        .filter(|case| {
+            case.verdict != Verdict::Skip && scope.as_ref().is_none_or(|scope| scope.is_match(case.name.as_str()))
+        })
         .collect()
 }

@@ -97,7 +97,7 @@ fn exception(errors: &str, own_files: &[String]) -> Option<String> {
 /// Decides afresh each time, since a shard's part of the cases may look constant when the whole is not.
 pub fn mark_constant_output(cases: &mut [CaseResult]) {
     let hashes: Vec<_> =
-        cases.iter().filter(|case| case.verdict != Verdict::Skip).map(|case| case.output_hash).collect();
+        cases.iter().filter(|case| case.verdict != Verdict::Skip).map(|case| case.evidence().output_hash).collect();
     let constant =
         hashes.len() >= LEAST_EQUAL_OUTPUTS && hashes.iter().all(|hash| hash.is_some() && *hash == hashes[0]);
     for case in cases.iter_mut().filter(|case| case.hint.as_deref().is_none_or(|hint| hint == CONSTANT_OUTPUT)) {

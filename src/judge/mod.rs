@@ -25,7 +25,7 @@ pub use skipping::{Skipper, Skipping};
 pub use trial::{judge, produce};
 
 use crate::compare::Comparator;
-use crate::model::{CaseResult, Content, Digest, Error, Size, Verdict};
+use crate::model::{CaseName, CaseResult, Content, Digest, Error, Size, Verdict};
 use crate::sandbox::{Runner, Sandbox};
 
 /// What one worker judges with.
@@ -74,7 +74,7 @@ impl From<CaseResult> for Judged {
 
 impl Judged {
     /// The grader's own failure.
-    pub fn error(case: &str, error: &Error) -> Self {
+    pub fn error(case: &CaseName, error: &Error) -> Self {
         CaseResult::without_run(case, Verdict::Je, Some(error.one_line())).into()
     }
 }

@@ -80,7 +80,8 @@ fn interactive(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: A
         trial.differ(compare(&mut bench.comparator, task, answer, &mut written_by(&exchange))?);
     }
     if trial.result.verdict != Verdict::Ac && task.explain {
-        trial.result.transcript = interaction::replay(bench, task, interactor, answer, &exchange.program);
+        trial.result.evidence.get_or_insert_default().transcript =
+            interaction::replay(bench, task, interactor, answer, &exchange.program);
     }
     Ok(trial.finish(&exchange.program))
 }
@@ -174,17 +175,17 @@ impl<'a> Trial<'a> {
             result.score.get_or_insert(worth.points);
         } else {
             result.score.get_or_insert(worth.reject_points.unwrap_or(Points(0.0)));
-            result.stderr =
-                ending::errors_to_show(&outcome.errors).map(|errors| task.program.without_own_folder(&errors));
-            result.output_hash =
-                matches!(result.verdict, Verdict::Wa | Verdict::Pc).then(|| hash_of_output(task, &result, outcome));
             if task.explain {
                 result.hint = hints::of_run(task, &result, outcome).or(result.hint);
             }
-            let checked = matches!(result.verdict, Verdict::Wa | Verdict::Pc)
-                && !task.jury.checkers.is_empty()
-                && !outcome.output.is_empty();
-            result.output_preview = checked.then(|| text::clip(&outcome.output, 240));
+            let wrong = matches!(result.verdict, Verdict::Wa | Verdict::Pc);
+            let checked = wrong && !task.jury.checkers.is_empty() && !outcome.output.is_empty();
+            let output_hash = wrong.then(|| hash_of_output(task, &result, outcome));
+            let evidence = result.evidence.get_or_insert_default();
+            evidence.stderr =
+                ending::errors_to_show(&outcome.errors).map(|errors| task.program.without_own_folder(&errors));
+            evidence.output_hash = output_hash;
+            evidence.output_preview = checked.then(|| text::clip(&outcome.output, 240));
         }
         Judged { doubtful: ending::is_doubtful(result.verdict, outcome), result, whole_output: outcome.output_hash }
     }

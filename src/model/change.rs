@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::listed;
+use super::{CaseName, listed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -13,7 +13,7 @@ pub struct Change {
     /// Null for a change in the problem itself.
     pub submission: Option<String>,
     /// Empty if the change is to the whole.
-    pub cases: Vec<String>,
+    pub cases: Vec<CaseName>,
     pub before: Option<String>,
     pub after: Option<String>,
     pub causes: Vec<Cause>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, counted, listed};
+use super::{CaseName, Digest, counted, listed};
 
 /// A student, as the roster and the download tell of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,9 +38,9 @@ pub struct SourceFile {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Insight {
     /// These students fail the same cases with the same output, as the known-bad solver `like` does.
-    SameMistake { problem: String, students: Vec<String>, cases: Vec<String>, like: Option<String> },
+    SameMistake { problem: String, students: Vec<String>, cases: Vec<CaseName>, like: Option<String> },
     /// These students, most of the `out_of` that are otherwise right, agree with each other against the answer.
-    SuspectTest { problem: String, students: Vec<String>, case: String, out_of: usize },
+    SuspectTest { problem: String, students: Vec<String>, case: CaseName, out_of: usize },
 }
 
 impl std::fmt::Display for Insight {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CaseResult;
+use super::{CaseName, CaseResult};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Counterexample {
@@ -28,6 +28,6 @@ pub struct Counterexample {
 #[serde(rename_all = "snake_case")]
 pub enum Start {
     Generated,
-    Case(String),
+    Case(CaseName),
     File(String),
 }

@@ -1,5 +1,6 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
+mod case_name;
 mod change;
 mod class;
 mod comparison;
@@ -18,6 +19,7 @@ mod tool;
 mod units;
 mod verdict;
 
+pub use case_name::*;
 pub use change::*;
 pub use class::*;
 pub use comparison::*;

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::{
-    Comparison, Group, Include, LanguageId, Millis, Particulars, Points, Program, Size, Solver, TimeLimit, Tools,
-    ValidatorKind, Worth,
+    CaseName, Comparison, Group, Include, LanguageId, Millis, Particulars, Points, Program, Size, Solver, TimeLimit,
+    Tools, ValidatorKind, Worth,
 };
 
 #[derive(Clone, Debug)]
@@ -73,8 +73,7 @@ pub enum Content {
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
-    /// Its path below the problem's case root, without the extension.
-    pub name: String,
+    pub name: CaseName,
     pub input: PathBuf,
     /// Without one, the reference gives the answer.
     pub answer: Option<PathBuf>,

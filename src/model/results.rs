@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis, Points, ShardNotes,
-    SourceFile, Tier, Unmatched, Verdict, Worth,
+    Author, CaseName, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis, Points,
+    ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -90,7 +90,7 @@ pub struct ProblemResult {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseFacts {
-    pub name: String,
+    pub name: CaseName,
     pub public: bool,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
@@ -162,7 +162,7 @@ pub struct GroupResult {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseResult {
-    pub name: String,
+    pub name: CaseName,
     pub verdict: Verdict,
     pub score: Option<Points>,
     pub cpu_ms: Millis,
@@ -178,7 +178,15 @@ pub struct CaseResult {
     pub message: Option<String>,
     pub hint: Option<String>,
     pub diff: Option<Box<Diff>>,
-    /// The end of standard error, for a failure.
+    /// Boxed, so that the many cases that pass stay small.
+    #[serde(flatten)]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What a failed run left behind.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The end of standard error.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
     /// Of a wrong output's tokens, as far as its first 64 KiB and its first difference tell.
@@ -239,7 +247,7 @@ impl Results {
 
 impl ProblemResult {
     pub fn case(&self, name: &str) -> Option<&CaseFacts> {
-        self.cases.iter().find(|case| case.name == name)
+        self.cases.iter().find(|case| case.name.as_str() == name)
     }
 }
 
@@ -277,9 +285,14 @@ impl SubmissionResult {
 }
 
 impl CaseResult {
+    pub fn evidence(&self) -> &Evidence {
+        static NONE: Evidence = Evidence { stderr: None, output_hash: None, output_preview: None, transcript: None };
+        self.evidence.as_deref().unwrap_or(&NONE)
+    }
+
     /// A case that was not run, or could not be.
-    pub fn without_run(name: &str, verdict: Verdict, message: Option<String>) -> Self {
+    pub fn without_run(name: &CaseName, verdict: Verdict, message: Option<String>) -> Self {
         let score = (verdict != Verdict::Je).then_some(Points(0.0));
-        Self { name: name.to_owned(), verdict, score, message, ..Self::default() }
+        Self { name: name.clone(), verdict, score, message, ..Self::default() }
     }
 }

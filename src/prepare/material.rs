@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::kit::{Member, StoredRun};
 use super::outputs;
@@ -22,23 +23,30 @@ const UNLIMITED_REFERENCE_TIME: Millis = Millis(60e3);
 
 #[derive(Default)]
 pub struct Material {
-    /// Why no program can be judged on this case.
-    pub(super) obstacle: Option<Box<Error>>,
-    /// A generator's output, where no file holds the input.
-    made_input: Option<Box<Path>>,
-    /// The reference's output, where no file holds the answer.
-    made_answer: Option<Box<Path>>,
     answer_size: Size,
     input_size: Size,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
     pub reference_cpu: Option<Millis>,
-    /// How the reference failed on it.
-    pub(super) reference_failure: Option<Box<Error>>,
     /// The longest time of the solvers that set the pace.
     pub(super) pace: Millis,
+    /// Boxed, since most cases have none and a problem may have very many.
+    notes: Option<Box<Notes>>,
+}
+
+/// What sets a case apart from a stored, valid input with a stored answer.
+#[derive(Default)]
+pub struct Notes {
+    /// Why no program can be judged on this case.
+    pub(super) obstacle: Option<Box<Error>>,
+    /// A generator's output, where no file holds the input.
+    made_input: Option<PathBuf>,
+    /// The reference's output, where no file holds the answer.
+    made_answer: Option<PathBuf>,
+    /// How the reference failed on it.
+    pub(super) reference_failure: Option<Box<Error>>,
     /// What a validator holds against the input.
-    pub invalid: Option<Box<str>>,
+    pub invalid: Option<String>,
 }
 
 /// All that goes into preparing one case.
@@ -53,8 +61,19 @@ struct Job<'a> {
 impl Material {
     pub fn prepare(problem: &Problem, case: &Case, kit: &Kit, workshop: Workshop<'_>, bench: &mut Bench) -> Self {
         let mut material = Self::default();
-        material.obstacle = material.fill(Job { problem, case, kit, workshop }, bench).err().map(Box::new);
+        if let Err(obstacle) = material.fill(Job { problem, case, kit, workshop }, bench) {
+            material.note().obstacle = Some(Box::new(obstacle));
+        }
         material
+    }
+
+    pub fn notes(&self) -> &Notes {
+        static NONE: LazyLock<Notes> = LazyLock::new(Notes::default);
+        self.notes.as_deref().unwrap_or(&NONE)
+    }
+
+    fn note(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
     }
 
     /// Only the hashes of the stored files, for a case that nothing will be judged on here.
@@ -69,19 +88,20 @@ impl Material {
     }
 
     pub fn input<'a>(&'a self, case: &'a Case) -> &'a Path {
-        self.made_input.as_deref().unwrap_or(&case.input)
+        self.notes().made_input.as_deref().unwrap_or(&case.input)
     }
 
     /// The answer, or why no program can be judged on this case.
     pub fn answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Result<Answer<'a>> {
-        let known = self.known_answer(problem, case).filter(|_| self.obstacle.is_none());
-        known
-            .ok_or_else(|| self.obstacle.as_deref().cloned().unwrap_or_else(|| Error::at(&case.input, "has no answer")))
+        match &self.notes().obstacle {
+            Some(obstacle) => Err(Error::clone(obstacle)),
+            None => self.known_answer(problem, case).ok_or_else(|| Error::at(&case.input, "has no answer")),
+        }
     }
 
     fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Answer<'a>> {
         let stored = case.answer.as_deref().map(|path| (path, problem.answers));
-        let file = stored.or(self.made_answer.as_deref().map(|path| (path, Content::Bytes)));
+        let file = stored.or(self.notes().made_answer.as_deref().map(|path| (path, Content::Bytes)));
         let tools = &problem.tools;
         let needs_none = tools.interactor.is_some() && tools.checkers.is_empty() && !tools.compare_after_interaction;
         file.map(|(path, content)| Answer { path, content, size: self.answer_size }).or(needs_none.then(Answer::empty))
@@ -90,11 +110,8 @@ impl Material {
     fn fill(&mut self, job: Job<'_>, bench: &mut Bench) -> Result<()> {
         let Job { problem, case, kit, workshop } = job;
         if let Some(recipe) = &case.particulars().recipe {
-            self.made_input = Some(
-                generate(job, recipe, bench)
-                    .map_err(|error| error.within(format!("cannot make {}", case.name)))?
-                    .into(),
-            );
+            let made = generate(job, recipe, bench).map_err(|error| error.within(format!("cannot make {}", case.name)));
+            self.note().made_input = Some(made?);
         }
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
@@ -110,13 +127,14 @@ impl Material {
             .iter()
             .flatten()
             .map(|check| check.complaint(&mut bench.runner, problem, case, self.input(case), self.input_hash));
-        self.invalid =
-            complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))).map(Into::into);
+        if let Some(fault) = complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))) {
+            self.note().invalid = Some(fault);
+        }
         kit.jury.as_ref().map_err(Error::clone)?;
 
         match reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, bench)) {
             Some(Err(failure)) if unanswered => return Err(failure),
-            Some(Err(failure)) => self.reference_failure = Some(Box::new(failure)),
+            Some(Err(failure)) => self.note().reference_failure = Some(Box::new(failure)),
             None if unanswered => {
                 let empty = if problem.tools.checkers.is_empty() { "" } else { " (empty, if the checker needs none)" };
                 let fix = format!("add its answer file{empty}, or give a solver with --reference");
@@ -142,7 +160,8 @@ impl Material {
         (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
         if let Some(hash) = output {
             let path = outputs::path(job.workshop.cache, hash);
-            (self.answer_size, self.answer_hash, self.made_answer) = (size_of(&path)?, Some(hash), Some(path.into()));
+            (self.answer_size, self.answer_hash) = (size_of(&path)?, Some(hash));
+            self.note().made_answer = Some(path);
         }
         Ok(())
     }
@@ -212,7 +231,7 @@ impl Material {
             answer_hash: self.answer_hash,
             input_preview: text::clip(&start, PREVIEW),
             input_bytes: self.input_size.0,
-            answer_from_reference: self.made_answer.is_some(),
+            answer_from_reference: self.notes().made_answer.is_some(),
             worth: case.worth.clone(),
         }
     }
@@ -227,7 +246,8 @@ pub fn reference_time_limit(problem: &Problem) -> Millis {
 
 pub fn failure_of(reference: &Member, result: &CaseResult) -> Error {
     let how = result.message.as_deref().unwrap_or(result.verdict.meaning());
-    let stderr = result.stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
+    let stderr =
+        result.evidence().stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
     let stderr = stderr.map(|line| format!(" ({line})")).unwrap_or_default();
     let cause = format!("the reference {} gets {} on {}: {how}{stderr}", reference.name, result.verdict, result.name);
     Error::new(cause).fix("correct the reference or the case")

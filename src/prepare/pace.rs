@@ -17,7 +17,8 @@ pub fn time_limit<'a>(problem: &Problem, kit: &Kit, materials: impl Iterator<Ite
     }
     let mut slowest = Millis(0.0);
     for material in materials {
-        if let Some(failure) = material.reference_failure.as_ref().or(material.obstacle.as_ref()) {
+        let notes = material.notes();
+        if let Some(failure) = notes.reference_failure.as_ref().or(notes.obstacle.as_ref()) {
             return Err(Error::clone(failure).within(context));
         }
         slowest = slowest.max(material.pace);
@@ -31,7 +32,7 @@ pub fn reference_warnings<'a>(
     kit: &Kit,
     materials: impl Iterator<Item = &'a Material> + Clone,
 ) -> Vec<String> {
-    let mut failures = materials.clone().filter_map(|material| material.reference_failure.as_deref());
+    let mut failures = materials.clone().filter_map(|material| material.notes().reference_failure.as_deref());
     let failed = failures.next().map(|first| match (failures.count(), &kit.reference) {
         (0, _) | (_, Some(Err(_))) => format!("{}: {}", problem.name, first.one_line()),
         (more, _) => format!("{}: {} (and it fails {} more)", problem.name, first.one_line(), counted(more, "case")),

@@ -62,7 +62,7 @@ fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
         .iter()
         .all(|group| group.scoring == Scoring::Sum && group.requires.is_empty() && group.parent.is_none());
     let cases = work.cases.iter().zip(&problem.cases).enumerate().map(|(index, (case, facts))| {
-        let name = if facts.public { case.name.clone() } else { format!("hidden case {}", index + 1) };
+        let name = if facts.public { case.name.to_string() } else { format!("hidden case {}", index + 1) };
         let score = case.score.filter(|_| adds_up).map(|score| (score, facts.worth.points));
         test(
             format!("{}: {name}", problem.name),
@@ -93,7 +93,7 @@ fn account(case: &CaseResult, facts: &CaseFacts) -> String {
             ("", case.message.as_ref()),
             ("hint: ", case.hint.as_ref()),
             ("input:\n", Some(&facts.input_preview)),
-            ("stderr:\n", case.stderr.as_ref()),
+            ("stderr:\n", case.evidence().stderr.as_ref()),
         ];
         text.extend(parts.into_iter().filter_map(|(label, part)| Some(format!("\n{label}{}", part?.trim_end()))));
     }

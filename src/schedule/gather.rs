@@ -126,7 +126,7 @@ fn input_faults(site: &Site<'_>, plan: &Plan<'_>) -> Vec<String> {
         .cases
         .iter()
         .zip(&site.materials)
-        .filter_map(|(case, material)| Some((case, material.get()?.invalid.as_ref()?)));
+        .filter_map(|(case, material)| Some((case, material.get()?.notes().invalid.as_ref()?)));
     let mut invalid: Vec<String> =
         complaints.map(|(case, complaint)| format!("the input {} is not valid: {complaint}", case.name)).collect();
     if invalid.len() > SHOWN {

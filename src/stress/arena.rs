@@ -80,7 +80,7 @@ impl<'a> Arena<'a> {
             .last()
             .map(|case| Box::new(Particulars { recipe: None, files: Vec::new(), ..case.particulars().clone() }));
         let case = Case {
-            name: "this input".to_owned(),
+            name: "this input".into(),
             worth: Worth { points: Points(1.0), ..Worth::default() },
             particulars: settings,
             ..Case::default()

@@ -44,6 +44,10 @@ fn a_program_gets_the_hint_for_its_fault_or_none() {
         ("varies.py", "print(input()[0])", "null"),
         ("index.py", "def f():\n    return [][0]\nf()", "IndexError at index.py:2"),
         ("deep.py", "def f(): f()\nf()", "stack overflow"),
+        ("deep.c", "int f(volatile int n) { return f(n + 1) + n; }\nint main() { return f(0); }", "stack overflow"),
+        ("deep.rs", "fn f(n: &u8) { f(std::hint::black_box(&{ *n })) }\nfn main() { f(&0) }", "stack overflow"),
+        ("Deep.java", "class Deep { public static void main(String[] a) { main(a); } }", "stack overflow"),
+        ("quoted.c", "int main() {\nputs(\u{201c}3\u{201d}); }", "quoted.c:2 has a curly"),
         ("file.py", "open('input.txt')", "input_file"),
         ("comment.py", "# open('input.txt')\nprint(input()[0])", "null"),
         ("file.c", "#include <stdio.h>\nint main() { freopen(\"input.txt\", \"r\", stdin); }", "input_file"),
@@ -53,7 +57,7 @@ fn a_program_gets_the_hint_for_its_fault_or_none() {
         ("broken.c", "char *s = \"\u{a0}\"; oops", "null"),
     ];
     let lab = Lab::with_sum();
-    lab.case("cases/sum/3", "4 5\n", "9\n");
+    lab.case("cases/sum/3", "4 5\n", "9\n").write("cases/sum/problem.toml", "memory_limit = \"64MiB\"\n");
     for (name, source, hint) in rows {
         let results = lab.write(name, source).judge(&["run", name]).exits(1).json();
         let work = &results["submissions"][0];

@@ -87,7 +87,7 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         let input = manifest.file(&format!("input/input{index}.txt"))?;
         let answer = Some(manifest.place(&format!("output/output{index}.txt"))?).filter(|path| path.is_file());
         let public = task.public_testcases.as_ref().is_some_and(|list| is_listed(list, index));
-        problem.cases.push(Case { name: paths::stem(&input), input, answer, public, ..Case::default() });
+        problem.cases.push(Case { name: paths::stem(&input).into(), input, answer, public, ..Case::default() });
     }
     plan.score(problem);
     add_checker(site, &manifest, problem)?;

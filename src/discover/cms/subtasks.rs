@@ -128,7 +128,7 @@ impl Plan {
                 let mut case = problem.cases[index].clone();
                 // A case has one group, so a test that subtasks share is a case of each.
                 if case.worth.group.replace(name.clone()).is_some() {
-                    case.name = format!("{}@{name}", case.name);
+                    case.name = format!("{}@{name}", case.name).into();
                     problem.cases.push(case);
                 } else {
                     problem.cases[index] = case;

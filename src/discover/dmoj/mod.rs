@@ -180,7 +180,7 @@ impl Reader<'_> {
         let own = Some(comparison).filter(|own| *own != problem.comparison);
         problem.cases.push(Case {
             public: super::plain::is_sample(&name),
-            name,
+            name: name.into(),
             input,
             answer: answer.or_else(|| has_tool.then(nothing)),
             worth,

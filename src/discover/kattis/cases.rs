@@ -146,7 +146,7 @@ impl Data {
                 (problem.comparison, particulars.comparison) = (comparison, Some(comparison));
             }
             problem.cases.push(Case {
-                name: name.clone(),
+                name: name.as_str().into(),
                 input: input.clone(),
                 answer: Some(answer),
                 public: name.starts_with("sample/"),

@@ -51,7 +51,7 @@ pub fn add(manifest: &Manifest, testset: Node<'_, '_>, programs: &Programs<'_>, 
         }
         let stem = paths::stem(&input);
         problem.cases.push(Case {
-            name: if stem.contains(&index.to_string()) { stem } else { format!("{index:02}") },
+            name: if stem.contains(&index.to_string()) { stem } else { format!("{index:02}") }.into(),
             input,
             answer: Some(answer).filter(|answer| answer.is_file()),
             public: test.attribute("sample") == Some("true"),

@@ -44,7 +44,7 @@ pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings,
         [own, defaults].into_iter().find_map(|layer| Some((&layer.public.as_ref()?.0, paths::readable(&layer.file))));
     if let Some((patterns, origin)) = flags.or(files) {
         let public = globs(patterns).map_err(|error| error.within(&origin))?;
-        problem.cases.iter_mut().for_each(|case| case.public = public.is_match(&case.name));
+        problem.cases.iter_mut().for_each(|case| case.public = public.is_match(case.name.as_str()));
         problem.origins.insert("public", paths::file_name(Path::new(&origin)));
     }
     Ok(())

@@ -38,9 +38,12 @@ impl<'a> Failure<'a> {
     /// What the program wrote or was told, each under its title.
     fn texts(&self) -> Vec<(&'static str, &str)> {
         let texts = [
-            ("Output", &self.case.output_preview),
-            ("Interaction: < to the program, > from it, as they came in a second run", &self.case.transcript),
-            ("Standard error", &self.case.stderr),
+            ("Output", &self.case.evidence().output_preview),
+            (
+                "Interaction: < to the program, > from it, as they came in a second run",
+                &self.case.evidence().transcript,
+            ),
+            ("Standard error", &self.case.evidence().stderr),
         ];
         let present = texts.into_iter().filter_map(|(title, text)| Some((title, text.as_deref()?.trim_end())));
         present.filter(|(_, text)| !text.is_empty()).collect()

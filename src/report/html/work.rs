@@ -146,7 +146,7 @@ impl<'a> Case<'a> {
         let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else { return hidden };
         let explained = case.verdict.is_failure() || (case.verdict == Verdict::Je && reader == Reader::Teacher);
         Self {
-            name: case.name.clone(),
+            name: case.name.to_string(),
             reference: case.reference_cpu_ms,
             memory: ran.then(|| Size::from_kib(case.memory_kib)),
             failure: explained.then(|| Failure::new(case, &facts.input_preview, facts.input_bytes)),

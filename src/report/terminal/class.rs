@@ -52,7 +52,9 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
         // A time is part of a time-out's message, and is never the same twice.
         let cases: Vec<_> = submission
             .failures()
-            .map(|case| (&case.name, case.verdict, case.diff.as_ref().map(|diff| &diff.actual), &case.stderr))
+            .map(|case| {
+                (&case.name, case.verdict, case.diff.as_ref().map(|diff| &diff.actual), &case.evidence().stderr)
+            })
             .collect();
         let place = *places.entry((&submission.problem, &submission.message, cases)).or_insert(kinds.len());
         kinds.resize_with(kinds.len().max(place + 1), Vec::new);

@@ -12,7 +12,8 @@ pub fn write(example: &Counterexample, out: &mut dyn Write) -> io::Result<()> {
     let (verdict, size) = (example.result.verdict, Size(example.start_bytes));
     let start = match &example.start {
         Start::Generated => "a generated one".to_owned(),
-        Start::Case(name) | Start::File(name) => name.clone(),
+        Start::Case(name) => name.to_string(),
+        Start::File(name) => name.clone(),
     };
     let history = match (example.input_bytes < example.start_bytes, example.minimal) {
         (true, true) => format!("shrunk from {start} of {size}"),

@@ -88,15 +88,21 @@ pub fn write_case(
 /// What the run itself showed.
 pub(super) fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     section("diff", case.diff.as_deref().map(diff_lines).unwrap_or_default(), out)?;
-    section("output", clipped(case.output_preview.as_deref().unwrap_or_default(), INPUT_LINES), out)?;
-    let legend =
-        case.transcript.as_ref().map(|_| paint(DIM, "< to the program, > from it, as they came in a second run"));
+    section("output", clipped(case.evidence().output_preview.as_deref().unwrap_or_default(), INPUT_LINES), out)?;
+    let legend = case
+        .evidence()
+        .transcript
+        .as_ref()
+        .map(|_| paint(DIM, "< to the program, > from it, as they came in a second run"));
     section(
         "talk",
-        legend.into_iter().chain(clipped(case.transcript.as_deref().unwrap_or_default(), usize::MAX)).collect(),
+        legend
+            .into_iter()
+            .chain(clipped(case.evidence().transcript.as_deref().unwrap_or_default(), usize::MAX))
+            .collect(),
         out,
     )?;
-    let errors = case.stderr.as_deref().unwrap_or_default();
+    let errors = case.evidence().stderr.as_deref().unwrap_or_default();
     let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
     section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
     section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)

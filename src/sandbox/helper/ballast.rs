@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::Write;
 use std::ptr;
 
+/// Narrower stripes keep the helper smaller, but take a system call each at every start.
+const STRIPE_PAGES: usize = 4;
+
 /// Gives back the pages of code and constants that only setting up needed. A program's peak memory starts from that of
 /// the process that spawns it, so this is the least that any run can show.
 pub struct Ballast {
@@ -31,7 +34,7 @@ impl Ballast {
     }
 
     pub fn shed(self) {
-        let width = 2 * rustix::param::page_size();
+        let width = STRIPE_PAGES * rustix::param::page_size();
         // SAFETY: these pages are unchanged copies of a file, so the kernel reads back the same bytes on demand.
         let advise =
             |start, length, advice| unsafe { libc::madvise(ptr::without_provenance_mut(start), length, advice) };
