@@ -47,6 +47,16 @@ fn a_program_gets_the_hint_for_its_fault_or_none() {
         ("deep.c", "int f(volatile int n) { return f(n + 1) + n; }\nint main() { return f(0); }", "stack overflow"),
         ("deep.rs", "fn f(n: &u8) { f(std::hint::black_box(&{ *n })) }\nfn main() { f(&0) }", "stack overflow"),
         ("Deep.java", "class Deep { public static void main(String[] a) { main(a); } }", "stack overflow"),
+        (
+            "Heap.java",
+            "class Heap { public static void main(String[] a) { a = new String[1 << 28]; } }",
+            "OutOfMemoryError",
+        ),
+        (
+            "heap.c",
+            "char a[1 << 27];\nint main() { for (volatile char *p = a; p < a + sizeof a; p++) *p = 1; }",
+            "null",
+        ),
         ("quoted.c", "int main() {\nputs(\u{201c}3\u{201d}); }", "quoted.c:2 has a curly"),
         ("file.py", "open('input.txt')", "input_file"),
         ("comment.py", "# open('input.txt')\nprint(input()[0])", "null"),

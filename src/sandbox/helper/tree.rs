@@ -11,6 +11,8 @@ use rustix::process::{self, Pid, Signal};
 use crate::model::Size;
 use crate::sandbox::Exit;
 
+const LARGEST_GUARD: Size = Size::mib(1);
+
 /// The totals of the children reaped so far, which include whatever they had waited for.
 #[derive(Default)]
 pub struct Reaped {
@@ -175,8 +177,25 @@ impl Process {
         self.amount("smaps_rollup", "Pss:").unwrap_or(self.resident)
     }
 
-    pub fn stack(&self) -> Size {
-        self.amount("status", "VmStk:").unwrap_or_default()
+    /// How far its deepest stack has grown. A thread's, as Java's main one is, has no name among the mappings. It is
+    /// known by its size, which is the stack `limit`, and by the inaccessible guard just below it.
+    pub fn stack(&self, limit: Size) -> Size {
+        let mut deepest = self.amount("status", "VmStk:").unwrap_or_default();
+        let (mut guard_end, mut in_stack) = (None, false);
+        for line in read(self.pid, "smaps").lines() {
+            let address = |text| u64::from_str_radix(text, 16).ok();
+            let mapping = line.split_once(' ').and_then(|(range, rest)| {
+                let (start, end) = range.split_once('-')?;
+                Some((address(start)?, address(end)?, rest))
+            });
+            if let Some((start, end, rest)) = mapping {
+                in_stack = guard_end == Some(start) && (end - start).abs_diff(limit.0) <= LARGEST_GUARD.0;
+                guard_end = (rest.starts_with("---p") && end - start <= LARGEST_GUARD.0).then_some(end);
+            } else if let Some(resident) = line.strip_prefix("Rss:").filter(|_| in_stack) {
+                deepest = deepest.max(Size::from_kib(field(resident, 0)));
+            }
+        }
+        deepest
     }
 
     fn amount(&self, file: &str, label: &str) -> Option<Size> {
