@@ -9,6 +9,7 @@ mod ballast;
 mod landlock;
 mod namespaces;
 mod seccomp;
+mod server;
 mod spawn;
 mod tree;
 mod watch;
@@ -16,17 +17,17 @@ mod workplace;
 
 use std::fmt::Display;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::ExitCode;
 
 use rustix::process::{self, DumpableBehavior, Pid, WaitOptions};
 
+use self::server::Server;
 use self::spawn::Spawner;
 use self::watch::Watcher;
 use self::workplace::Workplace;
-use super::Usage;
-use super::protocol::{Channel, Order, Reply, Setup, Spawn};
+use super::protocol::{Channel, Reply, Setup};
 use crate::model::Tier;
 
 pub const NAME: &str = "ojgrade-helper";
@@ -101,7 +102,7 @@ fn keep(channel: &mut Channel) -> io::Result<()> {
 
 /// Returns the child's id in the parent, and nothing in the child.
 fn fork(flags: libc::c_int) -> io::Result<Option<Pid>> {
-    // SAFETY: with no stack given, `clone` copies the process as `fork` does. The helper has a single thread, so the
+    // SAFETY: with no stack given, `clone` copies the process as `fork` does. The keeper has a single thread, so the
     // copy holds no lock that nobody will release.
     let pid = checked(unsafe {
         libc::syscall(libc::SYS_clone, (flags | libc::SIGCHLD) as usize, 0usize, 0usize, 0usize, 0usize)
@@ -111,13 +112,13 @@ fn fork(flags: libc::c_int) -> io::Result<Option<Pid>> {
 
 fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, home: Option<&Path>) -> io::Result<()> {
     let ballast = ballast::Ballast::find();
-    let mut workplace = match home {
+    let workplace = match home {
         None => Workplace::mounted(namespaces::enter(identity, &setup.view)?),
         Some(home) => Workplace::below(home, (setup.tier == Tier::Partial).then_some(&setup.view))?,
     };
     // A fork does not inherit this, and an orphan that went to the keeper would escape both the limits and the clean-up.
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
-    let mut spawner = Spawner::new(setup.tier);
+    let spawner = Spawner::new(setup.tier)?;
     let watcher = Watcher::new(setup.tier)?;
     if setup.tier != Tier::Off {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide from the program")?;
@@ -126,33 +127,5 @@ fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, 
     ballast.shed();
     channel.send(&Reply::Ready, &[])?;
 
-    loop {
-        match channel.receive()? {
-            (Order::Stop, _) => {}
-            (Order::Scratch(size), _) => channel.send(&Reply::Ready, &[workplace.reserve_scratch(size)?])?,
-            (Order::Run(order), stdio) => {
-                let usage = run(&order, stdio, &mut workplace, &mut spawner, &watcher, channel)?;
-                channel.send(&Reply::Ended(usage), &[])?;
-            }
-        }
-    }
-}
-
-fn run(
-    order: &Spawn,
-    stdio: Vec<OwnedFd>,
-    workplace: &mut Workplace,
-    spawner: &mut Spawner,
-    watcher: &Watcher,
-    channel: &mut Channel,
-) -> io::Result<Usage> {
-    let place = workplace.prepare(order)?;
-    let started = std::time::Instant::now();
-    let program = spawner.spawn(order, &stdio, &place)?;
-    drop(stdio);
-    let mut usage = watcher.watch(program, started, &order.bounds, channel)?;
-    if workplace.is_full_after_run() {
-        usage.breach.get_or_insert(super::Breach::Scratch);
-    }
-    Ok(usage)
+    Server { channel, workplace, spawner, watcher }.serve()
 }

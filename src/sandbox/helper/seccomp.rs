@@ -79,11 +79,23 @@ enum When {
     Is(u32),
     IsNot(u32),
     HasAny(u32),
-    HasNone(u32),
     MaskedIs(u32, u32),
 }
 
-#[derive(Clone)]
+/// The secret by which the server forks under a filter that forbids it. It travels in `clone`'s third argument, which
+/// the kernel ignores unless asked to store an id there. No run can read the server's memory or its filters.
+#[derive(Clone, Copy)]
+pub struct Pass(pub u64);
+
+impl Pass {
+    pub fn draw() -> io::Result<Self> {
+        let mut bytes = [0; 8];
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+        // With its top bit set, neither half can be taken for `OWN_PID`.
+        Ok(Self(u64::from_ne_bytes(bytes) | 0x8000_0000_8000_0000))
+    }
+}
+
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
@@ -114,36 +126,43 @@ impl Filter {
         filter.allow_the_rest()
     }
 
-    /// What holds for one run only. The server itself has to fork and to kill.
-    pub fn for_run(one_process: bool, own_signals_only: bool) -> Option<Self> {
+    /// Allows threads, but no process except through a `clone` that carries the `pass`.
+    pub fn without_forks(pass: Pass) -> Self {
         let mut filter = Self::new();
-        if one_process {
-            filter.deny(&[libc::SYS_clone3], libc::ENOSYS);
-            filter.deny(arch::FORKS, libc::EAGAIN);
-            filter.deny_when(libc::SYS_clone, 0, When::HasNone(libc::CLONE_THREAD as u32), libc::EAGAIN);
-        }
-        if own_signals_only {
-            filter.deny(&[libc::SYS_pidfd_send_signal], libc::EPERM);
-            for call in [
-                libc::SYS_kill,
-                libc::SYS_tkill,
-                libc::SYS_tgkill,
-                libc::SYS_rt_sigqueueinfo,
-                libc::SYS_rt_tgsigqueueinfo,
-            ] {
-                filter.deny_when(call, 0, When::IsNot(OWN_PID), libc::EPERM);
-            }
-            // A descriptor's owner is signalled too: F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP.
-            for (call, command) in
-                [(libc::SYS_fcntl, 8), (libc::SYS_fcntl, 15), (libc::SYS_ioctl, 0x8901), (libc::SYS_ioctl, 0x8902)]
-            {
-                filter.deny_when(call, 1, When::Is(command), libc::EPERM);
-            }
-        }
-        (one_process || own_signals_only).then(|| filter.allow_the_rest())
+        filter.deny(&[libc::SYS_clone3], libc::ENOSYS);
+        filter.deny(arch::FORKS, libc::EAGAIN);
+        filter.0.extend([
+            jump(BPF_JEQ, libc::SYS_clone as u32, 0, 7),
+            load(argument(0)),
+            jump(BPF_JSET, libc::CLONE_THREAD as u32, 5, 0),
+            load(argument(2)),
+            jump(BPF_JEQ, pass.0 as u32, 0, 2),
+            load(argument(2) + 4),
+            jump(BPF_JEQ, (pass.0 >> 32) as u32, 1, 0),
+            fail(libc::EAGAIN),
+        ]);
+        filter.allow_the_rest()
     }
 
-    /// Applies it to this process and all that it spawns. Does not allocate.
+    /// For one run, where Landlock is too old to keep its signals inside. The server itself has to kill.
+    pub fn own_signals_only() -> Self {
+        let mut filter = Self::new();
+        filter.deny(&[libc::SYS_pidfd_send_signal], libc::EPERM);
+        for call in
+            [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]
+        {
+            filter.deny_when(call, 0, When::IsNot(OWN_PID), libc::EPERM);
+        }
+        // A descriptor's owner is signalled too: F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP.
+        for (call, command) in
+            [(libc::SYS_fcntl, 8), (libc::SYS_fcntl, 15), (libc::SYS_ioctl, 0x8901), (libc::SYS_ioctl, 0x8902)]
+        {
+            filter.deny_when(call, 1, When::Is(command), libc::EPERM);
+        }
+        filter.allow_the_rest()
+    }
+
+    /// Applies it to this thread and all that it spawns. Does not allocate.
     pub fn install(&mut self) -> io::Result<()> {
         for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID) {
             instruction.k = rustix::process::getpid().as_raw_nonzero().get() as u32;
@@ -173,16 +192,15 @@ impl Filter {
         self.0.extend(calls.iter().flat_map(|&call| [jump(BPF_JEQ, call as u32, 0, 1), fail(errno)]));
     }
 
-    fn deny_when(&mut self, call: c_long, argument: u32, when: When, errno: i32) {
+    fn deny_when(&mut self, call: c_long, index: u32, when: When, errno: i32) {
         let (mask, test) = match when {
             When::Is(value) => (!0, jump(BPF_JEQ, value, 0, 1)),
             When::IsNot(value) => (!0, jump(BPF_JEQ, value, 1, 0)),
             When::HasAny(bits) => (!0, jump(BPF_JSET, bits, 0, 1)),
-            When::HasNone(bits) => (!0, jump(BPF_JSET, bits, 1, 0)),
             When::MaskedIs(mask, value) => (mask, jump(BPF_JEQ, value, 0, 1)),
         };
         let masked = statement(BPF_ALU | BPF_AND | BPF_K, mask);
-        self.0.extend([jump(BPF_JEQ, call as u32, 0, 5), load(16 + 8 * argument), masked, test, fail(errno), load(0)]);
+        self.0.extend([jump(BPF_JEQ, call as u32, 0, 5), load(argument(index)), masked, test, fail(errno), load(0)]);
     }
 
     fn allow_the_rest(mut self) -> Self {
@@ -195,7 +213,12 @@ fn statement(code: u32, k: u32) -> sock_filter {
     sock_filter { code: code as u16, jt: 0, jf: 0, k }
 }
 
-/// Loads a word of `seccomp_data`: the call's number at 0, its architecture at 4, its arguments from 16.
+/// Where the low half of an argument is in `seccomp_data`.
+fn argument(index: u32) -> u32 {
+    16 + 8 * index
+}
+
+/// Loads a word of `seccomp_data`: the call's number at 0, its architecture at 4, then its arguments.
 fn load(offset: u32) -> sock_filter {
     statement(BPF_LD | BPF_W | BPF_ABS, offset)
 }

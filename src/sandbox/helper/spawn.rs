@@ -11,7 +11,7 @@ use rustix::fs::Mode;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::seccomp::Filter;
+use super::seccomp::{Filter, Pass};
 use super::workplace::Place;
 use super::{Step, checked, landlock};
 use crate::model::Tier;
@@ -56,6 +56,7 @@ pub struct Spawner {
     filter_signals: bool,
     /// Outside a user namespace the process limit counts all of the user's tasks, so it starts from the machine's.
     other_tasks: u64,
+    pass: Pass,
     stack: Box<[MaybeUninit<u8>]>,
 }
 
@@ -75,10 +76,18 @@ struct Plan<'a> {
 }
 
 impl Spawner {
-    pub fn new(tier: Tier) -> Self {
-        let other_tasks = if tier == Tier::Full { 1 } else { u64::from(rustix::system::sysinfo().procs) + 8 * THREADS };
+    pub fn new(tier: Tier) -> io::Result<Self> {
+        let other_tasks = if tier == Tier::Full { 2 } else { u64::from(rustix::system::sysinfo().procs) + 8 * THREADS };
         let filter_signals = tier == Tier::Partial && !landlock::confines_signals();
-        Self { tier, filter_signals, other_tasks, stack: Box::new_uninit_slice(CHILD_STACK) }
+        Ok(Self { tier, filter_signals, other_tasks, pass: Pass::draw()?, stack: Box::new_uninit_slice(CHILD_STACK) })
+    }
+
+    /// No program that this thread spawns from now on can fork.
+    pub fn forbid_forks(&self) -> io::Result<()> {
+        // Without seccomp, the watcher's count of processes has to do.
+        Filter::without_forks(self.pass)
+            .install()
+            .or_else(|error| if self.tier == Tier::Off { Ok(()) } else { Err(error) })
     }
 
     pub fn spawn(&mut self, order: &Spawn, stdio: &[OwnedFd], place: &Place<'_>) -> io::Result<Pid> {
@@ -101,15 +110,17 @@ impl Spawner {
                 (Resource::Nproc, self.other_tasks + u64::from(bounds.processes) + THREADS),
             ],
             rules: place.rules,
-            filter: Filter::for_run(bounds.processes == 1, self.filter_signals),
+            filter: self.filter_signals.then(Filter::own_signals_only),
             step: "start",
             failure: None,
         };
         let top = self.stack.as_mut_ptr_range().end.map_addr(|address| address & !0xF).cast();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: the child runs on a stack of its own, and this process, which has one thread and no signal handlers,
-        // is suspended until the child has executed or exited. So the child has `plan` to itself while it lives.
-        let pid = checked(unsafe { libc::clone(child, top, flags, (&raw mut plan).cast()) }).step("start a process")?;
+        // SAFETY: the child runs on a stack of its own, there are no signal handlers, and this thread is suspended until
+        // the child has executed or exited. So the child has `plan` to itself while it lives. With these flags, the
+        // kernel does not take the pass for an address.
+        let pid = unsafe { libc::clone(child, top, flags, (&raw mut plan).cast(), self.pass.0) };
+        let pid = checked(pid).step("start a process")?;
         let pid = Pid::from_raw(pid as i32).ok_or_else(|| io::Error::other("no process id"))?;
         if let Some(failure) = plan.failure {
             process::waitpid(Some(pid), WaitOptions::empty())?;
@@ -163,11 +174,7 @@ impl Plan<'_> {
             // SAFETY: the call takes an open descriptor and flags, and touches no memory.
             checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) })?;
         }
-        match self.filter.as_mut().map(Filter::install) {
-            // Without seccomp, the watcher's count of processes has to do.
-            Some(Err(error)) if self.tier != Tier::Off => return Err(error),
-            _ => {}
-        }
+        self.filter.as_mut().map(Filter::install).transpose()?;
 
         self.step = "execute";
         // SAFETY: both lists end in a null pointer, and their other entries point to zero-ended words that outlive us.

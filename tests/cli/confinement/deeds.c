@@ -175,6 +175,8 @@ static int attempt(char *self) {
         return close(pair[1]), !read(pair[0], block, 1);
     }
     DEED("stack") return descend(number * 1024);
+    DEED("vfork") return (id = vfork()) ? id > 0 && wait(0) > 0 : (_exit(0), 0);
+    DEED("clone") return (id = syscall(SYS_clone, SIGCHLD, 0, -1L, 0, 0)) ? id > 0 && wait(0) > 0 : (_exit(0), 0);
     DEED("children") return in_children(number, nap);
     DEED("file") return writes(1, number);
     DEED("files") return writes(number, 1);

@@ -1,6 +1,7 @@
 //! Limits hold for a run's whole process tree.
 
 use super::rig::{Machine, ONE_PER_TIER, outcomes, rigs};
+use crate::lab::Lab;
 
 /// Each deed has the verdict under `tight`, and succeeds under `roomy`.
 #[track_caller]
@@ -28,7 +29,16 @@ fn memory_counts_however_it_is_held() {
 #[test]
 fn processes_are_limited() {
     check(&ONE_PER_TIER, &["children 20"], "processes = 8", "RE", "processes = 21");
-    check(&ONE_PER_TIER, &["children 1"], "processes = 1", "blocked", "processes = 2");
+    check(&ONE_PER_TIER, &["children 1", "vfork 1", "clone 1"], "processes = 1", "blocked", "processes = 2");
+}
+
+#[test]
+fn programs_that_may_and_may_not_fork_take_turns_on_one_worker() {
+    let lab = Lab::new();
+    lab.case("cases/echo/1", "", "forked\n").script("script.sh", "echo $(echo forked)");
+    let source = "#include <stdio.h>\n#include <unistd.h>\nint main() { int id = fork(); if (id) puts(id > 0 ? \"forked\" : \"no\"); }";
+    lab.write("first.c", source).write("second.c", source);
+    assert_eq!(lab.judge(&["run", "first.c", "script.sh", "second.c", "-j", "1"]).verdicts(), "WA AC WA");
 }
 
 #[test]
