@@ -85,7 +85,8 @@ impl Sources<'_> {
                 let folder = paths::folder_of(&program.path);
                 let path = folder.join(name);
                 let inside = path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?);
-                let header = name.is_relative()
+                // Headers are shared between folders. Other companions may be data, and somebody else's.
+                let header = self.language.family == Family::C
                     && !self.language.is_source(name)
                     && self.language.uses(&path.canonicalize().ok()?);
                 (path.is_file() && name.is_relative() && (inside || header))

@@ -114,6 +114,31 @@ fn node_starts_under_a_small_memory_limit() {
 }
 
 #[test]
+fn javascript_modules_are_checked_and_bring_their_own_json() {
+    if lacks_tool("node") {
+        return;
+    }
+    let lab = Lab::with_sum();
+    let main = "import fs from 'fs';\nimport { add } from './add.js';\n\
+                console.log(add(...fs.readFileSync(0, 'utf8').split(' ').map(Number)));\n";
+    for (folder, body) in [("right", "a + b"), ("helper", "a +")] {
+        lab.write(&format!("{folder}/main.js"), main).write(&format!("{folder}/package.json"), r#"{"type": "module"}"#);
+        lab.write(&format!("{folder}/add.js"), format!("export const add = (a, b) => {body};\n"));
+    }
+    for name in ["alone.js", "alone.mjs", "alone.cjs"] {
+        lab.write(name, "import fs from 'fs';\nconsole.log(1;\n");
+    }
+    let ran = lab.judge(&["run", "right", "helper", "alone.js", "alone.mjs", "alone.cjs"]);
+    assert_eq!(ran.verdicts(), "AC CE CE CE CE", "{}", ran.stdout);
+    ran.says(&["add.js:1", "alone.js:2", "alone.mjs:2", "alone.cjs:1"]);
+
+    lab.write("private.json", "3").write("data/own.json", "3");
+    lab.write("data/inside.js", "console.log(require('./own.json'))");
+    lab.write("data/outside.js", "console.log(require('../private.json'))");
+    assert_eq!(lab.judge(&["run", "data/inside.js", "data/outside.js", "--case", "1"]).verdicts(), "AC RE");
+}
+
+#[test]
 fn go_builds_and_runs() {
     if lacks_tool("go") {
         return;
