@@ -26,7 +26,7 @@ pub fn of_difference(rules: &Comparison, answer: &str, output: &str) -> Option<&
         "only the whitespace differs"
     } else if expected.starts_with(&actual) {
         "the output is right so far, but stops early"
-    } else if rules.order == Order::Matters && is_reordered(answer, output) {
+    } else if rules.order == Order::Matters && !expected.iter().all(is_yes_or_no) && is_reordered(answer, output) {
         "only the order differs"
     } else if is_among_text(answer, output) {
         "the answer is there among extra text; print no prompts, and send debug lines to standard error"
@@ -48,7 +48,7 @@ fn is_rounding(expected: &str, actual: &str) -> bool {
         // A whole number near a fraction is more likely a wrong formula.
         return a_decimals != b_decimals && gap == 0.0;
     }
-    (a_decimals != b_decimals && gap <= 0.500_001 * 10f64.powi(-decimals)) || gap <= 1e-6 * a.abs()
+    (a_decimals != b_decimals && gap <= 0.500_001 * 10f64.powi(-decimals)) || gap <= (1e-6 * a.abs()).min(0.1)
 }
 
 fn is_wrapped(expected: &str, actual: &str) -> bool {
@@ -64,6 +64,11 @@ fn lacks_prefix(answer: &str, actual: &[&str]) -> bool {
     let tokens = answer.split_ascii_whitespace();
     let without_marks = tokens.clone().map(|token| if is_prefix(&token) { &token[1..] } else { token });
     tokens.filter(|token| !is_prefix(token)).eq(actual.iter().copied()) || without_marks.eq(actual.iter().copied())
+}
+
+/// Two such answers that are both wrong look like two that have changed places.
+fn is_yes_or_no(token: &&str) -> bool {
+    ["yes", "no", "true", "false", "0", "1"].iter().any(|word| token.eq_ignore_ascii_case(word))
 }
 
 fn filled_lines(text: &str) -> Vec<Vec<&str>> {

@@ -13,6 +13,7 @@ use crate::sandbox::{Breach, Outcome};
 
 const LARGEST_ANSWER: Size = Size::mib(1);
 const CONSTANT_OUTPUT: &str = "the output is the same for every input";
+const OPENS: &str = "it opens";
 /// Two equal outputs may be chance.
 const LEAST_EQUAL_OUTPUTS: usize = 3;
 const STACK_PHRASES: [&str; 5] = [
@@ -64,7 +65,7 @@ pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option
     let named = task.program.opens.as_deref().filter(|_| missed_a_file || thrown.is_none());
     let opened = named.or((missed_a_file && errors.mentions("input.txt")).then_some("input.txt"));
     let advise = |name| {
-        format!("it opens {name}, but the input is on standard input; a problem that reads a file sets input_file")
+        format!("{OPENS} {name}, but the input is on standard input; a problem that reads a file sets input_file")
     };
     opened.map(advise).or(thrown)
 }
@@ -94,8 +95,26 @@ fn exception(errors: &str, own_files: &[String]) -> Option<String> {
     Some(format!("{kind} at {place}"))
 }
 
+/// Gives and takes back the hints that need all of a program's cases.
+pub fn of_all_cases(cases: &mut [CaseResult]) {
+    withdraw_opened_file(cases);
+    mark_constant_output(cases);
+}
+
+/// A source may open a file only in code that never runs. One whose outputs differ, or that mostly passes, reads its input.
+fn withdraw_opened_file(cases: &mut [CaseResult]) {
+    let mut outputs = cases.iter().filter_map(|case| case.evidence().output_hash);
+    let varies = outputs.next().is_some_and(|first| outputs.any(|other| other != first));
+    let passed = cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
+    if varies || passed * 2 >= cases.len() {
+        for case in cases {
+            case.hint.take_if(|hint| hint.starts_with(OPENS));
+        }
+    }
+}
+
 /// Decides afresh each time, since a shard's part of the cases may look constant when the whole is not.
-pub fn mark_constant_output(cases: &mut [CaseResult]) {
+fn mark_constant_output(cases: &mut [CaseResult]) {
     let hashes: Vec<_> =
         cases.iter().filter(|case| case.verdict != Verdict::Skip).map(|case| case.evidence().output_hash).collect();
     let constant =

@@ -1,8 +1,9 @@
 //! Runs a program and an interactor at once, each one's output piped straight into the other's input.
 //!
-//! The grader keeps its own copy of all four pipe ends until it has seen a side end. So neither side gets a broken
-//! pipe, and neither sees the end of its input before the grader knows that the other has gone: who ended first is a
-//! fact, not a race between two clocks.
+//! The grader keeps its own copy of both reading ends, so neither side gets a broken pipe. It also keeps the program's
+//! output open until it has seen the program end. So an interactor that ends before then has done so of its own
+//! accord: who ended first is a fact, not a race between two clocks. The interactor's output is its own to close, as
+//! some do to end the input.
 
 use std::fs::File;
 use std::io;
@@ -10,6 +11,8 @@ use std::os::fd::OwnedFd;
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::jury::{Juror, Sitting, tool_bounds};
 use super::protocol::{Role, Ruling};
@@ -31,14 +34,18 @@ pub struct Exchange {
 
 pub fn interact(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: Answer<'_>) -> Result<Exchange> {
     let bounds = task.bounds(answer.size);
-    let exchange = converse(bench, task, interactor, answer, bounds, None)?;
-    // Waiting for a slow or starved interactor is not idling, so that program gets the interactor's time on top.
-    let kept_waiting = exchange.interactor.usage.busy > bounds.wall / 4;
-    if exchange.program.usage.breach == Some(Breach::Idle) && kept_waiting && !matches!(exchange.ruling, Some(Err(_))) {
-        let wall = bounds.wall * 8 + task.problem.tools.time.duration();
-        return converse(bench, task, interactor, answer, Bounds { wall, ..bounds }, None);
+    let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + task.problem.tools.time.duration());
+    loop {
+        let exchange = converse(bench, task, interactor, answer, Bounds { wall, ..bounds }, None)?;
+        // Waiting for a slow or starved interactor is not idling. The program gets more time, until both sides have
+        // sat still for most of its own.
+        let kept_waiting = wall.saturating_sub(exchange.interactor.usage.busy) < bounds.wall * 3 / 4;
+        let idle = exchange.program.usage.breach == Some(Breach::Idle) && !matches!(exchange.ruling, Some(Err(_)));
+        if !idle || !kept_waiting || wall == longest {
+            return Ok(exchange);
+        }
+        wall = longest.min(wall * 3);
     }
-    Ok(exchange)
 }
 
 /// What the two said to each other, from a second, shorter run with the grader listening in between.
@@ -84,37 +91,50 @@ fn converse(
         // It waits for as long as the program may take, and the program's own limits end that.
         let own = tool_bounds(&task.problem.tools, &juror.program);
         let own = Bounds { cpu: own.cpu + bounds.cpu, wall: own.wall + bounds.wall * 10, ..own };
-        let (stdin, stdout) = (Some(copy(&interactor_in)?), Some(copy(&interactor_out)?));
+        let (stdin, stdout) = (Some(copy(&interactor_in)?), Some(interactor_out));
         let sitting = Sitting { role: Role::Interactor, bounds: own, answer, output: None, stdin, stdout };
         let interactor = juror.start(&mut bench.second, task, sitting)?;
         let program = task.start(&mut bench.runner, bounds, copy(&program_in)?, Some(copy(&program_out)?))?;
         let stoppers = [program.stopper()?, interactor.stopper()?];
 
         let (ended, endings) = mpsc::channel();
-        for (speaker, running, input, output) in [
-            (Speaker::Program, program, program_in, program_out),
-            (Speaker::Interactor, interactor, interactor_in, interactor_out),
-        ] {
+        let ends = ProgramEnds { input: copy(&program_in)?, output: program_out };
+        for (speaker, running, input) in
+            [(Speaker::Program, program, program_in), (Speaker::Interactor, interactor, interactor_in)]
+        {
             let ended = ended.clone();
-            scope.spawn(move || see_out(running, input, output, |outcome| drop(ended.send((speaker, outcome)))));
+            scope.spawn(move || see_out(running, input, |outcome| drop(ended.send((speaker, outcome)))));
         }
         drop(ended);
-        let exchange = referee(&endings, &stoppers, task, juror);
+        let exchange = referee(&endings, ends, &stoppers, task, juror);
         // However that went, the threads above end only when both runs have.
         stoppers.iter().filter(|_| exchange.is_err()).for_each(Stopper::stop);
         exchange
     })
 }
 
-/// Reports one side's end, only then closes its output, and reads away whatever the other side still writes to it.
-fn see_out(running: Running<'_>, input: OwnedFd, output: OwnedFd, report: impl FnOnce(Result<Outcome>)) {
+/// The grader's copies of the program's standard streams.
+struct ProgramEnds {
+    input: OwnedFd,
+    output: OwnedFd,
+}
+
+impl ProgramEnds {
+    fn input_has_ended(&self) -> bool {
+        let mut input = [PollFd::new(&self.input, PollFlags::empty())];
+        rustix::io::retry_on_intr(|| poll(&mut input, Some(&Timespec::default()))).is_ok_and(|ready| ready > 0)
+    }
+}
+
+/// Reports one side's end, and reads away whatever the other side still writes to it.
+fn see_out(running: Running<'_>, input: OwnedFd, report: impl FnOnce(Result<Outcome>)) {
     report(running.finish());
-    drop(output);
     io::copy(&mut File::from(input), &mut io::sink()).ok();
 }
 
 fn referee(
     endings: &mpsc::Receiver<(Speaker, Result<Outcome>)>,
+    ends: ProgramEnds,
     [stop_program, stop_interactor]: &[Stopper; 2],
     task: &Task<'_>,
     juror: &Juror,
@@ -133,11 +153,16 @@ fn referee(
     let program = outcome?;
     // A program that sat idle may have been waiting for an interactor that hangs, so that one has to prove itself.
     let failed_by_itself = !program.usage.succeeded() && program.usage.breach != Some(Breach::Idle);
+    // An interactor's output closes a moment before its end is reported, and the program may have failed over that.
+    let ended_unprompted =
+        (failed_by_itself && ends.input_has_ended()).then(|| endings.recv_timeout(GRACE).ok()).flatten();
+    drop(ends.output);
+    let interactor_ended_first = ended_unprompted.is_some();
     let patience = if failed_by_itself { GRACE } else { task.problem.tools.time.duration().max(GRACE) };
-    if let Ok((_, interactor)) = endings.recv_timeout(patience) {
+    if let Some((_, interactor)) = ended_unprompted.or_else(|| endings.recv_timeout(patience).ok()) {
         let interactor = interactor?;
         let ruling = Some(juror.ruling(task, Role::Interactor, &interactor));
-        return Ok(Exchange { program, interactor, ruling, interactor_ended_first: false });
+        return Ok(Exchange { program, interactor, ruling, interactor_ended_first });
     }
     stop_interactor.stop();
     let hangs = || Err(Error::new("the interactor hangs: it did not end after the program had"));

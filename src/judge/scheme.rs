@@ -71,7 +71,7 @@ impl Scheme {
 
     /// Sets the verdict, the score and the groups from the cases. A skipped case without a score is unfinished work.
     pub fn conclude(&self, submission: &mut SubmissionResult) {
-        hints::mark_constant_output(&mut submission.cases);
+        hints::of_all_cases(&mut submission.cases);
         let cases = &submission.cases;
         let unfinished = cases.iter().any(|case| case.score.is_none());
         let decisive = cases.iter().find(|case| case.verdict == Verdict::Je).or_else(|| submission.failures().next());

@@ -155,7 +155,7 @@ impl Problem {
         judging
             .chain(self.tools.validators.iter().filter_map(|validator| match &validator.kind {
                 ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
-                ValidatorKind::Grammar(_) => None,
+                ValidatorKind::Grammar(..) => None,
             }))
             .chain(&self.tools.generator)
     }

@@ -61,6 +61,10 @@ pub struct Program {
     pub extra_files: Vec<NamedFile>,
     /// Values for `{{name}}` in its sources.
     pub constants: BTreeMap<String, String>,
+    /// Macros for a C or C++ compiler, as `NAME` or `NAME=value`.
+    pub defines: Vec<String>,
+    /// Its home judge turns off the buffering of standard output, so it need not flush.
+    pub unbuffered: bool,
 }
 
 /// Which other files a single source may bring along by including or importing them.
@@ -77,6 +81,11 @@ impl Program {
     pub fn at(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
     }
+}
+
+/// `source` with each `{{name}}` replaced by its value.
+pub fn with_constants(source: String, constants: &BTreeMap<String, String>) -> String {
+    constants.iter().fold(source, |source, (name, value)| source.replace(&format!("{{{{{name}}}}}"), value))
 }
 
 /// One of a problem's own solutions, correct or known to be bad.

@@ -98,8 +98,8 @@ pub enum ValidatorKind {
     Program(Program, i32),
     /// A program of either convention: 0 and 42 both mean valid.
     EitherStatus(Program),
-    /// A checktestdata file.
-    Grammar(PathBuf),
+    /// A checktestdata file, and the values for `{{name}}` in it.
+    Grammar(PathBuf, BTreeMap<String, String>),
 }
 
 /// Files that are built with every submission in some languages, such as a grader that holds `main`.
@@ -115,6 +115,8 @@ pub struct Include {
     pub entry: Option<PathBuf>,
     /// Values for `{{name}}` in the files.
     pub constants: BTreeMap<String, String>,
+    /// As [`Program::unbuffered`], for the submission.
+    pub unbuffered: bool,
 }
 
 /// How to make an input that is not stored.

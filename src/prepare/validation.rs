@@ -10,7 +10,7 @@ use crate::files::journal::Journal;
 use crate::files::text;
 use crate::grammar::Grammar;
 use crate::judge::tools;
-use crate::model::{Case, Digest, Error, IoContext, Problem, Result, Validator, ValidatorKind};
+use crate::model::{Case, Digest, Error, IoContext, Problem, Result, Validator, ValidatorKind, with_constants};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable};
 
@@ -42,8 +42,8 @@ impl Check {
         let (identity, way) = match &validator.kind {
             ValidatorKind::Program(program, status) => built(program, vec![*status])?,
             ValidatorKind::EitherStatus(program) => built(program, vec![0, 42])?,
-            ValidatorKind::Grammar(path) => {
-                let source = text::read(path)?;
+            ValidatorKind::Grammar(path, constants) => {
+                let source = with_constants(text::read(path)?, constants);
                 let grammar = Grammar::parse(source.as_bytes())
                     .map_err(|fault| Error::at(path, fault).fix("correct the grammar there"))?;
                 (Digest::of(source.as_bytes()), Way::Grammar(grammar))

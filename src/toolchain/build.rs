@@ -106,6 +106,12 @@ impl<'a> Builder<'a> {
             let toolchain = self.toolchains.of(&language).map_err(BuildError::Unavailable)?;
             return Ok((language, toolchain));
         }
+        if language.family == Family::C {
+            language.build.extend(sources.defines.iter().map(|define| format!("-D{define}")));
+        }
+        if sources.unbuffered {
+            language.environment.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
+        }
         let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable);
         if script.is_some() {
             language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();

@@ -157,6 +157,14 @@ fn a_kattis_interaction_has_the_right_verdict_whoever_ends_first() {
 }
 
 #[test]
+fn an_interactor_ends_the_input_by_closing_its_output() {
+    let lab = problem("time_limit = '300ms'\n[compare]\ninteractor = 'talk'\n", &["2", "3"]);
+    lab.script("cases/p/talk", r#"seq $(cat "$1"); exec >&-; read count; [ "$count" = 2 ]"#);
+    assert_eq!(lab.script("count", "wc -l").judge(&["run", "count"]).cases("verdict"), "AC WA");
+    assert_eq!(lab.script("crash", "cat >/dev/null; exit 5").judge(&["run", "crash", "--case", "0"]).verdicts(), "RE");
+}
+
+#[test]
 fn a_long_transcript_is_bounded_and_a_checker_judges_what_the_interactor_wrote() {
     let lab = problem("[compare]\ninteractor = 'talk'\nchecker = 'std::wcmp'\n", &["answer", "other"]);
     lab.script("cases/p/talk", r#"for n in $(seq 500); do echo $n; read n; done; cat "$1" > "$2""#);

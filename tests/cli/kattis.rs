@@ -76,7 +76,7 @@ fn nested() -> Lab {
     let lab = package(&format!("type: scoring\n{LEGACY}"), &cases);
     lab.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n")
         .write("p/data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted\n")
-        .write("p/data/secret/a/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: min\n")
+        .write("p/data/secret/a/testdata.yaml", "on_reject: break\naccept_score: 30\ngrader_flags: no_errors min\n")
         .write("p/data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: max always_accept\n")
         .write("p/data/secret/b/x/testdata.yaml", "grader_flags: avg\n")
         .write("p/data/secret/b/y/testdata.yaml", "accept_score: 20\nreject_score: 5\n");
@@ -255,6 +255,39 @@ fn a_link_has_to_stay_inside_the_package() {
     lab.write("outside", "").write("p/data/secret/3.ans", "");
     link("outside", "p/data/secret/3.in");
     lab.run(&["list", "--cases", "p"]).exits(2).says(&["3.in` is not inside the package"]);
+}
+
+#[test]
+fn a_program_may_link_to_the_packages_sources_and_to_the_contests_headers() {
+    let lab = package(LEGACY, &["secret/1"]);
+    let link = |target: &str, name: &str| std::os::unix::fs::symlink(lab.path(target), lab.path(name)).unwrap();
+    lab.write("headers/word.h", "#include <stdio.h>\n#define WORD \"secret/1\"\n");
+    lab.write("p/shared/main.c", "#include \"word.h\"\nint main(void) { puts(WORD); }\n");
+    fs::create_dir_all(lab.path("p/submissions/accepted/a")).unwrap();
+    link("p/shared/main.c", "p/submissions/accepted/a/main.c");
+    link("headers/word.h", "p/submissions/accepted/a/word.h");
+    assert_eq!(verify(&lab).exits(0).verdicts(), "AC");
+    lab.write("private.txt", "");
+    link("private.txt", "p/submissions/accepted/a/other.h");
+    verify(&lab).exits(2).says(&["other.h` is not inside the package"]);
+}
+
+#[test]
+fn constants_reach_a_grammar_and_a_lone_answer_is_named() {
+    let lab = package(&format!("{CURRENT}constants: {{top: secret}}\n"), &["secret/1"]);
+    lab.write("p/input_validators/form.ctd", "STRING(\"{{top}}/\") INT(1, 9) NEWLINE\n")
+        .write("p/data/secret/2.ans", "");
+    lab.script("p/submissions/accepted/a.sh", "cat");
+    verify(&lab).exits(0).says(&["2.ans: an answer with no input"]);
+}
+
+#[test]
+fn an_accepted_example_that_may_fail_is_no_reference() {
+    let lab = package(CURRENT, &["secret/1"]);
+    let rules = "accepted: {permitted: [AC, WA], required: [AC, WA]}\naccepted/b.sh: {permitted: [AC]}\n";
+    lab.write("p/submissions/submissions.yaml", rules);
+    lab.script("p/submissions/accepted/a.sh", "echo no").script("p/submissions/accepted/b.sh", "cat");
+    assert_eq!(each(&verify(&lab).exits(0), "expected"), "accepted mixed");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn files_of(case: &Case) -> impl Iterator<Item = &Path> {
 
 fn grammars(problem: &Problem) -> impl Iterator<Item = &Path> {
     problem.tools.validators.iter().filter_map(|validator| match &validator.kind {
-        ValidatorKind::Grammar(path) => Some(path.as_path()),
+        ValidatorKind::Grammar(path, _) => Some(path.as_path()),
         _ => None,
     })
 }

@@ -42,17 +42,17 @@ pub fn read(manifest: &Manifest, checker: Option<&Value>) -> Result<Checker> {
         "floats" => floats(arguments["error_mode"].as_str().unwrap_or("default"))?,
         "floatsabs" => floats("absolute")?,
         "floatsrel" => floats("relative")?,
-        "bridged" => return Ok(Checker::Bridged(Box::new(tool(manifest, arguments)?))),
+        "bridged" => return Ok(Checker::Bridged(Box::new(tool(manifest, arguments, false)?))),
         _ if name.contains('.') => return Err(manifest.unsupported(format!("the Python checker `{name}`"))),
         _ => return Err(manifest.unsupported(format!("the checker `{name}`"))),
     }))
 }
 
 pub fn interactor(manifest: &Manifest, settings: &Value) -> Result<Option<Tool>> {
-    (!settings.is_null()).then(|| tool(manifest, settings)).transpose()
+    (!settings.is_null()).then(|| tool(manifest, settings, settings["unbuffered"] != false)).transpose()
 }
 
-fn tool(manifest: &Manifest, settings: &Value) -> Result<Tool> {
+fn tool(manifest: &Manifest, settings: &Value, unbuffered: bool) -> Result<Tool> {
     if !settings["args_format_string"].is_null() {
         return Err(manifest.unsupported("`args_format_string`"));
     }
@@ -66,5 +66,21 @@ fn tool(manifest: &Manifest, settings: &Value) -> Result<Tool> {
     let main = files.iter().find(|file| file.extension().is_none_or(|ending| ending != "h" && ending != "hpp"));
     let main = main.ok_or_else(|| manifest.error("a checker or interactor names no source in `files`"))?;
     let extra_files = files.iter().filter(|file| *file != main).map(|file| NamedFile::plain(file)).collect();
-    Ok(Tool { program: Program { extra_files, ..Program::at(main) }, protocol, arguments: Vec::new() })
+    let program =
+        Program { extra_files, defines: defines(manifest, &settings["flags"])?, unbuffered, ..Program::at(main) };
+    Ok(Tool { program, protocol, arguments: Vec::new() })
+}
+
+/// The macros among a compiler's flags. Other flags are passed over only if they cannot change what a tool does.
+fn defines(manifest: &Manifest, flags: &Value) -> Result<Vec<String>> {
+    let mut defines = Vec::new();
+    for flag in flags.as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let harmless = ["-O", "-W", "-w", "-g", "-std=", "-march=", "-static", "-lm", "-pthread"];
+        match flag.strip_prefix("-D").filter(|define| !define.is_empty()) {
+            Some(define) => defines.push(define.to_owned()),
+            None if harmless.iter().any(|start| flag.starts_with(start)) => {}
+            None => return Err(manifest.unsupported(format!("the compiler flag `{flag}`"))),
+        }
+    }
+    Ok(defines)
 }

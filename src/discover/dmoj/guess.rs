@@ -21,21 +21,34 @@ struct Hints {
     case_points: Option<Vec<f64>>,
 }
 
+/// What a pattern captures for a batch or a case. Numbers come first.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Label {
+    Number(u64),
+    Word(String),
+}
+
+impl Label {
+    fn of(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Word(text.to_owned()), Self::Number)
+    }
+}
+
 pub fn entries(manifest: &Manifest, hints: &Value, folder: &Path) -> Result<Vec<Entry>> {
     let hints = Option::<Hints>::deserialize(hints).map_err(|error| manifest.error(format!("test_cases: {error}")))?;
     let hints = hints.unwrap_or_default();
     let names: Vec<String> =
         walk::files(folder, None)?.iter().map(|file| paths::readable(paths::below(file, folder))).collect();
     // By batch, or by case where there is none, and then by case within a batch.
-    let mut found: BTreeMap<u64, BTreeMap<Option<u64>, Entry>> = BTreeMap::new();
+    let mut found: BTreeMap<Label, BTreeMap<Option<Label>, Entry>> = BTreeMap::new();
     for (word, format) in [("in", &hints.input_format), ("out", &hints.output_format)] {
         let pattern = package::pattern(manifest, &format!("(?i){}", format.as_deref().unwrap_or(NUMBERS)))?;
         let has_word = |name: &str| name.starts_with(word) || name.contains(&format!(".{word}"));
         for name in names.iter().filter(|name| format.is_some() || has_word(&name.to_lowercase())) {
             let Some(parts) = pattern.captures(name) else { continue };
-            let number = |part: &str| parts.name(part)?.as_str().parse().ok();
+            let number = |part: &str| parts.name(part).map(|found| Label::of(found.as_str()));
             let case = number("case").ok_or_else(|| manifest.error(format!("finds no case number in `{name}`")))?;
-            let (outer, inner) = number("batch").map_or((case, None), |batch| (batch, Some(case)));
+            let (outer, inner) = number("batch").map_or((case.clone(), None), |batch| (batch, Some(case)));
             let entry = found.entry(outer).or_default().entry(inner).or_default();
             let side = if word == "in" { &mut entry.input } else { &mut entry.out };
             if let Some(twin) = side.replace(name.clone()) {
@@ -48,13 +61,16 @@ pub fn entries(manifest: &Manifest, hints: &Value, folder: &Path) -> Result<Vec<
     if hints.case_points.as_ref().is_some_and(|points| points.len() < found.len()) {
         return Err(manifest.error(format!("case_points needs {} numbers", found.len())));
     }
-    let entry = |(index, (number, mut cases)): (usize, (u64, BTreeMap<Option<u64>, Entry>))| {
+    let entry = |(index, mut cases): (usize, BTreeMap<Option<Label>, Entry>)| {
         let points = hints.case_points.as_ref().map(|points| points[index]);
         match cases.remove(&None) {
             Some(case) if cases.is_empty() => Ok(Entry { points, ..case }),
-            Some(_) => Err(manifest.error(format!("{number} is both a case and a batch")).fix("list the cases")),
+            Some(case) => {
+                let name = case.input.or(case.out).unwrap_or_default();
+                Err(manifest.error(format!("`{name}` has the number of a batch")).fix("list the cases"))
+            }
             None => Ok(Entry { points, batched: Some(cases.into_values().collect()), ..Entry::default() }),
         }
     };
-    found.into_iter().enumerate().map(entry).collect()
+    found.into_values().enumerate().map(entry).collect()
 }

@@ -14,7 +14,7 @@ use super::layout::Site;
 use super::package::Manifest;
 use crate::files::archive::Allowance;
 use crate::files::{paths, settings};
-use crate::model::{Case, Content, Group, Particulars, Points, Problem, Result, Scoring, Size, Worth};
+use crate::model::{Case, Content, Group, Include, Particulars, Points, Problem, Result, Scoring, Size, Worth};
 
 /// Keys that change the judging in a way that is not reproduced here.
 const REFUSED: [&str; 6] = ["custom_judge", "signature_grader", "communication", "output_only", "file_io", "symlinks"];
@@ -68,6 +68,9 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
 
     problem.read_only = true;
     problem.tools.interactor = checkers::interactor(&manifest, &init["interactive"])?;
+    if init["unbuffered"] == true {
+        problem.includes.push(Include { unbuffered: true, ..Include::default() });
+    }
     manifest.states(problem, &["compare", "points", "output_limit"]);
     if !problem.origins.contains_key("time_limit") && !site.folder.join("problem.toml").is_file() {
         site.warnings.push(format!(

@@ -10,7 +10,7 @@ use super::node::Node;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::files::settings::{parse_yaml, read_bounded};
-use crate::model::{Case, Error, NamedFile, Particulars, Problem, Result, listed};
+use crate::model::{Case, Error, Particulars, Problem, Result, listed};
 
 /// The settings of one folder or case.
 pub struct Sheet {
@@ -75,7 +75,7 @@ pub fn outwards(name: &str) -> impl Iterator<Item = &str> {
 impl Data {
     pub fn read(package: &Package<'_>, warnings: &mut Vec<String>) -> Result<Self> {
         let (mut data, mut unused) = (Self { sheets: BTreeMap::new(), inputs: Vec::new() }, Vec::new());
-        let current = package.metadata.version == Version::Current;
+        let (current, mut orphans) = (package.metadata.version == Version::Current, Vec::new());
         let is_legal =
             |part: &str| !part.starts_with('-') && part.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
         let root = package.folder.join("data");
@@ -99,11 +99,16 @@ impl Data {
                 } else {
                     unused.push(paths::readable(path));
                 }
+            } else if top == "secret" && file.ends_with(".ans") && !path.with_extension("in").exists() {
+                orphans.push(paths::readable(path));
             }
         }
         if !unused.is_empty() {
             let inputs = listed(unused, 3);
             warnings.push(format!("{inputs}: not used, as a case needs a plain name in data/sample or data/secret"));
+        }
+        if !orphans.is_empty() {
+            warnings.push(format!("{}: an answer with no input, and so not used", listed(orphans, 3)));
         }
         if data.inputs.is_empty() {
             let fix = "put inputs in data/secret as NAME.in, with answers as NAME.ans";
@@ -187,8 +192,7 @@ impl Data {
         };
         let folder = input.with_extension("files");
         if current && folder.is_dir() {
-            let named = |(name, path): (&Path, &PathBuf)| NamedFile { name: name.to_owned(), path: path.clone() };
-            particulars.files = package.below(&folder).map(named).collect();
+            particulars.files = package.named_below(&folder);
         }
         Ok(particulars)
     }

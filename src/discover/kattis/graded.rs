@@ -59,7 +59,8 @@ fn group(package: &Package<'_>, data: &Data, folder: &str) -> Result<Group> {
             "avg" => group.scoring = Scoring::Average,
             "min" => group.scoring = Scoring::Min,
             "max" => group.scoring = Scoring::Max,
-            "worst_error" | "first_error" | "always_accept" => always = flag == "always_accept",
+            // `no_errors` is an older name of `worst_error`.
+            "worst_error" | "no_errors" | "first_error" | "always_accept" => always = flag == "always_accept",
             "accept_if_any_accepted" => any = true,
             "ignore_sample" => {}
             _ => return Err(flags.error(format!("has `{flag}`, which the default grader does not know"))),

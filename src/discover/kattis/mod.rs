@@ -16,7 +16,7 @@ use self::metadata::{Metadata, Version};
 use super::layout::Site;
 use super::package::Manifest;
 use crate::files::paths;
-use crate::model::{Content, Group, PassRule, Points, Problem, Result, Scoring};
+use crate::model::{Content, Group, NamedFile, PassRule, Points, Problem, Result, Scoring};
 use crate::toolchain::Languages;
 
 /// The folders whose files are read or run. A statement may well be a link to somewhere else.
@@ -47,6 +47,10 @@ impl Package<'_> {
         self.files.iter().filter_map(move |file| Some((file.strip_prefix(folder).ok()?, file)))
     }
 
+    fn named_below(&self, folder: &Path) -> Vec<NamedFile> {
+        self.below(folder).map(|(name, path)| NamedFile { name: name.to_owned(), path: path.clone() }).collect()
+    }
+
     /// The files and filled folders directly in `folder`, by name.
     fn children(&self, folder: &Path) -> Vec<PathBuf> {
         let mut children: Vec<_> =
@@ -57,10 +61,17 @@ impl Package<'_> {
     }
 }
 
+/// A contest's repository links one header, such as `validation.h`, into each of its problems.
+fn is_header(name: &Path, file: &Path) -> bool {
+    let has_ending = |path: &Path| ["h", "hpp"].contains(&paths::extension(path).as_str());
+    !name.starts_with("data") && has_ending(name) && file.canonicalize().is_ok_and(|real| has_ending(&real))
+}
+
 pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     let manifest = Manifest::new(site, "problem.yaml");
-    for name in site.files.iter().map(|file| paths::below(file, site.folder)) {
-        if USED.iter().any(|folder| name.starts_with(folder)) {
+    for file in &site.files {
+        let name = paths::below(file, site.folder);
+        if USED.iter().any(|folder| name.starts_with(folder)) && !is_header(name, file) {
             manifest.place(&name.to_string_lossy())?;
         }
     }

@@ -7,7 +7,8 @@ use super::Package;
 use super::metadata::Version;
 use crate::files::{paths, text};
 use crate::model::{
-    Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, ScoreFiles, Tool, Validator, ValidatorKind,
+    Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool, Validator,
+    ValidatorKind,
 };
 
 /// The format's codes for languages that are not built in, with their extensions.
@@ -79,7 +80,9 @@ pub fn program(package: &Package<'_>, path: &Path) -> Program {
     let commonest = counts.into_iter().max_by_key(|(language, count)| (language.as_str() != "executable", *count));
     let by_extension = || Some(paths::extension(path)).filter(|ending| !ending.is_empty() && path.is_file());
     let language = commonest.map(|(language, _)| language).or_else(|| Some(by_extension()?.as_str().into()));
-    Program { language, constants: package.metadata.constants.clone(), ..Program::at(path) }
+    // The package has vouched for its links, so a folder's files may lie anywhere in it.
+    let neighbours = if path.is_dir() { Neighbours::Only(package.named_below(path)) } else { Neighbours::Nearby };
+    Program { language, neighbours, constants: package.metadata.constants.clone(), ..Program::at(path) }
 }
 
 /// Only a validator may bring `build` and `run` scripts.
@@ -126,7 +129,7 @@ pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<St
 
     for path in ["input_validators", "input_format_validators"].iter().flat_map(|folder| programs_in(package, folder)) {
         let kind = match paths::extension(&path).as_str() {
-            "ctd" => ValidatorKind::Grammar(path.clone()),
+            "ctd" => ValidatorKind::Grammar(path.clone(), metadata.constants.clone()),
             "viva" => {
                 warnings.push(format!("{}: VIVA validators are not run", path.display()));
                 continue;
@@ -142,16 +145,13 @@ pub fn includes(package: &Package<'_>) -> Vec<Include> {
     let include = |folder: PathBuf| {
         let code = paths::file_name(&folder);
         let languages = Vec::from_iter((code != "default").then(|| language_of_code(&code)));
-        let files: Vec<NamedFile> = package
-            .below(&folder)
-            .map(|(name, path)| NamedFile { name: name.to_owned(), path: path.clone() })
-            .collect();
+        let files = package.named_below(&folder);
         let starts = |file: &&NamedFile| {
             ["main", "__main__"].contains(&paths::stem(&file.name).to_lowercase().as_str())
                 && package.languages.by_extension(&file.name).is_some_and(|language| languages.contains(&language.id))
         };
         let entry = files.iter().find(starts).map(|file| file.name.clone());
-        Include { languages, files, entry, constants: package.metadata.constants.clone(), submission_stem: None }
+        Include { languages, files, entry, constants: package.metadata.constants.clone(), ..Include::default() }
     };
     // This folder is for a variant of Python, and its files must not mix with those for plain Python.
     let is_ours = |folder: &PathBuf| folder.is_dir() && !folder.ends_with("python3numpy");

@@ -157,7 +157,13 @@ fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool
     let forbids_timeouts =
         |rule: &Rule| matches!(rule, Rule::Every(None, permitted) if !permitted.contains(&Verdict::Tle));
     solver.sets_pace = pace.unwrap_or_else(|| all.iter().any(forbids_timeouts));
-    Ok(!all.is_empty())
+    let declared = !all.is_empty();
+    let must_pass = |rule: &Rule| matches!(rule, Rule::Every(None, permitted) if permitted.contains(&Verdict::Ac) && permitted.iter().all(|verdict| matches!(verdict, Verdict::Ac | Verdict::Pc)));
+    // A package can loosen the rules of `accepted`, and a solver that may fail is no reference.
+    if !all.iter().any(must_pass) && solver.expectation.is_correct() {
+        solver.expectation.label = "mixed".to_owned();
+    }
+    Ok(declared)
 }
 
 fn rules(entry: &Node, scope: &Scope) -> Result<Vec<Rule>> {

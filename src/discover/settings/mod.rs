@@ -156,9 +156,10 @@ impl Settings {
         } else if compare.mode.is_some() {
             problem.tools.checkers.clear();
         }
-        let grammar = self
-            .path("grammar", &self.grammar)?
-            .map(|path| Validator { name: paths::file_name(&path), kind: ValidatorKind::Grammar(path) });
+        let grammar = self.path("grammar", &self.grammar)?.map(|path| Validator {
+            name: paths::file_name(&path),
+            kind: ValidatorKind::Grammar(path, BTreeMap::new()),
+        });
         let program = |path: PathBuf| Validator {
             name: paths::file_name(&path),
             kind: ValidatorKind::EitherStatus(tools::with_testlib(path)),

@@ -12,11 +12,15 @@ use self::language::{language_of, unknown_language};
 use super::family::Family;
 use super::{BuildError, Language, Languages, java};
 use crate::files::{paths, text, walk};
-use crate::model::{Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, SourceFile};
+use crate::model::{
+    Digest, Error, Include, IoContext, NamedFile, Neighbours, Program, Size, SourceFile, with_constants,
+};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
 const RUN_SCRIPT: &str = "run";
+const UNBUFFERED_C: &str =
+    "#include <stdio.h>\n__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
 
 pub struct Sources<'a> {
     pub language: &'a Language,
@@ -27,6 +31,8 @@ pub struct Sources<'a> {
     pub entry: Option<String>,
     /// Where the program's own files came from.
     pub origins: Vec<SourceFile>,
+    pub defines: Vec<String>,
+    pub unbuffered: bool,
 }
 
 impl<'a> Sources<'a> {
@@ -50,6 +56,8 @@ impl<'a> Sources<'a> {
             main: PathBuf::new(),
             entry: program.entry.clone(),
             origins: Vec::new(),
+            defines: program.defines.clone(),
+            unbuffered: program.unbuffered,
         };
         for file in
             own.iter().filter(|file| !is_folder || language.uses(&file.name) || language.family == Family::Executable)
@@ -70,13 +78,18 @@ impl<'a> Sources<'a> {
         own.clone().chain(general).try_for_each(|include| sources.include(include))?;
         sources.origins.truncate(own_files);
         sources.settle_names();
+        if let Some(ending) = language.extensions.first().filter(|_| sources.unbuffered && language.family == Family::C)
+        {
+            sources.files.insert(format!("ojgrade_unbuffered.{ending}").into(), UNBUFFERED_C.into());
+        }
         Ok(sources)
     }
 
     /// A program of our own, in one file.
     pub(super) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
         let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
-        Some(Self { language, files: [(main.clone(), text.into())].into(), main, entry: None, origins: Vec::new() })
+        let (files, (entry, origins, defines, unbuffered)) = ([(main.clone(), text.into())].into(), Default::default());
+        Some(Self { language, files, main, entry, origins, defines, unbuffered })
     }
 
     fn include(&mut self, include: &Include) -> Result<(), BuildError> {
@@ -86,6 +99,7 @@ impl<'a> Sources<'a> {
             self.main = PathBuf::from(format!("{stem}.{}", paths::extension(&self.main)));
             self.files.insert(self.main.clone(), bytes);
         }
+        self.unbuffered |= include.unbuffered;
         let owner = Program { constants: include.constants.clone(), ..Program::default() };
         include.files.iter().try_for_each(|file| self.add(file, &owner))?;
         if let Some(entry) = &include.entry {
@@ -158,10 +172,7 @@ impl<'a> Sources<'a> {
             if !source.contains('\n') {
                 source = source.replace('\r', "\n");
             }
-            for (name, value) in &program.constants {
-                source = source.replace(&format!("{{{{{name}}}}}"), value);
-            }
-            bytes = source.into_bytes();
+            bytes = with_constants(source, &program.constants).into_bytes();
         }
         self.files.insert(self.name_for(&file.name), bytes);
         Ok(())

@@ -66,6 +66,28 @@ fn bridged_checkers_and_interactors_answer_by_exit_status() {
 }
 
 #[test]
+fn neither_side_has_to_flush_where_dmoj_turns_buffering_off() {
+    let init = "interactive: {files: talk.c, flags: [-O2, -DWANTED=3]}\ntest_cases: [{in: 3.in}]\n";
+    let lab = problem(&format!("unbuffered: true\n{init}"));
+    let start = "#include <stdio.h>\nint main(void) { int n = 0;";
+    lab.write("task/talk.c", format!(r#"{start} puts("3"); scanf("%d", &n); puts("ok"); return n != WANTED; }}"#));
+    lab.write("echo.c", format!(r#"{start} scanf("%d", &n); printf("%d\n", n); scanf("%*s"); }}"#));
+    let run = || lab.judge(&["run", "echo.c", "--cases", "task", "--time-limit", "100ms"]).verdicts();
+    assert_eq!(run(), "AC");
+    lab.write("task/init.yml", init);
+    assert_eq!(run(), "TLE");
+    refuses(&lab, "init.yml", &init.replace("-O2", "-fwrapv"), "the compiler flag `-fwrapv`");
+}
+
+#[test]
+fn a_batch_may_be_named_by_a_word() {
+    let formats = ["in", "out"].map(|side| format!(r"  {side}put_format: '((?P<batch>\w+)\.)?(?P<case>\d+)\.{side}'"));
+    let lab = problem(&format!("test_cases:\n{}\n", formats.join("\n")));
+    lab.case("task/extra.1", "5\n", "5\n").case("task/extra.2", "3\n", "3\n");
+    assert_eq!(scores(&judge(&lab, &[RIGHT, WRONG])), "5.0 3.0");
+}
+
+#[test]
 fn what_cannot_be_judged_or_trusted_is_refused_by_name() {
     let lab = problem("");
     let aliases: String = (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(10))).collect();
