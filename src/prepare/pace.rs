@@ -10,7 +10,7 @@ pub fn time_limit<'a>(problem: &Problem, kit: &Kit, materials: impl Iterator<Ite
         TimeLimit::Derived { factor, step } => (factor, step),
     };
     let context = format!("the time limit of {} comes from its reference", problem.name);
-    if kit.reference.is_none() {
+    if kit.reference.is_none() && kit.pacers.is_empty() {
         return Err(
             Error::new(format!("{context}, and it has none")).fix("give --time-limit, or a solver with --reference")
         );

@@ -288,6 +288,11 @@ fn an_accepted_example_that_may_fail_is_no_reference() {
     lab.write("p/submissions/submissions.yaml", rules);
     lab.script("p/submissions/accepted/a.sh", "echo no").script("p/submissions/accepted/b.sh", "cat");
     assert_eq!(each(&verify(&lab).exits(0), "expected"), "accepted mixed");
+
+    // With no reference at all, the other examples still give the time limit.
+    fs::remove_file(lab.path("p/submissions/accepted/b.sh")).unwrap();
+    lab.write("p/problem.yaml", "problem_format_version: 2025-09\n");
+    assert_eq!(verify(&lab).exits(0).json()["problems"][0]["time_limit_ms"], 1000);
 }
 
 #[test]
