@@ -15,6 +15,8 @@ use super::value::Value;
 #[derive(Clone, Copy)]
 enum Style {
     Uniform,
+    /// The value that another command has just drawn, which makes equal pairs, and paths out of edges.
+    Echo,
     /// Within this distance of the simplest value.
     Small(i128),
     /// Within this distance of the first value drawn.
@@ -44,7 +46,8 @@ impl Drawer {
     pub fn new(rng: &mut Rng, size: u64, unique: bool) -> Self {
         let style = match rng.u32(..16) {
             draw if unique && draw < 12 => Style::Distinct,
-            0..=2 => Style::Uniform,
+            0 | 1 => Style::Uniform,
+            2 => Style::Echo,
             3 | 4 => Style::Small(rng.u64(1..=size.clamp(2, 1 << 20)).into()),
             5 | 6 => Style::Narrow(rng.i128(0..=2)),
             7 | 8 => Style::Walk,
@@ -57,14 +60,18 @@ impl Drawer {
         Self { style, palette: Vec::new(), last: None, swapped: Default::default(), dealt: 0 }
     }
 
+    pub fn echoes(&self) -> bool {
+        matches!(self.style, Style::Echo)
+    }
+
     /// A new row starts.
     pub fn restart(&mut self) {
         (self.last, self.dealt) = (None, 0);
         self.swapped.clear();
     }
 
-    /// `ahead` is about how many more values the row has.
-    pub fn draw(&mut self, rng: &mut Rng, least: i128, most: i128, ahead: usize) -> i128 {
+    /// `ahead` is about how many more values the row has. `other` is the value before, if another command drew it.
+    pub fn draw(&mut self, rng: &mut Rng, least: i128, most: i128, ahead: usize, other: Option<i128>) -> i128 {
         let plain = simplest(least, most);
         if self.palette.is_empty() {
             let common = if rng.bool() { plain } else { rng.i128(least..=most) };
@@ -72,6 +79,9 @@ impl Drawer {
         }
         let value = match self.style {
             Style::Uniform => rng.i128(least..=most),
+            Style::Echo => {
+                other.filter(|other| (least..=most).contains(other)).unwrap_or_else(|| rng.i128(least..=most))
+            }
             Style::Small(reach) => rng.i128((plain - reach).max(least)..=(plain + reach).min(most)),
             Style::Narrow(reach) => self.palette[1] + rng.i128(0..=reach),
             Style::Walk => self.last.unwrap_or(self.palette[1]) + [-2, -1, -1, 0, 0, 0, 1, 1, 2][rng.usize(..9)],

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::decimal::Decimal;
 use super::machine::Machine;
 use super::reader::Reader;
 use super::replay::{Edit, Replay};
 use super::syntax::Site;
-use super::trace::{Kind, Trace};
+use super::trace::{Item, Kind, Repetition, Trace};
 use super::{Fault, Grammar, STEPS};
 
 /// Up to this count, a row and a column need not have the same number to be dropped together.
@@ -61,23 +62,29 @@ impl<'g> Shrinkable<'g> {
     /// The steps of one pass, the boldest first. The passes go from structure to single values.
     pub fn edits(&self, pass: usize) -> Box<dyn Iterator<Item = Edit> + Send + '_> {
         match pass {
-            0 => Box::new(self.drops().chain(self.cuts())),
-            1 => Box::new(self.together()),
-            2 => Box::new(
+            0 => Box::new(self.excisions().chain(self.drops()).chain(self.cuts())),
+            1 => Box::new(
                 stretches(self.trace.values.len(), usize::MAX)
                     .filter(|values| values.clone().any(|value| self.can_be_cleared(value)))
                     .map(Edit::Clear),
             ),
-            3 => Box::new(self.crossed_drops()),
+            2 => Box::new(self.together().chain(self.floats_together())),
+            3 => Box::new(self.crossed_drops().chain(self.contractions())),
             _ => Box::new((0..self.trace.values.len()).flat_map(|value| self.singly(value))),
         }
     }
 
     /// The input after a step, if that is valid and smaller.
     pub fn apply(&self, edit: &Edit) -> Option<Self> {
-        let mut machine = Machine::new(self.grammar, Replay::new(&self.data, &self.trace, &self.is_count, edit), STEPS);
-        machine.run().ok()?;
-        let data = Some(machine.tape.data).filter(|data| *data != self.data)?;
+        let data = if let Edit::Excise(bytes) = edit {
+            [self.data.get(..bytes.start)?, self.data.get(bytes.end..)?].concat()
+        } else {
+            let replay = Replay::new(&self.data, &self.trace, &self.is_count, edit);
+            let mut machine = Machine::new(self.grammar, replay, STEPS);
+            machine.run().ok()?;
+            machine.tape.data
+        };
+        let data = Some(data).filter(|data| *data != self.data)?;
         Self::new(self.grammar, data).ok().filter(|edited| edited.weight() < self.weight())
     }
 
@@ -184,6 +191,47 @@ impl<'g> Shrinkable<'g> {
         })
     }
 
+    /// Where a sentinel is first read before its loop, a test of the input starts in one round and ends in the next.
+    /// These steps drop whole tests.
+    fn excisions(&self) -> impl Iterator<Item = Edit> {
+        self.trace.loops.iter().filter_map(|repetition| self.starts_of_tests(repetition)).flat_map(|starts| {
+            stretches(starts.len() - 1, usize::MAX)
+                .map(move |tests| Edit::Excise(starts[tests.start]..starts[tests.end]))
+        })
+    }
+
+    /// The last is where the sentinel starts.
+    fn starts_of_tests(&self, repetition: &Repetition) -> Option<Vec<usize>> {
+        let sentinel = self.grammar.roles.sentinels.get(&repetition.site)?;
+        let (lead, first, values) = (sentinel.lead?, *sentinel.marks.keys().next()?, &self.trace.values);
+        let inside: Vec<usize> = repetition
+            .rounds
+            .iter()
+            .flat_map(|round| values_of(round))
+            .filter(|&at| values[at].site == first)
+            .collect();
+        let before = values[..*inside.first()?].iter().rposition(|datum| datum.site == lead)?;
+        Some([before].into_iter().chain(inside).map(|at| values[at].span.start).collect())
+    }
+
+    /// A tree stays one only if a vertex goes together with an edge that it is on.
+    fn contractions(&self) -> impl Iterator<Item = Edit> {
+        let rounds = self.trace.loops.iter().enumerate().flat_map(|(repetition, old)| {
+            old.rounds.iter().enumerate().rev().map(move |(round, items)| (repetition, round, items))
+        });
+        rounds.filter_map(|(repetition, round, items)| {
+            let mut ends = values_of(items).filter(|&number| !self.is_count[number]).filter_map(|number| {
+                let datum = &self.trace.values[number];
+                let Kind::Integer { value, least, .. } = datum.kind else { return None };
+                Some((datum.bound_by.values().find(|&bound| self.is_count[bound])?, value, least))
+            });
+            let ((counter, u, u_least), (other, v, v_least)) = ends.next().zip(ends.next())?;
+            let (gone, kept) = (u.max(v), u.min(v));
+            let element = usize::try_from(gone - u_least.min(v_least)).ok().filter(|&element| element < usize::MAX)?;
+            (counter == other && u != v).then_some(Edit::Contract { counter, repetition, round, element, gone, kept })
+        })
+    }
+
     fn can_be_cleared(&self, number: usize) -> bool {
         !self.is_count[number]
             && !matches!(self.trace.values[number].kind, Kind::Integer { value, simplest, .. } if value == simplest)
@@ -224,19 +272,48 @@ impl<'g> Shrinkable<'g> {
         edits.into_iter()
     }
 
+    /// Equal floats: those of any command, and then those of each.
+    fn floats_together(&self) -> impl Iterator<Item = Edit> {
+        let mut equal: BTreeMap<(Decimal, Option<Site>), Vec<usize>> = BTreeMap::new();
+        for (number, datum) in self.trace.values.iter().enumerate().filter(|(_, datum)| datum.kind == Kind::Float) {
+            let Some(value) = Decimal::parse(&self.data[datum.span.clone()]) else { continue };
+            for site in [None, Some(datum.site)] {
+                equal.entry((value, site)).or_default().push(number);
+            }
+        }
+        let mut groups: Vec<_> = equal.into_iter().map(|((from, _), values)| (from, values)).collect();
+        groups.dedup();
+        groups
+            .into_iter()
+            .filter(|(_, values)| values.len() > 1)
+            .flat_map(|(from, values)| from.plainer().map(move |to| Edit::SetFloats { values: values.clone(), to }))
+    }
+
+    /// The integer that the same command read a little earlier.
+    fn predecessor(&self, value: usize) -> Option<i128> {
+        const REACH: usize = 8;
+        let site = self.trace.values[value].site;
+        let earlier = self.trace.values[..value].iter().rev().take(REACH).find(|datum| datum.site == site)?;
+        if let Kind::Integer { value, .. } = earlier.kind { Some(value) } else { None }
+    }
+
     fn singly(&self, value: usize) -> Vec<Edit> {
         let datum = &self.trace.values[value];
         match datum.kind {
             Kind::Integer { value: from, simplest, .. } => {
                 // A failure need not grow with the value, so the few smallest are each worth a try.
-                let smallest = (1..4).map(|step| simplest + step).filter(|to| to.abs() < from.abs());
+                // In a sorted list, the least that it can be is at its predecessor or just above.
+                let sorted = self.predecessor(value).into_iter().flat_map(|before| [before, before + 1]);
+                let smallest = (1..4).map(|step| simplest + step).chain(sorted).filter(|to| to.abs() < from.abs());
                 let steps =
                     steps_towards(from, simplest).take(1).chain(smallest).chain(steps_towards(from, simplest).skip(1));
                 steps.map(|to| Edit::Set { value, to }).collect()
             }
-            Kind::Float => [(0, 10), (0, 2), (0, 1), (1, 1), (2, 1), (4, 1)]
-                .map(|(decimals, divisor)| Edit::Round { value, decimals, divisor })
-                .into(),
+            Kind::Float => Decimal::parse(&self.data[datum.span.clone()])
+                .into_iter()
+                .flat_map(Decimal::plainer)
+                .map(|to| Edit::SetFloats { values: vec![value], to })
+                .collect(),
             Kind::Text => {
                 let splices = |keep_length| {
                     stretches(datum.span.len(), usize::MAX).map(move |bytes| Edit::Splice { value, bytes, keep_length })
@@ -245,4 +322,9 @@ impl<'g> Shrinkable<'g> {
             }
         }
     }
+}
+
+/// The numbers of the values in a round, without those of the loops in it.
+fn values_of(round: &[Item]) -> impl Iterator<Item = usize> {
+    round.iter().filter_map(|&item| if let Item::Value(number) = item { Some(number) } else { None })
 }

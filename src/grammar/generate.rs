@@ -1,6 +1,7 @@
-//! The tape that writes a random input. A round of a loop that breaks an assertion is tried again.
+//! The tape that writes a random input. A round of a loop that breaks an assertion is tried again, and so is
+//! one that ends its loop sooner or later than planned.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use fastrand::Rng;
 
@@ -9,7 +10,8 @@ use super::draw::{self, Drawer};
 use super::eval::Origins;
 use super::machine::{FloatForm, Machine, Step, Stop, Tape};
 use super::pattern::{Filling, Pattern};
-use super::syntax::{Action, Command, Name, Site, Test};
+use super::roles::Roles;
+use super::syntax::Site;
 use super::value::Value;
 
 /// Counts are kept down so that an input has about this many values at most.
@@ -17,18 +19,19 @@ const MOST_VALUES: f64 = 300_000.0;
 pub const MOST_BYTES: usize = 32 << 20;
 const STEPS: u64 = super::STEPS / 5;
 const TRIES_PER_ROUND: usize = 100;
+/// After so many tries, a round stands although its loop does not end as planned.
+const TRIES_TO_STEER: usize = 30;
 /// For the whole input, besides one for each byte that stands. Past this, the seed is given up.
 const MOST_RETRIES: usize = 2000;
 
 pub fn generate(grammar: &Grammar, seed: u64, size: u64) -> Option<Vec<u8>> {
-    let mut roles = Roles::default();
-    roles.survey(&grammar.commands);
     let writer = Writer {
         rng: Rng::with_seed(seed),
         size: size.max(1),
-        roles,
+        roles: &grammar.roles,
         data: Vec::new(),
         drawers: HashMap::new(),
+        latest: None,
         rounds: Vec::new(),
         retries: 0,
     };
@@ -36,60 +39,14 @@ pub fn generate(grammar: &Grammar, seed: u64, size: u64) -> Option<Vec<u8>> {
     machine.run().ok().map(|()| machine.tape.data)
 }
 
-/// What the grammar does with the value of each command.
-#[derive(Default)]
-struct Roles {
-    /// The commands that read a count, each with how deep the loops after it go.
-    counts: HashMap<Site, u32>,
-    unique: HashSet<Site>,
-    counting_names: HashSet<Name>,
-    unique_names: HashSet<Name>,
-}
-
-impl Roles {
-    /// Goes backwards, so that a variable's use is seen before it is read. Returns how deep the loops go.
-    fn survey(&mut self, commands: &[Command]) -> u32 {
-        let mut deepest = 0;
-        for command in commands.iter().rev() {
-            let inner = command.blocks().iter().map(|block| self.survey(block)).max().unwrap_or(0);
-            let mut counts = Vec::new();
-            match &command.action {
-                Action::Loop(repetition) => repetition.extent.each_variable(&mut |variable| counts.push(variable.name)),
-                Action::Text { length: Some(length), .. } => {
-                    length.each_variable(&mut |variable| counts.push(variable.name))
-                }
-                Action::Set(assignments) => {
-                    let counting =
-                        assignments.iter().filter(|(variable, _)| self.counting_names.contains(&variable.name));
-                    counting.for_each(|(_, expr)| expr.each_variable(&mut |variable| counts.push(variable.name)));
-                }
-                Action::Assert(test) => test.each_leaf(&mut |leaf| match leaf {
-                    Test::Unique(names) => self.unique_names.extend(names),
-                    Test::InArray(_, name) => self.unique_names.extend([name]),
-                    _ => {}
-                }),
-                Action::Integer(_, Some(variable)) => {
-                    self.counts
-                        .extend(self.counting_names.contains(&variable.name).then_some((command.site, deepest.max(1))));
-                    self.unique.extend(self.unique_names.contains(&variable.name).then_some(command.site));
-                }
-                _ => {}
-            }
-            self.counting_names.extend(counts);
-            deepest = deepest.max(
-                inner + u32::from(matches!(command.action, Action::Loop(_) | Action::Text { length: Some(_), .. })),
-            );
-        }
-        deepest
-    }
-}
-
-struct Writer {
+struct Writer<'g> {
     rng: Rng,
     size: u64,
-    roles: Roles,
+    roles: &'g Roles,
     data: Vec<u8>,
     drawers: HashMap<Site, Drawer>,
+    /// The value that was drawn last, with its command.
+    latest: Option<(Site, i128)>,
     /// The loops being written, outermost first.
     rounds: Vec<Round>,
     retries: usize,
@@ -101,9 +58,19 @@ struct Round {
     planned: usize,
     /// Where its data starts.
     start: usize,
+    /// What had been drawn last by then.
+    latest: Option<(Site, i128)>,
+    /// How often it has been taken back.
+    tries: usize,
 }
 
-impl Writer {
+impl Round {
+    fn is_last(&self) -> bool {
+        self.number + 1 >= self.planned
+    }
+}
+
+impl<'g> Writer<'g> {
     /// A count from `least` up: mostly small, now and then as large as the size allows.
     fn count(&mut self, least: i128, most: i128, depth: u32) -> i128 {
         let around: f64 = self.rounds.iter().map(|round| round.planned.max(1) as f64).product();
@@ -118,13 +85,34 @@ impl Writer {
             }
     }
 
+    /// If this command reads a sentinel, and its loop is to end now: the constant that the value is compared with,
+    /// and how many tries have failed.
+    fn ending(&self, site: Site) -> Option<(Option<&'g Value>, usize)> {
+        self.rounds
+            .iter()
+            .filter(|round| round.is_last())
+            .find_map(|round| Some((self.roles.sentinels.get(&round.site)?.marks.get(&site)?.as_ref(), round.tries)))
+    }
+
+    /// A number that may end a loop. A test turns at its constant or beside it, and sentinels tend to be bounds.
+    fn sentinel(&mut self, mark: i128, tries: usize, least: i128, most: i128) -> i128 {
+        let guesses = [mark, mark - 1, mark + 1, least, most];
+        let guess = guesses.get(tries).copied().unwrap_or_else(|| guesses[self.rng.usize(..guesses.len())]);
+        guess.clamp(least, most)
+    }
+
+    fn may_retry(&self) -> bool {
+        self.retries < MOST_RETRIES + self.data.len()
+    }
+
     fn drawn(&mut self, site: Site, least: i128, most: i128) -> i128 {
         let ahead = self.rounds.last().map_or(0, |round| round.planned.saturating_sub(round.number));
         let drawer = self
             .drawers
             .entry(site)
             .or_insert_with(|| Drawer::new(&mut self.rng, self.size, self.roles.unique.contains(&site)));
-        drawer.draw(&mut self.rng, least, most, ahead)
+        let other = self.latest.filter(|&(by, _)| by != site).map(|(_, value)| value);
+        self.latest.insert((site, drawer.draw(&mut self.rng, least, most, ahead, other))).1
     }
 }
 
@@ -153,19 +141,29 @@ pub fn clamped(wanted: Value, [least, most]: [Value; 2]) -> Step<Value> {
     })
 }
 
-impl Tape for Writer {
+impl Tape for Writer<'_> {
     const RETRIES: bool = true;
 
     fn literal(&mut self, bytes: &[u8]) -> Step {
         append(&mut self.data, bytes)
     }
 
+    fn end(&mut self) -> Step {
+        let too_soon = self.wants_another_round() == Some(true);
+        if too_soon { Err(Stop::Invalid("the input ends too soon".to_owned())) } else { Ok(()) }
+    }
+
     fn integer(&mut self, site: Site, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
         let (least, most) = (range[0].saturated(), range[1].saturated());
-        let wanted = match self.roles.counts.get(&site) {
+        let wanted = match (self.ending(site), self.roles.counts.get(&site)) {
             _ if least > most => least,
-            Some(&depth) => self.count(least, most, depth),
-            None => self.drawn(site, least, most),
+            // A count at its upper bound would make the input huge.
+            (Some((mark, tries)), Some(_)) => {
+                self.sentinel(mark.map_or(0, Value::saturated), tries, least, most.min(least + i128::from(self.size)))
+            }
+            (Some((mark, tries)), None) => self.sentinel(mark.map_or(0, Value::saturated), tries, least, most),
+            (None, Some(&depth)) => self.count(least, most, depth),
+            (None, None) => self.drawn(site, least, most),
         };
         let value = clamped(wanted.into(), range)?;
         self.literal(value.to_string().as_bytes()).map(|()| (value, Origins::default()))
@@ -175,11 +173,23 @@ impl Tape for Writer {
         let [fewest, most] = form.decimals.unwrap_or([0, draw::MOST_DECIMALS]);
         let wanted = self.rng.usize(fewest..=most.min(fewest.saturating_add(9)));
         let (decimals, [least, most]) = draw::fitting(&range, wanted, most).ok_or_else(no_room)?;
-        let text = draw::float_text(self.drawn(site, least, most), decimals, form);
+        let units = match self.ending(site) {
+            Some((mark, tries)) => {
+                let mark = mark.and_then(|mark| draw::in_units(&[mark.clone(), mark.clone()], decimals));
+                self.sentinel(mark.map_or(0, |[units, _]| units), tries, least, most)
+            }
+            None => self.drawn(site, least, most),
+        };
+        let text = draw::float_text(units, decimals, form);
         self.literal(text.as_bytes()).and_then(|()| Value::parse_float(text.as_bytes()).map_err(Stop::Invalid))
     }
 
     fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
+        if let Some((Some(mark @ Value::Text(text)), _)) = self.ending(site)
+            && pattern.matched(text) == Some(text.len())
+        {
+            return self.literal(text).map(|()| mark.clone());
+        }
         let spare = match length {
             Some((length, _)) => length.saturating_sub(pattern.least_length()).min(MOST_BYTES),
             None => self.count(0, 1 << 20, 1) as usize,
@@ -193,16 +203,24 @@ impl Tape for Writer {
         round.zip(self.rounds.last()).map_or_else(|| self.rng.bool(), |(round, plan)| round < plan.planned)
     }
 
+    fn wants_another_round(&self) -> Option<bool> {
+        let round = self.rounds.last().filter(|round| self.roles.sentinels.contains_key(&round.site))?;
+        (round.tries < TRIES_TO_STEER && self.may_retry()).then(|| !round.is_last())
+    }
+
     fn enter_loop(&mut self, site: Site, count: Option<usize>, _: Origins) {
         let planned = count.unwrap_or_else(|| self.count(1, 1 << 20, 2) as usize);
-        self.rounds.push(Round { site, number: 0, planned, start: self.data.len() });
+        self.rounds.push(Round { site, number: 0, planned, start: self.data.len(), latest: self.latest, tries: 0 });
         self.drawers.iter_mut().filter(|(inner, _)| **inner > site).for_each(|(_, drawer)| drawer.restart());
     }
 
     fn begin_round(&mut self, number: usize) {
         let outermost = self.rounds.len() == 1;
         let Some(round) = self.rounds.last_mut() else { return };
-        (round.number, round.start) = (number, self.data.len());
+        if round.number != number {
+            round.tries = 0;
+        }
+        (round.number, round.start, round.latest) = (number, self.data.len(), self.latest);
         // The tests of one file should not all be alike.
         if outermost
             && number > 0
@@ -219,16 +237,18 @@ impl Tape for Writer {
     }
 
     fn try_again(&mut self, tries: usize) -> bool {
-        let Some(round) =
-            self.rounds.last().filter(|_| tries < TRIES_PER_ROUND && self.retries < MOST_RETRIES + self.data.len())
-        else {
-            return false;
-        };
+        let allowed = tries < TRIES_PER_ROUND && self.may_retry();
+        let Some(round) = self.rounds.last_mut().filter(|_| allowed) else { return false };
+        round.tries = tries + 1;
         self.data.truncate(round.start);
+        self.latest = round.latest;
         self.retries += 1;
         // A style gets a few chances, since rare values often have to come in just the right number.
         if tries % 5 == 4 {
-            self.drawers.retain(|&inner, _| inner < round.site);
+            // A path goes on for longer: it is the other end of its edge that has to find a free vertex.
+            let first = self.drawers.keys().copied().filter(|&inner| inner > round.site).min();
+            let chain = first.filter(|_| round.number > 1 && tries < TRIES_PER_ROUND / 2);
+            self.drawers.retain(|&inner, drawer| inner < round.site || (Some(inner) == chain && drawer.echoes()));
         }
         true
     }

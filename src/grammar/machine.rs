@@ -44,6 +44,10 @@ pub trait Tape {
     fn wants(&mut self, _site: Site, _round: Option<usize>) -> bool {
         false
     }
+    /// After a round of a `WHILE`: what its test has to come to for the round to stand, if that matters.
+    fn wants_another_round(&self) -> Option<bool> {
+        None
+    }
     fn branched(&mut self, _site: Site, _taken: bool) {}
     fn enter_loop(&mut self, site: Site, count: Option<usize>, governors: Origins);
     fn begin_round(&mut self, round: usize);
@@ -109,6 +113,7 @@ impl<'g, T: Tape> Machine<'g, T> {
                 let value = self.tape.text(site, &pattern, length)?;
                 self.keep(variable.as_ref(), value, Origins::default())
             }
+            Action::Assert(Test::AtEnd) if T::RETRIES => self.tape.end(),
             Action::Assert(test) => self
                 .decide(test, |_| true)?
                 .then_some(())
@@ -183,9 +188,11 @@ impl<'g, T: Tape> Machine<'g, T> {
             Extent::While(_) => None,
         };
         let mut governors = Origins::default();
-        // What a test reads from the body has no value yet, and governs nothing.
+        // What a test reads from the body governs nothing, even if it has a value already.
+        let sentinel = self.grammar.roles.sentinels.get(&command.site);
         extent.each_variable(&mut |variable| {
-            let own = index.as_ref().is_some_and(|index| index.name == variable.name);
+            let own = index.as_ref().is_some_and(|index| index.name == variable.name)
+                || sentinel.is_some_and(|sentinel| sentinel.names.contains(&variable.name));
             governors =
                 governors.with(self.memory.get(variable).ok().filter(|_| !own).map(|slot| slot.1).unwrap_or_default());
         });
@@ -206,6 +213,12 @@ impl<'g, T: Tape> Machine<'g, T> {
                     self.tape.begin_round(round);
                     separator.iter().filter(|_| round > 0).try_for_each(|separator| self.command(separator))?;
                     self.block(body)?;
+                    if let (Extent::While(test), Some(wanted)) = (extent, self.tape.wants_another_round()) {
+                        self.keep(index.as_ref(), Value::Small(round as i64 + 1), governors)?;
+                        if self.decide(test, |_| wanted)? != wanted {
+                            return Err(Stop::Invalid("the loop does not end as planned".to_owned()));
+                        }
+                    }
                 }
                 Ok(more)
             };

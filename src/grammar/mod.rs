@@ -4,6 +4,7 @@
 //! and one that writes an earlier reading again with an edit. This module uses nothing else of ojgrade, so that the
 //! fuzzer can build it alone.
 
+mod decimal;
 mod draw;
 mod edits;
 mod eval;
@@ -14,6 +15,7 @@ mod parser;
 mod pattern;
 mod reader;
 mod replay;
+mod roles;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ pub use replay::Edit;
 
 use self::machine::{Machine, Stop};
 use self::reader::Reader;
+use self::roles::Roles;
 use self::syntax::Command;
 
 /// Commands that one run may carry out, besides [`STEPS_PER_BYTE`] for each byte of the data.
@@ -65,9 +68,14 @@ pub struct Grammar {
     commands: Vec<Command>,
     /// The variables' names, by number.
     names: Vec<String>,
+    roles: Roles,
 }
 
 impl Grammar {
+    fn new(commands: Vec<Command>, names: Vec<String>) -> Self {
+        Self { roles: Roles::of(&commands, &names), commands, names }
+    }
+
     pub fn parse(source: &[u8]) -> Result<Self, Fault> {
         parser::parse(source)
     }

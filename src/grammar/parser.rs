@@ -47,7 +47,7 @@ pub fn parse(source: &[u8]) -> Parsed<Grammar> {
     commands.push(Command { site: parser.sites, place: parser.place(), action: Action::End });
     let mut names = vec![String::new(); parser.names.len()];
     parser.names.into_iter().for_each(|(text, name)| names[name] = text.to_owned());
-    Ok(Grammar { commands, names })
+    Ok(Grammar::new(commands, names))
 }
 
 #[derive(Default)]

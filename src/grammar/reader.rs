@@ -14,8 +14,8 @@ pub struct Reader<'d> {
     data: &'d [u8],
     at: usize,
     pub trace: Option<Trace>,
-    /// The loops being read, outermost first.
-    open: Vec<usize>,
+    /// The loops being read, outermost first, each with where its data starts.
+    open: Vec<(usize, usize)>,
 }
 
 impl<'d> Reader<'d> {
@@ -60,9 +60,16 @@ impl<'d> Reader<'d> {
         }
     }
 
+    /// The items of the present round, or of the top.
+    fn items(&mut self) -> Option<&mut Vec<Item>> {
+        let trace = self.trace.as_mut()?;
+        Some(self.open.last().and_then(|&(open, _)| trace.loops[open].rounds.last_mut()).unwrap_or(&mut trace.top))
+    }
+
     fn note(&mut self, item: Item) {
-        let Some(trace) = &mut self.trace else { return };
-        self.open.last().and_then(|&open| trace.loops[open].rounds.last_mut()).unwrap_or(&mut trace.top).push(item);
+        if let Some(items) = self.items() {
+            items.push(item);
+        }
     }
 
     /// Passes a value of `length` bytes.
@@ -165,16 +172,22 @@ impl Tape for Reader<'_> {
         let number = trace.loops.len();
         trace.loops.push(Repetition { site, governors, open_ended: count.is_none(), rounds: Vec::new() });
         self.note(Item::Loop(number));
-        self.open.push(number);
+        self.open.push((number, self.at));
     }
 
     fn begin_round(&mut self, _: usize) {
-        if let Some((trace, &open)) = self.trace.as_mut().zip(self.open.last()) {
+        if let Some((trace, &(open, _))) = self.trace.as_mut().zip(self.open.last()) {
             trace.loops[open].rounds.push(Vec::new());
         }
     }
 
     fn leave_loop(&mut self) {
-        self.open.pop();
+        let Some((trace, (number, start))) = self.trace.as_mut().zip(self.open.pop()) else { return };
+        // A `WHILE` that only computes is no part of the data's structure, and what it tests is no count.
+        let last_value_is_older = trace.values.last().is_none_or(|datum| datum.span.start < start);
+        if trace.loops[number].open_ended && start == self.at && last_value_is_older {
+            trace.loops.truncate(number);
+            self.items().and_then(Vec::pop);
+        }
     }
 }

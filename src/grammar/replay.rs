@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::decimal::Decimal;
 use super::draw;
 use super::eval::Origins;
 use super::generate::{MOST_BYTES, append, clamped, no_room};
@@ -11,6 +12,9 @@ use super::pattern::{Filling, Pattern};
 use super::syntax::Site;
 use super::trace::{Datum, Item, Kind, Trace, simplest};
 use super::value::Value;
+
+/// Bytes that an edit may add, besides doubling the data.
+const MOST_GROWTH: usize = 256;
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -27,6 +31,18 @@ pub enum Edit {
     Cut {
         repetition: usize,
         rounds: Range<usize>,
+    },
+    /// Takes these bytes out.
+    Excise(Range<usize>),
+    /// Drops one round of a loop, an edge, and makes one vertex of its two ends: `gone` becomes `kept`, and the count
+    /// `counter` that bounds them falls by one. `element` is the place of `gone` in other loops of that count.
+    Contract {
+        counter: usize,
+        repetition: usize,
+        round: usize,
+        element: usize,
+        gone: i128,
+        kept: i128,
     },
     /// Makes these values as simple as they can be, the counts among them aside.
     Clear(Range<usize>),
@@ -45,11 +61,10 @@ pub enum Edit {
         site: Site,
         by: i128,
     },
-    /// Keeps only so many decimals of a float, and divides it.
-    Round {
-        value: usize,
-        decimals: usize,
-        divisor: i128,
+    /// Gives these floats, whose numbers ascend, one value.
+    SetFloats {
+        values: Vec<usize>,
+        to: Decimal,
     },
     /// Replaces a stretch of a string by as many plainest characters, or by nothing.
     Splice {
@@ -57,6 +72,19 @@ pub enum Edit {
         bytes: Range<usize>,
         keep_length: bool,
     },
+}
+
+impl Edit {
+    /// Whether the two move the same values, and differ only in how far.
+    pub fn has_aim_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Set { value: a, .. }, Self::Set { value: b, .. }) => a == b,
+            (Self::Replace { site: a, from: x, .. }, Self::Replace { site: b, from: y, .. }) => (a, x) == (b, y),
+            (Self::Shift { site: a, .. }, Self::Shift { site: b, .. }) => a == b,
+            (Self::SetFloats { values: a, .. }, Self::SetFloats { values: b, .. }) => a == b,
+            _ => false,
+        }
+    }
 }
 
 pub struct Replay<'a> {
@@ -98,7 +126,11 @@ impl<'a> Replay<'a> {
 
     /// The elements that the edit drops from something `length` long, if a count that it lowers governs that.
     fn dropped(&self, governors: Origins, length: usize) -> Range<usize> {
-        let Edit::Drop { counter, elements, inner_start, .. } = self.edit else { return 0..0 };
+        let (counter, elements, inner_start) = match self.edit {
+            Edit::Drop { counter, elements, inner_start, .. } => (counter, elements.clone(), inner_start),
+            Edit::Contract { counter, element, .. } => (counter, *element..element + 1, element),
+            _ => return 0..0,
+        };
         let start = if self.open.iter().any(|open| !open.dropped.is_empty()) { *inner_start } else { elements.start };
         if governors.holds(*counter) { start.min(length)..(start + elements.len()).min(length) } else { 0..0 }
     }
@@ -111,6 +143,15 @@ impl<'a> Replay<'a> {
                 if datum.bound_by.holds(counter) && !self.is_count[number] =>
             {
                 Some(value - (value - least - elements.start as i128).clamp(0, elements.len() as i128))
+            }
+            Edit::Contract { counter, repetition, .. }
+                if counter == number || self.trace.loops[repetition].governors.holds(number) =>
+            {
+                Some(value - 1)
+            }
+            Edit::Contract { counter, gone, kept, .. } if datum.bound_by.holds(counter) && !self.is_count[number] => {
+                let vertex = if value == gone { kept } else { value };
+                Some(vertex - i128::from(vertex > gone))
             }
             Edit::Set { value: target, to } if target == number => Some(to),
             Edit::Replace { site, from, to }
@@ -126,6 +167,10 @@ impl<'a> Replay<'a> {
 
 impl Tape for Replay<'_> {
     fn literal(&mut self, bytes: &[u8]) -> Step {
+        // A loop whose sentinel the edit has changed would go on without end.
+        if self.data.len() > 2 * self.old.len() + MOST_GROWTH {
+            return Err(Stop::Exhausted);
+        }
         append(&mut self.data, bytes)
     }
 
@@ -144,12 +189,8 @@ impl Tape for Replay<'_> {
     fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
         let fewest = form.decimals.map_or(0, |[fewest, _]| fewest);
         let text = match (self.next_value(site), self.edit) {
-            (Some((number, _, text)), &Edit::Round { value, decimals, divisor }) if value == number => {
-                let old = Value::parse_float(text).map_err(Stop::Invalid)?;
-                let ceiling = draw::in_units(&[old, Value::from(i128::MAX)], decimals).ok_or_else(no_room)?[0];
-                let padded = (ceiling / divisor)
-                    .checked_mul(10i128.checked_pow(fewest.saturating_sub(decimals) as u32).ok_or_else(no_room)?);
-                draw::float_text(padded.ok_or_else(no_room)?, decimals.max(fewest), form).into_bytes()
+            (Some((number, ..)), Edit::SetFloats { values, to }) if values.binary_search(&number).is_ok() => {
+                to.text(form).ok_or_else(no_room)?.into_bytes()
             }
             (Some((.., text)), _) => text.to_vec(),
             (None, _) => {
@@ -194,6 +235,7 @@ impl Tape for Replay<'_> {
         let old = number.map(|number| &self.trace.loops[number]);
         let dropped = match self.edit {
             Edit::Cut { repetition, rounds } if Some(*repetition) == number => rounds.clone(),
+            &Edit::Contract { repetition, round, .. } if Some(repetition) == number => round..round + 1,
             _ => old.map_or(0..0, |old| self.dropped(old.governors, old.rounds.len())),
         };
         self.open.push(Open { after: self.items, rounds: old.map_or(&[], |old| &old.rounds), dropped });

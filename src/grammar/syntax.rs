@@ -151,4 +151,26 @@ impl Command {
             _ => &[],
         }
     }
+
+    /// Visits the commands inside it at any depth, in the order of the text.
+    pub fn each_inside<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        for command in self.blocks().iter().flatten() {
+            visit(command);
+            command.each_inside(visit);
+        }
+    }
+
+    pub fn takes_data(&self) -> bool {
+        matches!(self.action, Action::Literal(_) | Action::Integer(..) | Action::Float { .. } | Action::Text { .. })
+    }
+
+    /// The variable that gets the value which it reads.
+    pub fn reads_into(&self) -> Option<Name> {
+        match &self.action {
+            Action::Integer(_, variable) | Action::Float { variable, .. } | Action::Text { variable, .. } => {
+                variable.as_ref().map(|variable| variable.name)
+            }
+            _ => None,
+        }
+    }
 }

@@ -128,6 +128,90 @@ fn shrinking_keeps_what_the_failure_needs() {
     assert_eq!(shrunk(&grammar(GRAMMARS[5]), b"3 4\n####\n#..#\n####\n", |text| text.contains("..")), "1 2\n..\n");
 }
 
+fn numbers(line: &str) -> Vec<f64> {
+    line.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+fn has_twins(text: &str) -> bool {
+    text.lines().map(numbers).any(|line| line.windows(2).any(|pair| pair[0] == pair[1] && pair[0] > 5.0))
+}
+
+#[test]
+fn an_input_ended_by_a_sentinel_has_several_rounds_and_shrinks_to_one() {
+    let pair = "INT(0, 10^9, a) SPACE INT(0, 10^9, b) NEWLINE";
+    let signed = "INT(-9, 10^9, a) SPACE INT(-9, 10^9, b) NEWLINE";
+    let count = "INT(0, 1000, n) NEWLINE";
+    let list = "REP(n, SPACE) INT(1, 10^9) END NEWLINE";
+    let forms = [
+        (format!("SET(a = 1, b = 1) WHILE(a != 0 || b != 0) {pair} END"), "6 6\n0 0\n"),
+        (format!("{pair} WHILE(a != 0 || b != 0) {pair} END"), "6 6\n0 0\n"),
+        (format!("{signed} WHILE(a != -1 || b != -1) {signed} END"), "6 6\n-1 -1\n"),
+        (format!("SET(a = 0) WHILE(a >= 0) {signed} END"), "6 6\n-1 0\n"),
+        (format!("SET(go = 1) WHILE(go == 1) {pair} IF(a == 0 && b == 0) SET(go = 0) END END"), "6 6\n0 0\n"),
+        (
+            format!("WHILE(!ISEOF) {pair} IF(a == 0 && b == 0) ASSERT(ISEOF) END END ASSERT(a == 0 && b == 0)"),
+            "6 6\n0 0\n",
+        ),
+        (format!("{count} WHILE(n > 0) {list} {count} END"), "2\n6 6\n0\n"),
+        (format!("SET(n = 1) WHILE(n != 0) {count} IF(n > 0) {list} END END"), "2\n6 6\n0\n"),
+    ];
+    for (source, least) in forms {
+        let grammar = grammar(&source);
+        let made: Vec<_> = (0..200).map(|seed| grammar.generate(seed, 6).expect(&source)).collect();
+        let texts = || made.iter().map(|data| std::str::from_utf8(data).unwrap());
+        assert!(texts().all(|text| text.len() < 1000), "{source}");
+        assert!(texts().filter(|text| text.lines().count() > 3).count() > 50, "{source}");
+        let failing: Vec<_> = texts().filter(|text| has_twins(text)).take(4).collect();
+        assert_eq!(failing.len(), 4, "{source}");
+        for text in failing {
+            assert_eq!(shrunk(&grammar, text.as_bytes(), has_twins), least, "{source}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_word_or_a_float_can_be_a_sentinel() {
+    let forms = [
+        (r#"SET(s = "") WHILE(s != "END") REGEX("[A-Z]{1,9}", s) NEWLINE END"#, "END\n"),
+        ("SET(x = 0) WHILE(x != -1) FLOATP(-5, 1000, 2, 2, x) NEWLINE END", "-1.00\n"),
+    ];
+    for (source, last) in forms {
+        let grammar = grammar(source);
+        let made: Vec<_> = (0..20).map(|seed| grammar.generate(seed, 6).expect(source)).collect();
+        let longest = made.iter().max_by_key(|data| data.len()).unwrap();
+        assert!((20..100).contains(&longest.len()), "{source}");
+        assert_eq!(shrunk(&grammar, longest, |_| true), last);
+    }
+}
+
+#[test]
+fn a_tree_is_now_and_then_a_path_and_loses_the_vertices_that_do_not_matter() {
+    let tree = grammar(
+        "INT(2, 1000, n) NEWLINE REPI(i, n) SET(p[i + 1] = i + 1) END
+         REP(n - 1) INT(1, n, u) SPACE INT(1, n, v) NEWLINE
+           WHILE(p[u] != u) SET(u = p[u]) END WHILE(p[v] != v) SET(v = p[v]) END ASSERT(u != v) SET(p[u] = v)
+         END",
+    );
+    let degree = |text: &str| {
+        let ends = numbers(text).split_off(1);
+        ends.iter().map(|end| ends.iter().filter(|other| *other == end).count()).max().unwrap()
+    };
+    let mut made = (0..300).filter_map(|seed| String::from_utf8(tree.generate(seed, 14)?).ok());
+    assert!(made.any(|text| text.lines().count() >= 12 && degree(&text) == 2));
+    let star = shrunk(&tree, b"7\n1 5\n2 6\n2 3\n7 4\n2 4\n5 2\n", |text| degree(text) >= 4);
+    assert!(star.starts_with("5\n"), "{star}");
+}
+
+#[test]
+fn floats_shrink_alone_and_together() {
+    let list = grammar("INT(1, 9, n) NEWLINE REP(n, SPACE) FLOATP(-1000, 1000, 0, 6) END NEWLINE");
+    let has = |wanted: fn(f64) -> bool| move |text: &str| numbers(text).into_iter().skip(1).any(wanted);
+    assert_eq!(shrunk(&list, b"2\n17 -291.4\n", has(|x| x.fract() != 0.0)), "1\n0.1\n");
+    assert_eq!(shrunk(&list, b"1\n912.345678\n", has(|x| x > 700.5)), "1\n701\n");
+    let equal = |text: &str| matches!(numbers(text)[..], [_, a, b] if a == b && a != 0.0);
+    assert_eq!(shrunk(&list, b"2\n-1000 -1000.00\n", equal), "2\n1 1\n");
+}
+
 #[test]
 fn a_fault_names_its_line_and_column() {
     let fault =
