@@ -10,12 +10,12 @@ use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::{atomic, paths, text};
-use crate::model::{Digest, Error, Millis, Problem, Program, Result, Verdict, counted};
+use crate::model::{Digest, Error, Millis, Problem, Program, Result, Size, Verdict, counted};
 use crate::report::terminal::{Detail, counterexample, failure};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
-use crate::stress::{Catch, Finding, Goal, Hunt, Hunter};
+use crate::stress::{Catch, Coverage, Finding, Goal, Hunt, Hunter};
 use crate::toolchain::Builder;
 
 /// Search for an input on which a program fails, and shrink it to the smallest valid one
@@ -104,14 +104,28 @@ impl Stress {
     /// `stored_failure` is a case that it fails although it agrees with the reference there.
     fn show(&self, catch: &Catch, problem: &Problem, stored_failure: Option<&str>) -> Result<()> {
         let example = catch.finding.as_ref().map(|finding| &finding.example);
+        let coverage = &catch.coverage;
         if let Some(target) = &self.json {
-            let json = serde_json::json!({ "schema": crate::model::SCHEMA, "command": "stress", "problem": problem.name, "seed": self.seed, "tried": catch.tried, "counterexample": example });
+            let json = serde_json::json!({
+                "schema": crate::model::SCHEMA,
+                "command": "stress",
+                "problem": problem.name,
+                "seed": self.seed,
+                "tried": coverage.tried,
+                "largest_bytes": coverage.largest_bytes,
+                "abandoned": coverage.abandoned,
+                "out_of_time": coverage.out_of_time,
+                "counterexample": example,
+            });
             report::save(target, |out| writeln!(out, "{json:#}"))?;
         }
         if let (None, None, Some(case)) = (example, &self.from, stored_failure) {
             style::warning(format!(
                 "it fails the stored case {case}, but not when the reference gives the answer; `ojgrade verify` checks that case"
             ));
+        }
+        if example.is_none() {
+            warn_if_thin(coverage);
         }
         if self.json.as_deref().is_some_and(report::is_stdout) {
             return Ok(());
@@ -125,12 +139,30 @@ impl Stress {
             ),
             (None, None) => writeln!(
                 out,
-                "No failure found in {} (seed {}).",
-                counted(catch.tried as usize, "different input"),
-                self.seed
+                "No failure found in {} of up to {} (seed {}). {}",
+                counted(coverage.tried as usize, "different input"),
+                Size(coverage.largest_bytes),
+                self.seed,
+                match coverage.out_of_time {
+                    true if interrupt::requested() => "The search was interrupted.",
+                    true => "The time ran out; a longer --budget reaches larger inputs.",
+                    false => "Every try was made; --tries allows more.",
+                }
             ),
         })
     }
+}
+
+/// The inputs that are given up are mostly the large ones, so a third of all is enough to leave only small ones.
+fn warn_if_thin(Coverage { draws, abandoned, complaint, .. }: &Coverage) {
+    if abandoned * 3 <= *draws {
+        return;
+    }
+    let fix = match complaint {
+        Some(complaint) => format!("Correct the generator or the grammar; the last input was refused so: {complaint}"),
+        None => "Add a `generator`, or move the grammar's ASSERT into the loop that reads its values".to_owned(),
+    };
+    style::warning(format!("{abandoned} of {draws} tries gave no valid input, so this search shows little. {fix}"));
 }
 
 fn write_case(finding: &Finding, stem: &Path) -> Result<()> {

@@ -15,6 +15,9 @@ pub struct Counterexample {
     pub result: CaseResult,
     pub start: Start,
     pub start_bytes: u64,
+    /// A step of shrinking has changed it, which need not have made it shorter.
+    #[serde(default)]
+    pub shrunk: bool,
     /// The problem's grammar or validator accepts it. Otherwise nothing has checked it.
     pub valid: bool,
     /// No step of shrinking is left that still fails.

@@ -12,17 +12,26 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::arena::{Arena, Failure};
-use self::crew::Crew;
+use self::crew::{Crew, Race};
+pub use self::search::Coverage;
 use self::search::Search;
 use crate::files::{paths, text};
-use crate::model::{Counterexample, Digest, Error, IoContext, Problem, Program, Result, Start, SubmissionResult};
+use crate::judge::Bench;
+use crate::model::{
+    Case, Counterexample, Digest, Error, IoContext, Problem, Program, Result, Start, SubmissionResult, Verdict,
+};
 use crate::prepare::{self, Kit, Material, Workshop};
 use crate::sandbox::Sandbox;
 
 /// How much of an input or an answer goes into the results.
 const SHOWN: usize = 2000;
-/// Generated inputs to try before a stored failure is turned to. They are small, and so quick to shrink.
-const EARLY_TRIES: u64 = 400;
+/// Generated inputs to try before a stored failure is shrunk. One of them may save some steps, but each costs a start
+/// of the program, which is slow in Java or Python.
+const EARLY_TRIES: u64 = 20;
+/// The same, where the stored failure cannot be shrunk, or what is left of it may have to be kept from a student.
+const TRIES_INSTEAD: u64 = 400;
+/// Of the stored cases that were not run, so many are tried for a smaller failure.
+const MOST_SKIPPED: usize = 10;
 
 /// How to look.
 #[derive(Clone, Copy)]
@@ -51,8 +60,7 @@ pub struct Finding {
 
 pub struct Catch {
     pub finding: Option<Finding>,
-    /// Valid generated inputs that were run.
-    pub tried: u64,
+    pub coverage: Coverage,
 }
 
 /// Hunts among one problem's inputs.
@@ -89,14 +97,16 @@ impl<'a> Hunter<'a> {
             problem.tools.generator.as_ref().map(|generator| build("the generator", generator, &[])).transpose()?;
         let mut search = Search::new(&arena, &self.crew, generator.as_ref(), hunt.seed, Instant::now() + hunt.budget);
 
+        let early_tries = hunt.tries.min(if arena.is_guarded() { EARLY_TRIES } else { TRIES_INSTEAD });
         let found = match hunt.goal {
-            Goal::From(path) => {
-                self.failure_on(&arena, path)?.map(|failure| (failure, Start::File(paths::relative(path))))
-            }
-            Goal::KnownFailure => match self.stored_failure(&arena, judged)? {
+            Goal::From(path) => self
+                .failure_on(&arena, &mut self.crew.lead(), path)?
+                .map(|failure| (failure, Start::File(paths::relative(path)))),
+            Goal::KnownFailure => match self.stored_failure(&arena, judged, hunt.budget)? {
                 Some((stored, start)) => {
+                    let tries = if self.is_hidden(&start) { hunt.tries.min(TRIES_INSTEAD) } else { early_tries };
                     let fresh = search
-                        .run(EARLY_TRIES.min(hunt.tries), Some(&stored))?
+                        .run(tries, Some(&stored))?
                         .filter(|fresh| arena.is_guarded() || fresh.input.len() < stored.input.len());
                     Some(fresh.map_or((stored, start), |fresh| (fresh, Start::Generated)))
                 }
@@ -104,51 +114,74 @@ impl<'a> Hunter<'a> {
             },
             Goal::AnyFailure => {
                 let generated = |failure| (failure, Start::Generated);
-                let early = search.run(EARLY_TRIES.min(hunt.tries), None)?.map(generated);
-                let stored = if early.is_some() { early } else { self.stored_failure(&arena, judged)? };
-                if stored.is_some() { stored } else { search.run_or_explain(hunt.tries)?.map(generated) }
+                match search.run(early_tries, None)? {
+                    Some(early) => Some(generated(early)),
+                    None => match self.stored_failure(&arena, judged, hunt.budget) {
+                        Ok(Some(stored)) => Some(stored),
+                        Ok(None) => search.run_or_explain(hunt.tries)?.map(generated),
+                        // A stored case that is not valid need not keep a failure from being found.
+                        Err(error) => Some(generated(search.run(TRIES_INSTEAD.min(hunt.tries), None)?.ok_or(error)?)),
+                    },
+                }
             }
         };
         let finding = found.map(|(failure, start)| self.finding(&arena, failure, start, hunt.budget)).transpose()?;
-        Ok(Catch { finding, tried: search.tried() })
+        Ok(Catch { finding, coverage: search.coverage() })
     }
 
-    fn failure_on(&self, arena: &Arena<'_>, path: &Path) -> Result<Option<Failure>> {
+    fn failure_on(&self, arena: &Arena<'_>, bench: &mut Bench, path: &Path) -> Result<Option<Failure>> {
         let mut input = Vec::new();
         text::open(path, self.problem.inputs)?.read_to_end(&mut input).cannot("read it", path)?;
-        let bench = &mut self.crew.lead();
         if let Some(complaint) = arena.complaint(bench, &input)? {
             return Err(Error::at(path, format!("is not a valid input: {complaint}")));
         }
         arena.attempt(bench, input, false)?.into_failure()
     }
 
-    /// The failure on the smallest of the stored cases that have the submission's verdict.
-    fn stored_failure(&self, arena: &Arena<'_>, judged: &SubmissionResult) -> Result<Option<(Failure, Start)>> {
-        let failing = self
-            .problem
-            .cases
-            .iter()
-            .zip(&judged.cases)
-            .filter(|(_, result)| result.verdict == judged.verdict && result.verdict.is_failure());
-        let Some((case, _)) = failing.min_by_key(|(case, _)| case.input.metadata().map_or(u64::MAX, |file| file.len()))
+    /// The failure on the smallest of the stored cases that give the submission's verdict.
+    fn stored_failure(
+        &self,
+        arena: &Arena<'_>,
+        judged: &SubmissionResult,
+        budget: Duration,
+    ) -> Result<Option<(Failure, Start)>> {
+        let mut cases: Vec<_> = self.problem.cases.iter().zip(judged.cases.iter().map(|run| run.verdict)).collect();
+        cases.sort_by_cached_key(|(case, _)| case.input.metadata().map_or(u64::MAX, |file| file.len()));
+        let Some(known) = cases.iter().position(|&(_, verdict)| verdict == judged.verdict && verdict.is_failure())
         else {
             return Ok(None);
         };
-        let material = Material::prepare(
-            self.problem,
-            case,
-            &self.kit,
-            Workshop { time_reference: false, ..self.workshop },
-            &mut self.crew.lead(),
-        );
-        Ok(self.failure_on(arena, material.input(case))?.map(|failure| (failure, Start::Case(case.name.clone()))))
+        // Judging may have stopped at the first failure, before it came to smaller cases.
+        let skipped = cases[..known].iter().filter(|(_, verdict)| *verdict == Verdict::Skip).take(MOST_SKIPPED);
+        let smaller = self.crew.first(skipped, Instant::now() + budget, |bench, (case, _)| {
+            let found = self.failure_on_case(arena, bench, case).ok().flatten();
+            Ok(found.filter(|(failure, _)| failure.result.verdict == judged.verdict))
+        })?;
+        match smaller {
+            Race::Won(_, found) => Ok(Some(found)),
+            Race::NoneLeft | Race::OutOfTime => self.failure_on_case(arena, &mut self.crew.lead(), cases[known].0),
+        }
+    }
+
+    fn failure_on_case(&self, arena: &Arena<'_>, bench: &mut Bench, case: &Case) -> Result<Option<(Failure, Start)>> {
+        let workshop = Workshop { time_reference: false, ..self.workshop };
+        let material = Material::prepare(self.problem, case, &self.kit, workshop, bench);
+        let failure = self.failure_on(arena, bench, material.input(case))?;
+        Ok(failure.map(|failure| (failure, Start::Case(case.name.clone()))))
+    }
+
+    fn hidden_cases(&self) -> impl Iterator<Item = &Case> {
+        self.problem.cases.iter().chain(&self.problem.set_aside).filter(|case| !case.public)
+    }
+
+    fn is_hidden(&self, start: &Start) -> bool {
+        matches!(start, Start::Case(name) if self.hidden_cases().any(|case| case.name == *name))
     }
 
     fn finding(&self, arena: &Arena<'_>, first: Failure, start: Start, budget: Duration) -> Result<Finding> {
-        let start_bytes = first.input.len() as u64;
+        let (start_bytes, start_hash) = (first.input.len() as u64, Digest::of(&first.input));
         let (mut failure, minimal) = shrink::shrink(arena, &self.crew, first, Instant::now() + budget)?;
-        if failure.result.verdict != crate::model::Verdict::Tle {
+        if failure.result.verdict != Verdict::Tle {
             // Once more, now that somebody will read why.
             let again = arena
                 .attempt(&mut self.crew.lead(), failure.input.clone(), true)
@@ -157,12 +190,11 @@ impl<'a> Hunter<'a> {
             failure = again.filter(|again| again.is_like(&failure)).unwrap_or(failure);
         }
         let Failure { input, answer, result } = failure;
-        let hidden = || self.problem.cases.iter().chain(&self.problem.set_aside).filter(|case| !case.public);
-        let is_hidden_case = hidden()
+        let is_hidden_case = self
+            .hidden_cases()
             .any(|case| text::hash_of(&case.input, self.problem.inputs).is_ok_and(|hash| hash == Digest::of(&input)));
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
-        let from_hidden = matches!(&start, Start::Case(name) if hidden().any(|case| case.name == *name));
-        let public = !is_hidden_case && (!from_hidden || (minimal && (input.len() as u64) < start_bytes));
+        let public = !is_hidden_case && (!self.is_hidden(&start) || (minimal && (input.len() as u64) < start_bytes));
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));
         let example = Counterexample {
             input: shown,
@@ -171,6 +203,7 @@ impl<'a> Hunter<'a> {
             result,
             start,
             start_bytes,
+            shrunk: Digest::of(&input) != start_hash,
             valid: arena.is_guarded(),
             minimal,
             public,

@@ -14,6 +14,31 @@ use crate::toolchain::Runnable;
 /// After a generator has found a failure, it gets so many more tries at finding a smaller one.
 const TRIES_FOR_SMALLER: u64 = 100;
 
+/// How much a search has covered.
+#[derive(Default)]
+pub struct Coverage {
+    /// Different valid inputs that passed.
+    pub tried: u64,
+    pub largest_bytes: u64,
+    /// Tries at making an input.
+    pub draws: u64,
+    /// Those that gave no valid one.
+    pub abandoned: u64,
+    /// What a grammar or a validator held against the last input that was made and refused.
+    pub complaint: Option<String>,
+    pub out_of_time: bool,
+}
+
+/// What came of the tries, by their numbers. Workers run ahead of a failure, and what they find there must not count.
+#[derive(Default)]
+struct Log {
+    drawn: Vec<u64>,
+    abandoned: Vec<u64>,
+    /// The inputs that have passed, each with the first try that made it and its length.
+    passed: HashMap<Digest, (u64, usize)>,
+    last_complaint: Option<(u64, String)>,
+}
+
 pub struct Search<'a> {
     arena: &'a Arena<'a>,
     crew: &'a Crew,
@@ -22,9 +47,8 @@ pub struct Search<'a> {
     deadline: Instant,
     /// The number of the next try.
     next: u64,
-    /// The inputs that have passed, each with the first try that made it.
-    passed: Mutex<HashMap<Digest, u64>>,
-    last_complaint: Mutex<Option<String>>,
+    log: Mutex<Log>,
+    out_of_time: bool,
 }
 
 impl<'a> Search<'a> {
@@ -36,20 +60,21 @@ impl<'a> Search<'a> {
         seed: u64,
         deadline: Instant,
     ) -> Self {
-        Self {
-            arena,
-            crew,
-            generator,
-            seed,
-            deadline,
-            next: 0,
-            passed: Mutex::default(),
-            last_complaint: Mutex::default(),
-        }
+        Self { arena, crew, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
     }
 
-    pub fn tried(&self) -> u64 {
-        lock(&self.passed).values().filter(|&&number| number < self.next).count() as u64
+    pub fn coverage(&self) -> Coverage {
+        let log = lock(&self.log);
+        let count = |numbers: &[u64]| numbers.iter().filter(|&&number| number < self.next).count() as u64;
+        let lengths = log.passed.values().filter(|(number, _)| *number < self.next).map(|&(_, length)| length as u64);
+        Coverage {
+            tried: lengths.clone().count() as u64,
+            largest_bytes: lengths.max().unwrap_or(0),
+            draws: count(&log.drawn),
+            abandoned: count(&log.abandoned),
+            complaint: log.last_complaint.as_ref().map(|(_, complaint)| complaint.clone()),
+            out_of_time: self.out_of_time,
+        }
     }
 
     /// Goes on up to try number `until`. With `like`, only that kind of failure counts.
@@ -58,7 +83,9 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let attempt = |bench: &mut Bench, number| self.attempt(bench, number, self.size(number), usize::MAX, like);
-        let Race::Won(place, mut failure) = self.crew.first(self.next..until, self.deadline, attempt)? else {
+        let race = self.crew.first(self.next..until, self.deadline, attempt)?;
+        self.out_of_time = matches!(race, Race::OutOfTime);
+        let Race::Won(place, mut failure) = race else {
             self.next = self.next.max(until);
             return Ok(None);
         };
@@ -82,13 +109,18 @@ impl<'a> Search<'a> {
     /// As [`Self::run`], but a search that has tried nothing has shown nothing, and is an error.
     pub fn run_or_explain(&mut self, until: u64) -> Result<Option<Failure>> {
         let found = self.run(until, None)?;
-        if found.is_some() || self.tried() > 0 {
+        let coverage = self.coverage();
+        let can_draw = self.generator.is_some() || self.arena.grammar().is_some();
+        if found.is_some() || coverage.tried > 0 {
             return Ok(found);
         }
         let folder = &self.arena.problem.folder;
-        Err(match (lock(&self.last_complaint).take(), self.generator.is_some() || self.arena.grammar().is_some()) {
+        Err(match (coverage.complaint, can_draw) {
             (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
                 .fix("correct its generator or its grammar"),
+            (None, true) if coverage.draws == 0 => {
+                Error::new("the search ended before it tried any input").fix("raise --budget or --tries")
+            }
             (None, true) => Error::at(folder, "its grammar is too constrained to generate from")
                 .fix("add a `generator` to problem.toml; the grammar still guards the shrinking"),
             (None, false) => Error::at(
@@ -130,9 +162,16 @@ impl<'a> Search<'a> {
             )?),
             None => self.arena.grammar().and_then(|grammar| grammar.generate(seed, size)),
         };
-        let Some(input) = input.filter(|input| input.len() < shorter_than) else { return Ok(None) };
-        let hash = Digest::of(&input);
-        if let Some(first) = lock(&self.passed).get_mut(&hash) {
+        lock(&self.log).drawn.push(number);
+        let Some(input) = input else {
+            lock(&self.log).abandoned.push(number);
+            return Ok(None);
+        };
+        if input.len() >= shorter_than {
+            return Ok(None);
+        }
+        let (hash, length) = (Digest::of(&input), input.len());
+        if let Some((first, _)) = lock(&self.log).passed.get_mut(&hash) {
             *first = number.min(*first);
             return Ok(None);
         }
@@ -141,13 +180,17 @@ impl<'a> Search<'a> {
         } else {
             self.arena.further_complaint(bench, &input)
         }?;
-        if complaint.is_some() {
-            *lock(&self.last_complaint) = complaint;
+        if let Some(complaint) = complaint {
+            let mut log = lock(&self.log);
+            log.abandoned.push(number);
+            log.last_complaint = log.last_complaint.take().max(Some((number, complaint)));
             return Ok(None);
         }
         let failure = self.arena.attempt(bench, input, false)?.into_failure()?;
         if failure.is_none() {
-            lock(&self.passed).insert(hash, number);
+            let mut log = lock(&self.log);
+            let (first, _) = log.passed.entry(hash).or_insert((number, length));
+            *first = number.min(*first);
         }
         Ok(failure.filter(|failure| like.is_none_or(|like| failure.is_like(like))))
     }

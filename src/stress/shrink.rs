@@ -19,6 +19,10 @@ pub trait Subject: Sized + Send + Sync {
     fn input(&self) -> &[u8];
     fn steps(&self, pass: usize) -> impl Iterator<Item = Self::Step> + Send;
     fn after(&self, step: &Self::Step) -> Option<Self>;
+    /// Whether two steps move the same values, and differ only in how far.
+    fn share_aim(_: &Self::Step, _: &Self::Step) -> bool {
+        false
+    }
 }
 
 impl Subject for Shrinkable<'_> {
@@ -35,6 +39,10 @@ impl Subject for Shrinkable<'_> {
 
     fn after(&self, step: &Edit) -> Option<Self> {
         self.apply(step)
+    }
+
+    fn share_aim(a: &Edit, b: &Edit) -> bool {
+        a.has_aim_of(b)
     }
 }
 
@@ -63,6 +71,7 @@ fn descend<S: Subject>(
     let rejected: Mutex<HashSet<Digest>> = Mutex::default();
     // After a success, a pass goes on from where it was. It is over when a whole one has found nothing.
     let (mut pass, mut place, mut fruitless) = (0, 0, 0);
+    let mut last_won = None;
     while fruitless < S::PASSES {
         let attempt = |bench: &mut Bench, step| {
             let Some(smaller) =
@@ -78,7 +87,13 @@ fn descend<S: Subject>(
             Ok(None)
         };
         match crew.first(subject.steps(pass).skip(place), deadline, attempt)? {
-            Race::Won(further, found) => ((subject, failure), place, fruitless) = (found, place + further, 0),
+            Race::Won(further, found) => {
+                ((subject, failure), place, fruitless) = (found, place + further, 0);
+                // Near the least value that fails, the same step does not succeed twice. If it does, it is too timid.
+                if last_won.replace((pass, place)) == Some((pass, place)) {
+                    place = boldest(&subject, pass, place);
+                }
+            }
             Race::NoneLeft => {
                 (pass, fruitless, place) = ((pass + 1) % S::PASSES, if place == 0 { fruitless + 1 } else { 0 }, 0)
             }
@@ -86,4 +101,10 @@ fn descend<S: Subject>(
         }
     }
     Ok((failure, true))
+}
+
+/// The place of the first step that moves the same values as the one at `place`.
+fn boldest<S: Subject>(subject: &S, pass: usize, place: usize) -> usize {
+    let steps = subject.steps(pass).take(place + 1).enumerate();
+    steps.reduce(|first, next| if S::share_aim(&first.1, &next.1) { first } else { next }).map_or(0, |(first, _)| first)
 }

@@ -150,3 +150,49 @@ fn a_student_is_shown_a_counterexample_unless_it_is_a_hidden_case() {
             && lab.read("pages/details/s01.html").contains("smallest failing input")
     );
 }
+
+#[test]
+fn a_search_that_finds_nothing_says_how_far_it_came() {
+    let lab = with_grammar();
+    let search = |more: &[&str]| lab.run(&[&["stress", "reference/total/right.sh"], more].concat()).exits(0);
+    // The first hundred tries have at most two values.
+    search(&["--tries", "60"]).says(&["of up to 8 B", "Every try was made"]);
+    search(&["--tries", "999999999", "--budget", "2s"]).says(&["The time ran out"]);
+    let json = lab.judge(&["stress", "reference/total/right.sh", "--tries", "60"]).json();
+    assert_eq!((&json["abandoned"], &json["out_of_time"]), (&0.into(), &false.into()));
+
+    lab.write(
+        "cases/total/input.ctd",
+        "INT(2, 2) NEWLINE INT(0, 99, a) SPACE INT(0, 99, b) NEWLINE ASSERT(a % 4 == 1)",
+    );
+    search(&["--tries", "60"]).says(&["of 60 tries gave no valid input", "`generator`", "ASSERT"]);
+}
+
+#[test]
+fn a_list_that_an_assertion_keeps_sorted_shrinks_in_few_runs() {
+    let lab = with_grammar();
+    let sorted =
+        "INT(1, 60, n) NEWLINE REPI(i, n, SPACE) INT(1, 10^9, a[i]) IF(i > 0) ASSERT(a[i] >= a[i - 1]) END END NEWLINE";
+    let values: Vec<String> = (1..=25).map(|i| (i * 39_999_983).to_string()).collect();
+    lab.write("cases/total/input.ctd", sorted).write("big.in", format!("25\n{}\n", values.join(" ")));
+    lab.script("faulty.sh", &format!("{RIGHT}; [ $n -lt 20 ] || echo 0"));
+    let example = found(lab.judge(&["stress", "faulty.sh", "--from", "big.in", "--budget", "10s"]));
+    assert_eq!(
+        (&example["input"], &example["minimal"]),
+        (&format!("20\n{}\n", ["1"; 20].join(" ")).into(), &true.into())
+    );
+}
+
+#[test]
+fn the_smallest_failing_case_is_shrunk_after_a_few_tries() {
+    let lab = with_grammar();
+    lab.case("cases/total/secret/a", "5\n1 1 1 1 1\n", "5\n").case("cases/total/secret/b", "3\n4 5 6\n", "15\n");
+    lab.script("faulty.sh", &format!("{RIGHT}; [ $n -lt 3 ] || echo 0"));
+    let json = stress(&lab, &[]).exits(1).json();
+    assert!(json["tried"].as_u64().unwrap() <= 20, "{json}");
+    assert_eq!(json["counterexample"]["start"]["case"], "secret/b");
+    // Lower values take as many bytes.
+    lab.run(&["stress", "faulty.sh"]).exits(1).says(&["0 0 0", "shrunk from secret/b"]);
+    lab.write("least.in", "3\n0 0 0\n");
+    lab.run(&["stress", "faulty.sh", "--from", "least.in"]).exits(1).says(&["it shrinks no further"]);
+}

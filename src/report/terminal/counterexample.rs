@@ -15,7 +15,7 @@ pub fn write(example: &Counterexample, out: &mut dyn Write) -> io::Result<()> {
         Start::Case(name) => name.to_string(),
         Start::File(name) => name.clone(),
     };
-    let history = match (example.input_bytes < example.start_bytes, example.minimal) {
+    let history = match (example.shrunk, example.minimal) {
         (true, true) => format!("shrunk from {start} of {size}"),
         (true, false) => format!("shrunk from {start} of {size}, as far as time allowed"),
         (false, true) => format!("from {start}; it shrinks no further"),
