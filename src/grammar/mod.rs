@@ -73,7 +73,7 @@ pub struct Grammar {
 
 impl Grammar {
     fn new(commands: Vec<Command>, names: Vec<String>) -> Self {
-        Self { roles: Roles::of(&commands, &names), commands, names }
+        Self { roles: Roles::of(&commands), commands, names }
     }
 
     pub fn parse(source: &[u8]) -> Result<Self, Fault> {

@@ -2,12 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::eval::Memory;
 use super::syntax::{Action, Command, Expr, Extent, Name, Site, Test};
-use super::value::Value;
-
-/// For working out the constants that tests compare with.
-const STEPS: u64 = 10_000;
+use super::value::{Operator, Value};
 
 #[derive(Default)]
 pub struct Roles {
@@ -28,30 +24,24 @@ pub struct Sentinel {
 }
 
 impl Roles {
-    pub fn of(commands: &[Command], names: &[String]) -> Self {
-        let mut survey = Survey {
-            roles: Self::default(),
-            counting_names: HashSet::new(),
-            unique_names: HashSet::new(),
-            constants: Memory::new(names, false, STEPS),
-        };
+    pub fn of(commands: &[Command]) -> Self {
+        let mut survey = Survey::default();
         survey.block(commands);
         survey.roles
     }
 }
 
-struct Survey<'g> {
+#[derive(Default)]
+struct Survey {
     roles: Roles,
     counting_names: HashSet<Name>,
     unique_names: HashSet<Name>,
-    /// Holds no variable, so only a constant has a value in it.
-    constants: Memory<'g>,
 }
 
 /// Variables that tests look at, each with a constant that it is compared with.
 type Tested = HashMap<Name, Option<Value>>;
 
-impl Survey<'_> {
+impl Survey {
     /// Goes backwards, so that a variable's use is seen before it is read. Returns how deep the loops go.
     fn block(&mut self, commands: &[Command]) -> u32 {
         let mut deepest = 0;
@@ -109,12 +99,12 @@ impl Survey<'_> {
         depth: u32,
     ) -> Option<Sentinel> {
         let mut tested = Tested::new();
-        self.note(test, &mut tested);
+        note(test, &mut tested);
         for command in after {
             let Action::Assert(demand) = &command.action else { break };
             demand.each_leaf(&mut |leaf| {
                 if matches!(leaf, Test::Compare([std::cmp::Ordering::Equal], _)) {
-                    self.note(leaf, &mut tested);
+                    note(leaf, &mut tested);
                 }
             });
         }
@@ -125,7 +115,7 @@ impl Survey<'_> {
             _ => false,
         };
         whole.each_inside(&mut |command| match &command.action {
-            Action::If(test, _) if holds_any(command, &may_end_it) => self.note(test, &mut tested),
+            Action::If(test, _) if holds_any(command, &may_end_it) => note(test, &mut tested),
             Action::Set(assignments) => {
                 for (variable, expr) in assignments.iter().filter(|(variable, _)| direct.contains(&variable.name)) {
                     if let Expr::Variable(source) = expr {
@@ -151,19 +141,28 @@ impl Survey<'_> {
         let lead = before.iter().rev().find(|command| command.reads_into() == Some(first)).map(|command| command.site);
         Some(Sentinel { marks, names: names.into_iter().collect(), lead })
     }
+}
 
-    fn note(&mut self, test: &Test, tested: &mut Tested) {
-        test.each_leaf(&mut |leaf| {
-            let Test::Compare(_, [left, right]) = leaf else { return };
-            for (side, other) in [(left, right), (right, left)] {
-                side.each_variable(&mut |variable| {
-                    let mark = tested.entry(variable.name).or_default();
-                    if mark.is_none() && matches!(side, Expr::Variable(_)) {
-                        *mark = self.constants.value(other).ok();
-                    }
-                });
-            }
-        });
+fn note(test: &Test, tested: &mut Tested) {
+    test.each_leaf(&mut |leaf| {
+        let Test::Compare(_, [left, right]) = leaf else { return };
+        for (side, other) in [(left, right), (right, left)] {
+            side.each_variable(&mut |variable| {
+                let mark = tested.entry(variable.name).or_default();
+                if mark.is_none() && matches!(side, Expr::Variable(_)) {
+                    *mark = constant(other);
+                }
+            });
+        }
+    });
+}
+
+/// No arithmetic is done here, where no limit of steps would hold it.
+fn constant(expr: &Expr) -> Option<Value> {
+    match expr {
+        Expr::Literal(value) => Some(value.clone()),
+        Expr::Negate(inner) => Value::Small(0).apply(Operator::Subtract, &constant(inner)?).ok(),
+        _ => None,
     }
 }
 
