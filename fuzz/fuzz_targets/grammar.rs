@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[allow(unused_imports)] // Some of its exports serve only the rest of ojgrade.
+#[allow(unused_imports, dead_code)] // Some of its exports serve only the rest of ojgrade.
 #[path = "../../src/grammar/mod.rs"]
 mod grammar;
 
