@@ -1,9 +1,10 @@
-//! Feeds arbitrary grammars and data to the `.ctd` language. On stable Rust: `cargo fuzz run --sanitizer none grammar`.
+//! Feeds arbitrary grammars and data to the `.ctd` language. On stable Rust:
+//! `cargo fuzz run --fuzz-dir .ci/fuzz --sanitizer none grammar`.
 
 #![no_main]
 
 #[allow(unused_imports, dead_code)] // Some of its exports serve only the rest of ojgrade.
-#[path = "../../src/grammar/mod.rs"]
+#[path = "../../../src/grammar/mod.rs"]
 mod grammar;
 
 use grammar::{Grammar, Shrinkable};
