@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut table = String::from("&[\n");
     for folder in ["cases", "reference", "examples/class"] {
         for file in files_below(folder)? {
-            writeln!(table, "({file:?}, include_bytes!({:?})),", fs::canonicalize(&file)?)?;
+            writeln!(table, r#"({file:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {file:?}))),"#)?;
         }
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("demo.rs"), table + "]\n")?;
