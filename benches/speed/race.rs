@@ -12,16 +12,22 @@ pub struct Race<'a> {
     rounds: usize,
     /// Each with its name, and the most rounds that it runs in.
     contenders: Vec<(&'static str, usize, Run<'a>)>,
+    warm_up: Option<Box<dyn Fn(usize) + 'a>>,
 }
 
 impl<'a> Race<'a> {
     pub fn new(title: impl Into<String>, rounds: usize) -> Self {
-        Self { title: title.into(), rounds, contenders: Vec::new() }
+        Self { title: title.into(), rounds, contenders: Vec::new(), warm_up: None }
     }
 
     pub fn with(mut self, name: &'static str, run: impl Fn() + 'a) -> Self {
         self.contenders.push((name, usize::MAX, Box::new(run)));
         self
+    }
+
+    /// Runs, untimed, before each run. It is told the contender's place.
+    pub fn warmed_by(self, warm_up: impl Fn(usize) + 'a) -> Self {
+        Self { warm_up: Some(Box::new(warm_up)), ..self }
     }
 
     /// A slow contender, which runs in the first rounds only, if it is installed.
@@ -36,11 +42,11 @@ impl<'a> Race<'a> {
         rustix::fs::sync();
         let mut times = vec![Vec::new(); self.contenders.len()];
         for round in 0..self.rounds {
-            for ((_, _, run), times) in self.contenders.iter().zip(&mut times).filter(|((_, most, _), _)| round < *most)
-            {
+            for (place, (_, _, run)) in self.contenders.iter().enumerate().filter(|(_, (_, most, _))| round < *most) {
+                self.warm_up.iter().for_each(|warm_up| warm_up(place));
                 let started = Instant::now();
                 run();
-                times.push(started.elapsed().as_secs_f64());
+                times[place].push(started.elapsed().as_secs_f64());
             }
         }
         println!("\n{}", self.title);

@@ -55,9 +55,14 @@ pub fn thousand() {
 }
 
 pub fn scale() {
-    let yard = lay_out(&[1000, 10_000, 100_000]);
+    const COUNTS: [usize; 3] = [1000, 10_000, 100_000];
+    let yard = lay_out(&COUNTS);
+    // A kernel may drop files that lie unread for a minute, and only the larger sets would then come from the disk.
+    let read_cases =
+        |place: usize| drop(yard.shell(&format!("find {} -type f -exec cat {{}} + >/dev/null", COUNTS[place]), 0));
     // The small run is repeated, so that it is not at the mercy of one moment.
     let times = Race::new("More tiny cases", FEW_ROUNDS)
+        .warmed_by(read_cases)
         .with("10 runs of 1,000", || (0..10).for_each(|_| judge(&yard, 1000)))
         .with("10,000", || judge(&yard, 10_000))
         .with("100,000", || judge(&yard, 100_000))
