@@ -77,6 +77,23 @@ pub fn hash_of(path: &Path, content: Content) -> Result<Digest> {
     Ok(blake3::Hasher::new().update_reader(open(path, content)?).cannot("read it", path)?.finalize().into())
 }
 
+/// All that [`open`] gives.
+pub fn bytes_of(path: &Path, content: Content) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path, content)?.read_to_end(&mut bytes).cannot("read it", path)?;
+    Ok(bytes)
+}
+
+/// A fixed pattern, compiled once.
+macro_rules! pattern {
+    ($pattern:literal) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// Turns CRLF and CR into LF, and ends an unfinished last line.
 struct LineEnds<R> {
     inner: R,

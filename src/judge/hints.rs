@@ -1,13 +1,8 @@
 //! Says what a failure looks like, where that is sure. A hint never changes a verdict.
 
-use std::io::Read;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use super::{Answer, Task};
 use crate::compare;
-use crate::files::text;
+use crate::files::text::{self, pattern};
 use crate::model::{CaseResult, Size, Verdict};
 use crate::sandbox::{Breach, Outcome};
 
@@ -24,13 +19,6 @@ const STACK_PHRASES: [&str; 5] = [
     "goroutine stack exceeds",
 ];
 
-macro_rules! pattern {
-    ($pattern:literal) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-
 /// The output that was judged, if the outcome holds all of it.
 pub fn whole_output<'a>(task: &Task<'_>, outcome: &'a Outcome) -> Option<&'a [u8]> {
     outcome.whole_output().filter(|_| task.problem.output_file.is_none() && task.jury.interactor.is_none())
@@ -39,8 +27,8 @@ pub fn whole_output<'a>(task: &Task<'_>, outcome: &'a Outcome) -> Option<&'a [u8
 /// For an output that differs from the answer.
 pub fn of_output(task: &Task<'_>, answer: Answer<'_>, outcome: &Outcome) -> Option<String> {
     let output = whole_output(task, outcome).filter(|_| answer.size <= LARGEST_ANSWER)?;
-    let (output, mut expected) = (std::str::from_utf8(output).ok()?, String::new());
-    text::open(answer.path, answer.content).ok()?.read_to_string(&mut expected).ok()?;
+    let output = std::str::from_utf8(output).ok()?;
+    let expected = String::from_utf8(text::bytes_of(answer.path, answer.content).ok()?).ok()?;
     compare::hints::of_difference(task.case.comparison(task.problem), &expected, output).map(str::to_owned)
 }
 

@@ -73,6 +73,11 @@ impl From<CaseResult> for Judged {
 }
 
 impl Judged {
+    /// Whether the result stands, or has yet to be confirmed by a run alone.
+    pub fn is_final(&self) -> bool {
+        !self.doubtful || self.result.retimed
+    }
+
     /// The grader's own failure.
     pub fn error(case: &CaseName, error: &Error) -> Self {
         CaseResult::without_run(case, Verdict::Je, Some(error.one_line())).into()

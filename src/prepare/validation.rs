@@ -1,6 +1,5 @@
 //! Holds inputs against a problem's grammars and validators.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::Workshop;
@@ -10,7 +9,7 @@ use crate::files::journal::Journal;
 use crate::files::text;
 use crate::grammar::Grammar;
 use crate::judge::tools;
-use crate::model::{Case, Digest, Error, IoContext, Problem, Result, Validator, ValidatorKind, with_constants};
+use crate::model::{Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable};
 
@@ -76,9 +75,7 @@ impl Check {
             (Some(stored), _) => return Ok(self.in_its_name(stored.as_deref())),
             (None, Way::Program(program, valid)) => tools::validate(runner, problem, program, valid, arguments, input)?,
             (None, Way::Grammar(grammar)) => {
-                let mut data = Vec::new();
-                text::open(input, problem.inputs)?.read_to_end(&mut data).cannot("read it", input)?;
-                grammar.validate(&data).err().map(|fault| fault.to_string())
+                grammar.validate(&text::bytes_of(input, problem.inputs)?).err().map(|fault| fault.to_string())
             }
         };
         key.inspect(|key| self.stored.append(*key, &message));

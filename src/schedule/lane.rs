@@ -127,10 +127,10 @@ impl<'a> Lane<'a> {
 
     pub fn record(&mut self, case: usize, judged: Judged) {
         self.running.remove(&case);
-        if judged.doubtful && !judged.result.retimed {
-            self.late.insert(case);
-        } else {
+        if judged.is_final() {
             self.result.cases[case] = judged.result;
+        } else {
+            self.late.insert(case);
         }
         self.settle();
     }

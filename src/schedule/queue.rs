@@ -185,9 +185,7 @@ impl<'a> Queue<'a> {
             Done::Judged { lane, case, judged } => {
                 let expected_to_pass =
                     self.lanes[lane].submission.expectation.as_ref().is_none_or(|expectation| expectation.is_correct());
-                self.failed |= expected_to_pass
-                    && judged.result.verdict != Verdict::Ac
-                    && (!judged.doubtful || judged.result.retimed);
+                self.failed |= expected_to_pass && judged.result.verdict != Verdict::Ac && judged.is_final();
                 self.advance(lane, |lane| lane.record(case, judged));
             }
         }

@@ -42,7 +42,7 @@ impl Store {
 
     /// Neither our own failure nor a time-out that is still to be confirmed is kept.
     pub fn put(&self, key: Digest, case: &Case, judged: &Judged) {
-        if judged.result.verdict != Verdict::Je && (!judged.doubtful || judged.result.retimed) {
+        if judged.result.verdict != Verdict::Je && judged.is_final() {
             self.0.append(key, &Record { result: judged.result.clone(), points: case.worth.points });
         }
     }

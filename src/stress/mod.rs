@@ -6,7 +6,6 @@ mod loose;
 mod search;
 mod shrink;
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,9 +16,7 @@ pub use self::search::Coverage;
 use self::search::Search;
 use crate::files::{paths, text};
 use crate::judge::Bench;
-use crate::model::{
-    Case, Counterexample, Digest, Error, IoContext, Problem, Program, Result, Start, SubmissionResult, Verdict,
-};
+use crate::model::{Case, Counterexample, Digest, Error, Problem, Program, Result, Start, SubmissionResult, Verdict};
 use crate::prepare::{self, Kit, Material, Workshop};
 use crate::sandbox::Sandbox;
 
@@ -130,8 +127,7 @@ impl<'a> Hunter<'a> {
     }
 
     fn failure_on(&self, arena: &Arena<'_>, bench: &mut Bench, path: &Path) -> Result<Option<Failure>> {
-        let mut input = Vec::new();
-        text::open(path, self.problem.inputs)?.read_to_end(&mut input).cannot("read it", path)?;
+        let input = text::bytes_of(path, self.problem.inputs)?;
         if let Some(complaint) = arena.complaint(bench, &input)? {
             return Err(Error::at(path, format!("is not a valid input: {complaint}")));
         }
@@ -190,9 +186,10 @@ impl<'a> Hunter<'a> {
             failure = again.filter(|again| again.is_like(&failure)).unwrap_or(failure);
         }
         let Failure { input, answer, result } = failure;
+        let hash = Digest::of(&input);
         let is_hidden_case = self
             .hidden_cases()
-            .any(|case| text::hash_of(&case.input, self.problem.inputs).is_ok_and(|hash| hash == Digest::of(&input)));
+            .any(|case| text::hash_of(&case.input, self.problem.inputs).is_ok_and(|own| own == hash));
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
         let public = !is_hidden_case && (!self.is_hidden(&start) || (minimal && (input.len() as u64) < start_bytes));
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));
@@ -203,7 +200,7 @@ impl<'a> Hunter<'a> {
             result,
             start,
             start_bytes,
-            shrunk: Digest::of(&input) != start_hash,
+            shrunk: hash != start_hash,
             valid: arena.is_guarded(),
             minimal,
             public,

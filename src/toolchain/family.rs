@@ -1,12 +1,11 @@
 //! What a table cannot say about a language: how its files refer to each other, and which of them starts the program.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::files::paths;
+use crate::files::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,10 +23,7 @@ pub enum Family {
 
 /// The first group of each match of a fixed pattern.
 macro_rules! captured {
-    ($pattern:literal, $text:expr) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
-        PATTERN.captures_iter($text).filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<&str>>()
-    }};
+    ($pattern:literal, $text:expr) => {{ pattern!($pattern).captures_iter($text).filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<&str>>() }};
 }
 
 impl Family {

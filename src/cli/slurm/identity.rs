@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 
 use crate::cli::workspace::Workspace;
 use crate::files::cache::Cache;
-use crate::files::paths;
-use crate::model::{Case, Digest, Include, Problem, Program, Submission, ValidatorKind};
+use crate::files::{paths, text};
+use crate::model::{Case, Content, Digest, Include, Problem, Program, Submission, ValidatorKind};
 use crate::toolchain::Sources;
 
 pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submission]) -> Digest {
@@ -58,5 +57,5 @@ fn grammars(problem: &Problem) -> impl Iterator<Item = &Path> {
 
 /// A file that cannot be read is for the tasks to report.
 fn content(path: &Path) -> Option<Digest> {
-    Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().into())
+    text::hash_of(path, Content::Bytes).ok()
 }

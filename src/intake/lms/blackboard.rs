@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Reading;
+use crate::files::text::pattern;
 use crate::files::{paths, settings};
 use crate::intake::IdKind;
 use crate::intake::piece::{Content, Piece, shared_prefix};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Reading;
 use crate::files::paths;
+use crate::files::text::pattern;
 use crate::intake::IdKind;
 use crate::intake::piece::{Content, Piece};
 use crate::model::Result;

@@ -1,14 +1,5 @@
 //! The downloads of learning management systems. A new one is a file here and a row in [`READERS`].
 
-/// A fixed pattern, compiled once.
-macro_rules! pattern {
-    ($pattern:literal) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-
 mod blackboard;
 mod brightspace;
 mod canvas;

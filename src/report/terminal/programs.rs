@@ -197,7 +197,7 @@ fn write_groups(submission: &SubmissionResult, out: &mut dyn Write) -> io::Resul
     writeln!(out)
 }
 
-fn out_of(score: Points, most: Points) -> String {
+pub(super) fn out_of(score: Points, most: Points) -> String {
     super::bound(most).map_or_else(|| score.to_string(), |most| format!("{score}/{most}"))
 }
 

@@ -80,9 +80,10 @@ fn row(solver: &SubmissionResult) -> [Cell; 7] {
     // With subtasks, the score is what such a solver is there to show.
     let part = solver.score.filter(|score| !solver.groups.is_empty() && score.0 > 0.0 && score.0 < solver.max_score.0);
     let remark = match solver.as_expected {
-        Some(true) => {
-            Cell::styled(GOOD, part.map_or("ok".to_owned(), |score| format!("ok, scores {score}/{}", solver.max_score)))
-        }
+        Some(true) => Cell::styled(
+            GOOD,
+            part.map_or("ok".to_owned(), |score| format!("ok, scores {}", programs::out_of(score, solver.max_score))),
+        ),
         Some(false) => Cell::styled(BAD, format!("FAILED: {}", reason.unwrap_or(solver.verdict.meaning()))),
         None => Cell::styled(DIM, reason.unwrap_or_default()),
     };
