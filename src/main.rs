@@ -3,10 +3,13 @@
 #![deny(unsafe_code)]
 
 mod analyse;
+mod app;
 mod cli;
 mod compare;
 mod discover;
+mod explain;
 mod files;
+mod grade;
 mod grammar;
 mod intake;
 mod judge;
@@ -16,6 +19,7 @@ mod report;
 mod sandbox;
 mod schedule;
 mod stress;
+mod syntax;
 mod toolchain;
 
 fn main() -> std::process::ExitCode {

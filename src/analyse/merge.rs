@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::{audit, insight};
 use crate::judge::{Scheme, Skipper, Skipping, expectation};
 use crate::model::{
-    CaseResult, Command, Error, Piece, ProblemResult, Result, Results, ShardNotes, SubmissionResult, Verdict, listed,
+    CaseResult, Command, Error, ProblemResult, Result, Results, ShardNotes, ShardPart, SubmissionResult, Verdict,
+    listed,
 };
 
 pub struct Merged {
@@ -35,7 +36,7 @@ pub fn merge(mut files: Vec<(PathBuf, Results)>) -> Result<Merged> {
     // A shard's changes speak of its own part alone, and must not stand for the whole.
     whole.changes = None;
 
-    let mut pieces: BTreeMap<usize, Vec<(Piece, SubmissionResult)>> = BTreeMap::new();
+    let mut pieces: BTreeMap<usize, Vec<(ShardPart, SubmissionResult)>> = BTreeMap::new();
     let mut seen: BTreeMap<usize, (PathBuf, bool)> = BTreeMap::new();
     for (path, notes, results) in shards {
         let mismatch = |what: String| {
@@ -146,7 +147,7 @@ fn add_new(list: &mut Vec<String>, more: &[String]) {
 }
 
 /// One submission from its pieces, skipped and scored as if it had been judged in one place.
-fn join(mut pieces: Vec<(Piece, SubmissionResult)>, whole: &Results) -> Option<SubmissionResult> {
+fn join(mut pieces: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Option<SubmissionResult> {
     let problem = whole.problem(&pieces[0].1.problem)?;
     // A build that failed in one place decides for all. Our own failure outranks the program's.
     let unbuilt = pieces

@@ -16,7 +16,7 @@ use crate::model::{Content, Error, IoContext, Problem, Result};
 use crate::report::answers::Tally;
 use crate::report::progress::Progress;
 use crate::sandbox::interrupt;
-use crate::schedule::{self, Site};
+use crate::schedule::{self, ProblemState};
 use crate::toolchain::Builder;
 
 /// Write missing answer files from the reference
@@ -39,11 +39,13 @@ impl Answers {
     pub fn execute(self) -> Result<Standing> {
         let workspace = self.problems.open(Beside::Ignored, None)?;
         let stored = &workspace.discovery.problems;
-        if let Some(problem) = stored.iter().find(|problem| problem.read_only && !problem.cases.is_empty()) {
+        if let Some(problem) = stored.iter().find(|problem| problem.is_read_only() && !problem.cases.is_empty()) {
             let fix = "choose other problems with -p; `run` and `grade` take missing answers from the reference anyway";
-            return Err(
-                Error::at(&problem.folder, "is a package or in an archive, which ojgrade never writes into").fix(fix)
-            );
+            return Err(Error::at(
+                &problem.origin.folder,
+                "is a package or in an archive, which ojgrade never writes into",
+            )
+            .fix(fix));
         }
         if stored.iter().all(|problem| problem.solvers.is_empty()) {
             let fix = "name a solver with --reference, or put one in reference/<problem>/ beside the cases folder";
@@ -58,15 +60,15 @@ impl Answers {
         let engine = self.engine.start(&workspace, [])?;
         let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
         let progress = Progress::start();
-        let (_, sites) =
-            schedule::judge_all(&schedule::Plan { problems: &bare, ..engine.plan(&workspace, &builder) }, &|event| {
-                progress.hear(event)
-            })?;
+        let (_, sites) = schedule::judge_all(
+            &schedule::Plan { problems: &bare, ..engine.plan(&workspace, &builder, crate::model::Purpose::Answers) },
+            &|event| progress.hear(event),
+        )?;
         drop(progress);
 
         let mut tally = Tally::default();
         for (problem, site) in stored.iter().zip(&sites).filter(|_| !interrupt::requested()) {
-            let places = discover::answer_places(&problem.folder, &walk::files(&problem.folder, None)?);
+            let places = discover::answer_places(&problem.origin.folder, &walk::files(&problem.origin.folder, None)?);
             for index in 0..problem.cases.len() {
                 if let Err(error) = self.write_answer(problem, site, index, &places, &mut tally) {
                     tally.errors.push(error.to_string());
@@ -81,13 +83,13 @@ impl Answers {
     fn write_answer(
         &self,
         problem: &Problem,
-        site: &Site<'_>,
+        site: &ProblemState<'_>,
         index: usize,
         places: &HashMap<PathBuf, PathBuf>,
         tally: &mut Tally,
     ) -> Result<()> {
         let case = &problem.cases[index];
-        let Some(material) = site.materials[index].get() else { return Ok(()) };
+        let Some(material) = site.prepared_cases[index].get() else { return Ok(()) };
         let made = material.answer(site.problem, &site.problem.cases[index])?;
         let copy_to = |target: &Path| {
             let mut output = text::open(made.path, Content::Bytes)?;
@@ -97,7 +99,8 @@ impl Answers {
             let place = places.get(&case.input).ok_or_else(|| Error::at(&case.input, "was removed meanwhile"))?;
             return copy_to(place).map(|path| tally.written.push(path));
         };
-        let (mut expected, mut output) = (text::open(stored, problem.answers)?, text::open(made.path, made.content)?);
+        let (mut expected, mut output) =
+            (text::open(stored, problem.contents.answers)?, text::open(made.path, made.content)?);
         match Comparator::default()
             .compare(&problem.comparison, &mut expected, &mut output)
             .cannot("read it", stored)?

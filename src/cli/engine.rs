@@ -8,12 +8,12 @@ use clap::{Args, ValueEnum};
 
 use super::slurm;
 use super::workspace::Workspace;
-use crate::files::cache::Cache;
-use crate::model::{Command, Error, Problem, Result, Size, Tier};
-use crate::prepare::Workshop;
+use crate::files::cache::{Cache, Reuse};
+use crate::model::{Error, Problem, Purpose, Result, Size, Tier};
+use crate::prepare::Preparation;
 use crate::report::style;
 use crate::sandbox::{Sandbox, interrupt, machine};
-use crate::schedule::Plan;
+use crate::schedule::{Coverage, OnFailure, Plan};
 use crate::toolchain::Builder;
 
 #[derive(Args, Clone)]
@@ -46,7 +46,7 @@ pub struct Engine {
     pub jobs: usize,
     /// What `-j` said, if it was given.
     pub asked_jobs: Option<usize>,
-    reuse: bool,
+    reuse: Reuse,
 }
 
 impl EngineFlags {
@@ -71,7 +71,7 @@ impl EngineFlags {
         secrets.push(slurm::SHARED.into());
         secrets.extend(workspace.unpacker.folders());
         for problem in problems {
-            secrets.push(problem.folder.clone());
+            secrets.push(problem.origin.folder.clone());
             secrets.extend(problem.tool_programs().map(|tool| tool.path.clone()));
             secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));
         }
@@ -96,7 +96,7 @@ impl EngineFlags {
             sandbox,
             jobs: asked_jobs.unwrap_or_else(|| default_jobs(problems)),
             asked_jobs,
-            reuse: !self.fresh,
+            reuse: if self.fresh { Reuse::Nothing } else { Reuse::Stored },
         })
     }
 }
@@ -114,26 +114,15 @@ impl Engine {
     }
 
     /// A plan that judges nothing yet.
-    pub fn plan<'a>(&'a self, workspace: &'a Workspace, builder: &'a Builder<'a>) -> Plan<'a> {
+    pub fn plan<'a>(&'a self, workspace: &'a Workspace, builder: &'a Builder<'a>, purpose: Purpose) -> Plan<'a> {
         Plan {
-            command: Command::Run,
             problems: &workspace.discovery.problems,
             submissions: &[],
-            workshop: Workshop {
-                builder,
-                cache: &self.cache,
-                reuse: self.reuse,
-                fingerprints: false,
-                time_reference: true,
-                validate: false,
-            },
+            preparation: Preparation { builder, cache: &self.cache, reuse: self.reuse, purpose },
             sandbox: &self.sandbox,
             jobs: self.jobs,
-            prepare_all: true,
-            filtered: workspace.filtered,
-            all_cases: false,
-            fail_fast: false,
-            skip_unavailable: false,
+            coverage: if workspace.filtered { Coverage::Selected } else { Coverage::Decisive },
+            on_failure: OnFailure::GoOn,
             repeats: 1,
             shard: None,
         }

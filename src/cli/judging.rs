@@ -10,10 +10,12 @@ use super::shrink;
 use super::slurm::{self, SlurmFlags};
 use super::workspace::Workspace;
 use crate::analyse::{audit, slowdown};
-use crate::files::paths;
-use crate::model::{ChangeKind, Command, Error, Problem, Result, Results, Shard, Submission, Work};
+
+use crate::model::{
+    ChangeKind, Command, Error, IfUnavailable, Problem, Purpose, Reader, Result, Results, Shard, Submission, Work,
+};
 use crate::report::progress::Progress;
-use crate::schedule::{self, Plan};
+use crate::schedule::{self, Coverage, OnFailure, Plan};
 use crate::toolchain::Builder;
 
 /// How often a program that seems slower, and the reference beside it, are run to confirm that.
@@ -111,7 +113,8 @@ impl Assignment<'_> {
     /// Judges one shard, or everything, on this machine.
     pub fn judge_shard(&self, submissions: &[Submission], shard: Option<Shard>, jobs: usize) -> Result<Results> {
         self.judge_here(submissions, |plan| {
-            (plan.fail_fast, plan.repeats) = (self.flags.fail_fast, self.flags.repeat.get().into());
+            (plan.on_failure, plan.repeats) =
+                (if self.flags.fail_fast { OnFailure::Stop } else { OnFailure::GoOn }, self.flags.repeat.get().into());
             (plan.shard, plan.jobs) = (shard, jobs);
         })
     }
@@ -121,14 +124,20 @@ impl Assignment<'_> {
         let Self { command, workspace, engine, skip_unavailable, .. } = *self;
         let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
         let builder = Builder::new(&workspace.config.languages, &engine.cache, programs);
-        let (all_cases, prepare_all) = (self.flags.all_cases, command == Command::Verify);
-        let mut plan =
-            Plan { command, submissions, prepare_all, all_cases, skip_unavailable, ..engine.plan(workspace, &builder) };
-        (plan.workshop.time_reference, plan.workshop.validate) =
-            (command != Command::Verify, command == Command::Verify);
+        let recorded =
+            self.fingerprints || self.baseline.is_some() || self.flags.shard.is_some() || self.flags.slurm.is_task();
+        let purpose = match command {
+            Command::Run => Purpose::Run(if recorded { Reader::File } else { Reader::Terminal }),
+            Command::Grade => Purpose::Grade,
+            Command::Verify => {
+                Purpose::Verify(if skip_unavailable { IfUnavailable::Skip } else { IfUnavailable::Fail })
+            }
+        };
+        let mut plan = Plan { submissions, ..engine.plan(workspace, &builder, purpose) };
+        if self.flags.all_cases && !workspace.filtered {
+            plan.coverage = Coverage::Every;
+        }
         adjust(&mut plan);
-        plan.workshop.fingerprints =
-            self.fingerprints || plan.command != Command::Run || self.baseline.is_some() || plan.shard.is_some();
 
         let progress = Progress::start();
         let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
@@ -140,7 +149,7 @@ impl Assignment<'_> {
             .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
         for submission in &mut results.submissions {
             let messages = submission.cases.iter_mut().map(|case| &mut case.message).chain([&mut submission.message]);
-            messages.flatten().for_each(|message| *message = paths::with_archive_names(message));
+            messages.flatten().for_each(|message| *message = workspace.unpacker.rename(message));
         }
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         Ok(results)
@@ -164,8 +173,7 @@ impl Assignment<'_> {
                 solvers.filter(|solver| solver.problem == suspect.problem && Some(&solver.name) == reference.as_ref());
             let pair: Vec<Submission> = [suspect.clone()].into_iter().chain(reference).collect();
             let measured = self.judge_here(&pair, |plan| {
-                (plan.command, plan.repeats, plan.jobs, plan.prepare_all) = (Command::Run, CONFIRMING_RUNS, 1, false);
-                (plan.workshop.time_reference, plan.workshop.validate) = (false, false);
+                (plan.preparation.purpose, plan.repeats, plan.jobs) = (Purpose::Measure, CONFIRMING_RUNS, 1);
             })?;
             slowdown::adopt_times(results, &measured.submissions[0], measured.submissions.get(1));
         }

@@ -126,7 +126,11 @@ pub fn submission(path: &Path, workspace: &Workspace) -> Result<Submission> {
     }
     let (name, absolute) = (paths::relative(path), paths::absolute(path));
     let at_home = || {
-        workspace.discovery.problems.iter().position(|problem| absolute.starts_with(paths::absolute(&problem.folder)))
+        workspace
+            .discovery
+            .problems
+            .iter()
+            .position(|problem| absolute.starts_with(paths::absolute(&problem.origin.folder)))
     };
     let found = match workspace.discovery.matcher.by_name(&absolute) {
         found @ (Match::Nothing | Match::Ambiguous) => at_home().map_or(found, Match::Problem),

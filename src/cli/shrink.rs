@@ -20,7 +20,7 @@ pub fn attach_counterexamples(
     submissions: &[Submission],
 ) -> Result<()> {
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
-    let workshop = engine.plan(workspace, &builder).workshop;
+    let preparation = engine.plan(workspace, &builder, crate::model::Purpose::Stress).preparation;
     let hunt = Hunt { seed: 1, tries: u64::MAX, budget: BUDGET, goal: Goal::KnownFailure };
     for (index, problem) in workspace.discovery.problems.iter().enumerate() {
         let own = submissions.iter().zip(&mut results.submissions).filter(|(submission, result)| {
@@ -31,7 +31,7 @@ pub fn attach_counterexamples(
         if failing.is_empty() {
             continue;
         }
-        let hunter = Hunter::new(problem, workshop, &engine.sandbox, engine.jobs)?;
+        let hunter = Hunter::new(problem, preparation, &engine.sandbox, engine.jobs)?;
         for (program, result) in failing.into_iter().take_while(|_| !interrupt::requested()) {
             match hunter.hunt(program, result, hunt) {
                 Ok(catch) => result.counterexample = catch.finding.map(|finding| Box::new(finding.example)),

@@ -59,21 +59,24 @@ impl Stress {
         let submissions = [run::submission(&self.program, &workspace)?];
         workspace.check_judgeable(&submissions)?;
         let problem = &workspace.discovery.problems[submissions[0].problem];
-        if self.add && (problem.read_only || !problem.cases.iter().all(|case| paths::extension(&case.input) == "in")) {
-            return Err(Error::at(&problem.folder, "is not in ojgrade's own layout, so no case can be added to it")
-                .fix("use --save"));
+        if self.add
+            && (problem.is_read_only() || !problem.cases.iter().all(|case| paths::extension(&case.input) == "in"))
+        {
+            return Err(Error::at(
+                &problem.origin.folder,
+                "is not in ojgrade's own layout, so no case can be added to it",
+            )
+            .fix("use --save"));
         }
         let engine = self.engine.start(&workspace, [])?;
         let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
         // The stored cases come first: they settle the time limit, and may already hold a failure.
-        let mut plan = Plan {
+        let plan = Plan {
             submissions: &submissions,
-            prepare_all: false,
-            fail_fast: true,
+            on_failure: schedule::OnFailure::Stop,
             jobs: 1,
-            ..engine.plan(&workspace, &builder)
+            ..engine.plan(&workspace, &builder, crate::model::Purpose::Measure)
         };
-        plan.workshop.time_reference = false;
         let (results, _) = schedule::judge_all(&plan, &|_| {})?;
         let judged = &results.submissions[0];
         if matches!(judged.verdict, Verdict::Ce | Verdict::Je) {
@@ -83,7 +86,7 @@ impl Stress {
 
         let goal = self.from.as_deref().map_or(Goal::AnyFailure, Goal::From);
         let hunt = Hunt { seed: self.seed, tries: self.tries, budget: self.budget.duration(), goal };
-        let catch = Hunter::new(problem, plan.workshop, &engine.sandbox, engine.jobs)?.hunt(
+        let catch = Hunter::new(problem, plan.preparation, &engine.sandbox, engine.jobs)?.hunt(
             &Program::at(&self.program),
             judged,
             hunt,
@@ -183,11 +186,11 @@ fn add(finding: &Finding, problem: &Problem) -> Result<()> {
         .cases
         .iter()
         .chain(&problem.set_aside)
-        .find(|case| text::hash_of(&case.input, problem.inputs).is_ok_and(|own| own == hash))
+        .find(|case| text::hash_of(&case.input, problem.contents.inputs).is_ok_and(|own| own == hash))
     {
         style::note(format!("it is already the case {}", twin.name));
         return Ok(());
     }
-    let folder = problem.folder.join(problem.groups.last().map_or("stress", |group| &group.name));
+    let folder = problem.origin.folder.join(problem.groups.last().map_or("stress", |group| &group.name));
     write_case(finding, &folder.join(format!("found-{}", &hash.to_string()[..8])))
 }

@@ -77,7 +77,7 @@ impl Workspace {
             .enumerate()
             .flat_map(|(problem, its)| its.solvers.iter().map(move |solver| (problem, solver)));
         let submission = |(problem, solver): (usize, &Solver)| Submission {
-            name: paths::relative(&solver.program.path),
+            name: self.unpacker.shown(&solver.program.path),
             author: None,
             problem,
             work: Work::Program(solver.program.clone()),

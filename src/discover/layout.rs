@@ -12,11 +12,11 @@ pub struct Layout {
     /// A folder that holds one of these files is a problem in this layout.
     pub markers: &'static [&'static str],
     /// Fills in the cases with their worth, and whatever else the layout states, noting that in `origins`.
-    pub load: fn(&mut Site<'_>, &mut Problem) -> Result<()>,
+    pub load: fn(&mut ProblemFolder<'_>, &mut Problem) -> Result<()>,
 }
 
 /// The folder that a layout reads.
-pub struct Site<'a> {
+pub struct ProblemFolder<'a> {
     pub folder: &'a Path,
     /// Every file below it that is not litter.
     pub files: Vec<PathBuf>,

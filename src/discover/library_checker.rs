@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use super::plain;
 use crate::files::text;
 use crate::model::{Error, Problem, Result};
@@ -11,18 +11,18 @@ pub fn is_marker(file: &Path) -> bool {
     file.ends_with("info.toml") && text::read(file).is_ok_and(|info| info.contains("[[tests]]"))
 }
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let folders = ["in", "out"].map(|name| site.folder.join(name));
-    site.files.retain(|file| folders.iter().any(|folder| file.starts_with(folder)));
-    plain::load(site, problem)?;
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    let folders = ["in", "out"].map(|name| source.folder.join(name));
+    source.files.retain(|file| folders.iter().any(|folder| file.starts_with(folder)));
+    plain::load(source, problem)?;
     if problem.cases.is_empty() || problem.cases.iter().any(|case| case.answer.is_none()) {
-        return Err(Error::at(site.folder, "is a Library Checker problem whose tests are not generated")
+        return Err(Error::at(source.folder, "is a Library Checker problem whose tests are not generated")
             .fix("run that repository's generate.py on it first"));
     }
-    if !site.folder.join("problem.toml").exists() {
-        site.warnings.push(format!(
+    if !source.folder.join("problem.toml").exists() {
+        source.warnings.push(format!(
             "{}: Library Checker's checker and time limit are not read; state them in a problem.toml there",
-            site.folder.display()
+            source.folder.display()
         ));
     }
     Ok(())

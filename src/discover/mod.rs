@@ -28,12 +28,12 @@ pub use packed::{Contents, open};
 pub use settings::{Amount, Overrides, globs};
 pub use solvers::{Beside, entry_files};
 
-use self::layout::Site;
+use self::layout::ProblemFolder;
 use self::settings::Settings;
 use self::tree::Found;
 use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
-use crate::model::{Error, Problem, Result, listed};
+use crate::model::{Error, OriginKind, Problem, Result, listed};
 use crate::toolchain::Languages;
 
 /// Where and how to look.
@@ -63,7 +63,7 @@ pub struct Discovery {
 
 pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let (root, Contents { mut found, leftovers }) = (search.root, contents);
-    tree::name(root, &mut found);
+    tree::name(root, &mut found, search.unpacker);
     if found.is_empty() {
         let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example";
         return Err(Error::at(root, "holds no cases").fix(fix));
@@ -83,7 +83,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
         })
         .collect();
     let names = loaded.iter().map(|(found, problem, _)| {
-        (found.name.clone(), problem.as_ref().map(|p| p.aliases.clone()).unwrap_or_default())
+        (found.name.clone(), problem.as_ref().map(|p| p.names.aliases.clone()).unwrap_or_default())
     });
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
@@ -106,7 +106,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     }
     let languages = &search.config.languages;
     if let Some(reference) = search.reference {
-        solvers::assign(reference, &mut problems, &matcher, languages)?;
+        solvers::assign(reference, &mut problems, &matcher, search)?;
     }
     let strays = if search.beside == Beside::Solvers && search.selected.is_empty() {
         strays(root, leftovers, &problems, languages)
@@ -121,16 +121,18 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     let (config, folder) = (search.config, found.folder.as_path());
     let own = Settings::of_problem(folder)?;
     let mut problem = Problem::new(&found.name, folder, found.layout.name);
-    problem.read_only = found.layout.is_package() || paths::in_archive(folder).is_some();
+    if found.layout.is_package() || search.unpacker.in_archive(folder).is_some() {
+        problem.origin.kind = OriginKind::Package;
+    }
     config.defaults.apply(&mut problem, &config.languages)?;
-    let mut site = Site {
+    let mut source = ProblemFolder {
         folder,
         files: std::mem::take(&mut found.files),
         languages: &config.languages,
         warnings,
         unpacker: search.unpacker,
     };
-    (found.layout.load)(&mut site, &mut problem)?;
+    (found.layout.load)(&mut source, &mut problem)?;
     if problem.cases.is_empty() {
         return Err(
             Error::at(folder, "this problem has no cases").fix("add inputs as NAME.in, with answers as NAME.out")
@@ -143,7 +145,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     if search.reference.is_none() {
         // A package says which of its programs are solvers.
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
-        solvers::find(&mut problem, beside, &config.languages)?;
+        solvers::find(&mut problem, beside, search)?;
     }
     Ok(problem)
 }

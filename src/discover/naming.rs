@@ -35,7 +35,7 @@ pub enum Naming {
 
 /// What a file is to a case.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Role<'a> {
+pub struct CaseFile<'a> {
     pub naming: Naming,
     pub side: Side,
     /// The folder that holds both sides of the case.
@@ -46,38 +46,38 @@ pub struct Role<'a> {
 
 /// The role of each file that has one, by its path below `base`. Any file may happen to be named `input.txt` or to lie
 /// in `in/`, so the judges' own namings count only in a folder where an input and an answer match.
-pub fn roles<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, Role<'a>)> {
-    let guesses: Vec<Option<Role<'a>>> = files.iter().map(|file| by_judge(base, file)).collect();
+pub fn roles<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseFile<'a>)> {
+    let guesses: Vec<Option<CaseFile<'a>>> = files.iter().map(|file| by_judge(base, file)).collect();
     let of_side = |side| guesses.iter().flatten().filter(move |role| role.side == side);
     let answers: HashSet<_> = of_side(Side::Answer).map(|role| (role.naming, role.folder, &role.name)).collect();
-    let is_paired = |role: &Role<'_>| answers.contains(&(role.naming, role.folder, &role.name));
+    let is_paired = |role: &CaseFile<'_>| answers.contains(&(role.naming, role.folder, &role.name));
     let in_use: HashSet<_> =
         of_side(Side::Input).filter(|role| is_paired(role)).map(|role| (role.naming, role.folder)).collect();
-    let holds = |role: &&Role<'a>| {
+    let holds = |role: &&CaseFile<'a>| {
         in_use.contains(&(role.naming, role.folder)) && (role.naming != Naming::Swea || is_paired(role))
     };
-    let role = |(file, guess): (&'a PathBuf, &Option<Role<'a>>)| {
+    let role = |(file, guess): (&'a PathBuf, &Option<CaseFile<'a>>)| {
         Some((file.as_path(), guess.as_ref().filter(holds).cloned().or_else(|| by_extension(file))?))
     };
     files.iter().zip(&guesses).filter_map(role).collect()
 }
 
-fn by_extension(file: &Path) -> Option<Role<'_>> {
+fn by_extension(file: &Path) -> Option<CaseFile<'_>> {
     let side = match paths::extension(file).as_str() {
         "in" if !is_build_file(file) => Side::Input,
         "out" | "ans" => Side::Answer,
         _ => return None,
     };
-    Some(Role { naming: Naming::Extension, side, folder: file.parent()?, name: paths::stem(file) })
+    Some(CaseFile { naming: Naming::Extension, side, folder: file.parent()?, name: paths::stem(file) })
 }
 
-fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<Role<'a>> {
+fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
     let (folder, name) = (file.parent()?, paths::file_name(file));
     let holder = paths::file_name(folder).to_ascii_lowercase();
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let sides = [(Side::Input, "I.", "in", "input"), (Side::Answer, "O.", "out", "output")];
     for (side, letter, short, long) in sides {
-        let role = |naming, folder, name: &str| Some(Role { naming, side, folder, name: name.to_owned() });
+        let role = |naming, folder, name: &str| Some(CaseFile { naming, side, folder, name: name.to_owned() });
         if (holder == short || holder == long) && folder != base {
             let stem =
                 [".txt", ".in", ".out", ".ans"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
@@ -123,7 +123,7 @@ pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf
     let uses = |ending: &str| answers().any(|used| used == ending);
     let ending = if uses("ans") { "ans" } else { "out" };
     let keeps_ending = uses("in");
-    let place = |input: &Path, role: &Role<'_>| {
+    let place = |input: &Path, role: &CaseFile<'_>| {
         let name = paths::file_name(input);
         match role.naming {
             Naming::Extension => input.with_extension(ending),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use crate::files::paths;
 use crate::model::{Error, Millis, Points, Problem, Result, Size, TimeLimit};
 
@@ -14,8 +14,8 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn new(site: &Site<'_>, name: &str) -> Self {
-        Self { path: site.folder.join(name), folder: site.folder.to_owned() }
+    pub fn new(source: &ProblemFolder<'_>, name: &str) -> Self {
+        Self { path: source.folder.join(name), folder: source.folder.to_owned() }
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
@@ -73,12 +73,12 @@ impl Manifest {
 
     /// Notes that these settings came from here.
     pub fn states(&self, problem: &mut Problem, keys: &[&'static str]) {
-        problem.origins.extend(keys.iter().map(|&key| (key, paths::file_name(&self.path))));
+        problem.origin.settings.extend(keys.iter().map(|&key| (key, paths::file_name(&self.path))));
     }
 }
 
 /// A pattern that is matched from the start of a name, as Python's `re.match` does.
-pub fn pattern(manifest: &Manifest, text: &str) -> Result<regex_lite::Regex> {
-    regex_lite::Regex::new(&format!("^(?:{text})"))
+pub fn pattern(manifest: &Manifest, text: &str) -> Result<regex::Regex> {
+    regex::Regex::new(&format!("^(?:{text})"))
         .map_err(|error| manifest.unsupported(format!("the pattern `{text}` ({error})")))
 }

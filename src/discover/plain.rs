@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::{PLAIN, Site};
+use super::layout::{PLAIN, ProblemFolder};
 use super::naming::{self, Naming, Side};
 use super::scoring;
 use crate::files::{paths, settings, text};
 use crate::model::{Case, Content, Error, Group, Points, Problem, Result, Scoring, listed};
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    settings::refuse_misnamed(&site.folder.join("problem.toml"), &site.files)?;
-    let mut roles = naming::roles(site.folder, &site.files);
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    settings::refuse_misnamed(&source.folder.join("problem.toml"), &source.files)?;
+    let mut roles = naming::roles(source.folder, &source.files);
     // Beside other cases, input.txt and output.txt are what is left of trying a program by hand.
     if roles.iter().any(|(_, role)| role.side == Side::Input && role.naming != Naming::Swea) {
         roles.retain(|(_, role)| role.naming != Naming::Swea);
@@ -20,7 +20,7 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     let mut files: Vec<(String, Side, PathBuf)> = roles
         .into_iter()
         .map(|(path, role)| {
-            (paths::readable(paths::below(role.folder, site.folder).join(role.name)), role.side, path.to_owned())
+            (paths::readable(paths::below(role.folder, source.folder).join(role.name)), role.side, path.to_owned())
         })
         .collect();
     let folded = |name: &str| name.bytes().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>();
@@ -40,7 +40,7 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
                 .filter(|(other, ..)| inputs.len() == 1 || other == name)
                 .map(|(.., path)| path.as_path())
                 .collect();
-            let answer = one_answer(&own, site.warnings)?;
+            let answer = one_answer(&own, source.warnings)?;
             problem.cases.push(Case {
                 name: name.as_str().into(),
                 input: input.clone(),
@@ -56,15 +56,15 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         }
     }
     if !orphans.is_empty() {
-        site.warnings.push(format!("{}: an answer with no input, and so not used", listed(orphans, 5)));
+        source.warnings.push(format!("{}: an answer with no input, and so not used", listed(orphans, 5)));
     }
     problem.cases.sort_by(|a, b| paths::natural_order(&a.name, &b.name));
     scoring::share_equally(problem);
     if naming == Naming::Coci {
         group_by_subtask(problem);
     }
-    if problem.layout == PLAIN.name {
-        problem.layout = layout_name(naming, problem);
+    if problem.origin.layout == PLAIN.name {
+        problem.origin.layout = layout_name(naming, problem);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::matching::{Match, Matcher};
-use super::tree;
+use super::{Search, tree};
 use crate::files::{paths, text, walk};
 use crate::model::{Error, Expectation, IoContext, NamedFile, Problem, Program, Result, Rule, Solver, Verdict};
 use crate::toolchain::Languages;
@@ -29,8 +29,9 @@ const TOOL_NAMES: [&str; 9] =
     ["check", "checker", "validate", "validator", "gen", "generate", "generator", "interactor", "interact"];
 
 /// Adds the solvers in `reference/<problem>/`, else perhaps those beside the cases.
-pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Result<()> {
-    if let Some(folder) = reference_folder(problem) {
+pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Result<()> {
+    let languages = &search.config.languages;
+    if let Some(folder) = reference_folder(problem, search) {
         problem.solvers.extend(in_folder(&folder, languages)?);
     }
     if problem.solvers.is_empty() && beside == Beside::Solvers {
@@ -41,9 +42,9 @@ pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Res
                 && !tools.contains(&paths::absolute(path))
                 && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
         };
-        let home = tree::home(&problem.folder);
-        problem.solvers = in_folder(&problem.folder, languages)?;
-        if problem.solvers.is_empty() && home != paths::tidy(&problem.folder) {
+        let home = tree::home(&problem.origin.folder, search.unpacker);
+        problem.solvers = in_folder(&problem.origin.folder, languages)?;
+        if problem.solvers.is_empty() && home != paths::tidy(&problem.origin.folder) {
             problem.solvers =
                 in_folder(&home, languages)?.into_iter().filter(|solver| solver.program.path.is_file()).collect();
         }
@@ -62,9 +63,10 @@ pub fn find(problem: &mut Problem, beside: Beside, languages: &Languages) -> Res
     Ok(())
 }
 
-fn reference_folder(problem: &Problem) -> Option<PathBuf> {
-    let beside_archive = || reference_for(Path::new(&paths::in_archive(&problem.folder)?), &problem.name);
-    reference_for(&problem.folder, &problem.name).or_else(beside_archive)
+fn reference_folder(problem: &Problem, search: &Search<'_>) -> Option<PathBuf> {
+    let beside_archive =
+        || reference_for(Path::new(&search.unpacker.in_archive(&problem.origin.folder)?), &problem.name);
+    reference_for(&problem.origin.folder, &problem.name).or_else(beside_archive)
 }
 
 fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
@@ -76,7 +78,8 @@ fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// Gives the problems the solver at `reference`, or the tree of solvers there, in place of their own.
-pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, languages: &Languages) -> Result<()> {
+pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, search: &Search<'_>) -> Result<()> {
+    let languages = &search.config.languages;
     let is_folder = reference.metadata().cannot("read it", reference)?.is_dir();
     let mut given: Vec<Vec<Solver>> = vec![Vec::new(); problems.len()];
     let mut loose = if is_folder { in_folder(reference, languages)? } else { vec![correct(reference)] };
@@ -102,7 +105,7 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, lan
     for (problem, solvers) in problems.iter_mut().zip(given) {
         let named = problem.reference.as_ref().map(|named| paths::absolute(&named.path));
         if solvers.is_empty() {
-            find(problem, Beside::Ignored, languages)?;
+            find(problem, Beside::Ignored, search)?;
         } else {
             problem.reference = solvers
                 .iter()

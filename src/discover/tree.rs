@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN};
 use super::library_checker;
 use super::naming::{self, Naming, Side};
+use crate::files::archive::Unpacker;
 use crate::files::paths;
 
 /// Folders that are a part of a problem, not a problem.
@@ -24,9 +25,9 @@ fn is_part(folder: &Path) -> bool {
 }
 
 /// The folder whose name a problem goes by, which is the parent of `tests` and the like.
-pub fn home(folder: &Path) -> PathBuf {
+pub fn home(folder: &Path, unpacker: &Unpacker) -> PathBuf {
     let absolute = paths::absolute(folder);
-    let is_generic = |folder: &&Path| (is_part(folder) || folder.ends_with("cases")) && !paths::is_archive_root(folder);
+    let is_generic = |folder: &&Path| (is_part(folder) || folder.ends_with("cases")) && !unpacker.is_root(folder);
     let generic = absolute.ancestors().take_while(is_generic).count();
     paths::tidy(&std::iter::repeat_n("..", generic.min(2)).fold(folder.to_owned(), |folder, up| folder.join(up)))
 }
@@ -50,14 +51,14 @@ pub fn find(root: &Path, files: Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
 }
 
 /// Names the problems that were found below `root`, and puts them in that order.
-pub fn name(root: &Path, found: &mut [Found]) {
-    let names: Vec<String> = found.iter().map(own_name).collect();
+pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
+    let names: Vec<String> = found.iter().map(|found| own_name(found, unpacker)).collect();
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
     names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
-    let shown_root = PathBuf::from(paths::relative(root));
+    let shown_root = PathBuf::from(unpacker.shown(root));
     for (problem, name) in found.iter_mut().zip(&names) {
         problem.name = if uses[name.as_str()] > 1 {
-            let place = paths::in_archive(&problem.folder).map(PathBuf::from);
+            let place = unpacker.in_archive(&problem.folder).map(PathBuf::from);
             paths::readable(
                 place.as_ref().map_or(paths::below(&problem.folder, root), |place| paths::below(place, &shown_root)),
             )
@@ -72,10 +73,10 @@ pub fn name(root: &Path, found: &mut [Found]) {
 }
 
 /// Polygon adds the revision to the name of an export, and the system to that of a full one: `short-name-7$linux`.
-fn own_name(found: &Found) -> String {
-    let name = paths::file_name(&paths::absolute(&home(&found.folder)));
+fn own_name(found: &Found, unpacker: &Unpacker) -> String {
+    let name = paths::file_name(&paths::absolute(&home(&found.folder, unpacker)));
     let full = name.strip_suffix("$linux").or_else(|| name.strip_suffix("$windows"));
-    let Some(export) = full.or(paths::is_archive_root(&found.folder).then_some(name.as_str())) else { return name };
+    let Some(export) = full.or(unpacker.is_root(&found.folder).then_some(name.as_str())) else { return name };
     match export.rsplit_once('-') {
         Some((short, revision)) if found.layout.markers.contains(&"problem.xml") && revision.parse::<u32>().is_ok() => {
             short.to_owned()

@@ -1,6 +1,7 @@
 //! Unpacks zip and tar archives into a temporary folder, within stated limits.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -11,7 +12,6 @@ use tempfile::TempDir;
 use super::{paths, text};
 use crate::model::{Error, Result, Size};
 
-pub(super) const FOLDER_PREFIX: &str = "ojgrade-unpacked-";
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar.gz", ".tgz", ".tar"];
 /// The most folders in an entry's path.
 const MOST_DEPTH: usize = 40;
@@ -71,11 +71,13 @@ pub struct Unpacker {
     /// One for all archives, since every sandbox has to hide it.
     holder: OnceCell<TempDir>,
     count: Cell<usize>,
+    /// Each folder, and the name by which the user knows its archive.
+    names: RefCell<BTreeMap<PathBuf, PathBuf>>,
 }
 
 impl Unpacker {
     pub fn new(interrupted: fn() -> bool) -> Self {
-        Self { interrupted, holder: OnceCell::new(), count: Cell::new(0) }
+        Self { interrupted, holder: OnceCell::new(), count: Cell::new(0), names: RefCell::default() }
     }
 
     /// Returns a folder that is named like the archive and holds its entries. Paths below it are shown to the user as
@@ -120,7 +122,8 @@ impl Unpacker {
             _ => target.unzip(file),
         };
         unpacked.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
-        paths::show_as(&folder, paths::relative(archive));
+        let name = self.shown(archive);
+        self.names.borrow_mut().insert(folder.clone(), name.into());
         Ok(folder)
     }
 
@@ -129,8 +132,35 @@ impl Unpacker {
             return Ok(holder.path());
         }
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let holder = tempfile::Builder::new().prefix(FOLDER_PREFIX).permissions(private).tempdir_in(temporary())?;
+        let holder =
+            tempfile::Builder::new().prefix(paths::UNPACKED_PREFIX).permissions(private).tempdir_in(temporary())?;
         Ok(self.holder.get_or_init(|| holder).path())
+    }
+
+    /// A path that was unpacked, as a path below its archive.
+    pub fn in_archive(&self, path: &Path) -> Option<String> {
+        let (names, path) = (self.names.borrow(), paths::absolute(path));
+        let below = |folder: &Path| Some(names.get(folder)?.join(paths::below(&path, folder)));
+        path.ancestors().find_map(below).map(|name| paths::readable(paths::tidy(&name)))
+    }
+
+    /// Any path, as the user knows it.
+    pub fn shown(&self, path: &Path) -> String {
+        self.in_archive(path).unwrap_or_else(|| paths::relative(path))
+    }
+
+    /// Whether an archive was unpacked into just this folder.
+    pub fn is_root(&self, path: &Path) -> bool {
+        self.names.borrow().contains_key(&paths::absolute(path))
+    }
+
+    /// A text with the archives' names in place of the folders that they were unpacked into.
+    pub fn rename(&self, text: &str) -> String {
+        let names = self.names.borrow();
+        let names = text.contains(paths::UNPACKED_PREFIX).then_some(&*names).into_iter().flatten();
+        names.rev().fold(text.to_owned(), |text, (folder, name)| {
+            text.replace(&paths::readable(folder), &name.to_string_lossy())
+        })
     }
 
     /// The folders that hold all that was unpacked.

@@ -47,6 +47,14 @@ impl Shelf {
     }
 }
 
+/// Whether stored runs may stand in for new ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    Stored,
+    /// New runs replace them.
+    Nothing,
+}
+
 pub struct Cache {
     root: PathBuf,
     /// Stands in for a cache that cannot be written, until the grader exits.
@@ -133,8 +141,7 @@ impl Cache {
         path
     }
 
-    /// A journal of runs. Without `reuse` it is added to, but offers nothing.
-    pub fn journal<T: Serialize + DeserializeOwned>(&self, key: Digest, reuse: bool) -> Journal<T> {
+    pub fn journal<T: Serialize + DeserializeOwned>(&self, key: Digest, reuse: Reuse) -> Journal<T> {
         Journal::open(self.used(Shelf::Results, key), reuse, Arc::clone(&self.grew))
     }
 

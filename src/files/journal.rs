@@ -8,8 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::cache::Reuse;
 use crate::model::Digest;
 
 /// One record: a line end, a checksum, a space and JSON. The line end comes first, so that a torn record cannot take
@@ -29,20 +30,17 @@ pub fn unseal<T: DeserializeOwned>(record: &[u8]) -> Option<T> {
 pub struct Journal<T> {
     path: PathBuf,
     records: HashMap<Digest, T>,
+    reuse: Reuse,
     writer: OnceLock<Option<File>>,
     grew: Arc<AtomicBool>,
 }
 
 impl<T: Serialize + DeserializeOwned> Journal<T> {
     /// `grew` is set when a record is added.
-    pub(super) fn open(path: PathBuf, read: bool, grew: Arc<AtomicBool>) -> Self {
-        let bytes = read.then(|| fs::read(&path).ok()).flatten().unwrap_or_default();
-        let records: HashMap<Digest, T> = bytes.split(|&byte| byte == b'\n').filter_map(unseal).collect();
-        // Mostly superseded records are worth rewriting. What another grader adds meanwhile is only a later miss.
-        if memchr::memchr_iter(b'\n', &bytes).count() > 4 * records.len() + 64 {
-            super::atomic::write(&path, &records.iter().flat_map(|record| seal(&record)).collect::<Vec<u8>>()).ok();
-        }
-        Self { path, records, writer: OnceLock::new(), grew }
+    pub(super) fn open(path: PathBuf, reuse: Reuse, grew: Arc<AtomicBool>) -> Self {
+        let bytes = (reuse == Reuse::Stored).then(|| fs::read(&path).ok()).flatten().unwrap_or_default();
+        let records = bytes.split(|&byte| byte == b'\n').filter_map(unseal).collect();
+        Self { path, records, reuse, writer: OnceLock::new(), grew }
     }
 
     /// A record that was there when the journal was opened.
@@ -56,6 +54,18 @@ impl<T: Serialize + DeserializeOwned> Journal<T> {
         let open = || OpenOptions::new().append(true).create(true).open(&self.path).ok();
         if let Some(mut file) = self.writer.get_or_init(open).as_ref() {
             file.write_all(&seal(&(key, value))).ok();
+        }
+    }
+}
+
+impl<T> Drop for Journal<T> {
+    /// Removes the records that fresh runs have replaced. What another grader adds meanwhile is only a later miss.
+    fn drop(&mut self) {
+        if self.reuse == Reuse::Nothing && self.writer.get().is_some() {
+            let bytes = fs::read(&self.path).unwrap_or_default();
+            let keyed = |record| unseal::<(Digest, IgnoredAny)>(record).map(|(key, _)| (key, [b"\n", record].concat()));
+            let latest: HashMap<Digest, Vec<u8>> = bytes.split(|&byte| byte == b'\n').filter_map(keyed).collect();
+            super::atomic::write(&self.path, &latest.into_values().flatten().collect::<Vec<u8>>()).ok();
         }
     }
 }

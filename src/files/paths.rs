@@ -1,14 +1,15 @@
 //! Paths as names for people.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::text;
+
+/// Starts the name of a temporary folder that archives are unpacked into.
+pub(super) const UNPACKED_PREFIX: &str = "ojgrade-unpacked-";
 
 /// A file name or path as text: legacy encodings decoded, and what macOS decomposed composed again.
 pub fn readable(name: impl AsRef<OsStr>) -> String {
@@ -38,78 +39,19 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// `path` with `.` and `..` worked out, without looking at the disk.
 pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
-            part => tidy.push(part),
-        }
-    }
-    if tidy.as_os_str().is_empty() { ".".into() } else { tidy }
+    path_clean::clean(path)
 }
 
 pub fn absolute(path: &Path) -> PathBuf {
     tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 
-/// Temporary folders and the archives that were unpacked into them, each way round.
-struct StandIns {
-    names: BTreeMap<PathBuf, PathBuf>,
-    folders: BTreeMap<PathBuf, PathBuf>,
-}
-
-static STAND_INS: RwLock<StandIns> = RwLock::new(StandIns { names: BTreeMap::new(), folders: BTreeMap::new() });
-
-fn stand_ins() -> RwLockReadGuard<'static, StandIns> {
-    STAND_INS.read().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// `path` with its longest start that is a key of `map` replaced.
-fn translate(map: &BTreeMap<PathBuf, PathBuf>, path: &Path) -> Option<PathBuf> {
-    path.ancestors().find_map(|start| Some(tidy(&map.get(start)?.join(below(path, start)))))
-}
-
-/// From here on, users read `name` where the path is really `folder`.
-pub fn show_as(folder: &Path, name: String) {
-    let mut stand_ins = STAND_INS.write().unwrap_or_else(PoisonError::into_inner);
-    stand_ins.names.insert(absolute(folder), name.clone().into());
-    stand_ins.folders.insert(name.into(), absolute(folder));
-}
-
-/// A message with the archives' names in place of the folders that they were unpacked into.
-pub fn with_archive_names(message: &str) -> String {
-    let stand_ins = stand_ins();
-    let names = message.contains(super::archive::FOLDER_PREFIX).then_some(&stand_ins.names).into_iter().flatten();
-    names.rev().fold(message.to_owned(), |message, (folder, name)| {
-        message.replace(&*folder.to_string_lossy(), &name.to_string_lossy())
-    })
-}
-
-/// Whether an archive was unpacked into just this folder.
-pub fn is_archive_root(path: &Path) -> bool {
-    stand_ins().names.contains_key(&absolute(path))
-}
-
-/// The reverse of [`relative`]: where the file is that users know by this name, while its archive is unpacked.
-pub fn real(shown: &str) -> PathBuf {
-    translate(&stand_ins().folders, Path::new(shown)).unwrap_or_else(|| shown.into())
-}
-
-/// A path that was unpacked, as a path below its archive.
-pub fn in_archive(path: &Path) -> Option<String> {
-    translate(&stand_ins().names, &absolute(path)).map(readable)
-}
-
-/// `path` as seen from the current folder.
+/// `path` as seen from the current folder. What was unpacked keeps its whole path, which its unpacker can rename.
 pub fn relative(path: &Path) -> String {
-    if let Some(name) = in_archive(path) {
-        return name;
-    }
-    let (here, path) = (absolute(Path::new(".")), absolute(path));
-    let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
-    let up = here.components().skip(shared).map(|_| Component::ParentDir);
-    readable(tidy(&up.chain(path.components().skip(shared)).collect::<PathBuf>()))
+    let path = absolute(path);
+    let unpacked = path.iter().any(|part| part.to_string_lossy().starts_with(UNPACKED_PREFIX));
+    let near = pathdiff::diff_paths(&path, absolute(Path::new("."))).filter(|_| !unpacked);
+    readable(near.map_or(path, |near| tidy(&near)))
 }
 
 /// `path` below `base`, or all of it if it lies elsewhere.

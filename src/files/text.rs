@@ -87,8 +87,8 @@ pub fn bytes_of(path: &Path, content: Content) -> Result<Vec<u8>> {
 /// A fixed pattern, compiled once.
 macro_rules! pattern {
     ($pattern:literal) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
         &*PATTERN
     }};
 }

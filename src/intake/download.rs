@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::piece::Piece;
+use super::item::Item;
 use super::{Request, folder, lms};
 use crate::discover::Match;
 use crate::files::archive::{self, Allowance};
@@ -10,9 +10,9 @@ use crate::files::{paths, walk};
 use crate::model::{Error, IoContext, Result};
 
 pub struct Download {
-    /// The folder that holds the pieces.
+    /// The folder that holds the items.
     pub top: PathBuf,
-    pub pieces: Vec<Piece>,
+    pub items: Vec<Item>,
     /// What lies in an LMS's download without being named as that LMS names things.
     pub strays: Vec<PathBuf>,
 }
@@ -34,8 +34,8 @@ pub fn open(request: &Request) -> Result<Download> {
         let mut entries = walk::handed_in(&top)?;
         entries
             .retain(|entry| !own.iter().any(|own| own.starts_with(real.join(entry.file_name().unwrap_or_default()))));
-        if let Some((pieces, strays)) = lms::read(&entries)? {
-            return Ok(Download { top, pieces, strays });
+        if let Some((items, strays)) = lms::read(&entries)? {
+            return Ok(Download { top, items, strays });
         }
         let only = match entries.as_slice() {
             [only] if only.is_dir() && !only.is_symlink() && !folder::is_clone(only) => Some(only.clone()),
@@ -52,7 +52,7 @@ pub fn open(request: &Request) -> Result<Download> {
         top = only;
     }
     let (top, entries) = plain.unwrap_or_default();
-    Ok(Download { top, pieces: folder::pieces(&entries, request.discovery), strays: Vec::new() })
+    Ok(Download { top, items: folder::items(&entries, request.discovery), strays: Vec::new() })
 }
 
 /// Whether a folder's entries are named after problems or parts of a project, and not after students.
@@ -69,7 +69,7 @@ fn is_one_students(folder: &Path, request: &Request) -> bool {
 fn teachers_own(request: &Request, class: &Path) -> Vec<PathBuf> {
     let problems = &request.discovery.problems;
     let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|solver| &solver.program.path);
-    let own = problems.iter().map(|problem| &problem.folder).chain(solvers).chain(&request.config.file);
+    let own = problems.iter().map(|problem| &problem.origin.folder).chain(solvers).chain(&request.config.file);
     let own = own.map(PathBuf::as_path).chain(request.nobodys.iter().copied());
     own.filter_map(|path| path.canonicalize().ok()).filter(|path| path.starts_with(class)).collect()
 }

@@ -1,4 +1,4 @@
-//! Makes one upload of each student's pieces: the latest version of every file, unpacked and under its true name.
+//! Makes one upload of each student's items: the latest version of every file, unpacked and under its true name.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::download::Download;
-use super::piece::{Content, Piece};
-use super::{IdKind, Request, Upload, role};
+use super::item::{Content, Item};
+use super::{IdKind, Request, Upload, file_kind};
 use crate::discover::{Match, entry_files};
 use crate::files::archive::{self, Allowance};
 use crate::files::{paths, walk};
@@ -34,17 +34,17 @@ pub fn is_archive(name: &Path) -> bool {
 
 pub fn uploads(download: Download, request: &Request) -> Result<(Vec<Upload>, History)> {
     let top = download.top.canonicalize().unwrap_or_default();
-    let mut students: BTreeMap<String, Vec<Piece>> = BTreeMap::new();
-    for piece in download.pieces {
-        students.entry(piece.author.id.clone()).or_default().push(piece);
+    let mut students: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+    for item in download.items {
+        students.entry(item.author.id.clone()).or_default().push(item);
     }
     let (mut uploads, mut history) = (Vec::new(), History::default());
-    for mut pieces in students.into_values() {
-        pieces.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
+    for mut items in students.into_values() {
+        items.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
         let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
         let mut gatherer =
-            Gatherer { request, history: &mut history, allowance, upload: Upload::of(&pieces), top: &top };
-        gatherer.add_all(&pieces)?;
+            Gatherer { request, history: &mut history, allowance, upload: Upload::of(&items), top: &top };
+        gatherer.add_all(&items)?;
         uploads.push(gatherer.upload);
     }
     uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
@@ -52,16 +52,16 @@ pub fn uploads(download: Download, request: &Request) -> Result<(Vec<Upload>, Hi
 }
 
 impl Upload {
-    /// Without any files yet. There is at least one piece, and the latest comes first.
-    fn of(pieces: &[Piece]) -> Self {
-        let latest = &pieces[0];
-        let base = match (latest.id_kind, pieces) {
-            (IdKind::Chosen, [Piece { content: Content::Folder, path, .. }]) => paths::file_name(path),
+    /// Without any files yet. There is at least one item, and the latest comes first.
+    fn of(items: &[Item]) -> Self {
+        let latest = &items[0];
+        let base = match (latest.id_kind, items) {
+            (IdKind::Chosen, [Item { content: Content::Folder, path, .. }]) => paths::file_name(path),
             (IdKind::Chosen, _) => String::new(),
             _ => latest.author.id.clone(),
         };
         let mut author = latest.author.clone();
-        let mut attempts: Vec<&String> = pieces.iter().filter_map(|piece| piece.attempt.as_ref()).collect();
+        let mut attempts: Vec<&String> = items.iter().filter_map(|item| item.attempt.as_ref()).collect();
         attempts.dedup();
         if let [last, earlier @ ..] = attempts.as_slice()
             && !earlier.is_empty()
@@ -87,40 +87,40 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn add_all(&mut self, pieces: &[Piece]) -> Result<()> {
-        let as_given = |piece: &Piece| match &piece.content {
-            Content::File(name) if piece.probable_name.is_some() => {
-                Some(NamedFile { name: name.into(), path: piece.path.clone() })
+    fn add_all(&mut self, items: &[Item]) -> Result<()> {
+        let as_given = |item: &Item| match &item.content {
+            Content::File(name) if item.probable_name.is_some() => {
+                Some(NamedFile { name: name.into(), path: item.path.clone() })
             }
             _ => None,
         };
-        let wanted = self.wanted(&pieces.iter().filter_map(as_given).collect::<Vec<_>>());
-        let mut taken: HashMap<PathBuf, &Piece> = HashMap::new();
-        for piece in pieces {
-            let entry = PathBuf::from(paths::file_name(&piece.path));
-            let files = match &piece.content {
+        let wanted = self.wanted(&items.iter().filter_map(as_given).collect::<Vec<_>>());
+        let mut taken: HashMap<PathBuf, &Item> = HashMap::new();
+        for item in items {
+            let entry = PathBuf::from(paths::file_name(&item.path));
+            let files = match &item.content {
                 Content::File(name) => {
-                    let name = self.true_name(name, piece, &wanted);
-                    self.checked(name, piece.path.clone(), self.top).into_iter().collect()
+                    let name = self.true_name(name, item, &wanted);
+                    self.checked(name, item.path.clone(), self.top).into_iter().collect()
                 }
-                Content::Folder if self.upload.base.as_os_str().is_empty() => self.walk(&piece.path, &entry),
-                Content::Folder => self.walk(&piece.path, Path::new("")),
-                Content::Receipt if pieces.iter().filter(|other| other.attempt == piece.attempt).count() == 1 => {
+                Content::Folder if self.upload.base.as_os_str().is_empty() => self.walk(&item.path, &entry),
+                Content::Folder => self.walk(&item.path, Path::new("")),
+                Content::Receipt if items.iter().filter(|other| other.attempt == item.attempt).count() == 1 => {
                     self.upload.broken.push((entry.clone(), "is the receipt of an attempt without files".to_owned()));
                     Vec::new()
                 }
                 Content::Receipt => Vec::new(),
             };
             for file in files {
-                let later = *taken.entry(file.name.clone()).or_insert(piece);
-                if std::ptr::eq(later, piece) {
-                    self.add(file, piece, 0)?;
+                let later = *taken.entry(file.name.clone()).or_insert(item);
+                if std::ptr::eq(later, item) {
+                    self.add(file, item, 0)?;
                     continue;
                 }
-                let name = if piece.path.is_dir() { entry.join(&file.name) } else { entry.clone() };
-                if (&later.attempt, later.serial) == (&piece.attempt, piece.serial) {
+                let name = if item.path.is_dir() { entry.join(&file.name) } else { entry.clone() };
+                if (&later.attempt, later.serial) == (&item.attempt, item.serial) {
                     // Neither is the later one, so both stand.
-                    self.add(NamedFile { name, path: file.path }, piece, 0)?;
+                    self.add(NamedFile { name, path: file.path }, item, 0)?;
                     continue;
                 }
                 if later.attempt.is_none() {
@@ -144,9 +144,9 @@ impl Gatherer<'_> {
     }
 
     /// A number is the student's own if a source asks for the file by it, or if it tells the problem.
-    fn true_name(&self, given: &str, piece: &Piece, wanted: &HashSet<PathBuf>) -> PathBuf {
+    fn true_name(&self, given: &str, item: &Item, wanted: &HashSet<PathBuf>) -> PathBuf {
         let (given, matcher) = (Path::new(given), &self.request.discovery.matcher);
-        let probable = piece.probable_name.as_deref().map_or(given, Path::new);
+        let probable = item.probable_name.as_deref().map_or(given, Path::new);
         let problem = matcher.by_name(given);
         let tells = matches!(problem, Match::Problem(_) | Match::FilteredOut) && problem != matcher.by_name(probable);
         if tells || wanted.contains(given) { given } else { probable }.to_owned()
@@ -176,9 +176,9 @@ impl Gatherer<'_> {
     }
 
     /// An archive stands for a folder of its own name.
-    fn add(&mut self, file: NamedFile, piece: &Piece, nesting: usize) -> Result<()> {
+    fn add(&mut self, file: NamedFile, item: &Item, nesting: usize) -> Result<()> {
         if !is_archive(&file.name) {
-            self.history.attempts.extend(piece.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
+            self.history.attempts.extend(item.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
             self.upload.files.push(file);
             return Ok(());
         }
@@ -191,7 +191,7 @@ impl Gatherer<'_> {
         };
         match unpacked.map(|folder| self.walk(&folder, &file.name)) {
             Ok(files) if files.is_empty() => self.upload.broken.push((file.name, "holds no files".to_owned())),
-            Ok(files) => files.into_iter().try_for_each(|file| self.add(file, piece, nesting + 1))?,
+            Ok(files) => files.into_iter().try_for_each(|file| self.add(file, item, nesting + 1))?,
             Err(reason) => self.upload.broken.push((file.name, reason)),
         }
         Ok(())
@@ -209,7 +209,7 @@ impl Gatherer<'_> {
                 Ok(entry) if !entry.file_type().is_dir() => {
                     files.extend(self.checked(named(entry.path()), entry.into_path(), &real))
                 }
-                Ok(entry) if role::is_generated_folder(&paths::file_name(entry.path())) => {
+                Ok(entry) if file_kind::is_generated_folder(&paths::file_name(entry.path())) => {
                     files.push(NamedFile { name: named(entry.path()), path: entry.into_path() });
                     walk.skip_current_dir();
                 }

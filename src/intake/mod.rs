@@ -2,11 +2,11 @@
 
 mod download;
 mod enrol;
+mod file_kind;
 mod folder;
 mod gather;
+mod item;
 mod lms;
-mod piece;
-mod role;
 mod roster;
 mod select;
 mod sheet;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::file_kind::FileKind;
 use super::gather::{History, is_archive};
-use super::role::Role;
 use super::{Class, IdKind, Request, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
@@ -18,7 +18,7 @@ pub struct Selection<'a> {
     /// The names of the class and of the student's folder, which may tell the problem too.
     context: PathBuf,
     /// All that is not superseded, the student's own first.
-    files: Vec<(Role, &'a NamedFile)>,
+    files: Vec<(FileKind, &'a NamedFile)>,
     /// Those of the student's own files that start a program.
     entries: Vec<NamedFile>,
 }
@@ -37,10 +37,10 @@ impl<'a> Selection<'a> {
             _ => class.into(),
         };
         let current = upload.files.iter().filter(|file| !history.superseded.contains_key(&file.path));
-        let mut files: Vec<_> = current.map(|file| (Role::of(file, &request.discovery.matcher), file)).collect();
-        files.sort_by_key(|(role, _)| *role);
+        let mut files: Vec<_> = current.map(|file| (FileKind::of(file, &request.discovery.matcher), file)).collect();
+        files.sort_by_key(|(file_kind, _)| *file_kind);
         let mut selection = Self { upload, request, history, context, files, entries: Vec::new() };
-        selection.entries = selection.programs(Role::Own);
+        selection.entries = selection.programs(FileKind::Own);
         selection
     }
 
@@ -66,8 +66,10 @@ impl<'a> Selection<'a> {
             let author = Some(author.id.clone());
             class.submissions.push(Submission { name, author, problem: index, work, expectation: None });
         }
-        let current =
-            self.files.iter().filter_map(|(role, file)| Some((&file.name, self.why_not(*role, file)?.to_owned())));
+        let current = self
+            .files
+            .iter()
+            .filter_map(|(file_kind, file)| Some((&file.name, self.why_not(*file_kind, file)?.to_owned())));
         let superseded = self.upload.files.iter().filter_map(|file| {
             Some((
                 &file.name,
@@ -82,7 +84,7 @@ impl<'a> Selection<'a> {
     }
 
     fn program(&self, file: &NamedFile) -> Program {
-        let usable = self.files.iter().filter(|(role, _)| *role != Role::Generated);
+        let usable = self.files.iter().filter(|(file_kind, _)| *file_kind != FileKind::Generated);
         let neighbours = Neighbours::Only(usable.map(|(_, file)| (*file).clone()).collect());
         Program { name: Some(file.name.clone()), neighbours, ..Program::at(&file.path) }
     }
@@ -96,7 +98,7 @@ impl<'a> Selection<'a> {
     }
 
     /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
-    fn why_not(&self, role: Role, file: &NamedFile) -> Option<&'static str> {
+    fn why_not(&self, file_kind: FileKind, file: &NamedFile) -> Option<&'static str> {
         let is_program = self.entries.contains(file);
         let own = match self.problem_of(&file.name) {
             Match::FilteredOut => return None,
@@ -108,7 +110,7 @@ impl<'a> Selection<'a> {
             }
             _ => "is not a source in a known language",
         };
-        role.reason().or(Some(own))
+        file_kind.reason().or(Some(own))
     }
 
     fn shown(&self, name: &Path) -> String {
@@ -123,12 +125,12 @@ impl<'a> Selection<'a> {
         self.history.attempts.get(&file.path)
     }
 
-    fn with_role(&self, wanted: Role) -> impl Iterator<Item = &'a NamedFile> {
-        self.files.iter().filter(move |(role, _)| *role == wanted).map(|(_, file)| *file)
+    fn with_role(&self, wanted: FileKind) -> impl Iterator<Item = &'a NamedFile> {
+        self.files.iter().filter(move |(file_kind, _)| *file_kind == wanted).map(|(_, file)| *file)
     }
 
-    fn programs(&self, role: Role) -> Vec<NamedFile> {
-        let files: Vec<NamedFile> = self.with_role(role).cloned().collect();
+    fn programs(&self, file_kind: FileKind) -> Vec<NamedFile> {
+        let files: Vec<NamedFile> = self.with_role(file_kind).cloned().collect();
         entry_files(&files, &self.request.config.languages).0.into_iter().cloned().collect()
     }
 
@@ -152,7 +154,7 @@ impl<'a> Selection<'a> {
         }
         let provided = || includes.iter().flat_map(|include| &include.files);
         let own = self
-            .with_role(Role::Own)
+            .with_role(FileKind::Own)
             .filter(|file| !provided().any(|given| given.name.file_name() == file.name.file_name()));
         let has_grader = |file: &NamedFile| {
             let serves = |id| graders.iter().any(|grader| grader.languages.is_empty() || grader.languages.contains(id));
@@ -189,10 +191,11 @@ impl<'a> Selection<'a> {
         strays.retain(|file| is_nobodys(&file.name) && !self.overrides().any(|choice| is_named(choice, file)));
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.
-            candidates.extend(self.with_role(Role::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
+            candidates
+                .extend(self.with_role(FileKind::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
         }
         if candidates.is_empty() && strays.is_empty() {
-            (candidates, strays) = self.programs(Role::Output).into_iter().partition(is_its);
+            (candidates, strays) = self.programs(FileKind::Output).into_iter().partition(is_its);
             strays.retain(|file| {
                 self.entries.is_empty()
                     && is_nobodys(&file.name)
@@ -232,13 +235,13 @@ impl<'a> Selection<'a> {
     fn without_program(&self, problem: usize) -> Option<String> {
         let matcher = &self.request.discovery.matcher;
         let nothing_runs =
-            self.entries.is_empty() && self.programs(Role::Output).is_empty() && self.overrides().next().is_none();
+            self.entries.is_empty() && self.programs(FileKind::Output).is_empty() && self.overrides().next().is_none();
         let concerns = |file: &NamedFile| match matcher.by_name(&file.name) {
             Match::Problem(its) => its == problem,
             Match::FilteredOut => false,
             Match::Nothing | Match::Ambiguous => nothing_runs,
         };
-        let tests: Vec<NamedFile> = self.programs(Role::Test).into_iter().filter(concerns).collect();
+        let tests: Vec<NamedFile> = self.programs(FileKind::Test).into_iter().filter(concerns).collect();
         if !tests.is_empty() {
             return Some(self.ask(
                 problem,

@@ -13,6 +13,10 @@ pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<
     let (cpu, limit, memory) = (Millis::from(usage.cpu), task.time_limit, task.problem.limits.memory);
     let crashed = usage.exit != Exit::Status(0);
     Ok(Some(match usage.breach {
+        Some(Breach::Denied) => {
+            return Err(Error::new("the machine refused it a thread, a process or memory")
+                .fix("raise `ulimit -u`, or run again with a lower -j"));
+        }
         Some(Breach::Output) => (Verdict::Ole, format!("wrote more than the limit of {}", bounds.output)),
         Some(Breach::Scratch) => (Verdict::Ole, format!("filled its scratch folder, which holds {}", bounds.scratch)),
         Some(Breach::Memory) => (Verdict::Mle, format!("used more than the limit of {memory}")),
@@ -39,35 +43,16 @@ pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<
             (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
         }
         None if cpu > limit => (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}")),
-        None if crashed => (Verdict::Re, in_words(usage.exit)),
+        None if crashed => (Verdict::Re, usage.exit.to_string()),
+
         None => return Ok(None),
     }))
 }
 
 /// Other runs can slow a program, and the kernel or a batch system can kill one.
 pub fn is_doubtful(verdict: Verdict, outcome: &Outcome) -> bool {
-    let from_outside =
-        matches!(outcome.usage.exit, Exit::Signal(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP));
+    let from_outside = outcome.usage.exit.is_from_outside();
     outcome.usage.breach.is_none() && (verdict == Verdict::Tle || (verdict == Verdict::Re && from_outside))
-}
-
-pub fn in_words(exit: Exit) -> String {
-    let signal = match exit {
-        Exit::Status(status) => return format!("exited with status {status}"),
-        Exit::Signal(signal) => signal,
-    };
-    let meaning = match signal {
-        libc::SIGSEGV => "segmentation fault, an invalid memory access",
-        libc::SIGABRT => "aborted, as by a failed assertion or an uncaught exception",
-        libc::SIGFPE => "arithmetic error, such as a division by zero",
-        libc::SIGBUS => "bus error, an invalid memory access",
-        libc::SIGILL => "illegal instruction, as after undefined behaviour",
-        libc::SIGTRAP => "trap, as after undefined behaviour",
-        libc::SIGPIPE => "wrote to a closed pipe",
-        _ => "killed",
-    };
-    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
-    format!("{name}: {meaning}")
 }
 
 /// The last whole lines of standard error.

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use super::Jury;
+use super::Judges;
 use crate::files::text;
 use crate::model::{Case, Content, Digest, IoContext, Millis, Problem, Result, Size};
 use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
@@ -26,7 +26,7 @@ pub struct Task<'a> {
     pub program: &'a Runnable,
     /// With the language's factor in it.
     pub time_limit: Millis,
-    pub jury: &'a Jury,
+    pub judges: &'a Judges,
     /// Somebody will read why it failed, so that is worth further work.
     pub explain: bool,
     /// Hash the whole output, to tell whether it varies.
@@ -44,20 +44,21 @@ impl Task<'_> {
     /// Everything besides the program, the input and the answer that can change the result.
     pub fn conditions(&self) -> Digest {
         let (problem, limits) = (self.problem, &self.problem.limits);
-        let files = [&problem.input_file, &problem.output_file].map(|name| name.as_deref().map(Path::as_os_str));
+        let files = [&problem.working_files().input, &problem.working_files().output]
+            .map(|name| name.as_deref().map(Path::as_os_str));
         let limits = (self.time_limit, limits.memory, limits.output, limits.processes);
         // A share of the points carries over to other points. A score that a checker names outright does not.
         let points = self.case.worth.points;
         let worth = (
             points.0 > 0.0,
-            (self.jury.names_scores() || self.case.particulars().score_files.is_some()).then_some(points),
+            (self.judges.names_scores() || self.case.particulars().score_files.is_some()).then_some(points),
         );
         let (own, tools) = (self.case.particulars(), &problem.tools);
         let checking = (
-            self.jury.identity(),
+            self.judges.identity(),
             &own.tool_arguments,
             own.score_files,
-            tools.compare_after_interaction,
+            problem.is_compared(),
             tools.time,
             tools.memory,
         );
@@ -86,7 +87,7 @@ impl Task<'_> {
         stdout: Option<OwnedFd>,
     ) -> Result<Running<'r>> {
         let (problem, particulars) = (self.problem, self.case.particulars());
-        let input = problem.input_file.as_deref().map(|name| (name, self.input, problem.inputs));
+        let input = problem.working_files().input.as_deref().map(|name| (name, self.input, problem.contents.inputs));
         let placed = particulars
             .files
             .iter()
@@ -119,11 +120,11 @@ impl Task<'_> {
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
         let bounds = self.bounds(answer_size);
-        let mut running = self.start(runner, bounds, sealed(self.input, self.problem.inputs)?, None)?;
+        let mut running = self.start(runner, bounds, sealed(self.input, self.problem.contents.inputs)?, None)?;
         if self.hash_output {
             running.hash_output();
         }
-        let Some(name) = &self.problem.output_file else {
+        let Some(name) = &self.problem.working_files().output else {
             let consumed = consume(&mut running)?;
             return Ok((running.finish()?, Some(consumed)));
         };

@@ -21,7 +21,7 @@ const STACK_PHRASES: [&str; 5] = [
 
 /// The output that was judged, if the outcome holds all of it.
 pub fn whole_output<'a>(task: &Task<'_>, outcome: &'a Outcome) -> Option<&'a [u8]> {
-    outcome.whole_output().filter(|_| task.problem.output_file.is_none() && task.jury.interactor.is_none())
+    outcome.whole_output().filter(|_| task.problem.working_files().output.is_none() && task.judges.interactor.is_none())
 }
 
 /// For an output that differs from the answer.
@@ -45,7 +45,7 @@ pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option
         let place = thrown.map(|thrown| format!(" ({thrown})")).unwrap_or_default();
         return Some(format!("stack overflow{place}: the recursion is too deep, or never ends"));
     }
-    let has_files = task.problem.input_file.is_some() || !task.case.particulars().files.is_empty();
+    let has_files = task.problem.working_files().input.is_some() || !task.case.particulars().files.is_empty();
     if has_files || !matches!(result.verdict, Verdict::Wa | Verdict::Re) {
         return thrown;
     }
@@ -60,7 +60,7 @@ pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option
 
 /// What ended the program, and the innermost place in its own files.
 fn exception(errors: &str, own_files: &[String]) -> Option<String> {
-    let own = |found: regex_lite::Captures<'_>| {
+    let own = |found: regex::Captures<'_>| {
         let name = found[1].rsplit('/').next()?;
         own_files.iter().any(|own| own == name).then(|| format!("{name}:{}", &found[2]))
     };

@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::jury::{Juror, Sitting, tool_bounds};
-use super::protocol::{Role, Ruling};
+use super::judges::{BuiltTool, ToolRun, tool_bounds};
+use super::protocol::{Ruling, ToolKind};
 use super::transcript::{Speaker, Transcript};
-use super::{Answer, Bench, Task};
+use super::{Answer, Task, Worker};
 use crate::model::{Error, Result, Verdict};
 use crate::sandbox::{self, Bounds, Breach, Outcome, Running, Stopper};
 
@@ -32,11 +32,11 @@ pub struct Exchange {
     pub interactor_ended_first: bool,
 }
 
-pub fn interact(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: Answer<'_>) -> Result<Exchange> {
+pub fn interact(worker: &mut Worker, task: &Task<'_>, interactor: &BuiltTool, answer: Answer<'_>) -> Result<Exchange> {
     let bounds = task.bounds(answer.size);
     let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + task.problem.tools.time.duration());
     loop {
-        let exchange = converse(bench, task, interactor, answer, Bounds { wall, ..bounds }, None)?;
+        let exchange = converse(worker, task, interactor, answer, Bounds { wall, ..bounds }, None)?;
         // Waiting for a slow or starved interactor is not idling. The program gets more time, until both sides have
         // sat still for most of its own.
         let kept_waiting = wall.saturating_sub(exchange.interactor.usage.busy) < bounds.wall * 3 / 4;
@@ -50,9 +50,9 @@ pub fn interact(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: 
 
 /// What the two said to each other, from a second, shorter run with the grader listening in between.
 pub fn replay(
-    bench: &mut Bench,
+    worker: &mut Worker,
     task: &Task<'_>,
-    interactor: &Juror,
+    interactor: &BuiltTool,
     answer: Answer<'_>,
     first: &Outcome,
 ) -> Option<String> {
@@ -60,7 +60,7 @@ pub fn replay(
     let brief = Duration::from_millis(500);
     let (cpu, wall) =
         if first.usage.breach.is_some() { (bounds.cpu.min(brief), brief) } else { (bounds.cpu, bounds.wall) };
-    converse(bench, task, interactor, answer, Bounds { cpu, wall, ..bounds }, Some(&transcript)).ok()?;
+    converse(worker, task, interactor, answer, Bounds { cpu, wall, ..bounds }, Some(&transcript)).ok()?;
     transcript.into_text()
 }
 
@@ -69,9 +69,9 @@ fn piping(error: io::Error) -> Error {
 }
 
 fn converse(
-    bench: &mut Bench,
+    worker: &mut Worker,
     task: &Task<'_>,
-    juror: &Juror,
+    tool: &BuiltTool,
     answer: Answer<'_>,
     bounds: Bounds,
     transcript: Option<&Transcript>,
@@ -89,12 +89,12 @@ fn converse(
         let copy = |end: &OwnedFd| end.try_clone().map_err(piping);
 
         // It waits for as long as the program may take, and the program's own limits end that.
-        let own = tool_bounds(&task.problem.tools, &juror.program);
+        let own = tool_bounds(&task.problem.tools, &tool.program);
         let own = Bounds { cpu: own.cpu + bounds.cpu, wall: own.wall + bounds.wall * 10, ..own };
         let (stdin, stdout) = (Some(copy(&interactor_in)?), Some(interactor_out));
-        let sitting = Sitting { role: Role::Interactor, bounds: own, answer, output: None, stdin, stdout };
-        let interactor = juror.start(&mut bench.second, task, sitting)?;
-        let program = task.start(&mut bench.runner, bounds, copy(&program_in)?, Some(copy(&program_out)?))?;
+        let run = ToolRun { role: ToolKind::Interactor, bounds: own, answer, output: None, stdin, stdout };
+        let interactor = tool.start(&mut worker.second, task, run)?;
+        let program = task.start(&mut worker.runner, bounds, copy(&program_in)?, Some(copy(&program_out)?))?;
         let stoppers = [program.stopper()?, interactor.stopper()?];
 
         let (ended, endings) = mpsc::channel();
@@ -106,7 +106,7 @@ fn converse(
             scope.spawn(move || see_out(running, input, |outcome| drop(ended.send((speaker, outcome)))));
         }
         drop(ended);
-        let exchange = referee(&endings, ends, &stoppers, task, juror);
+        let exchange = referee(&endings, ends, &stoppers, task, tool);
         // However that went, the threads above end only when both runs have.
         stoppers.iter().filter(|_| exchange.is_err()).for_each(Stopper::stop);
         exchange
@@ -137,13 +137,13 @@ fn referee(
     ends: ProgramEnds,
     [stop_program, stop_interactor]: &[Stopper; 2],
     task: &Task<'_>,
-    juror: &Juror,
+    tool: &BuiltTool,
 ) -> Result<Exchange> {
     let next = || endings.recv().map_err(|_| Error::new("lost track of an interactive run"));
     let (first, outcome) = next()?;
     if first == Speaker::Interactor {
         let interactor = outcome?;
-        let ruling = juror.ruling(task, Role::Interactor, &interactor);
+        let ruling = tool.ruling(task, ToolKind::Interactor, &interactor);
         if !ruling.as_ref().is_ok_and(|ruling| ruling.verdict != Verdict::Wa) {
             stop_program.stop();
         }
@@ -161,7 +161,7 @@ fn referee(
     let patience = if failed_by_itself { GRACE } else { task.problem.tools.time.duration().max(GRACE) };
     if let Some((_, interactor)) = ended_unprompted.or_else(|| endings.recv_timeout(patience).ok()) {
         let interactor = interactor?;
-        let ruling = Some(juror.ruling(task, Role::Interactor, &interactor));
+        let ruling = Some(tool.ruling(task, ToolKind::Interactor, &interactor));
         return Ok(Exchange { program, interactor, ruling, interactor_ended_first });
     }
     stop_interactor.stop();

@@ -5,7 +5,7 @@ mod execute;
 pub mod expectation;
 mod hints;
 mod interaction;
-mod jury;
+mod judges;
 mod protocol;
 mod repeat;
 mod scheme;
@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use execute::Task;
-pub use jury::{Juror, Jury};
+pub use judges::{BuiltTool, Judges};
 pub use repeat::judge_repeatedly;
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
@@ -29,14 +29,14 @@ use crate::model::{CaseName, CaseResult, Content, Digest, Error, Size, Verdict};
 use crate::sandbox::{Runner, Sandbox};
 
 /// What one worker judges with.
-pub struct Bench {
+pub struct Worker {
     pub runner: Runner,
     /// For a checker or an interactor. Having its own is why an interactive run never waits on the pool.
     second: Runner,
     comparator: Comparator,
 }
 
-impl Bench {
+impl Worker {
     pub fn new(sandbox: &Arc<Sandbox>) -> Self {
         Self { runner: Runner::new(sandbox), second: Runner::new(sandbox), comparator: Comparator::default() }
     }

@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::ending;
 use crate::files::text;
 use crate::model::{Error, Millis, PointScale, Points, Protocol, Result, ScoreFiles, Verdict};
 use crate::sandbox::{Breach, Exit, Outcome};
@@ -24,7 +23,7 @@ const CRASH_MARKS: [&str; 6] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ToolKind {
     Checker,
     Interactor,
 }
@@ -37,17 +36,17 @@ pub struct Ruling {
     pub message: Option<String>,
 }
 
-pub fn arguments(protocol: Protocol, role: Role) -> &'static [&'static str] {
+pub fn arguments(protocol: Protocol, role: ToolKind) -> &'static [&'static str] {
     match (protocol, role) {
         (Protocol::Kattis(_), _) => &[INPUT, ANSWER, FEEDBACK],
         (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
-        (Protocol::Status, Role::Interactor) => &[INPUT, ANSWER],
+        (Protocol::Status, ToolKind::Interactor) => &[INPUT, ANSWER],
         (Protocol::Testlib(_) | Protocol::Status, _) => &[INPUT, OUTPUT, ANSWER],
     }
 }
 
 /// An error is the tool's failure, and so a judge error. `most` is the case's points.
-pub fn ruling(protocol: Protocol, role: Role, outcome: &Outcome, most: Points) -> Result<Ruling> {
+pub fn ruling(protocol: Protocol, role: ToolKind, outcome: &Outcome, most: Points) -> Result<Ruling> {
     let errors = text::lossless(&outcome.errors.start);
     let read = || {
         let status = ended_well(outcome)?;
@@ -63,7 +62,7 @@ pub fn ruling(protocol: Protocol, role: Role, outcome: &Outcome, most: Points) -
             Protocol::Status => Ok(plain(status == 0, &(text::lossless(&outcome.output) + &errors))),
         }
     };
-    let role = if role == Role::Checker { "checker" } else { "interactor" };
+    let role = if role == ToolKind::Checker { "checker" } else { "interactor" };
     read().map_err(|fault| failure(&format!("the {role} {fault}"), outcome))
 }
 
@@ -81,8 +80,9 @@ pub fn ended_well(outcome: &Outcome) -> Result<i32, String> {
         }
         (Some(Breach::Memory | Breach::Stack), _) => Err("ran out of memory".to_owned()),
         (Some(Breach::Output | Breach::Scratch), _) => Err("wrote too much".to_owned()),
+        (Some(Breach::Denied), _) => Err("was refused a thread, a process or memory by the machine".to_owned()),
         (Some(Breach::Processes), _) => Err("started too many processes".to_owned()),
-        (None, signal @ Exit::Signal(_)) => Err(format!("crashed ({})", ending::in_words(signal))),
+        (None, signal @ Exit::Signal(_)) => Err(format!("crashed ({signal})")),
         (None, Exit::Status(status)) => Ok(status),
     }
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::execute::sealed;
-use super::jury::tool_bounds;
+use super::judges::tool_bounds;
 use super::protocol;
 use crate::files::text;
 use crate::model::{Problem, Result};
@@ -57,7 +57,7 @@ pub fn validate(
     input: &Path,
 ) -> Result<Option<String>> {
     let (launch, bounds) = (validator.launch(problem.tools.memory), tool_bounds(&problem.tools, validator));
-    let stdin = Some(sealed(input, problem.inputs)?);
+    let stdin = Some(sealed(input, problem.contents.inputs)?);
     let outcome = runner.run(Request { arguments: &words(arguments), stdin, ..Request::new(&launch, bounds) })?;
     let last_words =
         || protocol::message_of(&text::lossless(text::tail(&[&outcome.output, outcome.errors.end()].concat(), 400)));

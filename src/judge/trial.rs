@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::interaction::{self, Exchange};
-use super::jury::{self, Juror};
+use super::judges::{self, BuiltTool};
 use super::protocol::{OUTPUT, Ruling};
-use super::{Answer, Bench, Judged, Task, ending, hints};
+use super::{Answer, Judged, Task, Worker, ending, hints};
 use crate::compare::{Comparator, Mismatch};
 use crate::files::text;
 use crate::model::{CaseResult, Digest, IoContext, Points, Result, Size, Verdict};
@@ -16,23 +16,23 @@ use crate::sandbox::Outcome;
 const ASSUMED_ANSWER: Size = Size::mib(512);
 
 /// Runs a program on a case, and has its output compared or checked.
-pub fn judge(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>) -> Judged {
-    let judged = match &task.jury.interactor {
-        Some(interactor) => interactive(bench, task, interactor, answer),
-        None if task.jury.checkers.is_empty() => compared(bench, task, answer),
-        None => checked(bench, task, answer),
+pub fn judge(worker: &mut Worker, task: &Task<'_>, answer: Answer<'_>) -> Judged {
+    let judged = match &task.judges.interactor {
+        Some(interactor) => interactive(worker, task, interactor, answer),
+        None if task.judges.checkers.is_empty() => compared(worker, task, answer),
+        None => checked(worker, task, answer),
     };
     judged.unwrap_or_else(|error| Judged::error(&task.case.name, &error))
 }
 
 /// Runs a program on a case and hands its output to `keep`. `AC` says only that it ended well.
-pub fn produce(bench: &mut Bench, task: &Task<'_>, keep: impl FnOnce(&mut dyn Read) -> Result<()>) -> Judged {
+pub fn produce(worker: &mut Worker, task: &Task<'_>, keep: impl FnOnce(&mut dyn Read) -> Result<()>) -> Judged {
     let attempt = || {
-        let Some(interactor) = &task.jury.interactor else {
-            let (outcome, kept) = task.execute(&mut bench.runner, ASSUMED_ANSWER, keep)?;
+        let Some(interactor) = &task.judges.interactor else {
+            let (outcome, kept) = task.execute(&mut worker.runner, ASSUMED_ANSWER, keep)?;
             return Ok(Trial::of_ending(task, &outcome, ASSUMED_ANSWER)?.then(kept, |_, ()| Ok(()))?.finish(&outcome));
         };
-        let mut exchange = interaction::interact(bench, task, interactor, Answer::empty())?;
+        let mut exchange = interaction::interact(worker, task, interactor, Answer::empty())?;
         keep(&mut written_by(&exchange))?;
         Ok(Trial::of_exchange(task, &mut exchange)?.finish(&exchange.program))
     };
@@ -49,9 +49,9 @@ fn compare(
     comparator.compare(task.case.comparison(task.problem), &mut expected, output).cannot("read it", answer.path)
 }
 
-fn compared(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>) -> Result<Judged> {
-    let consume = |output: &mut dyn Read| compare(&mut bench.comparator, task, answer, output);
-    let (outcome, mismatch) = task.execute(&mut bench.runner, answer.size, consume)?;
+fn compared(worker: &mut Worker, task: &Task<'_>, answer: Answer<'_>) -> Result<Judged> {
+    let consume = |output: &mut dyn Read| compare(&mut worker.comparator, task, answer, output);
+    let (outcome, mismatch) = task.execute(&mut worker.runner, answer.size, consume)?;
     let differ = |trial: &mut Trial<'_>, mismatch| {
         trial.differ(mismatch);
         if trial.result.verdict == Verdict::Wa && task.explain {
@@ -62,26 +62,26 @@ fn compared(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>) -> Result<Ju
     Ok(Trial::of_ending(task, &outcome, answer.size)?.then(mismatch, differ)?.finish(&outcome))
 }
 
-fn checked(bench: &mut Bench, task: &Task<'_>, answer: Answer<'_>) -> Result<Judged> {
-    let (outcome, output) = task.execute(&mut bench.runner, answer.size, jury::spool)?;
+fn checked(worker: &mut Worker, task: &Task<'_>, answer: Answer<'_>) -> Result<Judged> {
+    let (outcome, output) = task.execute(&mut worker.runner, answer.size, judges::spool)?;
     let check = |trial: &mut Trial<'_>, output| {
-        task.jury.check(&mut bench.second, task, answer, &output).map(|ruling| trial.rule(ruling))
+        task.judges.check(&mut worker.second, task, answer, &output).map(|ruling| trial.rule(ruling))
     };
     Ok(Trial::of_ending(task, &outcome, answer.size)?.then(output, check)?.finish(&outcome))
 }
 
-fn interactive(bench: &mut Bench, task: &Task<'_>, interactor: &Juror, answer: Answer<'_>) -> Result<Judged> {
-    let mut exchange = interaction::interact(bench, task, interactor, answer)?;
+fn interactive(worker: &mut Worker, task: &Task<'_>, interactor: &BuiltTool, answer: Answer<'_>) -> Result<Judged> {
+    let mut exchange = interaction::interact(worker, task, interactor, answer)?;
     let mut trial = Trial::of_exchange(task, &mut exchange)?;
-    if trial.result.verdict == Verdict::Ac && !task.jury.checkers.is_empty() {
-        let output = jury::spool(&mut written_by(&exchange))?;
-        trial.rule(task.jury.check(&mut bench.second, task, answer, &output)?);
-    } else if trial.result.verdict == Verdict::Ac && task.problem.tools.compare_after_interaction {
-        trial.differ(compare(&mut bench.comparator, task, answer, &mut written_by(&exchange))?);
+    if trial.result.verdict == Verdict::Ac && !task.judges.checkers.is_empty() {
+        let output = judges::spool(&mut written_by(&exchange))?;
+        trial.rule(task.judges.check(&mut worker.second, task, answer, &output)?);
+    } else if trial.result.verdict == Verdict::Ac && task.problem.is_compared() {
+        trial.differ(compare(&mut worker.comparator, task, answer, &mut written_by(&exchange))?);
     }
     if trial.result.verdict != Verdict::Ac && task.explain {
         trial.result.evidence.get_or_insert_default().transcript =
-            interaction::replay(bench, task, interactor, answer, &exchange.program);
+            interaction::replay(worker, task, interactor, answer, &exchange.program);
     }
     Ok(trial.finish(&exchange.program))
 }
@@ -145,7 +145,7 @@ impl<'a> Trial<'a> {
             _ if self.result.verdict != Verdict::Ac => {}
             Some(output) => examine(&mut self, output)?,
             None => {
-                let name = self.task.problem.output_file.as_deref().unwrap_or(Path::new("")).display();
+                let name = self.task.problem.working_files().output.as_deref().unwrap_or(Path::new("")).display();
                 self.fail(Verdict::Wa, format!("the output has to be in the file {name}, which it did not write"));
             }
         }
@@ -179,7 +179,7 @@ impl<'a> Trial<'a> {
                 result.hint = hints::of_run(task, &result, outcome).or(result.hint);
             }
             let wrong = matches!(result.verdict, Verdict::Wa | Verdict::Pc);
-            let checked = wrong && !task.jury.checkers.is_empty() && !outcome.output.is_empty();
+            let checked = wrong && !task.judges.checkers.is_empty() && !outcome.output.is_empty();
             let output_hash = wrong.then(|| hash_of_output(task, &result, outcome));
             let evidence = result.evidence.get_or_insert_default();
             evidence.stderr =

@@ -1,6 +1,6 @@
 //! What results read from a file have to satisfy, beyond their shape, before anything relies on them.
 
-use super::{Piece, Results, Shard, SubmissionResult};
+use super::{Results, Shard, ShardPart, SubmissionResult};
 
 impl Results {
     /// The first way in which these results disagree with themselves.
@@ -19,7 +19,7 @@ impl Results {
     }
 
     /// A submission has no cases, or its problem's in their order: all of them, or those of its piece.
-    fn misfit(&self, work: &SubmissionResult, piece: Option<&Piece>) -> Option<String> {
+    fn misfit(&self, work: &SubmissionResult, piece: Option<&ShardPart>) -> Option<String> {
         let Some(problem) = self.problem(&work.problem) else {
             return Some(format!("{} is for the problem {}, which is not listed", work.name, work.problem));
         };

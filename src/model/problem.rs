@@ -7,34 +7,22 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::{
-    CaseName, Comparison, Group, Include, LanguageId, Millis, Particulars, Points, Program, Size, Solver, TimeLimit,
-    Tools, ValidatorKind, Worth,
+    CaseName, Checking, Comparison, Error, Group, Include, LanguageId, Millis, Particulars, Points, Program, Result,
+    Size, Solver, TimeLimit, Tool, Tools, ValidatorKind, Worth,
 };
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
-    pub title: Option<String>,
-    pub aliases: Vec<String>,
-    pub folder: PathBuf,
-    /// The layout's name, for display only.
-    pub layout: &'static str,
-    /// It is in somebody else's format or in an archive, so nothing may be written into it.
-    pub read_only: bool,
+    pub names: OtherNames,
+    pub origin: Origin,
     pub limits: Limits,
-    /// Multipliers of the time limit.
-    pub time_factors: BTreeMap<LanguageId, f64>,
-    /// Cases after this many time-outs are skipped.
-    pub max_timeouts: Option<usize>,
+    /// Files that are built with every program that solves it.
+    pub includes: Vec<Include>,
+    pub exchange: Exchange,
+    pub contents: Contents,
     pub comparison: Comparison,
     pub tools: Tools,
-    pub includes: Vec<Include>,
-    pub inputs: Content,
-    pub answers: Content,
-    /// The input is also in this file of the working folder.
-    pub input_file: Option<PathBuf>,
-    /// The output is read from this file of the working folder.
-    pub output_file: Option<PathBuf>,
     /// Zero where a package puts no bound on the score.
     pub max_score: Points,
     /// A parent comes before its children.
@@ -46,15 +34,65 @@ pub struct Problem {
     pub solvers: Vec<Solver>,
     /// The primary reference, where the problem names one.
     pub reference: Option<Program>,
-    /// Its format defines the answers as the reference's output.
-    pub answers_by_reference: bool,
-    /// Where each setting came from, by its key in problem.toml.
-    pub origins: BTreeMap<&'static str, String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, Default)]
+pub struct OtherNames {
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+}
+
+/// Where a problem came from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub folder: PathBuf,
+    /// The layout's name, for display only.
+    pub layout: &'static str,
+    pub kind: OriginKind,
+    /// Where each setting came from, by its key in problem.toml.
+    pub settings: BTreeMap<&'static str, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OriginKind {
+    /// A folder of the user's own, which ojgrade may add answers and cases to.
+    Own,
+    /// In somebody else's format, or in an archive.
+    Package,
+    /// A package whose format defines the answers as the reference's output.
+    AnsweredByReference,
+}
+
+/// How a program gets its case, and how it gives its result.
+#[derive(Clone, Debug)]
+pub enum Exchange {
+    Batch(WorkingFiles),
+    /// It talks to this interactor.
+    Interactive(Tool),
+}
+
+/// Files of the working folder that stand beside the standard streams.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WorkingFiles {
+    /// The input is also in this file.
+    pub input: Option<PathBuf>,
+    /// The output is read from this file.
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Contents {
+    pub inputs: Content,
+    pub answers: Content,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Limits {
     pub time: TimeLimit,
+    /// Multipliers of the time limit.
+    pub time_factors: BTreeMap<LanguageId, f64>,
+    /// Cases after this many time-outs are skipped.
+    pub max_timeouts: Option<usize>,
     pub memory: Size,
     /// By default 64 MiB or twice the answer, whichever is more.
     pub output: Option<Size>,
@@ -99,40 +137,81 @@ impl Problem {
     pub fn new(name: &str, folder: &Path, layout: &'static str) -> Self {
         Self {
             name: name.to_owned(),
-            title: None,
-            aliases: Vec::new(),
-            folder: folder.to_owned(),
-            layout,
-            read_only: false,
+            names: OtherNames::default(),
+            origin: Origin { folder: folder.to_owned(), layout, kind: OriginKind::Own, settings: BTreeMap::new() },
             limits: Limits {
                 time: TimeLimit::Fixed(Millis(5e3)),
+                time_factors: BTreeMap::new(),
+                max_timeouts: None,
                 memory: Size::mib(1024),
                 output: None,
                 processes: None,
             },
-            time_factors: BTreeMap::new(),
-            max_timeouts: None,
+            includes: Vec::new(),
+            exchange: Exchange::Batch(WorkingFiles::default()),
+            contents: Contents { inputs: Content::Text, answers: Content::Text },
             comparison: Comparison::default(),
             tools: Tools::default(),
-            includes: Vec::new(),
-            inputs: Content::Text,
-            answers: Content::Text,
-            input_file: None,
-            output_file: None,
             max_score: Points(100.0),
             groups: Vec::new(),
             cases: Vec::new(),
             set_aside: Vec::new(),
             solvers: Vec::new(),
             reference: None,
-            answers_by_reference: false,
-            origins: BTreeMap::new(),
         }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.origin.kind != OriginKind::Own
+    }
+
+    pub fn interactor(&self) -> Option<&Tool> {
+        if let Exchange::Interactive(tool) = &self.exchange { Some(tool) } else { None }
+    }
+
+    pub fn checkers(&self) -> &[Tool] {
+        if let Checking::Checkers(tools) = &self.tools.checking { tools } else { &[] }
+    }
+
+    /// Whether the built-in comparison has a say.
+    pub fn is_compared(&self) -> bool {
+        match self.tools.checking {
+            Checking::Usual => self.interactor().is_none(),
+            Checking::Comparison => true,
+            Checking::Checkers(_) => false,
+        }
+    }
+
+    pub fn has_judges(&self) -> bool {
+        self.interactor().is_some() || !self.checkers().is_empty()
+    }
+
+    pub fn working_files(&self) -> &WorkingFiles {
+        static NONE: WorkingFiles = WorkingFiles { input: None, output: None };
+        if let Exchange::Batch(files) = &self.exchange { files } else { &NONE }
+    }
+
+    /// Without an interactor, one that was set before is dropped.
+    pub fn set_interactor(&mut self, interactor: Option<Tool>) -> Result<()> {
+        self.set_exchange(interactor, self.working_files().clone())
+    }
+
+    pub fn set_working_files(&mut self, input: Option<PathBuf>, output: Option<PathBuf>) -> Result<()> {
+        self.set_exchange(self.interactor().cloned(), WorkingFiles { input, output })
+    }
+
+    fn set_exchange(&mut self, interactor: Option<Tool>, files: WorkingFiles) -> Result<()> {
+        if interactor.is_some() && files != WorkingFiles::default() {
+            let cause = "an interactive problem cannot use `input_file` or `output_file`";
+            return Err(Error::at(&self.origin.folder, cause).fix("remove them"));
+        }
+        self.exchange = interactor.map_or(Exchange::Batch(files), Exchange::Interactive);
+        Ok(())
     }
 
     /// Whether a program needs more of its working folder than to be in it.
     pub fn uses_files(&self) -> bool {
-        self.input_file.is_some() || self.output_file.is_some()
+        *self.working_files() != WorkingFiles::default()
     }
 
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
@@ -151,7 +230,7 @@ impl Problem {
 
     /// Its programs that are not solvers.
     pub fn tool_programs(&self) -> impl Iterator<Item = &Program> {
-        let judging = self.tools.checkers.iter().chain(&self.tools.interactor).map(|tool| &tool.program);
+        let judging = self.checkers().iter().chain(self.interactor()).map(|tool| &tool.program);
         judging
             .chain(self.tools.validators.iter().filter_map(|validator| match &validator.kind {
                 ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
@@ -161,6 +240,6 @@ impl Problem {
     }
 
     pub fn time_factor(&self, language: &LanguageId) -> f64 {
-        self.time_factors.get(language).copied().unwrap_or(1.0)
+        self.limits.time_factors.get(language).copied().unwrap_or(1.0)
     }
 }

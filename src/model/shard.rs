@@ -25,12 +25,12 @@ pub struct ShardNotes {
     /// Of the list of all submissions, which every shard of one run has alike.
     pub plan: Digest,
     /// One for each of its submissions.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<ShardPart>,
 }
 
 /// The part of one submission that a shard judges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Piece {
+pub struct ShardPart {
     /// Among all submissions.
     pub place: usize,
     pub cases: Range<usize>,

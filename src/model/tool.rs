@@ -7,14 +7,10 @@ use serde::Serialize;
 
 use super::{Comparison, LanguageId, Millis, NamedFile, Program, Size};
 
-/// A problem's tools. With no checker and no interactor, the built-in comparison decides.
+/// A problem's tools, but for its interactor.
 #[derive(Clone, Debug)]
 pub struct Tools {
-    /// All of them have to accept.
-    pub checkers: Vec<Tool>,
-    pub interactor: Option<Tool>,
-    /// What a testlib interactor writes goes to the built-in comparison, unless there are checkers for it.
-    pub compare_after_interaction: bool,
+    pub checking: Checking,
     pub validators: Vec<Validator>,
     /// For `stress`. It is called with a seed and a size, and prints an input.
     pub generator: Option<Program>,
@@ -25,16 +21,30 @@ pub struct Tools {
 
 impl Default for Tools {
     fn default() -> Self {
-        let (checkers, validators) = Default::default();
         Self {
-            checkers,
-            interactor: None,
+            checking: Checking::Usual,
+            validators: Vec::new(),
             generator: None,
-            compare_after_interaction: false,
-            validators,
             time: Millis(10e3),
             memory: Size::mib(2048),
         }
+    }
+}
+
+/// What decides whether an output is right. In an interactive problem, the output is what the interactor wrote.
+#[derive(Clone, Debug)]
+pub enum Checking {
+    /// The built-in comparison, or an interactor alone.
+    Usual,
+    /// The built-in comparison, even after an interactor.
+    Comparison,
+    /// All of them have to accept.
+    Checkers(Vec<Tool>),
+}
+
+impl Checking {
+    pub fn by(checkers: impl IntoIterator<Item = Tool>) -> Self {
+        Some(Vec::from_iter(checkers)).filter(|all| !all.is_empty()).map_or(Self::Usual, Self::Checkers)
     }
 }
 

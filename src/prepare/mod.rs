@@ -1,30 +1,25 @@
 //! Supplies what a problem lacks until something has run: answers, the reference's times, a derived time limit.
 
-mod kit;
-mod material;
 mod outputs;
 mod pace;
+mod prepared_case;
+mod programs;
 mod validation;
 
-pub use kit::{Kit, Member, build, explain};
-pub use material::{Material, failure_of, reference_time_limit};
 pub use pace::{reference_warnings, time_limit};
-pub use validation::Check;
+pub use prepared_case::{PreparedCase, failure_of, reference_time_limit};
+pub use programs::{OwnProgram, ProblemPrograms, build, explain};
+pub use validation::InputValidator;
 
-use crate::files::cache::Cache;
+use crate::files::cache::{Cache, Reuse};
+use crate::model::Purpose;
 use crate::toolchain::Builder;
 
-/// What preparing draws on, and how much of it is wanted.
+/// What preparing draws on, and what it is for.
 #[derive(Clone, Copy)]
-pub struct Workshop<'a> {
+pub struct Preparation<'a> {
     pub builder: &'a Builder<'a>,
     pub cache: &'a Cache,
-    /// Stored runs may stand in for new ones.
-    pub reuse: bool,
-    /// Hash every input and answer. Without a results file or a cache to serve, that is a wasted pass over them.
-    pub fingerprints: bool,
-    /// Run the reference even where only its time is wanted.
-    pub time_reference: bool,
-    /// Hold the inputs against the validators.
-    pub validate: bool,
+    pub reuse: Reuse,
+    pub purpose: Purpose,
 }

@@ -1,27 +1,31 @@
 //! What the reference's runs say about a whole problem.
 
-use super::{Kit, Material};
+use super::{PreparedCase, ProblemPrograms};
 use crate::model::{Error, Millis, Problem, Result, TimeLimit, counted};
 
-/// The problem's time limit. A derived one needs the materials of all its cases.
-pub fn time_limit<'a>(problem: &Problem, kit: &Kit, materials: impl Iterator<Item = &'a Material>) -> Result<Millis> {
+/// The problem's time limit. A derived one needs the prepared_cases of all its cases.
+pub fn time_limit<'a>(
+    problem: &Problem,
+    programs: &ProblemPrograms,
+    prepared_cases: impl Iterator<Item = &'a PreparedCase>,
+) -> Result<Millis> {
     let (factor, step) = match problem.limits.time {
         TimeLimit::Fixed(limit) => return Ok(limit),
         TimeLimit::Derived { factor, step } => (factor, step),
     };
     let context = format!("the time limit of {} comes from its reference", problem.name);
-    if kit.reference.is_none() && kit.pacers.is_empty() {
+    if programs.reference.is_none() && programs.pacers.is_empty() {
         return Err(
             Error::new(format!("{context}, and it has none")).fix("give --time-limit, or a solver with --reference")
         );
     }
     let mut slowest = Millis(0.0);
-    for material in materials {
-        let notes = material.notes();
+    for prepared_case in prepared_cases {
+        let notes = prepared_case.notes();
         if let Some(failure) = notes.reference_failure.as_ref().or(notes.obstacle.as_ref()) {
             return Err(Error::clone(failure).within(context));
         }
-        slowest = slowest.max(material.pace);
+        slowest = slowest.max(prepared_case.pace);
     }
     Ok(step.times((slowest.0 * factor / step.0).ceil().max(1.0)))
 }
@@ -29,16 +33,17 @@ pub fn time_limit<'a>(problem: &Problem, kit: &Kit, materials: impl Iterator<Ite
 /// How the reference falls short where stored answers let grading go on regardless.
 pub fn reference_warnings<'a>(
     problem: &Problem,
-    kit: &Kit,
-    materials: impl Iterator<Item = &'a Material> + Clone,
+    programs: &ProblemPrograms,
+    prepared_cases: impl Iterator<Item = &'a PreparedCase> + Clone,
 ) -> Vec<String> {
-    let mut failures = materials.clone().filter_map(|material| material.notes().reference_failure.as_deref());
-    let failed = failures.next().map(|first| match (failures.count(), &kit.reference) {
+    let mut failures =
+        prepared_cases.clone().filter_map(|prepared_case| prepared_case.notes().reference_failure.as_deref());
+    let failed = failures.next().map(|first| match (failures.count(), &programs.reference) {
         (0, _) | (_, Some(Err(_))) => format!("{}: {}", problem.name, first.one_line()),
         (more, _) => format!("{}: {} (and it fails {} more)", problem.name, first.one_line(), counted(more, "case")),
     });
-    let slowest = materials.filter_map(|material| material.reference_cpu).fold(Millis(0.0), Millis::max);
-    let slow = match (problem.limits.time, &kit.reference) {
+    let slowest = prepared_cases.filter_map(|prepared_case| prepared_case.reference_cpu).fold(Millis(0.0), Millis::max);
+    let slow = match (problem.limits.time, &programs.reference) {
         (TimeLimit::Fixed(limit), Some(Ok(solver)))
             if slowest > limit.times(problem.time_factor(&solver.program.language)) =>
         {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Workshop;
-use super::kit::{build, explain};
+use super::Preparation;
+use super::programs::{build, explain};
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::text;
@@ -14,7 +14,7 @@ use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable};
 
 /// A validator that is ready to use.
-pub struct Check {
+pub struct InputValidator {
     name: String,
     way: Way,
     /// Its earlier complaints, or their absence.
@@ -27,9 +27,13 @@ enum Way {
     Program(Box<Runnable>, Vec<i32>),
 }
 
-impl Check {
-    pub(super) fn of(validator: &Validator, workshop: Workshop<'_>, runner: &mut Runner) -> Result<Self, BuildError> {
-        let mut built = |program, valid: Vec<i32>| match build(program, &[], workshop, runner) {
+impl InputValidator {
+    pub(super) fn of(
+        validator: &Validator,
+        preparation: Preparation<'_>,
+        runner: &mut Runner,
+    ) -> Result<Self, BuildError> {
+        let mut built = |program, valid: Vec<i32>| match build(program, &[], preparation, runner) {
             Ok(runnable) => {
                 Ok((Digest::of_value(&(runnable.identity, &valid)), Way::Program(Box::new(runnable), valid)))
             }
@@ -51,7 +55,7 @@ impl Check {
         Ok(Self {
             name: validator.name.clone(),
             way,
-            stored: workshop.cache.journal(Cache::key(&("validator", identity)), workshop.reuse),
+            stored: preparation.cache.journal(Cache::key(&("validator", identity)), preparation.reuse),
         })
     }
 
@@ -75,7 +79,7 @@ impl Check {
             (Some(stored), _) => return Ok(self.in_its_name(stored.as_deref())),
             (None, Way::Program(program, valid)) => tools::validate(runner, problem, program, valid, arguments, input)?,
             (None, Way::Grammar(grammar)) => {
-                grammar.validate(&text::bytes_of(input, problem.inputs)?).err().map(|fault| fault.to_string())
+                grammar.validate(&text::bytes_of(input, problem.contents.inputs)?).err().map(|fault| fault.to_string())
             }
         };
         key.inspect(|key| self.stored.append(*key, &message));

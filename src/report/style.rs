@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::files::{paths, text};
+use crate::files::text;
 use crate::model::Verdict;
 
 pub const PLAIN: Style = Style::new();
@@ -44,11 +44,5 @@ pub fn note(message: impl Display) {
 }
 
 fn say(style: Style, label: &str, message: impl Display) {
-    writeln!(
-        anstream::stderr(),
-        "{} {}",
-        paint(style, label),
-        text::visible_lines(&paths::with_archive_names(&message.to_string()))
-    )
-    .ok();
+    writeln!(anstream::stderr(), "{} {}", paint(style, label), text::visible_lines(&message.to_string())).ok();
 }

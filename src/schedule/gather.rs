@@ -1,43 +1,49 @@
-//! Puts what the lanes and the problems came to into one set of results.
+//! Puts what the submissions and the problems came to into one set of results.
 
-use super::lane::Lane;
-use super::{Plan, Site, shard};
+use super::submission::SubmissionState;
+use super::{Plan, ProblemState, shard};
 use crate::model::{
-    Command, Digest, Piece, ProblemResult, Results, SCHEMA, ShardNotes, SubmissionResult, Tier, Verdict, Work, listed,
+    Command, Digest, OriginKind, ProblemResult, Results, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier,
+    Verdict, Work, listed,
 };
-use crate::prepare::{self, Material};
+use crate::prepare::{self, PreparedCase};
 use crate::sandbox::interrupt;
 use crate::toolchain::BuildError;
 
-pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Results {
-    let finished = lanes.iter().all(|lane| lane.finished) && !interrupt::requested();
-    let piece = |lane: &Lane<'_>| Piece {
-        expectation: lane.submission.expectation.clone().filter(|_| lane.is_split()),
-        ..lane.piece.clone()
+pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<SubmissionState<'_>>) -> Results {
+    let finished = submissions.iter().all(|entrant| entrant.finished) && !interrupt::requested();
+    let piece = |entrant: &SubmissionState<'_>| ShardPart {
+        expectation: entrant.submission.expectation.clone().filter(|_| entrant.is_split()),
+        ..entrant.piece.clone()
     };
     let notes = |shard| ShardNotes {
         shard,
         finished,
         plan: shard::plan_digest(plan),
-        pieces: lanes.iter().map(piece).collect(),
+        pieces: submissions.iter().map(piece).collect(),
     };
     let shard = plan.shard.map(notes);
-    let submissions: Vec<SubmissionResult> = lanes.into_iter().map(|lane| of_lane(lane, plan)).collect();
-    let problems: Vec<ProblemResult> = sites.iter().map(|site| of_site(site, &submissions, plan)).collect();
-    let equipped =
-        sites.iter().filter(|_| plan.command != Command::Verify).filter_map(|site| Some((site, site.kit.get()?)));
-    let skipped =
-        sites.iter().flat_map(unusable_validators).filter(|(_, unavailable)| *unavailable && plan.skip_unavailable);
+    let submissions: Vec<SubmissionResult> =
+        submissions.into_iter().map(|entrant| of_submission(entrant, plan)).collect();
+    let problems: Vec<ProblemResult> = states.iter().map(|state| of_problem(state, &submissions, plan)).collect();
+    let equipped = states
+        .iter()
+        .filter(|_| plan.purpose().command() != Command::Verify)
+        .filter_map(|state| Some((state, state.programs.get()?)));
+    let skipped = states
+        .iter()
+        .flat_map(unusable_validators)
+        .filter(|(_, unavailable)| *unavailable && plan.purpose().skips_unavailable());
     let unconfined = plan.submissions.iter().any(|submission| matches!(submission.work, Work::Command(_)));
     let varying = variations(&submissions);
     Results {
         schema: SCHEMA,
-        command: plan.command,
+        command: plan.purpose().command(),
         complete: finished && shard.is_none(),
         shard,
         changes: None,
         sandbox: if unconfined { Tier::Off } else { plan.sandbox.tier() },
-        filtered: plan.filtered,
+        filtered: plan.is_filtered(),
         rerun_flags: Vec::new(),
         problems,
         submissions,
@@ -45,29 +51,29 @@ pub fn results(plan: &Plan<'_>, sites: &[Site<'_>], lanes: Vec<Lane<'_>>) -> Res
         insights: Vec::new(),
         unmatched: Vec::new(),
         warnings: equipped
-            .flat_map(|(site, kit)| prepare::reference_warnings(site.problem, kit, site.prepared()))
+            .flat_map(|(state, programs)| prepare::reference_warnings(state.problem, programs, state.prepared()))
             .chain(skipped.map(|(error, _)| format!("skipped: {error}")))
             .chain(varying)
             .collect(),
     }
 }
 
-fn of_lane(mut lane: Lane<'_>, plan: &Plan<'_>) -> SubmissionResult {
-    if !lane.finished {
-        lane.conclude();
+fn of_submission(mut entrant: SubmissionState<'_>, plan: &Plan<'_>) -> SubmissionResult {
+    if !entrant.finished {
+        entrant.conclude();
     }
-    let (split, mut result) = (lane.is_split(), lane.result);
+    let (split, mut result) = (entrant.is_split(), entrant.result);
     if split {
-        result.cases = result.cases.drain(lane.piece.cases).collect();
+        result.cases = result.cases.drain(entrant.piece.cases).collect();
     }
-    if plan.filtered {
+    if plan.is_filtered() {
         result.drop_scores();
     }
     result
 }
 
-fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -> ProblemResult {
-    let problem = site.problem;
+fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -> ProblemResult {
+    let problem = state.problem;
     let own: Vec<&SubmissionResult> =
         submissions.iter().filter(|submission| submission.problem == problem.name).collect();
     let failed = |case: usize| {
@@ -79,54 +85,58 @@ fn of_site(site: &Site<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -
     let wanted = problem
         .cases
         .iter()
-        .zip(&site.materials)
+        .zip(&state.prepared_cases)
         .enumerate()
-        .filter(|(index, _)| plan.workshop.fingerprints || failed(*index));
-    let facts = wanted.map(|(_, (case, material))| {
+        .filter(|(index, _)| plan.preparation.purpose.hashes_cases() || failed(*index));
+    let facts = wanted.map(|(_, (case, prepared_case))| {
         let unprepared = || {
             if plan.shard.is_some() && !interrupt::requested() {
-                Material::survey(problem, case)
+                PreparedCase::survey(problem, case)
             } else {
-                Material::default()
+                PreparedCase::default()
             }
         };
-        let stand_in = material.get().is_none().then(unprepared).unwrap_or_default();
-        material.get().unwrap_or(&stand_in).facts(problem, case)
+        let stand_in = prepared_case.get().is_none().then(unprepared).unwrap_or_default();
+        prepared_case.get().unwrap_or(&stand_in).facts(problem, case)
     });
-    let reference = site.kit.get().and_then(|kit| kit.reference.as_ref()?.as_ref().ok());
-    let files = [&problem.input_file, &problem.output_file].map(|name| name.as_deref().map(std::path::Path::as_os_str));
+    let reference = state.programs.get().and_then(|programs| programs.reference.as_ref()?.as_ref().ok());
+    let files = [&problem.working_files().input, &problem.working_files().output]
+        .map(|name| name.as_deref().map(std::path::Path::as_os_str));
     ProblemResult {
         name: problem.name.clone(),
-        title: problem.title.clone(),
-        time_limit_ms: site.time_limit.get().and_then(|limit| limit.clone().ok()),
+        title: problem.names.title.clone(),
+        time_limit_ms: state.time_limit.get().and_then(|limit| limit.clone().ok()),
         memory_limit_kib: problem.limits.memory.kib(),
         max_score: problem.max_score,
         output_limit_bytes: problem.limits.output.map(|size| size.0),
         processes: problem.limits.processes,
-        time_factors: problem.time_factors.clone(),
-        checking_hash: site.jury().ok().map(|jury| Digest::of_value(&(problem.comparison, jury.source_hash(), files))),
+        time_factors: problem.limits.time_factors.clone(),
+        checking_hash: state
+            .judges()
+            .ok()
+            .map(|judges| Digest::of_value(&(problem.comparison, judges.source_hash(), files))),
         reference_hash: reference.map(|reference| reference.program.source_hash),
-        max_timeouts: problem.max_timeouts,
+        max_timeouts: problem.limits.max_timeouts,
         reference: reference.map(|reference| reference.name.clone()),
-        answers_by_reference: problem.answers_by_reference,
-        faults: input_faults(site, plan),
+        answers_by_reference: problem.origin.kind == OriginKind::AnsweredByReference,
+        faults: input_faults(state, plan),
         groups: problem.groups.clone(),
         cases: facts.collect(),
     }
 }
 
 /// Validators that cannot run, and inputs that they reject.
-fn input_faults(site: &Site<'_>, plan: &Plan<'_>) -> Vec<String> {
+fn input_faults(state: &ProblemState<'_>, plan: &Plan<'_>) -> Vec<String> {
     const SHOWN: usize = 10;
-    let broken = unusable_validators(site)
-        .filter(|(_, unavailable)| !(*unavailable && plan.skip_unavailable))
+    let broken = unusable_validators(state)
+        .filter(|(_, unavailable)| !(*unavailable && plan.purpose().skips_unavailable()))
         .map(|(error, _)| error);
-    let complaints = site
+    let complaints = state
         .problem
         .cases
         .iter()
-        .zip(&site.materials)
-        .filter_map(|(case, material)| Some((case, material.get()?.notes().invalid.as_ref()?)));
+        .zip(&state.prepared_cases)
+        .filter_map(|(case, prepared_case)| Some((case, prepared_case.get()?.notes().invalid.as_ref()?)));
     let mut invalid: Vec<String> =
         complaints.map(|(case, complaint)| format!("the input {} is not valid: {complaint}", case.name)).collect();
     if invalid.len() > SHOWN {
@@ -137,8 +147,9 @@ fn input_faults(site: &Site<'_>, plan: &Plan<'_>) -> Vec<String> {
 }
 
 /// Why each cannot be used, and whether that is for lack of a toolchain.
-fn unusable_validators<'a>(site: &'a Site<'_>) -> impl Iterator<Item = (String, bool)> + use<'a> {
-    let errors = site.kit.get().into_iter().flat_map(|kit| &kit.checks).filter_map(|check| check.as_ref().err());
+fn unusable_validators<'a>(state: &'a ProblemState<'_>) -> impl Iterator<Item = (String, bool)> + use<'a> {
+    let errors =
+        state.programs.get().into_iter().flat_map(|programs| &programs.checks).filter_map(|check| check.as_ref().err());
     errors.map(|error| (error.to_error().one_line(), matches!(error, BuildError::Unavailable(_))))
 }
 

@@ -4,44 +4,61 @@
 //! exists.
 
 mod gather;
-mod lane;
+mod problem;
 mod queue;
 mod shard;
-mod site;
 mod store;
+mod submission;
 mod work;
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-pub use site::Site;
+pub use problem::ProblemState;
 
 use self::queue::Queue;
-use crate::judge::Bench;
-use crate::model::{Command, Error, Problem, Result, Results, Shard, Submission, SubmissionResult};
-use crate::prepare::Workshop;
+use crate::judge::Worker;
+use crate::model::{Error, Problem, Purpose, Result, Results, Shard, Submission, SubmissionResult};
+use crate::prepare::Preparation;
 use crate::sandbox::{Sandbox, interrupt};
 
 /// What to judge, and how.
 pub struct Plan<'a> {
-    pub command: Command,
     pub problems: &'a [Problem],
     pub submissions: &'a [Submission],
-    pub workshop: Workshop<'a>,
+    pub preparation: Preparation<'a>,
     pub sandbox: &'a Arc<Sandbox>,
     pub jobs: usize,
-    /// Prepare these problems' cases even if nothing is judged on them.
-    pub prepare_all: bool,
-    /// Only some of the cases were asked for, so there are no scores.
-    pub filtered: bool,
-    /// Run cases even when they can no longer change a score.
-    pub all_cases: bool,
-    /// Stop at the first failure.
-    pub fail_fast: bool,
-    /// A solver whose toolchain is absent is `SKIP`, not `JE`.
-    pub skip_unavailable: bool,
+    pub coverage: Coverage,
+    pub on_failure: OnFailure,
     /// How often each case is run.
     pub repeats: usize,
     pub shard: Option<Shard>,
+}
+
+/// Which of a problem's cases are run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// Those that can still change the score.
+    Decisive,
+    Every,
+    /// Only some were asked for, so there are no scores.
+    Selected,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    GoOn,
+    Stop,
+}
+
+impl Plan<'_> {
+    fn purpose(&self) -> Purpose {
+        self.preparation.purpose
+    }
+
+    fn is_filtered(&self) -> bool {
+        self.coverage == Coverage::Selected
+    }
 }
 
 pub enum Event<'a> {
@@ -56,13 +73,13 @@ pub enum Event<'a> {
 pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
 /// Judges all that the plan holds. After an interrupt, the results are what there is so far.
-pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results, Vec<Site<'a>>)> {
-    let sites: Vec<Site<'_>> = plan.problems.iter().map(Site::new).collect();
-    let queue = Shared { queue: Mutex::new(Queue::new(plan, &sites, listener)), changed: Condvar::new() };
+pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results, Vec<ProblemState<'a>>)> {
+    let states: Vec<ProblemState<'_>> = plan.problems.iter().map(ProblemState::new).collect();
+    let queue = Shared { queue: Mutex::new(Queue::new(plan, &states, listener)), changed: Condvar::new() };
     // One job at a time on each thread, and none of them ever waits on the pool.
-    pool(plan.jobs)?.broadcast(|_| queue.work(plan, &sites));
-    let lanes = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_lanes();
-    Ok((gather::results(plan, &sites, lanes), sites))
+    pool(plan.jobs)?.broadcast(|_| queue.work(plan, &states));
+    let submissions = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_submissions();
+    Ok((gather::results(plan, &states, submissions), states))
 }
 
 pub fn pool(jobs: usize) -> Result<rayon::ThreadPool> {
@@ -80,9 +97,9 @@ impl<'a> Shared<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, plan: &Plan<'_>, sites: &[Site<'_>]) {
+    fn work(&self, plan: &Plan<'_>, states: &[ProblemState<'_>]) {
         let _leaving = Leaving(self);
-        let mut bench = Bench::new(plan.sandbox);
+        let mut worker = Worker::new(plan.sandbox);
         let mut queue = self.lock();
         while !interrupt::requested() && !queue.abandoned {
             if let Some(job) = queue.take() {
@@ -90,7 +107,7 @@ impl<'a> Shared<'a> {
                     self.changed.notify_one();
                 }
                 drop(queue);
-                let done = work::carry_out(job, plan, sites, &mut bench);
+                let done = work::carry_out(job, plan, states, &mut worker);
                 queue = self.lock();
                 // What an interrupt cut short is no result.
                 if !(interrupt::requested() && done.may_be_cut_short()) {

@@ -3,19 +3,19 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::lane::Lane;
+use super::submission::SubmissionState;
 use super::work::{Built, Done, Job};
-use super::{Event, Listener, Plan, Site, shard};
+use super::{Event, Listener, OnFailure, Plan, ProblemState, shard};
 use crate::judge::expectation;
 use crate::model::{Program, Verdict, Work};
-use crate::prepare::Kit;
+use crate::prepare::ProblemPrograms;
 use crate::toolchain::BuildError;
 
 pub struct Queue<'a> {
     plan: &'a Plan<'a>,
-    sites: &'a [Site<'a>],
+    states: &'a [ProblemState<'a>],
     listener: Listener<'a>,
-    lanes: Vec<Lane<'a>>,
+    submissions: Vec<SubmissionState<'a>>,
     /// Problems whose own programs are still to be built.
     to_equip: VecDeque<usize>,
     /// Their tools, which come first, and how many of each problem's are unbuilt.
@@ -42,31 +42,36 @@ pub struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(plan: &'a Plan<'a>, sites: &'a [Site<'a>], listener: Listener<'a>) -> Self {
-        let lanes: Vec<Lane<'a>> =
-            shard::share(plan).into_iter().map(|(place, cases)| Lane::new(place, cases, sites, plan)).collect();
-        let to_build: VecDeque<usize> =
-            (0..lanes.len()).filter(|&lane| !matches!(lanes[lane].submission.work, Work::Settled(..))).collect();
-        let used: BTreeSet<usize> = to_build.iter().map(|&lane| lanes[lane].submission.problem).collect();
+    pub fn new(plan: &'a Plan<'a>, states: &'a [ProblemState<'a>], listener: Listener<'a>) -> Self {
+        let submissions: Vec<SubmissionState<'a>> = shard::share(plan)
+            .into_iter()
+            .map(|(place, cases)| SubmissionState::new(place, cases, states, plan))
+            .collect();
+        let to_build: VecDeque<usize> = (0..submissions.len())
+            .filter(|&entrant| !matches!(submissions[entrant].submission.work, Work::Settled(..)))
+            .collect();
+        let used: BTreeSet<usize> = to_build.iter().map(|&entrant| submissions[entrant].submission.problem).collect();
         // A problem that no shard has work on falls to the first.
         let spoken_for: BTreeSet<usize> = plan.submissions.iter().map(|submission| submission.problem).collect();
         let left_to_us = |problem: &usize| {
-            plan.prepare_all && !spoken_for.contains(problem) && plan.shard.is_none_or(|shard| shard.index == 1)
+            plan.purpose().covers_every_problem()
+                && !spoken_for.contains(problem)
+                && plan.shard.is_none_or(|shard| shard.index == 1)
         };
         let mut queue = Self {
             plan,
-            sites,
+            states,
             listener,
-            total: lanes.iter().map(|lane| lane.piece.cases.len()).sum(),
-            lanes,
-            to_equip: (0..sites.len())
+            total: submissions.iter().map(|entrant| entrant.piece.cases.len()).sum(),
+            submissions,
+            to_equip: (0..states.len())
                 .filter(|problem| left_to_us(problem) || used.contains(problem))
-                .filter(|&problem| !sites[problem].materials.is_empty())
+                .filter(|&problem| !states[problem].prepared_cases.is_empty())
                 .collect(),
             tools_to_build: VecDeque::new(),
-            unbuilt_tools: vec![0; sites.len()],
+            unbuilt_tools: vec![0; states.len()],
             to_prepare: VecDeque::new(),
-            unprepared: sites.iter().map(|site| site.materials.len()).collect(),
+            unprepared: states.iter().map(|state| state.prepared_cases.len()).collect(),
             to_build,
             active: VecDeque::new(),
             held_up: BTreeSet::new(),
@@ -78,14 +83,14 @@ impl<'a> Queue<'a> {
             abandoned: false,
         };
         queue.to_equip.retain(|&problem| {
-            let tools = Kit::tools_of(sites[problem].problem, plan.workshop);
+            let tools = ProblemPrograms::tools_of(states[problem].problem, plan.preparation);
             queue.unbuilt_tools[problem] = tools.len();
             queue.tools_to_build.extend(tools.iter().map(|&tool| (problem, tool)));
             tools.is_empty()
         });
-        for index in 0..queue.lanes.len() {
-            if let Work::Settled(verdict, message) = &queue.lanes[index].submission.work {
-                queue.advance(index, |lane| lane.end_with(*verdict, message.clone()));
+        for index in 0..queue.submissions.len() {
+            if let Work::Settled(verdict, message) = &queue.submissions[index].submission.work {
+                queue.advance(index, |entrant| entrant.end_with(*verdict, message.clone()));
             }
         }
         listener(Event::Progress { done: queue.done, total: queue.total });
@@ -96,12 +101,12 @@ impl<'a> Queue<'a> {
         self.running > 0
     }
 
-    pub fn into_lanes(self) -> Vec<Lane<'a>> {
-        self.lanes
+    pub fn into_submissions(self) -> Vec<SubmissionState<'a>> {
+        self.submissions
     }
 
     pub fn take(&mut self) -> Option<Job> {
-        if self.alone || (self.failed && self.plan.fail_fast) {
+        if self.alone || (self.failed && self.plan.on_failure == OnFailure::Stop) {
             return None;
         }
         // Builds are the longest jobs, so they go early, but not so far ahead that no result comes in.
@@ -122,12 +127,14 @@ impl<'a> Queue<'a> {
     }
 
     fn take_build(&mut self) -> Option<Job> {
-        self.to_build.pop_front().map(|lane| Job::Build { lane, submission: self.lanes[lane].piece.place })
+        self.to_build
+            .pop_front()
+            .map(|entrant| Job::Build { entrant, submission: self.submissions[entrant].piece.place })
     }
 
     fn take_preparation(&mut self) -> Option<Job> {
         let (problem, case) = self.to_prepare.pop_front()?;
-        if case + 1 < self.sites[problem].materials.len() {
+        if case + 1 < self.states[problem].prepared_cases.len() {
             self.to_prepare.push_front((problem, case + 1));
         }
         Some(Job::Prepare { problem, case })
@@ -135,18 +142,18 @@ impl<'a> Queue<'a> {
 
     fn take_case(&mut self) -> Option<Job> {
         let mut place = 0;
-        while let Some(&lane) = self.active.get(place) {
-            let case = self.advance(lane, Lane::take);
-            if self.lanes[lane].all_handed_out() {
+        while let Some(&entrant) = self.active.get(place) {
+            let case = self.advance(entrant, SubmissionState::take);
+            if self.submissions[entrant].all_handed_out() {
                 self.active.remove(place);
             } else {
                 place += 1;
             }
             if let Some(case) = case {
                 return Some(Job::Judge {
-                    lane,
+                    entrant,
                     case,
-                    program: Arc::clone(self.lanes[lane].program.as_ref()?),
+                    program: Arc::clone(self.submissions[entrant].program.as_ref()?),
                     again: false,
                 });
             }
@@ -156,10 +163,15 @@ impl<'a> Queue<'a> {
 
     /// Parallel runs slow each other through the caches, so a narrow miss runs again when nothing else does.
     fn take_late_case(&mut self) -> Option<Job> {
-        let lane = (self.running == 0).then(|| self.held_up.pop_first())??;
-        let case = self.advance(lane, Lane::take_late)?;
+        let entrant = (self.running == 0).then(|| self.held_up.pop_first())??;
+        let case = self.advance(entrant, SubmissionState::take_late)?;
         self.alone = true;
-        Some(Job::Judge { lane, case, program: Arc::clone(self.lanes[lane].program.as_ref()?), again: true })
+        Some(Job::Judge {
+            entrant,
+            case,
+            program: Arc::clone(self.submissions[entrant].program.as_ref()?),
+            again: true,
+        })
     }
 
     pub fn finish(&mut self, done: Done) {
@@ -170,74 +182,83 @@ impl<'a> Queue<'a> {
                 self.unbuilt_tools[problem] -= 1;
                 self.to_equip.extend((self.unbuilt_tools[problem] == 0).then_some(problem));
             }
-            Done::Equipped { problem, kit } => {
-                self.sites[problem].kit.get_or_init(|| *kit);
+            Done::Equipped { problem, programs } => {
+                self.states[problem].programs.get_or_init(|| *programs);
                 self.to_prepare.push_back((problem, 0));
             }
-            Done::Prepared { problem, case, material } => {
-                self.sites[problem].materials[case].get_or_init(|| material);
+            Done::Prepared { problem, case, prepared_case } => {
+                self.states[problem].prepared_cases[case].get_or_init(|| prepared_case);
                 self.unprepared[problem] -= 1;
                 if self.unprepared[problem] == 0 {
-                    self.sites[problem].derive_time_limit();
+                    self.states[problem].derive_time_limit();
                 }
             }
-            Done::Built { lane, built } => self.start(lane, built),
-            Done::Judged { lane, case, judged } => {
-                let expected_to_pass =
-                    self.lanes[lane].submission.expectation.as_ref().is_none_or(|expectation| expectation.is_correct());
+            Done::Built { entrant, built } => self.start(entrant, built),
+            Done::Judged { entrant, case, judged } => {
+                let expected_to_pass = self.submissions[entrant]
+                    .submission
+                    .expectation
+                    .as_ref()
+                    .is_none_or(|expectation| expectation.is_correct());
                 self.failed |= expected_to_pass && judged.result.verdict != Verdict::Ac && judged.is_final();
-                self.advance(lane, |lane| lane.record(case, judged));
+                self.advance(entrant, |entrant| entrant.record(case, judged));
             }
         }
     }
 
     fn start(&mut self, index: usize, built: Built) {
-        let skip_unavailable = self.plan.skip_unavailable;
+        let skip_unavailable = self.plan.purpose().skips_unavailable();
         if built.program.is_ok() {
             self.active.push_back(index);
         }
-        self.advance(index, |lane| {
-            (lane.result.language, lane.result.source_hash) = built.identity.unzip();
-            lane.result.sources = built.sources;
-            (lane.result.toolchain, lane.result.toolchain_hash) = built.toolchain;
+        self.advance(index, |entrant| {
+            (entrant.result.language, entrant.result.source_hash) = built.identity.unzip();
+            entrant.result.sources = built.sources;
+            (entrant.result.toolchain, entrant.result.toolchain_hash) = built.toolchain;
             match built.program {
-                Ok(program) => lane.start(program),
-                Err(BuildError::Compile(errors)) => lane.fail_to_compile(&errors, built.hint),
+                Ok(program) => entrant.start(program),
+                Err(BuildError::Compile(errors)) => entrant.fail_to_compile(&errors, built.hint),
                 Err(BuildError::Unavailable(error)) if skip_unavailable => {
-                    lane.end_with(Verdict::Skip, Some(error.one_line()))
+                    entrant.end_with(Verdict::Skip, Some(error.one_line()))
                 }
                 Err(BuildError::Unavailable(error) | BuildError::Ours(error)) => {
-                    lane.end_with(Verdict::Je, Some(error.one_line()))
+                    entrant.end_with(Verdict::Je, Some(error.one_line()))
                 }
             }
         });
     }
 
-    /// Changes a lane, and keeps the books and the listener up to date.
-    fn advance<T>(&mut self, index: usize, change: impl FnOnce(&mut Lane<'a>) -> T) -> T {
-        let lane = &mut self.lanes[index];
-        let before = lane.progress();
-        let changed = change(lane);
-        if lane.is_held_up() {
+    /// Changes a entrant, and keeps the books and the listener up to date.
+    fn advance<T>(&mut self, index: usize, change: impl FnOnce(&mut SubmissionState<'a>) -> T) -> T {
+        let entrant = &mut self.submissions[index];
+        let before = entrant.progress();
+        let changed = change(entrant);
+        if entrant.is_held_up() {
             self.held_up.insert(index);
         }
-        if lane.is_settled() && !lane.finished {
-            lane.conclude();
-            lane.finished = true;
-            let skipped = lane.result.verdict == Verdict::Skip;
-            if let Some(declared) = lane.submission.expectation.as_ref().filter(|_| !skipped && !lane.is_split()) {
-                expectation::record(declared, &lane.site.problem.groups, &mut lane.result, self.plan.filtered);
+        if entrant.is_settled() && !entrant.finished {
+            entrant.conclude();
+            entrant.finished = true;
+            let skipped = entrant.result.verdict == Verdict::Skip;
+            if let Some(declared) = entrant.submission.expectation.as_ref().filter(|_| !skipped && !entrant.is_split())
+            {
+                expectation::record(
+                    declared,
+                    &entrant.state.problem.groups,
+                    &mut entrant.result,
+                    self.plan.is_filtered(),
+                );
             }
             // A known-bad solver that is split cannot be told from a failure here.
-            self.failed |= !lane.is_split()
-                && !lane
+            self.failed |= !entrant.is_split()
+                && !entrant
                     .result
                     .as_expected
-                    .unwrap_or(matches!(lane.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
-            (self.listener)(Event::Finished(&lane.result));
+                    .unwrap_or(matches!(entrant.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
+            (self.listener)(Event::Finished(&entrant.result));
         }
-        if lane.progress() != before {
-            self.done = self.done + lane.progress() - before;
+        if entrant.progress() != before {
+            self.done = self.done + entrant.progress() - before;
             (self.listener)(Event::Progress { done: self.done, total: self.total });
         }
         changed

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Plan;
+use super::{Coverage, Plan};
 use crate::model::{Digest, Shard, Work};
 
 /// The submissions that this run judges, each with its cases.
@@ -32,5 +32,5 @@ pub fn plan_digest(plan: &Plan<'_>) -> Digest {
         .submissions
         .iter()
         .map(|work| (&work.name, &plan.problems[work.problem].name, work.work.program().is_some()));
-    Digest::of_value(&(entries.collect::<Vec<_>>(), plan.all_cases))
+    Digest::of_value(&(entries.collect::<Vec<_>>(), plan.coverage == Coverage::Every))
 }

@@ -25,8 +25,8 @@ impl Store {
     pub fn open(plan: &Plan<'_>, submission: &Submission, program: &Runnable) -> Option<Self> {
         // Equal programs do not share results, or which of them was really run would depend on timing.
         let owner = (submission.author.as_ref().unwrap_or(&submission.name), &plan.problems[submission.problem].name);
-        let journal = || plan.workshop.cache.journal(Cache::key(&(program.identity, owner)), plan.workshop.reuse);
-        (plan.command != Command::Run && plan.repeats == 1).then(|| Self(journal()))
+        let journal = || plan.preparation.cache.journal(Cache::key(&(program.identity, owner)), plan.preparation.reuse);
+        (plan.purpose().command() != Command::Run && plan.repeats == 1).then(|| Self(journal()))
     }
 
     pub fn get(&self, key: Digest, case: &Case) -> Option<Judged> {

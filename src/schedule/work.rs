@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::store::Store;
-use super::{Plan, Site};
-use crate::judge::{self, Bench, Judged, Task};
+use super::{Plan, ProblemState};
+use crate::judge::{self, Judged, Task, Worker};
 use crate::model::{Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work};
-use crate::prepare::{self, Kit, Material};
+use crate::prepare::{self, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
 
 pub enum Job {
@@ -22,27 +22,27 @@ pub enum Job {
         case: usize,
     },
     Build {
-        lane: usize,
+        entrant: usize,
         submission: usize,
     },
     Judge {
-        lane: usize,
+        entrant: usize,
         case: usize,
-        program: Arc<Contestant>,
+        program: Arc<BuiltSubmission>,
         again: bool,
     },
 }
 
 pub enum Done {
     ToolBuilt { problem: usize },
-    Equipped { problem: usize, kit: Box<Kit> },
-    Prepared { problem: usize, case: usize, material: Material },
-    Built { lane: usize, built: Built },
-    Judged { lane: usize, case: usize, judged: Judged },
+    Equipped { problem: usize, programs: Box<ProblemPrograms> },
+    Prepared { problem: usize, case: usize, prepared_case: PreparedCase },
+    Built { entrant: usize, built: Built },
+    Judged { entrant: usize, case: usize, judged: Judged },
 }
 
 /// A submission, built.
-pub struct Contestant {
+pub struct BuiltSubmission {
     pub runnable: Runnable,
     problem: usize,
     store: Option<Store>,
@@ -55,7 +55,7 @@ pub struct Built {
     pub sources: Vec<SourceFile>,
     /// Why it may have failed to compile.
     pub hint: Option<String>,
-    pub program: Result<Arc<Contestant>, BuildError>,
+    pub program: Result<Arc<BuiltSubmission>, BuildError>,
 }
 
 impl Done {
@@ -64,44 +64,48 @@ impl Done {
     }
 }
 
-pub fn carry_out(job: Job, plan: &Plan<'_>, sites: &[Site<'_>], bench: &mut Bench) -> Done {
+pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker: &mut Worker) -> Done {
     match job {
         Job::Equip(problem) => Done::Equipped {
             problem,
-            kit: Box::new(Kit::assemble(sites[problem].problem, plan.workshop, &mut bench.runner)),
+            programs: Box::new(ProblemPrograms::assemble(
+                states[problem].problem,
+                plan.preparation,
+                &mut worker.runner,
+            )),
         },
         Job::BuildTool { problem, program } => {
             // The builder remembers the outcome, and whoever needs the tool reports it.
-            prepare::build(&program, &[], plan.workshop, &mut bench.runner).ok();
+            prepare::build(&program, &[], plan.preparation, &mut worker.runner).ok();
             Done::ToolBuilt { problem }
         }
         Job::Prepare { problem, case } => {
-            let site = &sites[problem];
-            let (kit, source) = site
-                .kit
+            let state = &states[problem];
+            let (programs, source) = state
+                .programs
                 .get()
-                .zip(site.problem.case_to_prepare(case))
+                .zip(state.problem.case_to_prepare(case))
                 .expect("a case is prepared only after its problem is equipped");
             Done::Prepared {
                 problem,
                 case,
-                material: Material::prepare(site.problem, source, kit, plan.workshop, bench),
+                prepared_case: PreparedCase::prepare(state.problem, source, programs, plan.preparation, worker),
             }
         }
-        Job::Build { lane, submission } => {
-            Done::Built { lane, built: build(&plan.submissions[submission], plan, bench) }
+        Job::Build { entrant, submission } => {
+            Done::Built { entrant, built: build(&plan.submissions[submission], plan, worker) }
         }
-        Job::Judge { lane, case, program, again } => {
-            let site = &sites[program.problem];
-            let judged = run(site, case, &program, again, plan, bench);
-            let judged = judged.unwrap_or_else(|error| Judged::error(&site.problem.cases[case].name, &error));
-            Done::Judged { lane, case, judged }
+        Job::Judge { entrant, case, program, again } => {
+            let state = &states[program.problem];
+            let judged = run(state, case, &program, again, plan, worker);
+            let judged = judged.unwrap_or_else(|error| Judged::error(&state.problem.cases[case].name, &error));
+            Done::Judged { entrant, case, judged }
         }
     }
 }
 
-fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
-    let builder = plan.workshop.builder;
+fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built {
+    let builder = plan.preparation.builder;
     let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
     let mut hint = None;
     let program = match &submission.work {
@@ -111,7 +115,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
                     identity = Some((sources.language.id.clone(), sources.digest()));
                     toolchain = builder.describe_toolchain(&sources);
                     origins.clone_from(&sources.origins);
-                    builder.build(&sources, &mut bench.runner).inspect_err(|_| hint = sources.pasted_character())
+                    builder.build(&sources, &mut worker.runner).inspect_err(|_| hint = sources.pasted_character())
                 },
             )
         }
@@ -121,42 +125,46 @@ fn build(submission: &Submission, plan: &Plan<'_>, bench: &mut Bench) -> Built {
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
     let contestant = |runnable| {
-        Arc::new(Contestant { store: Store::open(plan, submission, &runnable), problem: submission.problem, runnable })
+        Arc::new(BuiltSubmission {
+            store: Store::open(plan, submission, &runnable),
+            problem: submission.problem,
+            runnable,
+        })
     };
     Built { identity, sources: origins, hint, toolchain, program: program.map(contestant) }
 }
 
 fn run(
-    site: &Site<'_>,
+    state: &ProblemState<'_>,
     case: usize,
-    contestant: &Contestant,
+    contestant: &BuiltSubmission,
     again: bool,
     plan: &Plan<'_>,
-    bench: &mut Bench,
+    worker: &mut Worker,
 ) -> Result<Judged> {
     let program = &contestant.runnable;
-    let (material, limit) =
-        site.materials[case].get().zip(site.time_limit.get()).expect("a case is judged only once it is ready");
-    let (problem, case) = (site.problem, &site.problem.cases[case]);
-    let answer = material.answer(problem, case)?;
+    let (prepared_case, limit) =
+        state.prepared_cases[case].get().zip(state.time_limit.get()).expect("a case is judged only once it is ready");
+    let (problem, case) = (state.problem, &state.problem.cases[case]);
+    let answer = prepared_case.answer(problem, case)?;
     let time_limit = limit.clone()?.times(problem.time_factor(&program.language));
     let task = Task {
         problem,
         case,
-        jury: site.jury()?,
-        input: material.input(case),
+        judges: state.judges()?,
+        input: prepared_case.input(case),
         program,
         time_limit,
         explain: true,
         hash_output: false,
     };
-    let store = contestant.store.as_ref().map(|store| material.key(&task).map(|key| (store, key))).transpose()?;
+    let store = contestant.store.as_ref().map(|store| prepared_case.key(&task).map(|key| (store, key))).transpose()?;
     let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
-        let mut judged = judge::judge_repeatedly(bench, &task, answer, plan.repeats);
+        let mut judged = judge::judge_repeatedly(worker, &task, answer, plan.repeats);
         judged.result.retimed = again;
         store.inspect(|(store, key)| store.put(*key, case, &judged));
         judged
     });
-    judged.result.reference_cpu_ms = material.reference_cpu;
+    judged.result.reference_cpu_ms = prepared_case.reference_cpu;
     Ok(judged)
 }

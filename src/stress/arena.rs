@@ -9,18 +9,18 @@ use tempfile::TempDir;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::grammar::Grammar;
-use crate::judge::{self, Answer, Bench, Jury, Task};
+use crate::judge::{self, Answer, Judges, Task, Worker};
 use crate::model::{
     Case, CaseResult, Content, Error, IoContext, Millis, Particulars, Points, Problem, Result, Size, Verdict, Worth,
 };
-use crate::prepare::{self, Check, Kit, Member};
+use crate::prepare::{self, InputValidator, OwnProgram, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable};
 
 pub struct Arena<'a> {
     pub problem: &'a Problem,
-    jury: &'a Jury,
-    reference: &'a Member,
-    checks: Vec<&'a Check>,
+    judges: &'a Judges,
+    reference: &'a OwnProgram,
+    checks: Vec<&'a InputValidator>,
     program: Runnable,
     time_limit: Millis,
     /// Stands for every input that is tried.
@@ -62,18 +62,18 @@ impl Attempt {
 impl<'a> Arena<'a> {
     pub fn new(
         problem: &'a Problem,
-        kit: &'a Kit,
+        programs: &'a ProblemPrograms,
         cache: &Cache,
         program: Runnable,
         time_limit: Millis,
     ) -> Result<Self> {
         let absent = || {
-            Error::at(&problem.folder, "has no reference to give the answers to new inputs")
+            Error::at(&problem.origin.folder, "has no reference to give the answers to new inputs")
                 .fix("name a correct solver with --reference")
         };
-        let reference = kit.reference.as_ref().ok_or_else(absent)?.as_ref().map_err(Error::clone)?;
+        let reference = programs.reference.as_ref().ok_or_else(absent)?.as_ref().map_err(Error::clone)?;
         let checks =
-            kit.checks.iter().map(|check| check.as_ref().map_err(BuildError::to_error)).collect::<Result<_>>()?;
+            programs.checks.iter().map(|check| check.as_ref().map_err(BuildError::to_error)).collect::<Result<_>>()?;
         // The last case is the likeliest to have a package's most general settings.
         let settings = problem
             .cases
@@ -85,14 +85,14 @@ impl<'a> Arena<'a> {
             particulars: settings,
             ..Case::default()
         };
-        let case = if problem.tools.checkers.is_empty() {
+        let case = if problem.checkers().is_empty() {
             case
         } else {
             Case { worth: problem.cases.last().map_or(case.worth, |last| last.worth.clone()), ..case }
         };
         Ok(Self {
             problem,
-            jury: kit.jury.as_ref().map_err(Error::clone)?,
+            judges: programs.judges.as_ref().map_err(Error::clone)?,
             reference,
             checks,
             program,
@@ -117,40 +117,40 @@ impl<'a> Arena<'a> {
     }
 
     /// What any grammar or validator holds against an input.
-    pub fn complaint(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
-        self.complaint_of(&self.checks, bench, input)
+    pub fn complaint(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
+        self.complaint_of(&self.checks, worker, input)
     }
 
     /// The same for an input that [`Self::grammar`] has already accepted.
-    pub fn further_complaint(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
+    pub fn further_complaint(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         let accepted = self.checks.iter().position(|check| check.grammar().is_some());
-        let others: Vec<&Check> = self
+        let others: Vec<&InputValidator> = self
             .checks
             .iter()
             .enumerate()
             .filter(|(index, _)| Some(*index) != accepted)
             .map(|(_, check)| *check)
             .collect();
-        self.complaint_of(&others, bench, input)
+        self.complaint_of(&others, worker, input)
     }
 
-    fn complaint_of(&self, checks: &[&Check], bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
+    fn complaint_of(&self, checks: &[&InputValidator], worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         if checks.is_empty() {
             return Ok(None);
         }
         let path = self.place("input", input)?;
         checks
             .iter()
-            .find_map(|check| check.complaint(&mut bench.runner, self.problem, &self.case, &path, None).transpose())
+            .find_map(|check| check.complaint(&mut worker.runner, self.problem, &self.case, &path, None).transpose())
             .transpose()
     }
 
-    pub fn attempt(&self, bench: &mut Bench, input: Vec<u8>, explain: bool) -> Result<Attempt> {
+    pub fn attempt(&self, worker: &mut Worker, input: Vec<u8>, explain: bool) -> Result<Attempt> {
         let (problem, path) = (self.problem, self.place("input", &input)?);
         let task = Task {
             problem,
             case: &self.case,
-            jury: self.jury,
+            judges: self.judges,
             input: &path,
             program: &self.program,
             time_limit: self.time_limit,
@@ -162,7 +162,7 @@ impl<'a> Arena<'a> {
         let keep = |output: &mut dyn Read| {
             output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())
         };
-        let made = judge::produce(bench, &Task { program, time_limit, explain: false, ..task }, keep).result;
+        let made = judge::produce(worker, &Task { program, time_limit, explain: false, ..task }, keep).result;
         if !matches!(made.verdict, Verdict::Ac | Verdict::Pc) {
             let failure = prepare::failure_of(self.reference, &made).within("the reference itself fails");
             let doubt = if self.is_guarded() { "" } else { ", which nothing has checked," };
@@ -174,7 +174,7 @@ impl<'a> Arena<'a> {
 
         let stored = self.place("answer", &answer)?;
         let judged = judge::judge(
-            bench,
+            worker,
             &task,
             Answer { path: &stored, content: Content::Bytes, size: Size(answer.len() as u64) },
         );

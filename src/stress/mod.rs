@@ -1,8 +1,8 @@
 //! Searches for an input on which a program fails, and shrinks it.
 
 mod arena;
-mod crew;
 mod loose;
+mod pool;
 mod search;
 mod shrink;
 
@@ -11,13 +11,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::arena::{Arena, Failure};
-use self::crew::{Crew, Race};
+use self::pool::{Race, WorkerPool};
 pub use self::search::Coverage;
 use self::search::Search;
 use crate::files::{paths, text};
-use crate::judge::Bench;
-use crate::model::{Case, Counterexample, Digest, Error, Problem, Program, Result, Start, SubmissionResult, Verdict};
-use crate::prepare::{self, Kit, Material, Workshop};
+use crate::judge::Worker;
+use crate::model::{
+    Case, Counterexample, Digest, Error, Problem, Program, Purpose, Result, Start, SubmissionResult, Verdict,
+};
+use crate::prepare::{self, Preparation, PreparedCase, ProblemPrograms};
 use crate::sandbox::Sandbox;
 
 /// How much of an input or an answer goes into the results.
@@ -63,41 +65,47 @@ pub struct Catch {
 /// Hunts among one problem's inputs.
 pub struct Hunter<'a> {
     problem: &'a Problem,
-    workshop: Workshop<'a>,
-    kit: Kit,
-    crew: Crew,
+    preparation: Preparation<'a>,
+    programs: ProblemPrograms,
+    pool: WorkerPool,
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(problem: &'a Problem, workshop: Workshop<'a>, sandbox: &Arc<Sandbox>, jobs: usize) -> Result<Self> {
-        let (workshop, crew) = (Workshop { validate: true, ..workshop }, Crew::new(sandbox, jobs)?);
-        let kit = Kit::assemble(problem, workshop, &mut crew.lead().runner);
-        Ok(Self { problem, workshop, kit, crew })
+    pub fn new(
+        problem: &'a Problem,
+        preparation: Preparation<'a>,
+        sandbox: &Arc<Sandbox>,
+        jobs: usize,
+    ) -> Result<Self> {
+        let (preparation, pool) =
+            (Preparation { purpose: Purpose::Stress, ..preparation }, WorkerPool::new(sandbox, jobs)?);
+        let programs = ProblemPrograms::assemble(problem, preparation, &mut pool.lead().runner);
+        Ok(Self { problem, preparation, programs, pool })
     }
 
     /// `judged` is how the program has fared on the stored cases.
     pub fn hunt(&self, program: &Program, judged: &SubmissionResult, hunt: Hunt<'_>) -> Result<Catch> {
-        let (problem, workshop) = (self.problem, self.workshop);
+        let (problem, preparation) = (self.problem, self.preparation);
         let build = |role, program, includes| {
-            prepare::build(program, includes, workshop, &mut self.crew.lead().runner)
+            prepare::build(program, includes, preparation, &mut self.pool.lead().runner)
                 .map_err(|error| prepare::explain(role, program, error))
         };
         let no_limit = || Error::new(judged.message.as_deref().unwrap_or("there is no time limit"));
         let arena = Arena::new(
             problem,
-            &self.kit,
-            workshop.cache,
+            &self.programs,
+            preparation.cache,
             build("the program", program, &problem.includes)?,
             judged.time_limit_ms.ok_or_else(no_limit)?,
         )?;
         let generator =
             problem.tools.generator.as_ref().map(|generator| build("the generator", generator, &[])).transpose()?;
-        let mut search = Search::new(&arena, &self.crew, generator.as_ref(), hunt.seed, Instant::now() + hunt.budget);
+        let mut search = Search::new(&arena, &self.pool, generator.as_ref(), hunt.seed, Instant::now() + hunt.budget);
 
         let early_tries = hunt.tries.min(if arena.is_guarded() { EARLY_TRIES } else { TRIES_INSTEAD });
         let found = match hunt.goal {
             Goal::From(path) => self
-                .failure_on(&arena, &mut self.crew.lead(), path)?
+                .failure_on(&arena, &mut self.pool.lead(), path)?
                 .map(|failure| (failure, Start::File(paths::relative(path)))),
             Goal::KnownFailure => match self.stored_failure(&arena, judged, hunt.budget)? {
                 Some((stored, start)) => {
@@ -126,12 +134,12 @@ impl<'a> Hunter<'a> {
         Ok(Catch { finding, coverage: search.coverage() })
     }
 
-    fn failure_on(&self, arena: &Arena<'_>, bench: &mut Bench, path: &Path) -> Result<Option<Failure>> {
-        let input = text::bytes_of(path, self.problem.inputs)?;
-        if let Some(complaint) = arena.complaint(bench, &input)? {
+    fn failure_on(&self, arena: &Arena<'_>, worker: &mut Worker, path: &Path) -> Result<Option<Failure>> {
+        let input = text::bytes_of(path, self.problem.contents.inputs)?;
+        if let Some(complaint) = arena.complaint(worker, &input)? {
             return Err(Error::at(path, format!("is not a valid input: {complaint}")));
         }
-        arena.attempt(bench, input, false)?.into_failure()
+        arena.attempt(worker, input, false)?.into_failure()
     }
 
     /// The failure on the smallest of the stored cases that give the submission's verdict.
@@ -149,20 +157,19 @@ impl<'a> Hunter<'a> {
         };
         // Judging may have stopped at the first failure, before it came to smaller cases.
         let skipped = cases[..known].iter().filter(|(_, verdict)| *verdict == Verdict::Skip).take(MOST_SKIPPED);
-        let smaller = self.crew.first(skipped, Instant::now() + budget, |bench, (case, _)| {
-            let found = self.failure_on_case(arena, bench, case).ok().flatten();
+        let smaller = self.pool.first(skipped, Instant::now() + budget, |worker, (case, _)| {
+            let found = self.failure_on_case(arena, worker, case).ok().flatten();
             Ok(found.filter(|(failure, _)| failure.result.verdict == judged.verdict))
         })?;
         match smaller {
             Race::Won(_, found) => Ok(Some(found)),
-            Race::NoneLeft | Race::OutOfTime => self.failure_on_case(arena, &mut self.crew.lead(), cases[known].0),
+            Race::NoneLeft | Race::OutOfTime => self.failure_on_case(arena, &mut self.pool.lead(), cases[known].0),
         }
     }
 
-    fn failure_on_case(&self, arena: &Arena<'_>, bench: &mut Bench, case: &Case) -> Result<Option<(Failure, Start)>> {
-        let workshop = Workshop { time_reference: false, ..self.workshop };
-        let material = Material::prepare(self.problem, case, &self.kit, workshop, bench);
-        let failure = self.failure_on(arena, bench, material.input(case))?;
+    fn failure_on_case(&self, arena: &Arena<'_>, worker: &mut Worker, case: &Case) -> Result<Option<(Failure, Start)>> {
+        let prepared_case = PreparedCase::prepare(self.problem, case, &self.programs, self.preparation, worker);
+        let failure = self.failure_on(arena, worker, prepared_case.input(case))?;
         Ok(failure.map(|failure| (failure, Start::Case(case.name.clone()))))
     }
 
@@ -176,11 +183,11 @@ impl<'a> Hunter<'a> {
 
     fn finding(&self, arena: &Arena<'_>, first: Failure, start: Start, budget: Duration) -> Result<Finding> {
         let (start_bytes, start_hash) = (first.input.len() as u64, Digest::of(&first.input));
-        let (mut failure, minimal) = shrink::shrink(arena, &self.crew, first, Instant::now() + budget)?;
+        let (mut failure, minimal) = shrink::shrink(arena, &self.pool, first, Instant::now() + budget)?;
         if failure.result.verdict != Verdict::Tle {
             // Once more, now that somebody will read why.
             let again = arena
-                .attempt(&mut self.crew.lead(), failure.input.clone(), true)
+                .attempt(&mut self.pool.lead(), failure.input.clone(), true)
                 .ok()
                 .and_then(|attempt| attempt.into_failure().ok()?);
             failure = again.filter(|again| again.is_like(&failure)).unwrap_or(failure);
@@ -189,7 +196,7 @@ impl<'a> Hunter<'a> {
         let hash = Digest::of(&input);
         let is_hidden_case = self
             .hidden_cases()
-            .any(|case| text::hash_of(&case.input, self.problem.inputs).is_ok_and(|own| own == hash));
+            .any(|case| text::hash_of(&case.input, self.problem.contents.inputs).is_ok_and(|own| own == hash));
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
         let public = !is_hidden_case && (!self.is_hidden(&start) || (minimal && (input.len() as u64) < start_bytes));
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::arena::{Arena, Failure};
-use super::crew::{Crew, Race, lock};
-use crate::judge::{Bench, tools};
+use super::pool::{Race, WorkerPool, lock};
+use crate::judge::{Worker, tools};
 use crate::model::{Digest, Error, IoContext, Result};
 use crate::toolchain::Runnable;
 
@@ -41,7 +41,7 @@ struct Log {
 
 pub struct Search<'a> {
     arena: &'a Arena<'a>,
-    crew: &'a Crew,
+    pool: &'a WorkerPool,
     generator: Option<&'a Runnable>,
     seed: u64,
     deadline: Instant,
@@ -55,12 +55,12 @@ impl<'a> Search<'a> {
     /// A problem that has a generator has it for a reason, so that goes before its grammar.
     pub fn new(
         arena: &'a Arena<'a>,
-        crew: &'a Crew,
+        pool: &'a WorkerPool,
         generator: Option<&'a Runnable>,
         seed: u64,
         deadline: Instant,
     ) -> Self {
-        Self { arena, crew, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
+        Self { arena, pool, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -82,8 +82,8 @@ impl<'a> Search<'a> {
         if self.generator.is_none() && self.arena.grammar().is_none() {
             return Ok(None);
         }
-        let attempt = |bench: &mut Bench, number| self.attempt(bench, number, self.size(number), usize::MAX, like);
-        let race = self.crew.first(self.next..until, self.deadline, attempt)?;
+        let attempt = |worker: &mut Worker, number| self.attempt(worker, number, self.size(number), usize::MAX, like);
+        let race = self.pool.first(self.next..until, self.deadline, attempt)?;
         self.out_of_time = matches!(race, Race::OutOfTime);
         let Race::Won(place, mut failure) = race else {
             self.next = self.next.max(until);
@@ -93,11 +93,11 @@ impl<'a> Search<'a> {
 
         let (size, mut from) = (self.size(self.next), self.next + 1);
         while self.generator.is_some() && from <= self.next + TRIES_FOR_SMALLER {
-            let smaller = |bench: &mut Bench, number| {
-                self.attempt(bench, number, 1 + number % size, failure.input.len(), Some(&failure))
+            let smaller = |worker: &mut Worker, number| {
+                self.attempt(worker, number, 1 + number % size, failure.input.len(), Some(&failure))
             };
             let Race::Won(place, found) =
-                self.crew.first(from..=self.next + TRIES_FOR_SMALLER, self.deadline, smaller)?
+                self.pool.first(from..=self.next + TRIES_FOR_SMALLER, self.deadline, smaller)?
             else {
                 break;
             };
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
         if found.is_some() || coverage.tried > 0 {
             return Ok(found);
         }
-        let folder = &self.arena.problem.folder;
+        let folder = &self.arena.problem.origin.folder;
         Err(match (coverage.complaint, can_draw) {
             (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
                 .fix("correct its generator or its grammar"),
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
     /// Inputs of `shorter_than` bytes or more are passed over.
     fn attempt(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         number: u64,
         size: u64,
         shorter_than: usize,
@@ -153,7 +153,7 @@ impl<'a> Search<'a> {
         let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
         let input = match self.generator {
             Some(generator) => Some(tools::generate(
-                &mut bench.runner,
+                &mut worker.runner,
                 self.arena.problem,
                 generator,
                 &[seed.to_string(), size.to_string()],
@@ -176,9 +176,9 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let complaint = if self.generator.is_some() {
-            self.arena.complaint(bench, &input)
+            self.arena.complaint(worker, &input)
         } else {
-            self.arena.further_complaint(bench, &input)
+            self.arena.further_complaint(worker, &input)
         }?;
         if let Some(complaint) = complaint {
             let mut log = lock(&self.log);
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
             log.last_complaint = log.last_complaint.take().max(Some((number, complaint)));
             return Ok(None);
         }
-        let failure = self.arena.attempt(bench, input, false)?.into_failure()?;
+        let failure = self.arena.attempt(worker, input, false)?.into_failure()?;
         if failure.is_none() {
             let mut log = lock(&self.log);
             let (first, _) = log.passed.entry(hash).or_insert((number, length));

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::arena::{Arena, Attempt, Failure};
-use super::crew::{Crew, Race, lock};
 use super::loose::Loose;
+use super::pool::{Race, WorkerPool, lock};
 use crate::grammar::{Edit, Shrinkable};
-use crate::judge::Bench;
+use crate::judge::Worker;
 use crate::model::{Digest, Error, Result};
 
 /// An input that knows the ways in which it can be made smaller. Every way must lead to an end.
@@ -47,16 +47,16 @@ impl Subject for Shrinkable<'_> {
 }
 
 /// The smallest failure found, and whether no step is left. An input that nothing can check is not touched.
-pub fn shrink(arena: &Arena<'_>, crew: &Crew, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
+pub fn shrink(arena: &Arena<'_>, pool: &WorkerPool, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
     match arena.grammar() {
         Some(grammar) => descend(
             Shrinkable::new(grammar, failure.input.clone()).map_err(Error::new)?,
             arena,
-            crew,
+            pool,
             failure,
             deadline,
         ),
-        None if arena.is_guarded() => descend(Loose::new(&failure.input), arena, crew, failure, deadline),
+        None if arena.is_guarded() => descend(Loose::new(&failure.input), arena, pool, failure, deadline),
         None => Ok((failure, false)),
     }
 }
@@ -64,7 +64,7 @@ pub fn shrink(arena: &Arena<'_>, crew: &Crew, failure: Failure, deadline: Instan
 fn descend<S: Subject>(
     mut subject: S,
     arena: &Arena<'_>,
-    crew: &Crew,
+    pool: &WorkerPool,
     mut failure: Failure,
     deadline: Instant,
 ) -> Result<(Failure, bool)> {
@@ -73,20 +73,20 @@ fn descend<S: Subject>(
     let (mut pass, mut place, mut fruitless) = (0, 0, 0);
     let mut last_won = None;
     while fruitless < S::PASSES {
-        let attempt = |bench: &mut Bench, step| {
+        let attempt = |worker: &mut Worker, step| {
             let Some(smaller) =
                 subject.after(&step).filter(|smaller| !lock(&rejected).contains(&Digest::of(smaller.input())))
             else {
                 return Ok(None);
             };
-            let valid = arena.further_complaint(bench, smaller.input())?.is_none();
-            match valid.then(|| arena.attempt(bench, smaller.input().to_vec(), false)).transpose()? {
+            let valid = arena.further_complaint(worker, smaller.input())?.is_none();
+            match valid.then(|| arena.attempt(worker, smaller.input().to_vec(), false)).transpose()? {
                 Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
                 _ => lock(&rejected).insert(Digest::of(smaller.input())),
             };
             Ok(None)
         };
-        match crew.first(subject.steps(pass).skip(place), deadline, attempt)? {
+        match pool.first(subject.steps(pass).skip(place), deadline, attempt)? {
             Race::Won(further, found) => {
                 ((subject, failure), place, fruitless) = (found, place + further, 0);
                 // Near the least value that fails, the same step does not succeed twice. If it does, it is too timid.

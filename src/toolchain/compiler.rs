@@ -31,7 +31,7 @@ pub fn run(
 pub fn complaint(outcome: &Outcome, toolchain: &Toolchain) -> Result<String> {
     let compiler = &toolchain.version;
     let broken = match (outcome.usage.breach, outcome.usage.exit) {
-        (Some(Breach::Starved), _) => {
+        (Some(Breach::Starved | Breach::Denied), _) => {
             return Err(Error::new("the machine is too busy to build").fix("run again with less load"));
         }
         (Some(Breach::Cpu | Breach::Idle), _) => format!("took more than {}", Millis::from(BUILD_TIME)),

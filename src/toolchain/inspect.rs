@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use regex_lite::Regex;
+use regex::Regex;
 
 use super::Sources;
 use super::family::Family;
@@ -32,7 +32,7 @@ impl Sources<'_> {
         let inert = comments_and_literals(family)?;
         self.files.keys().filter(|name| self.language.uses(name)).find_map(|name| {
             let text = self.text(name);
-            let code = inert.replace_all(&text, |found: &regex_lite::Captures<'_>| found[0].replace(|c| c != '\n', ""));
+            let code = inert.replace_all(&text, |found: &regex::Captures<'_>| found[0].replace(|c| c != '\n', ""));
             code.lines().zip(1..).find_map(|(line, number)| {
                 let (character, kind) = line.chars().find_map(|c| Some((u32::from(c), pasted_kind(c, family)?)))?;
                 Some(format!(

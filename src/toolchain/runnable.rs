@@ -19,9 +19,15 @@ pub struct Runnable {
     pub identity: Digest,
     pub language: LanguageId,
     pub source_hash: Digest,
+    /// Of the toolchain's version and the language's commands.
+    pub toolchain_hash: Digest,
+    /// Of the files outside its sources that its build or its runs depend on.
+    pub outside_hash: Digest,
     pub processes: u32,
     pub extra_memory: Size,
     pub out_of_memory: Vec<String>,
+    /// What its runtime prints of an exception that ends a thread but leaves the exit status 0.
+    pub uncaught: Vec<String>,
     /// The names of its files, without their folders.
     pub file_names: Vec<String>,
     /// A file such as `input.txt` that its sources always open.
@@ -44,6 +50,9 @@ impl Runnable {
             identity,
             language: "command".into(),
             source_hash: identity,
+            toolchain_hash: identity,
+            outside_hash: identity,
+            uncaught: Vec::new(),
             processes: 64,
             extra_memory: Size(0),
             out_of_memory: Vec::new(),

@@ -9,9 +9,9 @@ use crate::lab::{BINARY, CHECKOUT, Lab, Ran};
 /// Times, sizes and versions differ from run to run, so each stands for any. So does the padding that they cause.
 fn with_wildcards(transcript: &str) -> String {
     let measured = r"[\d.]+ (ms|s|KiB|MiB)\b|\((gcc|rustc) [\d.]+\)|'main' \(\d+\)|sandbox (full|partial|off)";
-    let text = regex_lite::Regex::new(measured).unwrap().replace_all(transcript, "[..]");
-    let text = regex_lite::Regex::new(r"(\S) {2,}").unwrap().replace_all(&text, "$1[..]").into_owned();
-    regex_lite::Regex::new(r"(\[\.\.\]){2,}").unwrap().replace_all(&text, "[..]").into_owned()
+    let text = regex::Regex::new(measured).unwrap().replace_all(transcript, "[..]");
+    let text = regex::Regex::new(r"(\S) {2,}").unwrap().replace_all(&text, "$1[..]").into_owned();
+    regex::Regex::new(r"(\[\.\.\]){2,}").unwrap().replace_all(&text, "[..]").into_owned()
 }
 
 /// Runs the page's `console` blocks, one after the other, in a fresh demo workspace.
@@ -21,7 +21,7 @@ fn check_transcripts(page: &str) {
     let text = std::fs::read_to_string(Path::new(CHECKOUT).join(page)).unwrap();
     assert!(text.contains("```console"));
     // A failing status is part of what the transcripts show, but not of how they read.
-    let text = regex_lite::Regex::new(r"(?m)^(\$ .*?) +# exits (\d+)$").unwrap().replace_all(&text, "$1\n? $2");
+    let text = regex::Regex::new(r"(?m)^(\$ .*?) +# exits (\d+)$").unwrap().replace_all(&text, "$1\n? $2");
     lab.write("page.md", with_wildcards(&text));
     // Progress and warnings depend on the machine, and a transcript shows standard output.
     lab.script("quiet", &format!("exec '{BINARY}' \"$@\" 2>/dev/null"));
@@ -77,7 +77,7 @@ fn real_results_fit_the_schema() {
 
 #[test]
 fn modules_use_only_those_above_them_in_the_architecture() {
-    let table = regex_lite::Regex::new(r"(?m)^\| `(\w+)` \|").unwrap();
+    let table = regex::Regex::new(r"(?m)^\| `(\w+)` \|").unwrap();
     let order: Vec<&str> = table
         .captures_iter(include_str!("../../docs/architecture.md"))
         .map(|row| row.get(1).unwrap().as_str())

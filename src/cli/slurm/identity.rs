@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::cli::workspace::Workspace;
 use crate::files::cache::Cache;
-use crate::files::{paths, text};
+use crate::files::text;
 use crate::model::{Case, Content, Digest, Include, Problem, Program, Submission, ValidatorKind};
 use crate::toolchain::Sources;
 
@@ -14,7 +14,7 @@ pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submissi
     let (problems, languages) = (&workspace.discovery.problems, &workspace.config.languages);
     // The debug form has every setting, also those added later. Archives are unpacked elsewhere each time.
     let describe =
-        |value: &dyn std::fmt::Debug| Digest::of(paths::with_archive_names(&format!("{value:?}")).as_bytes());
+        |value: &dyn std::fmt::Debug| Digest::of(workspace.unpacker.rename(&format!("{value:?}")).as_bytes());
     let settings: Vec<Digest> = (problems.iter().map(|problem| describe(problem)))
         .chain(submissions.iter().map(|submission| describe(submission)))
         .chain([describe(languages)])

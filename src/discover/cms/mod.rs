@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use super::package::Manifest;
 use crate::files::{paths, settings};
 use crate::model::{
-    Case, Comparison, Expectation, Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, Size, Solver,
-    Spacing, Tool,
+    Case, Checking, Comparison, Expectation, Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, Size,
+    Solver, Spacing, Tool,
 };
 
 /// The languages of CMS that are not built in here, by extension.
@@ -50,26 +50,25 @@ fn output_txt() -> Option<String> {
     Some("output.txt".to_owned())
 }
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let mut manifest = Manifest::new(site, "task.yaml");
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    let mut manifest = Manifest::new(source, "task.yaml");
     if !manifest.path.exists() {
         // The older form keeps it beside the task's folder.
-        manifest.path = paths::absolute(site.folder).with_added_extension("yaml");
+        manifest.path = paths::absolute(source.folder).with_added_extension("yaml");
     }
     let task: Task = settings::read_yaml(&manifest.path)?;
     if task.output_only == Some(true) {
         return Err(manifest.unsupported("an output-only task"));
     }
-    if !named(site, &["check/manager", "cor/manager"]).is_empty() {
+    if !named(source, &["check/manager", "cor/manager"]).is_empty() {
         return Err(manifest.unsupported("a communication task"));
     }
     if let Some(kind) = task.task_type.as_ref().filter(|kind| *kind != "Batch") {
         return Err(manifest.unsupported(format!("the task type `{kind}`")));
     }
 
-    problem.read_only = true;
-    problem.title.clone_from(&task.title);
-    problem.aliases.extend(task.name.clone().filter(|name| *name != problem.name));
+    problem.names.title.clone_from(&task.title);
+    problem.names.aliases.extend(task.name.clone().filter(|name| *name != problem.name));
     if let Some(seconds) = task.time_limit {
         manifest.set_time_limit(problem, seconds)?;
     }
@@ -77,8 +76,10 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         problem.limits.memory = manifest.size("memory limit", count, Size::mib(1))?;
         manifest.states(problem, &["memory_limit"]);
     }
-    problem.input_file = manifest.working_file(task.infile.as_deref())?;
-    problem.output_file = manifest.working_file(task.outfile.as_deref())?;
+    problem.set_working_files(
+        manifest.working_file(task.infile.as_deref())?,
+        manifest.working_file(task.outfile.as_deref())?,
+    )?;
     problem.comparison = Comparison::spaced(Spacing::TokenLines);
     manifest.states(problem, &["input_file", "output_file", "compare", "public", "points"]);
 
@@ -90,18 +91,18 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         problem.cases.push(Case { name: paths::stem(&input).into(), input, answer, public, ..Case::default() });
     }
     plan.score(problem);
-    add_checker(site, &manifest, problem)?;
-    add_solutions(site, task.name, problem);
+    add_checker(source, &manifest, problem)?;
+    add_solutions(source, task.name, problem);
     Ok(())
 }
 
 /// The task's files that have one of these paths, with any extension or none.
-fn named(site: &Site<'_>, stems: &[&str]) -> Vec<PathBuf> {
+fn named(source: &ProblemFolder<'_>, stems: &[&str]) -> Vec<PathBuf> {
     let is_named = |file: &&PathBuf| {
-        let stem = paths::below(file, site.folder).with_extension("");
+        let stem = paths::below(file, source.folder).with_extension("");
         stems.iter().any(|wanted| stem.as_os_str() == *wanted)
     };
-    site.files.iter().filter(is_named).cloned().collect()
+    source.files.iter().filter(is_named).cloned().collect()
 }
 
 fn is_listed(list: &Value, index: usize) -> bool {
@@ -113,13 +114,13 @@ fn is_listed(list: &Value, index: usize) -> bool {
 }
 
 /// The source is preferred, as the executable may be for another machine.
-fn add_checker(site: &Site<'_>, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
-    let files = named(site, &["check/checker", "cor/correttore"]);
-    let source = files.iter().find(|file| site.languages.by_extension(file).is_some());
-    match (source.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
+fn add_checker(source: &ProblemFolder<'_>, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
+    let files = named(source, &["check/checker", "cor/correttore"]);
+    let text = files.iter().find(|file| source.languages.by_extension(file).is_some());
+    match (text.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
         (Some(path), _) => {
-            let program = Program::at(manifest.file(&paths::readable(paths::below(path, site.folder)))?);
-            problem.tools.checkers = vec![Tool { program, protocol: Protocol::Cms, arguments: Vec::new() }];
+            let program = Program::at(manifest.file(&paths::readable(paths::below(path, source.folder)))?);
+            problem.tools.checking = Checking::by([Tool { program, protocol: Protocol::Cms, arguments: Vec::new() }]);
             Ok(())
         }
         (None, Some(file)) => Err(manifest.unsupported(format!("the checker {}", paths::file_name(file)))),
@@ -128,26 +129,26 @@ fn add_checker(site: &Site<'_>, manifest: &Manifest, problem: &mut Problem) -> R
 }
 
 /// The graders and the official solutions. A task declares nothing about its other solutions.
-fn add_solutions(site: &Site<'_>, name: Option<String>, problem: &mut Problem) {
+fn add_solutions(source: &ProblemFolder<'_>, name: Option<String>, problem: &mut Problem) {
     let with_language = |path: PathBuf| {
         let other = OTHER_LANGUAGES.iter().find(|(extension, _)| paths::extension(&path) == *extension);
-        let known = site.languages.by_extension(&path).map(|language| language.id.clone());
+        let known = source.languages.by_extension(&path).map(|language| language.id.clone());
         Some((known.or(other.map(|(_, id)| LanguageId::from(*id)))?, path))
     };
-    let folder = site.folder.join("sol");
-    for (id, grader) in named(site, &["sol/grader"]).into_iter().filter_map(with_language) {
-        let Ok(language) = site.languages.get(&id) else { continue };
+    let folder = source.folder.join("sol");
+    for (id, grader) in named(source, &["sol/grader"]).into_iter().filter_map(with_language) {
+        let Ok(language) = source.languages.get(&id) else { continue };
         let is_header =
             |file: &&PathBuf| file.parent() == Some(&folder) && language.uses(file) && !language.is_source(file);
         problem.includes.push(Include {
-            files: site.files.iter().filter(is_header).chain([&grader]).map(|file| NamedFile::plain(file)).collect(),
+            files: source.files.iter().filter(is_header).chain([&grader]).map(|file| NamedFile::plain(file)).collect(),
             languages: vec![id],
-            submission_stem: Some(name.clone().unwrap_or_else(|| paths::file_name(&paths::absolute(site.folder)))),
+            submission_stem: Some(name.clone().unwrap_or_else(|| paths::file_name(&paths::absolute(source.folder)))),
             entry: Some(NamedFile::plain(&grader).name),
             ..Include::default()
         });
     }
-    for (id, path) in named(site, &["sol/solution", "sol/soluzione"]).into_iter().filter_map(with_language) {
+    for (id, path) in named(source, &["sol/solution", "sol/soluzione"]).into_iter().filter_map(with_language) {
         let program = Program { language: Some(id), ..Program::at(path) };
         problem.solvers.push(Solver { program, expectation: Expectation::correct(), sets_pace: false });
     }

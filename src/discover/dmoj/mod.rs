@@ -10,11 +10,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use self::checkers::Checker;
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use super::package::Manifest;
 use crate::files::archive::Allowance;
 use crate::files::{paths, settings};
-use crate::model::{Case, Content, Group, Include, Particulars, Points, Problem, Result, Scoring, Size, Worth};
+use crate::model::{
+    Case, Checking, Content, Group, Include, Particulars, Points, Problem, Result, Scoring, Size, Worth,
+};
 
 /// Keys that change the judging in a way that is not reproduced here.
 const REFUSED: [&str; 6] = ["custom_judge", "signature_grader", "communication", "output_only", "file_io", "symlinks"];
@@ -49,11 +51,12 @@ impl Entry {
     }
 }
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let manifest = Manifest::new(site, "init.yml");
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    let manifest = Manifest::new(source, "init.yml");
     let init = Value::Object(settings::read_yaml::<Map<String, Value>>(&manifest.path)?);
     refuse_keys(&manifest, &init)?;
-    let archive = init["archive"].as_str().map(|name| site.unpacker.unpack(&manifest.file(name)?, &Allowance::large()));
+    let archive =
+        init["archive"].as_str().map(|name| source.unpacker.unpack(&manifest.file(name)?, &Allowance::large()));
     let archive = archive.transpose()?;
     let entries = |key: &str| {
         let entries = Option::<Vec<Entry>>::deserialize(&init[key]);
@@ -63,18 +66,17 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
     let top = Entry::deserialize(&init).map_err(|error| manifest.error(error))?;
     let tests = match &init["test_cases"] {
         Value::Array(_) => entries("test_cases")?,
-        hints => guess::entries(&manifest, hints, archive.as_deref().unwrap_or(site.folder))?,
+        hints => guess::entries(&manifest, hints, archive.as_deref().unwrap_or(source.folder))?,
     };
 
-    problem.read_only = true;
-    problem.tools.interactor = checkers::interactor(&manifest, &init["interactive"])?;
+    problem.set_interactor(checkers::interactor(&manifest, &init["interactive"])?)?;
     if init["unbuffered"] == true {
         problem.includes.push(Include { unbuffered: true, ..Include::default() });
     }
     manifest.states(problem, &["compare", "points", "output_limit"]);
-    if !problem.origins.contains_key("time_limit") && !site.folder.join("problem.toml").is_file() {
-        site.warnings.push(format!(
-            "{}: DMOJ keeps time and memory limits on its site; state them in a problem.toml beside it, or with flags",
+    if !problem.origin.settings.contains_key("time_limit") && !source.folder.join("problem.toml").is_file() {
+        source.warnings.push(format!(
+            "{}: DMOJ keeps time and memory limits on its source; state them in a problem.toml beside it, or with flags",
             manifest.path.display()
         ));
     }
@@ -165,21 +167,20 @@ impl Reader<'_> {
             Checker::Bridged(tool) => (Default::default(), Some(*tool)),
         };
         comparison.binary = content == Content::Bytes;
-        let current = problem.tools.checkers.first().map(|tool| (&tool.program, tool.protocol));
+        let current = problem.checkers().first().map(|tool| (&tool.program, tool.protocol));
         if problem.cases.is_empty() {
-            (problem.comparison, problem.inputs, problem.answers) = (comparison, content, content);
+            (problem.comparison, problem.contents.inputs, problem.contents.answers) = (comparison, content, content);
             // With an interactor, DMOJ runs no checker.
-            problem.tools.checkers.extend(tool.filter(|_| problem.tools.interactor.is_none()));
-        } else if content != problem.inputs {
+            problem.tools.checking = Checking::by(tool.filter(|_| problem.interactor().is_none()));
+        } else if content != problem.contents.inputs {
             return Err(manifest.unsupported("`binary_data` for only some of the cases"));
-        } else if problem.tools.interactor.is_none() && tool.as_ref().map(|new| (&new.program, new.protocol)) != current
-        {
+        } else if problem.interactor().is_none() && tool.as_ref().map(|new| (&new.program, new.protocol)) != current {
             return Err(manifest.unsupported("a bridged checker for only some of the cases"));
         }
         let most = manifest.size("output limit", entry.output_limit_length.unwrap_or(24.0 * 1048576.0), Size(1))?;
         problem.limits.output = problem.limits.output.max(Some(most));
 
-        let has_tool = problem.tools.interactor.is_some() || !problem.tools.checkers.is_empty();
+        let has_tool = problem.has_judges();
         let own = Some(comparison).filter(|own| *own != problem.comparison);
         problem.cases.push(Case {
             public: super::plain::is_sample(&name),

@@ -136,7 +136,7 @@ impl Data {
     }
 
     pub fn add_cases(&self, package: &Package<'_>, problem: &mut Problem) -> Result<()> {
-        let built_in = problem.tools.checkers.is_empty() && problem.tools.interactor.is_none();
+        let built_in = !problem.has_judges();
         for (name, input) in &self.inputs {
             let answer = input.with_extension("ans");
             if !answer.is_file() {

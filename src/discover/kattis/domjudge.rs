@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Package;
-use crate::discover::layout::Site;
+use crate::discover::layout::ProblemFolder;
 use crate::discover::package::Manifest;
 use crate::files::settings::read_bounded;
 use crate::model::{Error, Points, Problem, Result, Rule, Verdict};
@@ -12,21 +12,21 @@ const INI: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 
 /// Returns whether the package has any of DOMjudge's files.
-pub fn apply(site: &Site<'_>, package: &Package<'_>, problem: &mut Problem) -> Result<bool> {
+pub fn apply(source: &ProblemFolder<'_>, package: &Package<'_>, problem: &mut Problem) -> Result<bool> {
     let read = |name| -> Result<Option<(Manifest, String)>> {
-        let manifest = Manifest::new(site, name);
+        let manifest = Manifest::new(source, name);
         let path = Some(manifest.place(name)?).filter(|path| path.is_file());
         path.map(|path| Ok((manifest, read_bounded(&path)?))).transpose()
     };
     let (ini, file) = (read(INI)?, read(TIME_LIMIT)?);
     let mut limits: Vec<(&Manifest, &str)> = file.iter().map(|(manifest, text)| (manifest, text.trim())).collect();
     if let Some((manifest, text)) = &ini {
-        let has_validator = !problem.tools.checkers.is_empty() || problem.tools.interactor.is_some();
+        let has_validator = problem.has_judges();
         for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
             match (key.trim(), unquoted(value)) {
                 (_, "") => {}
                 ("timelimit", seconds) => limits.push((manifest, seconds)),
-                ("name", title) => problem.title = problem.title.take().or(Some(title.to_owned())),
+                ("name", title) => problem.names.title = problem.names.title.take().or(Some(title.to_owned())),
                 (key @ ("special_run" | "special_compare"), _) if !has_validator => {
                     return Err(manifest.unsupported(format!("`{key}`, which names a program on a DOMjudge server,")));
                 }

@@ -95,7 +95,7 @@ impl Metadata {
     pub fn apply(&self, manifest: &Manifest, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<()> {
         let name = &self.file.name;
         let title = name.get("en").or(name.entries().first().map(|(_, title)| title)).unwrap_or(name);
-        problem.title = title.text().filter(|title| !title.is_empty()).map(str::to_owned);
+        problem.names.title = title.text().filter(|title| !title.is_empty()).map(str::to_owned);
         if self.file.languages.words().iter().any(|code| code != "all") {
             warnings.push(format!("{}: `languages` is not enforced", manifest.path.display()));
         }
@@ -109,7 +109,7 @@ impl Metadata {
         };
         if let Some(seconds) = limits.time_limit {
             manifest.set_time_limit(problem, seconds)?;
-        } else if !problem.origins.contains_key("time_limit") {
+        } else if !problem.origin.settings.contains_key("time_limit") {
             let factor = match self.version {
                 Version::Legacy => limits.time_multiplier.unwrap_or(5.0),
                 Version::Current => limits.time_multipliers.as_ref().and_then(|by| by.ac_to_time_limit).unwrap_or(2.0),
@@ -118,7 +118,7 @@ impl Metadata {
             problem.limits.time = TimeLimit::Derived { factor: positive("time multiplier", factor)?, step };
             manifest.states(problem, &["time_limit"]);
         }
-        if limits.memory.is_some() || !problem.origins.contains_key("memory_limit") {
+        if limits.memory.is_some() || !problem.origin.settings.contains_key("memory_limit") {
             problem.limits.memory = manifest.size("memory limit", limits.memory.unwrap_or(2048.0), Size::mib(1))?;
             manifest.states(problem, &["memory_limit"]);
         }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use self::cases::Data;
 use self::metadata::{Metadata, Version};
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use super::package::Manifest;
 use crate::files::paths;
 use crate::model::{Content, Group, NamedFile, PassRule, Points, Problem, Result, Scoring};
@@ -67,27 +67,28 @@ fn is_header(name: &Path, file: &Path) -> bool {
     !name.starts_with("data") && has_ending(name) && file.canonicalize().is_ok_and(|real| has_ending(&real))
 }
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let manifest = Manifest::new(site, "problem.yaml");
-    for file in &site.files {
-        let name = paths::below(file, site.folder);
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    let manifest = Manifest::new(source, "problem.yaml");
+    for file in &source.files {
+        let name = paths::below(file, source.folder);
         if USED.iter().any(|folder| name.starts_with(folder)) && !is_header(name, file) {
             manifest.place(&name.to_string_lossy())?;
         }
     }
     let metadata = Metadata::read(&manifest)?;
-    let package = Package { folder: site.folder, files: &site.files, languages: site.languages, manifest, metadata };
-    if !package.children(&site.folder.join("static_validator")).is_empty() {
+    let package =
+        Package { folder: source.folder, files: &source.files, languages: source.languages, manifest, metadata };
+    if !package.children(&source.folder.join("static_validator")).is_empty() {
         return Err(package.manifest.unsupported("a static validator"));
     }
-    (problem.inputs, problem.answers) = (Content::Bytes, Content::Bytes);
-    programs::tools(&package, problem, site.warnings)?;
+    (problem.contents.inputs, problem.contents.answers) = (Content::Bytes, Content::Bytes);
+    programs::tools(&package, problem, source.warnings)?;
     problem.includes = programs::includes(&package);
 
-    let data = Data::read(&package, site.warnings)?;
+    let data = Data::read(&package, source.warnings)?;
     data.add_cases(&package, problem)?;
-    package.metadata.apply(&package.manifest, problem, site.warnings)?;
-    let is_domjudge = domjudge::apply(site, &package, problem)?;
+    package.metadata.apply(&package.manifest, problem, source.warnings)?;
+    let is_domjudge = domjudge::apply(source, &package, problem)?;
     let has_graders = package.metadata.version == Version::Legacy || data.has_grader_settings();
     match (package.metadata.scored, has_graders) {
         (true, true) => graded::score(&package, &data, problem)?,
@@ -99,8 +100,8 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         (false, false) => pass_or_fail(problem),
     }
     package.manifest.states(problem, &["points"]);
-    problem.solvers = submissions::find(&package, problem, site.warnings)?;
-    problem.layout = match (package.metadata.version, is_domjudge) {
+    problem.solvers = submissions::find(&package, problem, source.warnings)?;
+    problem.origin.layout = match (package.metadata.version, is_domjudge) {
         (Version::Legacy, false) => "Kattis legacy",
         (Version::Legacy, true) => "Kattis legacy (DOMjudge)",
         (Version::Current, false) => "Kattis 2025-09",

@@ -7,8 +7,8 @@ use super::Package;
 use super::metadata::Version;
 use crate::files::{paths, text};
 use crate::model::{
-    Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool, Validator,
-    ValidatorKind,
+    Checking, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool,
+    Validator, ValidatorKind,
 };
 
 /// The format's codes for languages that are not built in, with their extensions.
@@ -124,8 +124,8 @@ pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<St
         protocol: Protocol::Kattis(ScoreFiles::Forbidden),
         arguments: metadata.validator_flags.clone(),
     });
-    problem.tools.interactor = metadata.interactive.then(|| tools.next()).flatten();
-    problem.tools.checkers = tools.collect();
+    problem.set_interactor(metadata.interactive.then(|| tools.next()).flatten())?;
+    problem.tools.checking = Checking::by(tools);
 
     for path in ["input_validators", "input_format_validators"].iter().flat_map(|folder| programs_in(package, folder)) {
         let kind = match paths::extension(&path).as_str() {

@@ -29,7 +29,7 @@ pub fn score(package: &Package<'_>, data: &Data, problem: &mut Problem) -> Resul
         problem.groups.push(Group { name: SAMPLE.to_owned(), ignored: true, ..Group::default() });
     }
 
-    let has_validator = !problem.tools.checkers.is_empty() || problem.tools.interactor.is_some();
+    let has_validator = problem.has_judges();
     let mut secret_bound = None;
     for name in std::iter::once(SECRET).chain(inner.iter().copied()) {
         let (group, bound) = group(package, data, name, &problem.groups)?;

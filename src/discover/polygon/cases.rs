@@ -16,11 +16,11 @@ pub fn add(manifest: &Manifest, testset: Node<'_, '_>, programs: &Programs<'_>, 
         return Err(manifest.error(format!("test-count is {count}, but it lists {}", tests.len())));
     }
     // Older versions of testlib would take these arguments for the name of a report, so only who asks gets them.
-    let checker_asks = problem.tools.checkers.iter().any(|checker| {
+    let checker_asks = problem.checkers().iter().any(|checker| {
         let source = text::read(&checker.program.path).unwrap_or_default();
         source.contains("checker.group()") || source.contains("checker.testset()")
     });
-    if checker_asks && problem.tools.interactor.is_some() {
+    if checker_asks && problem.interactor().is_some() {
         return Err(manifest.unsupported("a checker that asks for the test's group in an interactive problem"));
     }
 

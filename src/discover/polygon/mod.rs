@@ -5,7 +5,7 @@ mod programs;
 mod xml;
 
 use self::programs::Programs;
-use super::layout::Site;
+use super::layout::ProblemFolder;
 use super::package::Manifest;
 use crate::files::settings;
 use crate::model::{PointScale, Problem, Result, Size};
@@ -13,8 +13,8 @@ use crate::model::{PointScale, Problem, Result, Size};
 /// The testset that is judged.
 const TESTSET: &str = "tests";
 
-pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
-    let manifest = Manifest::new(site, "problem.xml");
+pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
+    let manifest = Manifest::new(source, "problem.xml");
     let text = settings::read_bounded(&manifest.path)?;
     let document = xml::parse(&manifest, &text)?;
     let root = document.root_element();
@@ -26,23 +26,25 @@ pub fn load(site: &mut Site<'_>, problem: &mut Problem) -> Result<()> {
         return Err(manifest.unsupported("a run-count above 1"));
     }
 
-    problem.read_only = true;
     let names = xml::all(root, "names/name");
     let name = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
-    problem.title = name.and_then(|name| name.attribute("value")).map(String::from);
-    problem.aliases.extend(xml::attribute(root, "short-name").filter(|name| *name != problem.name).map(String::from));
+    problem.names.title = name.and_then(|name| name.attribute("value")).map(String::from);
+    problem
+        .names
+        .aliases
+        .extend(xml::attribute(root, "short-name").filter(|name| *name != problem.name).map(String::from));
     let limit = |name: &str| xml::number(&manifest, name, xml::text(testset, name))?.ok_or_else(|| lacks(name));
     manifest.set_time_limit(problem, limit("time-limit")? / 1e3)?;
     problem.limits.memory = manifest.size("memory limit", limit("memory-limit")?, Size(1))?;
     let file = |key, stream| manifest.working_file(judging.attribute(key).filter(|name| *name != stream));
-    (problem.input_file, problem.output_file) = (file("input-file", "stdin")?, file("output-file", "stdout")?);
+    problem.set_working_files(file("input-file", "stdin")?, file("output-file", "stdout")?)?;
     manifest.states(problem, &["memory_limit", "input_file", "output_file", "compare", "public"]);
 
-    let programs = Programs::new(&manifest, root, site.languages)?;
+    let programs = Programs::new(&manifest, root, source.languages)?;
     let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     programs.add_tools(problem, if percent { PointScale::Percent } else { PointScale::Absolute })?;
     programs.add_graders(problem)?;
-    programs.add_solvers(problem, site.warnings)?;
+    programs.add_solvers(problem, source.warnings)?;
     cases::add(&manifest, testset, &programs, problem)?;
     cases::score(&manifest, testset, problem)
 }

@@ -10,8 +10,8 @@ use crate::discover::package::Manifest;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::model::{
-    Comparison, Expectation, Include, LanguageId, NamedFile, PointScale, Problem, Program, Protocol, Result, Rule,
-    Solver, Tool, Validator, ValidatorKind, Verdict,
+    Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, PointScale, Problem, Program,
+    Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
 };
 use crate::toolchain::Languages;
 
@@ -64,7 +64,7 @@ impl<'a> Programs<'a> {
         let tool = |node| -> Result<Tool> {
             Ok(Tool { program: self.tool(node)?, protocol: Protocol::Testlib(scale), arguments: Vec::new() })
         };
-        problem.tools.interactor = xml::first(self.root, "assets/interactor").map(tool).transpose()?;
+        problem.set_interactor(xml::first(self.root, "assets/interactor").map(tool).transpose()?)?;
         problem.comparison = Comparison::default();
         if let Some(checker) = xml::first(self.root, "assets/checker") {
             if let Some(kind) = xml::attribute(checker, "type").filter(|kind| *kind != "testlib") {
@@ -73,9 +73,9 @@ impl<'a> Programs<'a> {
             match checker.attribute("name").filter(|name| name.starts_with("std::")).and_then(standard::testlib) {
                 Some(comparison) => {
                     problem.comparison = comparison;
-                    problem.tools.compare_after_interaction = true;
+                    problem.tools.checking = Checking::Comparison;
                 }
-                None => problem.tools.checkers = vec![tool(checker)?],
+                None => problem.tools.checking = Checking::by([tool(checker)?]),
             }
         }
         for node in xml::all(self.root, "assets/validators/validator") {
@@ -124,7 +124,7 @@ impl<'a> Programs<'a> {
                 continue;
             };
             if tag == "main" {
-                (problem.reference, problem.answers_by_reference) = (Some(program.clone()), true);
+                (problem.reference, problem.origin.kind) = (Some(program.clone()), OriginKind::AnsweredByReference);
             }
             problem.solvers.push(Solver { program, expectation, sets_pace: false });
         }

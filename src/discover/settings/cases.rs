@@ -26,17 +26,19 @@ pub fn globs(patterns: &[String]) -> Result<GlobSet> {
 /// Applies the points, the groups and which cases are public.
 pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings, overrides: &Overrides) -> Result<()> {
     // A package that states its scoring outranks the defaults.
-    let layers: Vec<&Settings> =
-        [Some(own), (!problem.origins.contains_key("points")).then_some(defaults)].into_iter().flatten().collect();
+    let layers: Vec<&Settings> = [Some(own), (!problem.origin.settings.contains_key("points")).then_some(defaults)]
+        .into_iter()
+        .flatten()
+        .collect();
     if let Some((layer, groups)) =
         layers.iter().find_map(|layer| Some((layer, layer.group.as_ref().filter(|groups| !groups.is_empty())?)))
     {
         let total = own.points.or(layer.points).map(|amount| Points(amount.get()));
         scoring::declare(problem, groups, total).map_err(|error| error.within(layer.file.display()))?;
-        problem.origins.insert("points", paths::file_name(&layer.file));
+        problem.origin.settings.insert("points", paths::file_name(&layer.file));
     } else if let Some((layer, points)) = layers.iter().find_map(|layer| Some((layer, layer.points?))) {
         scoring::rescale(problem, Points(points.get()));
-        problem.origins.insert("points", paths::file_name(&layer.file));
+        problem.origin.settings.insert("points", paths::file_name(&layer.file));
     }
 
     let flags = Some((&overrides.public, "the command line".to_owned())).filter(|(patterns, _)| !patterns.is_empty());
@@ -45,7 +47,7 @@ pub fn arrange_cases(problem: &mut Problem, defaults: &Settings, own: &Settings,
     if let Some((patterns, origin)) = flags.or(files) {
         let public = globs(patterns).map_err(|error| error.within(&origin))?;
         problem.cases.iter_mut().for_each(|case| case.public = public.is_match(case.name.as_str()));
-        problem.origins.insert("public", paths::file_name(Path::new(&origin)));
+        problem.origin.settings.insert("public", paths::file_name(Path::new(&origin)));
     }
     Ok(())
 }

@@ -16,8 +16,8 @@ use super::scoring::GroupTable;
 use super::tools::{self, ProtocolName};
 use crate::files::{paths, settings};
 use crate::model::{
-    Comparison, Content, Error, LanguageId, LetterCase, Numbers, Order, PointScale, Problem, Program, Result, Size,
-    Spacing, TimeLimit, Tolerance, Validator, ValidatorKind,
+    Checking, Comparison, Content, Error, LanguageId, LetterCase, Numbers, Order, Origin, PointScale, Problem, Program,
+    Result, Size, Spacing, TimeLimit, Tolerance, Validator, ValidatorKind,
 };
 use crate::toolchain::Languages;
 
@@ -120,15 +120,19 @@ impl Settings {
                 return Err(Error::at(&self.file, format!("`{key}` is not a name inside the working folder"))
                     .fix("use a plain name such as \"input.txt\""));
             }
+            problem.origin.settings.extend(name.as_ref().map(|_| (key, paths::file_name(&self.file))));
         }
+        let files = problem.working_files().clone();
+        problem
+            .set_working_files(self.input_file.clone().or(files.input), self.output_file.clone().or(files.output))?;
         for (id, factor) in self.language.iter().filter_map(|(id, table)| Some((id, table.time_factor?))) {
             languages.get(id).map_err(|error| error.within(self.file.display()))?;
             if !(0.01..=1000.0).contains(&factor) {
                 return Err(Error::at(&self.file, format!("the `time_factor` of {id} is {factor}"))
                     .fix("use a number from 0.01 to 1000"));
             }
-            problem.time_factors.insert(id.clone(), factor);
-            problem.origins.insert("time_factor", paths::file_name(&self.file));
+            problem.limits.time_factors.insert(id.clone(), factor);
+            problem.origin.settings.insert("time_factor", paths::file_name(&self.file));
         }
         Ok(())
     }
@@ -143,18 +147,18 @@ impl Settings {
                 return Err(Error::at(&self.file, "CMS communication tasks are not supported")
                     .fix("use an interactor in the testlib or the kattis protocol"));
             }
-            problem.tools.interactor = Some(tool(path));
-            problem.origins.insert("interactor", origin.clone());
+            problem.set_interactor(Some(tool(path)))?;
+            problem.origin.settings.insert("interactor", origin.clone());
         }
         if let Some(rules) = compare.checker.as_deref().and_then(|name| tools::built_in(name, arguments)) {
             problem.comparison = rules.map_err(|error| error.within(self.file.display()))?;
-            (problem.tools.checkers, problem.tools.compare_after_interaction) = (Vec::new(), true);
-            problem.origins.insert("compare", origin.clone());
+            problem.tools.checking = Checking::Comparison;
+            problem.origin.settings.insert("compare", origin.clone());
         } else if let Some(path) = self.path("checker", &compare.checker)? {
-            problem.tools.checkers = vec![tool(path)];
-            problem.origins.insert("checker", origin.clone());
-        } else if compare.mode.is_some() {
-            problem.tools.checkers.clear();
+            problem.tools.checking = Checking::by([tool(path)]);
+            problem.origin.settings.insert("checker", origin.clone());
+        } else if compare.mode.is_some() && !problem.checkers().is_empty() {
+            problem.tools.checking = Checking::Usual;
         }
         let grammar = self.path("grammar", &self.grammar)?.map(|path| Validator {
             name: paths::file_name(&path),
@@ -166,11 +170,11 @@ impl Settings {
         };
         for validator in grammar.into_iter().chain(self.path("validator", &self.validator)?.map(program)) {
             problem.tools.validators.push(validator);
-            problem.origins.insert("validator", origin.clone());
+            problem.origin.settings.insert("validator", origin.clone());
         }
         if let Some(path) = self.path("generator", &self.generator)? {
             problem.tools.generator = Some(tools::with_testlib(path));
-            problem.origins.insert("generator", origin);
+            problem.origin.settings.insert("generator", origin);
         }
         Ok(())
     }
@@ -191,7 +195,7 @@ impl Settings {
     }
 
     fn apply_plain(&self, problem: &mut Problem, origin: &str) {
-        let Problem { origins, limits, comparison, .. } = problem;
+        let Problem { origin: Origin { settings: origins, .. }, limits, comparison, .. } = problem;
         macro_rules! set {
             ($key:literal, $field:expr, $value:expr) => {
                 if let Some(value) = $value {
@@ -200,15 +204,13 @@ impl Settings {
                 }
             };
         }
-        set!("title", problem.title, self.title.clone().map(Some));
-        set!("aliases", problem.aliases, self.aliases.clone().map(|words| words.0));
+        set!("title", problem.names.title, self.title.clone().map(Some));
+        set!("aliases", problem.names.aliases, self.aliases.clone().map(|words| words.0));
         set!("time_limit", limits.time, self.time_limit.map(|time| time.0));
         set!("memory_limit", limits.memory, self.memory_limit.map(|size| size.0));
         set!("output_limit", limits.output, self.output_limit.map(|size| Some(size.0)));
         set!("processes", limits.processes, self.processes.map(|count| Some(count.get())));
-        set!("max_timeouts", problem.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
-        set!("input_file", problem.input_file, self.input_file.clone().map(Some));
-        set!("output_file", problem.output_file, self.output_file.clone().map(Some));
+        set!("max_timeouts", limits.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
 
         let compare = &self.compare;
         let (spacing, order) = compare.mode.map(Mode::rules).unzip();
@@ -243,11 +245,11 @@ impl Settings {
             comparison.spacing = Spacing::Exact;
         }
         let content = |binary| if binary { Content::Bytes } else { Content::Text };
-        set!("binary", problem.inputs, self.binary.map(content));
+        set!("binary", problem.contents.inputs, self.binary.map(content));
         if self.binary.is_some() || spacing.is_some() {
-            let binary = origins.contains_key("binary") && problem.inputs == Content::Bytes;
+            let binary = origins.contains_key("binary") && problem.contents.inputs == Content::Bytes;
             let untouched = content(binary || comparison.spacing == Spacing::Exact);
-            (problem.inputs, problem.answers) = (untouched, untouched);
+            (problem.contents.inputs, problem.contents.answers) = (untouched, untouched);
             comparison.binary = untouched == Content::Bytes;
         }
     }
@@ -267,12 +269,8 @@ impl Mode {
 
 /// Refuses settings that contradict each other.
 pub fn check(problem: &Problem) -> Result<()> {
-    if problem.tools.interactor.is_some() && (problem.input_file.is_some() || problem.output_file.is_some()) {
-        return Err(Error::at(&problem.folder, "an interactive problem cannot use `input_file` or `output_file`")
-            .fix("remove them"));
-    }
     if problem.comparison.order != Order::Matters && problem.comparison.tolerance.is_some() {
-        return Err(Error::at(&problem.folder, "an unordered comparison cannot have a tolerance")
+        return Err(Error::at(&problem.origin.folder, "an unordered comparison cannot have a tolerance")
             .fix("drop one of the two, or use a checker"));
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::Reading;
 use crate::files::text::pattern;
 use crate::files::{paths, settings};
 use crate::intake::IdKind;
-use crate::intake::piece::{Content, Piece, shared_prefix};
+use crate::intake::item::{Content, Item, shared_prefix};
 use crate::model::Result;
 
 struct Entry<'a> {
@@ -33,16 +33,16 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
     let mut receipts = Receipts::default();
     entries.iter().filter(|entry| entry.file.is_none()).for_each(|entry| receipts.add(entry));
     let assignment = shared_prefix(entries.iter().map(|entry| entry.head.as_str()), '_');
-    let piece = |entry: &Entry| {
+    let item = |entry: &Entry| {
         let user = receipts.users.get(&entry.head);
         let id = user.map_or(&entry.head[assignment.len()..], |(id, _)| id);
         let original = receipts.originals.get(&paths::file_name(entry.path)).or(entry.file.as_ref());
         let content = original.cloned().map_or(Content::Receipt, Content::File);
-        let mut piece = Piece::new(entry.path, id.to_owned(), IdKind::Known, content);
-        (piece.author.name, piece.attempt) = (user.map(|(_, name)| name.clone()), Some(entry.time.clone()));
-        piece
+        let mut item = Item::new(entry.path, id.to_owned(), IdKind::Known, content);
+        (item.author.name, item.attempt) = (user.map(|(_, name)| name.clone()), Some(entry.time.clone()));
+        item
     };
-    Ok(entries.iter().map(piece).collect())
+    Ok(entries.iter().map(item).collect())
 }
 
 fn entry(path: &Path) -> Option<Entry<'_>> {

@@ -7,29 +7,29 @@ use super::Reading;
 use crate::files::paths;
 use crate::files::text::pattern;
 use crate::intake::IdKind;
-use crate::intake::piece::{Content, Piece};
+use crate::intake::item::{Content, Item};
 use crate::model::Result;
 
 const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
-    let found: Vec<(Piece, String)> = entries.iter().filter_map(|entry| piece(entry)).collect();
+    let found: Vec<(Item, String)> = entries.iter().filter_map(|entry| item(entry)).collect();
     // The order of the two numbers is not documented. The assignment's is the one that different students share.
-    let firsts: HashSet<_> = found.iter().map(|(piece, _)| &piece.author.id).collect();
-    let names: HashSet<_> = found.iter().map(|(piece, _)| &piece.author.name).collect();
+    let firsts: HashSet<_> = found.iter().map(|(item, _)| &item.author.id).collect();
+    let names: HashSet<_> = found.iter().map(|(item, _)| &item.author.name).collect();
     let swapped = firsts.len() == 1 && names.len() > 1;
-    let pieces = found.into_iter().map(|(mut piece, second)| {
+    let items = found.into_iter().map(|(mut item, second)| {
         if swapped {
-            piece.author.id = second;
+            item.author.id = second;
         }
-        piece
+        item
     });
     let records = entries.iter().filter(|entry| entry.ends_with("index.html")).cloned().collect();
-    Ok(Reading { pieces: pieces.collect(), records })
+    Ok(Reading { items: items.collect(), records })
 }
 
 /// With the second number.
-fn piece(path: &Path) -> Option<(Piece, String)> {
+fn item(path: &Path) -> Option<(Item, String)> {
     let name = paths::file_name(path).replace(['\u{202f}', '\u{a0}'], " ");
     let found =
         pattern!(r"^(\d+)-(\d+) - (.+?) - (\w+\.? \w+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP])M)?(?: - (.+))?$")
@@ -40,11 +40,11 @@ fn piece(path: &Path) -> Option<(Piece, String)> {
     let hour = found.get(8).map_or(hour, |half| hour % 12 + if half.as_str() == "P" { 12 } else { 0 });
 
     let content = Content::of(path, found.get(9).map(|file| file.as_str()))?;
-    let mut piece = Piece::new(path, found[1].to_owned(), IdKind::Opaque, content);
+    let mut item = Item::new(path, found[1].to_owned(), IdKind::Opaque, content);
     let (numbers, words): (Vec<&str>, Vec<&str>) =
         found[3].split(" - ").partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
-    piece.author.name = Some(words.join(" - ")).filter(|name| !name.is_empty());
-    piece.other_ids = numbers.into_iter().map(str::to_owned).collect();
-    piece.attempt = Some(format!("{}-{month:02}-{day:02} {hour:02}:{}", &found[5], &found[7]));
-    Some((piece, found[2].to_owned()))
+    item.author.name = Some(words.join(" - ")).filter(|name| !name.is_empty());
+    item.other_ids = numbers.into_iter().map(str::to_owned).collect();
+    item.attempt = Some(format!("{}-{month:02}-{day:02} {hour:02}:{}", &found[5], &found[7]));
+    Some((item, found[2].to_owned()))
 }

@@ -6,14 +6,14 @@ use super::Reading;
 use crate::files::paths;
 use crate::files::text::pattern;
 use crate::intake::IdKind;
-use crate::intake::piece::{Content, Piece};
+use crate::intake::item::{Content, Item};
 use crate::model::Result;
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
-    Ok(entries.iter().filter(|entry| entry.is_file()).filter_map(|entry| piece(entry)).collect())
+    Ok(entries.iter().filter(|entry| entry.is_file()).filter_map(|entry| item(entry)).collect())
 }
 
-fn piece(path: &Path) -> Option<Piece> {
+fn item(path: &Path) -> Option<Item> {
     let name = paths::file_name(path);
     let anonymous = pattern!(r"^(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]{5})_(?<serial>\d+)_(?<file>.+)$");
     let named = pattern!(
@@ -23,14 +23,13 @@ fn piece(path: &Path) -> Option<Piece> {
     let part = |group| found.name(group).map(|part| part.as_str().to_owned());
     let kind = if part("name").is_some() { IdKind::Canvas } else { IdKind::Opaque };
     let file = part("file").or_else(|| part("page"))?;
-    let mut piece = Piece::new(path, part("id")?, kind, Content::File(file.clone()));
-    (piece.author.name, piece.author.late) =
-        (part("name").filter(|name| !name.is_empty()), Some(part("late").is_some()));
-    piece.serial = part("serial").and_then(|serial| serial.parse().ok()).unwrap_or_default();
+    let mut item = Item::new(path, part("id")?, kind, Content::File(file.clone()));
+    (item.author.name, item.author.late) = (part("name").filter(|name| !name.is_empty()), Some(part("late").is_some()));
+    item.serial = part("serial").and_then(|serial| serial.parse().ok()).unwrap_or_default();
     // Canvas numbers a name that is uploaded again, and a browser one that is downloaded again.
     let numbered = pattern!(
         r"^(.+?)(?: ?\(\d+\))?(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})?((?:\.tar)?\.[^.]+)?$"
     );
-    piece.probable_name = Some(numbered.replace(&file, "$1$2").into_owned());
-    Some(piece)
+    item.probable_name = Some(numbered.replace(&file, "$1$2").into_owned());
+    Some(item)
 }

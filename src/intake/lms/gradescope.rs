@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Reading;
 use crate::files::{paths, text};
 use crate::intake::IdKind;
-use crate::intake::piece::{Content, Piece};
+use crate::intake::item::{Content, Item};
 use crate::model::{Error, Result, listed};
 
 const METADATA: &str = "submission_metadata.yml";
@@ -50,7 +50,7 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
     }
     let is_own = |id: &&String| owners.get(*id).is_none_or(|emails| emails.iter().all(|email| *email == emails[0]));
 
-    let mut reading = Reading { pieces: Vec::new(), records: vec![metadata.clone()] };
+    let mut reading = Reading { items: Vec::new(), records: vec![metadata.clone()] };
     for entry in entries {
         let name = paths::file_name(entry);
         let group = records.get(&name).map_or(&[][..], |record| &record.submitters);
@@ -58,13 +58,13 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
             let mut ids = submitter.ids().filter(is_own).cloned();
             let (id, kind) = ids.next().map_or((name.clone(), IdKind::Opaque), |id| (id, IdKind::Known));
             let content = if entry.is_dir() { Content::Folder } else { Content::File(name.clone()) };
-            let mut piece = Piece::new(entry, id, kind, content);
-            (piece.author.name, piece.other_ids) = (submitter.name.clone(), ids.collect());
+            let mut item = Item::new(entry, id, kind, content);
+            (item.author.name, item.other_ids) = (submitter.name.clone(), ids.collect());
             if group.len() > 1 {
                 let members = listed(group.iter().filter_map(|member| member.ids().next()), 10);
-                piece.author.notes.push(format!("group work of {members}"));
+                item.author.notes.push(format!("group work of {members}"));
             }
-            reading.pieces.push(piece);
+            reading.items.push(item);
         }
     }
     Ok(reading)

@@ -9,7 +9,7 @@ mod moodle;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::piece::Piece;
+use super::item::Item;
 use crate::model::Result;
 
 /// Says what it can of the entries at the top of a download.
@@ -20,25 +20,25 @@ const READERS: [Reader; 5] = [gradescope::read, moodle::read, blackboard::read, 
 
 #[derive(Default)]
 struct Reading {
-    pieces: Vec<Piece>,
+    items: Vec<Item>,
     /// What the LMS wrote itself, which is nobody's work.
     records: Vec<PathBuf>,
 }
 
-impl FromIterator<Piece> for Reading {
-    fn from_iter<T: IntoIterator<Item = Piece>>(pieces: T) -> Self {
-        Self { pieces: pieces.into_iter().collect(), records: Vec::new() }
+impl FromIterator<Item> for Reading {
+    fn from_iter<T: IntoIterator<Item = Item>>(items: T) -> Self {
+        Self { items: items.into_iter().collect(), records: Vec::new() }
     }
 }
 
 /// The work, and the entries that are left over, if some LMS accounts for at least half of the entries.
-pub fn read(entries: &[PathBuf]) -> Result<Option<(Vec<Piece>, Vec<PathBuf>)>> {
+pub fn read(entries: &[PathBuf]) -> Result<Option<(Vec<Item>, Vec<PathBuf>)>> {
     for reader in READERS {
-        let Reading { pieces, records } = reader(entries)?;
-        let known: HashSet<&PathBuf> = pieces.iter().map(|piece| &piece.path).chain(&records).collect();
+        let Reading { items, records } = reader(entries)?;
+        let known: HashSet<&PathBuf> = items.iter().map(|item| &item.path).chain(&records).collect();
         let rest: Vec<PathBuf> = entries.iter().filter(|entry| !known.contains(entry)).cloned().collect();
-        if !pieces.is_empty() && rest.len() * 2 <= entries.len() {
-            return Ok(Some((pieces, rest)));
+        if !items.is_empty() && rest.len() * 2 <= entries.len() {
+            return Ok(Some((items, rest)));
         }
     }
     Ok(None)

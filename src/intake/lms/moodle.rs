@@ -6,20 +6,20 @@ use super::Reading;
 use crate::files::paths;
 use crate::files::text::pattern;
 use crate::intake::IdKind;
-use crate::intake::piece::{Content, Piece};
+use crate::intake::item::{Content, Item};
 use crate::model::Result;
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
-    Ok(entries.iter().filter_map(|entry| piece(entry)).collect())
+    Ok(entries.iter().filter_map(|entry| item(entry)).collect())
 }
 
-fn piece(path: &Path) -> Option<Piece> {
+fn item(path: &Path) -> Option<Item> {
     let name = paths::file_name(path);
     let found = pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$").captures(&name)?;
     let content = Content::of(path, found.get(3).map(|file| file.as_str()))?;
     // Students in no group share a folder without a number.
     let (id, kind) = found.get(2).map_or((&found[1], IdKind::Opaque), |number| (number.as_str(), IdKind::Moodle));
-    let mut piece = Piece::new(path, id.to_owned(), kind, content);
-    piece.author.name = Some(found[1].to_owned());
-    Some(piece)
+    let mut item = Item::new(path, id.to_owned(), kind, content);
+    item.author.name = Some(found[1].to_owned());
+    Some(item)
 }

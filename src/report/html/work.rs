@@ -8,7 +8,7 @@ use askama::Template;
 
 use super::failure::Failure;
 use super::{INDEX, or_dash};
-use crate::files::{paths, text};
+use crate::files::text;
 use crate::model::{
     CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student,
     SubmissionResult, Verdict,
@@ -157,7 +157,7 @@ impl<'a> Case<'a> {
 
 fn as_graded(source: &SourceFile) -> Result<String, &'static str> {
     const CHANGED: &str = "it has changed or gone since it was graded";
-    let path = paths::real(&source.path);
+    let path = std::path::PathBuf::from(&source.path);
     let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
     if Size(file.len()) > LARGEST_SOURCE {
         return Err("it is too large");

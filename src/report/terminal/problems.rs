@@ -20,7 +20,7 @@ struct Setting {
 
 fn settings(problem: &Problem) -> Vec<Setting> {
     let (limits, tools) = (&problem.limits, &problem.tools);
-    let compared = tools.checkers.is_empty() && (tools.interactor.is_none() || tools.compare_after_interaction);
+
     let described = |tool: &Tool| {
         let protocol = match tool.protocol {
             Protocol::Testlib(_) => "testlib",
@@ -28,26 +28,26 @@ fn settings(problem: &Problem) -> Vec<Setting> {
             Protocol::Cms => "cms",
             Protocol::Status => "exit status",
         };
-        format!("{} ({protocol})", paths::readable(paths::below(&tool.program.path, &problem.folder)))
+        format!("{} ({protocol})", paths::readable(paths::below(&tool.program.path, &problem.origin.folder)))
     };
     let text = |value: Option<&dyn std::fmt::Display>| value.map(ToString::to_string);
-    let factors = problem.time_factors.iter().map(|(language, factor)| format!("{language} x{factor}"));
+    let factors = problem.limits.time_factors.iter().map(|(language, factor)| format!("{language} x{factor}"));
     let values = [
-        ("aliases", Some(problem.aliases.join(", "))),
+        ("aliases", Some(problem.names.aliases.join(", "))),
         ("time_limit", text(Some(&limits.time))),
         ("time_factor", Some(listed(factors, 20))),
         ("memory_limit", text(Some(&limits.memory))),
         ("output_limit", limits.output.map(|size| size.to_string())),
         ("processes", limits.processes.map(|count| count.to_string())),
-        ("max_timeouts", problem.max_timeouts.map(|count| count.to_string())),
-        ("compare", text(Some(&problem.comparison)).filter(|_| compared)),
-        ("checker", Some(listed(tools.checkers.iter().map(described), 20))),
-        ("interactor", tools.interactor.as_ref().map(described)),
+        ("max_timeouts", problem.limits.max_timeouts.map(|count| count.to_string())),
+        ("compare", text(Some(&problem.comparison)).filter(|_| problem.is_compared())),
+        ("checker", Some(listed(problem.checkers().iter().map(described), 20))),
+        ("interactor", problem.interactor().map(described)),
         ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
         ("generator", tools.generator.as_ref().map(|generator| paths::file_name(&generator.path))),
-        ("binary", (problem.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
-        ("input_file", problem.input_file.as_ref().map(paths::readable)),
-        ("output_file", problem.output_file.as_ref().map(paths::readable)),
+        ("binary", (problem.contents.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
+        ("input_file", problem.working_files().input.as_ref().map(paths::readable)),
+        ("output_file", problem.working_files().output.as_ref().map(paths::readable)),
         (
             "points",
             super::bound(problem.max_score).map_or_else(|| Some("no maximum".to_owned()), |most| text(Some(&most))),
@@ -56,7 +56,8 @@ fn settings(problem: &Problem) -> Vec<Setting> {
     ];
     let origin = |key| {
         problem
-            .origins
+            .origin
+            .settings
             .get(key)
             .map_or(
                 if ["checker", "interactor", "validator"].contains(&key) { "the package" } else { "default" },
@@ -74,8 +75,8 @@ fn settings(problem: &Problem) -> Vec<Setting> {
 
 pub fn write(problems: &[Problem], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     for problem in problems {
-        let title = problem.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-        let place = format!("({}, {} layout)", paths::relative(&problem.folder), problem.layout);
+        let title = problem.names.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+        let place = format!("({}, {} layout)", paths::relative(&problem.origin.folder), problem.origin.layout);
         writeln!(out, "{} {}", paint(BOLD, format!("{}{title}", problem.name)), paint(DIM, place))?;
         let mut table = Table::new([("", Left), ("", Left), ("", Left)]);
         for setting in settings(problem) {
@@ -143,9 +144,9 @@ pub fn write_json(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     use serde_json::json;
     let listed = problems.iter().map(|problem| Listed {
         name: &problem.name,
-        title: problem.title.as_deref(),
-        layout: problem.layout,
-        folder: paths::relative(&problem.folder),
+        title: problem.names.title.as_deref(),
+        layout: problem.origin.layout,
+        folder: paths::relative(&problem.origin.folder),
         time_limit_ms: if let TimeLimit::Fixed(limit) = problem.limits.time {
             Some(limit.0.round() as u64)
         } else {

@@ -10,7 +10,7 @@ use crate::model::NamedFile;
 
 /// In the order in which they are looked at for a solution.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum FileKind {
     Own,
     /// Likely to be build output or a build script, but the solution if nothing else is.
     Output,
@@ -26,14 +26,14 @@ const GENERATED_ENDINGS: [&str; 12] =
 const OUTPUT_FOLDERS: [&str; 9] = ["target", "build", "out", "bin", "obj", "dist", "debug", "release", "x64"];
 const OUTPUT_FILES: [&str; 8] =
     ["build.rs", "setup.py", "build.sh", "compile.sh", "make.sh", "run.sh", "configure", "makefile"];
-const TEST_FOLDERS: [&str; 4] = ["test", "tests", "__tests__", "benches"];
+const TEST_FOLDERS: [&str; 4] = ["test", "tests", "__tests__", "workers"];
 
 /// Whether a folder of this name is not worth looking into.
 pub fn is_generated_folder(name: &str) -> bool {
     GENERATED_FOLDERS.contains(&name.to_lowercase().as_str())
 }
 
-impl Role {
+impl FileKind {
     pub fn of(file: &NamedFile, matcher: &Matcher) -> Self {
         let (name, stem) = (paths::file_name(&file.name).to_lowercase(), paths::stem(&file.name));
         // A problem may be called `target` or `primality-test`.

@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use crate::judge::Bench;
+use crate::judge::Worker;
 use crate::model::Result;
 use crate::sandbox::{Sandbox, interrupt};
 use crate::schedule;
 
-pub struct Crew {
+pub struct WorkerPool {
     pool: rayon::ThreadPool,
-    benches: Vec<Mutex<Bench>>,
+    workers: Vec<Mutex<Worker>>,
 }
 
 pub enum Race<T> {
@@ -24,14 +24,14 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Crew {
+impl WorkerPool {
     pub fn new(sandbox: &Arc<Sandbox>, jobs: usize) -> Result<Self> {
-        Ok(Self { pool: schedule::pool(jobs)?, benches: (0..jobs).map(|_| Mutex::new(Bench::new(sandbox))).collect() })
+        Ok(Self { pool: schedule::pool(jobs)?, workers: (0..jobs).map(|_| Mutex::new(Worker::new(sandbox))).collect() })
     }
 
     /// For work outside a race.
-    pub fn lead(&self) -> MutexGuard<'_, Bench> {
-        lock(&self.benches[0])
+    pub fn lead(&self) -> MutexGuard<'_, Worker> {
+        lock(&self.workers[0])
     }
 
     /// The first candidate, in their order, for which `attempt` has anything to say. They are handed out in order and
@@ -40,11 +40,11 @@ impl Crew {
         &self,
         candidates: impl Iterator<Item = C> + Send,
         deadline: Instant,
-        attempt: impl Fn(&mut Bench, C) -> Result<Option<T>> + Sync,
+        attempt: impl Fn(&mut Worker, C) -> Result<Option<T>> + Sync,
     ) -> Result<Race<T>> {
         let state = Mutex::new((candidates.enumerate(), false));
         let ends = self.pool.broadcast(|context| {
-            let mut bench = lock(&self.benches[context.index()]);
+            let mut worker = lock(&self.workers[context.index()]);
             loop {
                 let mut guard = lock(&state);
                 let (candidates, decided) = &mut *guard;
@@ -55,7 +55,7 @@ impl Crew {
                 if Instant::now() >= deadline || interrupt::requested() {
                     return (None, true);
                 }
-                if let Some(outcome) = attempt(&mut bench, candidate).transpose() {
+                if let Some(outcome) = attempt(&mut worker, candidate).transpose() {
                     lock(&state).1 = true;
                     return (Some((place, outcome)), false);
                 }

@@ -6,7 +6,7 @@ use super::IdKind;
 use crate::model::Author;
 
 /// A file or folder at the top of a download, and whose it is.
-pub struct Piece {
+pub struct Item {
     pub path: PathBuf,
     pub author: Author,
     pub id_kind: IdKind,
@@ -39,7 +39,7 @@ impl Content {
     }
 }
 
-impl Piece {
+impl Item {
     pub fn new(path: &Path, id: String, id_kind: IdKind, content: Content) -> Self {
         let (path, author) = (path.to_owned(), Author { id, ..Author::default() });
         Self { path, author, id_kind, other_ids: Vec::new(), content, probable_name: None, attempt: None, serial: 0 }

@@ -7,19 +7,19 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::work::Contestant;
-use super::{Plan, Site};
+use super::work::BuiltSubmission;
+use super::{Coverage, Plan, ProblemState};
 use crate::judge::{Judged, Skipper, Skipping};
-use crate::model::{CaseResult, Command, Piece, Role, Submission, SubmissionResult, Verdict, Work};
+use crate::model::{CaseResult, Command, Role, ShardPart, Submission, SubmissionResult, Verdict, Work};
 
-pub struct Lane<'a> {
+pub struct SubmissionState<'a> {
     pub submission: &'a Submission,
     /// Its place among the submissions, and the cases that are this run's to judge.
-    pub piece: Piece,
-    pub site: &'a Site<'a>,
+    pub piece: ShardPart,
+    pub state: &'a ProblemState<'a>,
     pub result: SubmissionResult,
     /// From the build until the last case.
-    pub program: Option<Arc<Contestant>>,
+    pub program: Option<Arc<BuiltSubmission>>,
     pub finished: bool,
     skipper: Skipper<'a>,
     /// The first case not yet handed out.
@@ -31,11 +31,11 @@ pub struct Lane<'a> {
     late: BTreeSet<usize>,
 }
 
-impl<'a> Lane<'a> {
-    pub fn new(place: usize, cases: Range<usize>, sites: &'a [Site<'a>], plan: &Plan<'a>) -> Self {
+impl<'a> SubmissionState<'a> {
+    pub fn new(place: usize, cases: Range<usize>, states: &'a [ProblemState<'a>], plan: &Plan<'a>) -> Self {
         let submission = &plan.submissions[place];
-        let site = &sites[submission.problem];
-        let problem = site.problem;
+        let state = &states[submission.problem];
+        let problem = state.problem;
         let path = match &submission.work {
             Work::Program(program) => Some(crate::files::paths::relative(&program.path)),
             Work::Command(line) => Some(line.clone()),
@@ -45,7 +45,7 @@ impl<'a> Lane<'a> {
             name: submission.name.clone(),
             author: submission.author.clone(),
             problem: problem.name.clone(),
-            role: if plan.command == Command::Verify { Role::Reference } else { Role::Submission },
+            role: if plan.purpose().command() == Command::Verify { Role::Reference } else { Role::Submission },
             max_score: problem.max_score,
             path,
             expected: submission.expectation.as_ref().map(|expectation| expectation.label.clone()),
@@ -53,19 +53,19 @@ impl<'a> Lane<'a> {
         };
         // A solver's declaration speaks of all cases, unless its home judge would stop too.
         let may_stop = submission.expectation.as_ref().is_none_or(|expectation| expectation.stops_early);
-        let skips = may_stop && !plan.all_cases && !plan.filtered;
+        let skips = may_stop && plan.coverage == Coverage::Decisive;
         // Without the cases before its own, a shard cannot know what is skipped. The merge decides that.
         let (first, leads) = (cases.start, cases.start == 0);
         let skipper = Skipper::new(
-            &site.scheme,
-            Skipping { max_timeouts: problem.max_timeouts.filter(|_| leads), decided_groups: skips && leads },
+            &state.scheme,
+            Skipping { max_timeouts: problem.limits.max_timeouts.filter(|_| leads), decided_groups: skips && leads },
         );
-        let piece = Piece { place, cases, skips, expectation: None };
+        let piece = ShardPart { place, cases, skips, expectation: None };
         let (running, late) = Default::default();
         Self {
             submission,
             piece,
-            site,
+            state,
             result,
             program: None,
             finished: false,
@@ -77,9 +77,9 @@ impl<'a> Lane<'a> {
         }
     }
 
-    pub fn start(&mut self, program: Arc<Contestant>) {
+    pub fn start(&mut self, program: Arc<BuiltSubmission>) {
         self.program = Some(program);
-        self.result.cases = vec![CaseResult::default(); self.site.problem.cases.len()];
+        self.result.cases = vec![CaseResult::default(); self.state.problem.cases.len()];
     }
 
     /// Other shards judge some of its cases.
@@ -101,7 +101,7 @@ impl<'a> Lane<'a> {
         while !self.all_handed_out() {
             let case = self.next;
             if self.skipper.reason(case).is_none() {
-                if !self.site.can_judge(case) {
+                if !self.state.can_judge(case) {
                     break;
                 }
                 self.next += 1;
@@ -154,15 +154,15 @@ impl<'a> Lane<'a> {
     /// Concludes with the cases that there are, whether or not that is all of them.
     pub fn conclude(&mut self) {
         for (result, case) in
-            self.result.cases.iter_mut().zip(&self.site.problem.cases).filter(|(result, _)| result.name.is_empty())
+            self.result.cases.iter_mut().zip(&self.state.problem.cases).filter(|(result, _)| result.name.is_empty())
         {
             result.name.clone_from(&case.name);
         }
         if !self.result.cases.is_empty() {
-            self.site.scheme.conclude(&mut self.result);
+            self.state.scheme.conclude(&mut self.result);
         }
-        let factor = self.program.take().map(|program| self.site.problem.time_factor(&program.runnable.language));
-        let limit = self.site.time_limit.get().and_then(|limit| limit.as_ref().ok());
+        let factor = self.program.take().map(|program| self.state.problem.time_factor(&program.runnable.language));
+        let limit = self.state.time_limit.get().and_then(|limit| limit.as_ref().ok());
         self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
     }
 

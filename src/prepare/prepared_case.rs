@@ -4,11 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::kit::{Member, StoredRun};
 use super::outputs;
-use super::{Kit, Workshop};
+use super::programs::{OwnProgram, StoredRun};
+use super::{Preparation, ProblemPrograms};
 use crate::files::text::{self, hash_of};
-use crate::judge::{self, Answer, Bench, Task, tools};
+use crate::judge::{self, Answer, Task, Worker, tools};
 use crate::model::{
     Case, CaseFacts, CaseResult, Content, Digest, Error, IoContext, Millis, Problem, Recipe, Result, Size, TimeLimit,
     Verdict,
@@ -22,7 +22,7 @@ const LEAST_REFERENCE_TIME: Millis = Millis(2e3);
 const UNLIMITED_REFERENCE_TIME: Millis = Millis(60e3);
 
 #[derive(Default)]
-pub struct Material {
+pub struct PreparedCase {
     answer_size: Size,
     input_size: Size,
     pub input_hash: Option<Digest>,
@@ -54,17 +54,23 @@ pub struct Notes {
 struct Job<'a> {
     problem: &'a Problem,
     case: &'a Case,
-    kit: &'a Kit,
-    workshop: Workshop<'a>,
+    programs: &'a ProblemPrograms,
+    preparation: Preparation<'a>,
 }
 
-impl Material {
-    pub fn prepare(problem: &Problem, case: &Case, kit: &Kit, workshop: Workshop<'_>, bench: &mut Bench) -> Self {
-        let mut material = Self::default();
-        if let Err(obstacle) = material.fill(Job { problem, case, kit, workshop }, bench) {
-            material.note().obstacle = Some(Box::new(obstacle));
+impl PreparedCase {
+    pub fn prepare(
+        problem: &Problem,
+        case: &Case,
+        programs: &ProblemPrograms,
+        preparation: Preparation<'_>,
+        worker: &mut Worker,
+    ) -> Self {
+        let mut prepared_case = Self::default();
+        if let Err(obstacle) = prepared_case.fill(Job { problem, case, programs, preparation }, worker) {
+            prepared_case.note().obstacle = Some(Box::new(obstacle));
         }
-        material
+        prepared_case
     }
 
     pub fn notes(&self) -> &Notes {
@@ -78,9 +84,9 @@ impl Material {
 
     /// Only the hashes of the stored files, for a case that nothing will be judged on here.
     pub fn survey(problem: &Problem, case: &Case) -> Self {
-        let answer_hash = case.answer.as_deref().and_then(|path| hash_of(path, problem.answers).ok());
+        let answer_hash = case.answer.as_deref().and_then(|path| hash_of(path, problem.contents.answers).ok());
         Self {
-            input_hash: hash_of(&case.input, problem.inputs).ok(),
+            input_hash: hash_of(&case.input, problem.contents.inputs).ok(),
             answer_hash,
             input_size: size_of(&case.input).unwrap_or_default(),
             ..Self::default()
@@ -100,50 +106,52 @@ impl Material {
     }
 
     fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Answer<'a>> {
-        let stored = case.answer.as_deref().map(|path| (path, problem.answers));
+        let stored = case.answer.as_deref().map(|path| (path, problem.contents.answers));
         let file = stored.or(self.notes().made_answer.as_deref().map(|path| (path, Content::Bytes)));
-        let tools = &problem.tools;
-        let needs_none = tools.interactor.is_some() && tools.checkers.is_empty() && !tools.compare_after_interaction;
+        let needs_none = problem.checkers().is_empty() && !problem.is_compared();
         file.map(|(path, content)| Answer { path, content, size: self.answer_size }).or(needs_none.then(Answer::empty))
     }
 
-    fn fill(&mut self, job: Job<'_>, bench: &mut Bench) -> Result<()> {
-        let Job { problem, case, kit, workshop } = job;
+    fn fill(&mut self, job: Job<'_>, worker: &mut Worker) -> Result<()> {
+        let Job { problem, case, programs, preparation } = job;
         if let Some(recipe) = &case.particulars().recipe {
-            let made = generate(job, recipe, bench).map_err(|error| error.within(format!("cannot make {}", case.name)));
+            let made =
+                generate(job, recipe, worker).map_err(|error| error.within(format!("cannot make {}", case.name)));
             self.note().made_input = Some(made?);
         }
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
-        let reference = kit.reference.as_ref().filter(|_| workshop.time_reference || derived || unanswered);
+        let reference =
+            programs.reference.as_ref().filter(|_| preparation.purpose.times_reference() || derived || unanswered);
         self.input_size = size_of(self.input(case))?;
         self.answer_size = case.answer.as_deref().map(size_of).transpose()?.unwrap_or_default();
-        if workshop.fingerprints || reference.is_some() {
-            self.input_hash = Some(hash_of(self.input(case), problem.inputs)?);
-            self.answer_hash = case.answer.as_deref().map(|path| hash_of(path, problem.answers)).transpose()?;
+        if preparation.purpose.hashes_cases() || reference.is_some() {
+            self.input_hash = Some(hash_of(self.input(case), problem.contents.inputs)?);
+            self.answer_hash =
+                case.answer.as_deref().map(|path| hash_of(path, problem.contents.answers)).transpose()?;
         }
-        let mut complaints = kit
+        let mut complaints = programs
             .checks
             .iter()
             .flatten()
-            .map(|check| check.complaint(&mut bench.runner, problem, case, self.input(case), self.input_hash));
+            .map(|check| check.complaint(&mut worker.runner, problem, case, self.input(case), self.input_hash));
         if let Some(fault) = complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))) {
             self.note().invalid = Some(fault);
         }
-        kit.jury.as_ref().map_err(Error::clone)?;
+        programs.judges.as_ref().map_err(Error::clone)?;
 
-        match reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, bench)) {
+        match reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, worker)) {
             Some(Err(failure)) if unanswered => return Err(failure),
             Some(Err(failure)) => self.note().reference_failure = Some(Box::new(failure)),
             None if unanswered => {
-                let empty = if problem.tools.checkers.is_empty() { "" } else { " (empty, if the checker needs none)" };
+                let empty = if problem.checkers().is_empty() { "" } else { " (empty, if the checker needs none)" };
                 let fix = format!("add its answer file{empty}, or give a solver with --reference");
                 return Err(Error::at(&case.input, "has no answer file, and the problem has no reference").fix(fix));
             }
             _ => {}
         }
-        for pacer in &kit.pacers {
-            let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, bench)?.result;
+        for pacer in &programs.pacers {
+            let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, worker)?.result;
             if !matches!(result.verdict, Verdict::Tle | Verdict::Je) {
                 self.pace = self.pace.max(result.cpu_ms);
             }
@@ -151,15 +159,15 @@ impl Material {
         Ok(())
     }
 
-    fn run_reference(&mut self, job: Job<'_>, solver: &Member, bench: &mut Bench) -> Result<()> {
-        let StoredRun { result, output } = self.run(job, solver, bench)?;
+    fn run_reference(&mut self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<()> {
+        let StoredRun { result, output } = self.run(job, solver, worker)?;
         // In a package, a solver may be accepted without the best score.
-        if result.verdict != Verdict::Ac && !(result.verdict == Verdict::Pc && job.problem.read_only) {
+        if result.verdict != Verdict::Ac && !(result.verdict == Verdict::Pc && job.problem.is_read_only()) {
             return Err(failure_of(solver, &result));
         }
         (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
         if let Some(hash) = output {
-            let path = outputs::path(job.workshop.cache, hash);
+            let path = outputs::path(job.preparation.cache, hash);
             (self.answer_size, self.answer_hash) = (size_of(&path)?, Some(hash));
             self.note().made_answer = Some(path);
         }
@@ -167,14 +175,14 @@ impl Material {
     }
 
     /// Runs one of the problem's solvers, unless that run is stored. With no answer yet, its output is kept.
-    fn run(&self, job: Job<'_>, solver: &Member, bench: &mut Bench) -> Result<StoredRun> {
-        let Job { problem, case, kit, workshop: Workshop { cache, .. } } = job;
-        let (jury, program) = (kit.jury.as_ref().map_err(Error::clone)?, &solver.program);
+    fn run(&self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<StoredRun> {
+        let Job { problem, case, programs, preparation: Preparation { cache, .. } } = job;
+        let (judges, program) = (programs.judges.as_ref().map_err(Error::clone)?, &solver.program);
         let time_limit = reference_time_limit(problem).times(problem.time_factor(&program.language));
         let task = Task {
             problem,
             case,
-            jury,
+            judges,
             input: self.input(case),
             program,
             time_limit,
@@ -189,8 +197,10 @@ impl Material {
         }
         let mut output = None;
         let judged = match self.known_answer(problem, case) {
-            Some(answer) => judge::judge(bench, &task, answer),
-            None => judge::produce(bench, &task, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash))),
+            Some(answer) => judge::judge(worker, &task, answer),
+            None => {
+                judge::produce(worker, &task, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash)))
+            }
         };
         let run = StoredRun {
             output: output.filter(|_| matches!(judged.result.verdict, Verdict::Ac | Verdict::Pc)),
@@ -221,7 +231,7 @@ impl Material {
     /// What the results say of the case.
     pub fn facts(&self, problem: &Problem, case: &Case) -> CaseFacts {
         let mut start = Vec::new();
-        if let Ok(input) = text::open(self.input(case), problem.inputs) {
+        if let Ok(input) = text::open(self.input(case), problem.contents.inputs) {
             input.take(PREVIEW as u64 + 1).read_to_end(&mut start).ok();
         }
         CaseFacts {
@@ -244,7 +254,7 @@ pub fn reference_time_limit(problem: &Problem) -> Millis {
     }
 }
 
-pub fn failure_of(reference: &Member, result: &CaseResult) -> Error {
+pub fn failure_of(reference: &OwnProgram, result: &CaseResult) -> Error {
     let how = result.message.as_deref().unwrap_or(result.verdict.meaning());
     let stderr =
         result.evidence().stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
@@ -254,9 +264,9 @@ pub fn failure_of(reference: &Member, result: &CaseResult) -> Error {
 }
 
 /// The path of a generated input, which is made only if the cache lacks it.
-fn generate(job: Job<'_>, recipe: &Recipe, bench: &mut Bench) -> Result<PathBuf> {
-    let cache = job.workshop.cache;
-    let generator = job.kit.generators[&recipe.generator].as_ref().map_err(Error::clone)?;
+fn generate(job: Job<'_>, recipe: &Recipe, worker: &mut Worker) -> Result<PathBuf> {
+    let cache = job.preparation.cache;
+    let generator = job.programs.generators[&recipe.generator].as_ref().map_err(Error::clone)?;
     let files: Vec<_> = recipe.files.iter().map(|name| name.as_os_str()).collect();
     let key = Digest::of_value(&("generate", &recipe.arguments, files));
     if let Some(hash) =
@@ -266,7 +276,7 @@ fn generate(job: Job<'_>, recipe: &Recipe, bench: &mut Bench) -> Result<PathBuf>
     }
     let keep = |stream: &mut dyn Read| outputs::keep(cache, stream);
     let hash =
-        tools::generate(&mut bench.runner, job.problem, &generator.program, &recipe.arguments, &recipe.files, keep)?;
+        tools::generate(&mut worker.runner, job.problem, &generator.program, &recipe.arguments, &recipe.files, keep)?;
     generator.runs.append(key, &StoredRun { output: Some(hash), ..StoredRun::default() });
     Ok(outputs::path(cache, hash))
 }

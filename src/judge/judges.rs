@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Role, Ruling};
+use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Ruling, ToolKind};
 use super::{Answer, Task};
 use crate::files::text;
 use crate::model::{Digest, IoContext, PointScale, Protocol, Result, ScoreFiles, Tool, Tools, Verdict};
@@ -15,19 +15,19 @@ use crate::toolchain::Runnable;
 
 /// A problem's checkers and interactor, built.
 #[derive(Default)]
-pub struct Jury {
-    pub checkers: Vec<Juror>,
-    pub interactor: Option<Juror>,
+pub struct Judges {
+    pub checkers: Vec<BuiltTool>,
+    pub interactor: Option<BuiltTool>,
 }
 
-pub struct Juror {
+pub struct BuiltTool {
     pub tool: Tool,
     pub program: Runnable,
 }
 
-/// What one run of a juror is given besides the case.
-pub(super) struct Sitting<'a> {
-    pub role: Role,
+/// What one run of a tool is given besides the case.
+pub(super) struct ToolRun<'a> {
+    pub role: ToolKind,
     pub bounds: Bounds,
     pub answer: Answer<'a>,
     /// The output to check, as a file.
@@ -48,20 +48,18 @@ pub(super) fn spool(output: &mut dyn Read) -> Result<File> {
     file.seal().map(File::from)
 }
 
-impl Jury {
+impl Judges {
     /// Of its sources and protocols, which is the same on every machine.
     pub fn source_hash(&self) -> Digest {
-        let jurors = self.checkers.iter().chain(&self.interactor);
+        let tools = self.checkers.iter().chain(&self.interactor);
         Digest::of_value(
-            &jurors
-                .map(|juror| (juror.program.source_hash, juror.tool.protocol, &juror.tool.arguments))
-                .collect::<Vec<_>>(),
+            &tools.map(|tool| (tool.program.source_hash, tool.tool.protocol, &tool.tool.arguments)).collect::<Vec<_>>(),
         )
     }
 
     /// Everything about it that can change a result.
     pub(super) fn identity(&self) -> Digest {
-        let of = |juror: &Juror| (juror.program.identity, juror.tool.protocol, juror.tool.arguments.clone());
+        let of = |tool: &BuiltTool| (tool.program.identity, tool.tool.protocol, tool.tool.arguments.clone());
         Digest::of_value(&(self.checkers.iter().map(of).collect::<Vec<_>>(), self.interactor.as_ref().map(of)))
     }
 
@@ -72,7 +70,7 @@ impl Jury {
                 Protocol::Kattis(ScoreFiles::Bounded | ScoreFiles::Unbounded) | Protocol::Testlib(PointScale::Absolute)
             )
         };
-        self.checkers.iter().chain(&self.interactor).any(|juror| outright(juror.tool.protocol))
+        self.checkers.iter().chain(&self.interactor).any(|tool| outright(tool.tool.protocol))
     }
 
     /// The first checker's ruling that is not an acceptance, else the last one's.
@@ -90,16 +88,16 @@ impl Jury {
                 output.rewind().and_then(|()| on_stdin.then(|| output.try_clone().map(OwnedFd::from)).transpose());
             let (stdin, bounds) =
                 (stdin.cannot("read it", Path::new("the output"))?, tool_bounds(&task.problem.tools, &checker.program));
-            let sitting = Sitting {
-                role: Role::Checker,
+            let run = ToolRun {
+                role: ToolKind::Checker,
                 bounds,
                 answer,
                 output: (!on_stdin).then_some(output),
                 stdin,
                 stdout: None,
             };
-            let outcome = checker.start(runner, task, sitting)?.finish()?;
-            ruling = checker.ruling(task, Role::Checker, &outcome)?;
+            let outcome = checker.start(runner, task, run)?.finish()?;
+            ruling = checker.ruling(task, ToolKind::Checker, &outcome)?;
             if ruling.verdict != Verdict::Ac {
                 break;
             }
@@ -108,37 +106,32 @@ impl Jury {
     }
 }
 
-impl Juror {
-    pub(super) fn start<'r>(
-        &self,
-        runner: &'r mut Runner,
-        task: &Task<'_>,
-        sitting: Sitting<'_>,
-    ) -> Result<Running<'r>> {
-        let own = protocol::arguments(self.tool.protocol, sitting.role).iter().map(OsString::from);
+impl BuiltTool {
+    pub(super) fn start<'r>(&self, runner: &'r mut Runner, task: &Task<'_>, run: ToolRun<'_>) -> Result<Running<'r>> {
+        let own = protocol::arguments(self.tool.protocol, run.role).iter().map(OsString::from);
         let given = self.tool.arguments.iter().chain(&task.case.particulars().tool_arguments).map(OsString::from);
         let arguments: Vec<OsString> = own.chain(given).collect();
         let furnish = |scratch: &Scratch| {
-            scratch.put(Path::new(INPUT), text::open(task.input, task.problem.inputs)?)?;
-            scratch.put(Path::new(ANSWER), text::open(sitting.answer.path, sitting.answer.content)?)?;
+            scratch.put(Path::new(INPUT), text::open(task.input, task.problem.contents.inputs)?)?;
+            scratch.put(Path::new(ANSWER), text::open(run.answer.path, run.answer.content)?)?;
             scratch.make_folder(Path::new(FEEDBACK))?;
-            sitting.output.map_or(Ok(()), |mut output| {
+            run.output.map_or(Ok(()), |mut output| {
                 output.rewind().cannot("read it", Path::new("the output"))?;
                 scratch.put(Path::new(OUTPUT), output)
             })
         };
         let launch = self.program.launch(task.problem.tools.memory);
-        let request = Request::new(&launch, sitting.bounds);
+        let request = Request::new(&launch, run.bounds);
         runner.start(Request {
             arguments: &arguments,
-            stdin: sitting.stdin,
-            stdout: sitting.stdout,
+            stdin: run.stdin,
+            stdout: run.stdout,
             furnish: Some(&furnish),
             ..request
         })
     }
 
-    pub(super) fn ruling(&self, task: &Task<'_>, role: Role, outcome: &Outcome) -> Result<Ruling> {
+    pub(super) fn ruling(&self, task: &Task<'_>, role: ToolKind, outcome: &Outcome) -> Result<Ruling> {
         let protocol = match (self.tool.protocol, task.case.particulars().score_files) {
             (Protocol::Kattis(_), Some(files)) => Protocol::Kattis(files),
             (protocol, _) => protocol,

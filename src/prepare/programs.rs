@@ -4,29 +4,29 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Workshop;
-use super::validation::Check;
+use super::Preparation;
+use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::judge::{Juror, Jury};
+use crate::judge::{BuiltTool, Judges};
 use crate::model::{CaseResult, Digest, Error, Include, Problem, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable, Sources};
 
-pub struct Kit {
-    pub jury: Result<Jury>,
+pub struct ProblemPrograms {
+    pub judges: Result<Judges>,
     /// The primary reference, if the problem has one.
-    pub reference: Option<Result<Member>>,
+    pub reference: Option<Result<OwnProgram>>,
     /// The other solvers whose times a derived limit has to allow for.
-    pub(super) pacers: Vec<Result<Member>>,
-    pub(super) generators: HashMap<Program, Result<Member>>,
+    pub(super) pacers: Vec<Result<OwnProgram>>,
+    pub(super) generators: HashMap<Program, Result<OwnProgram>>,
     /// The validators, if inputs are to be validated.
-    pub checks: Vec<Result<Check, BuildError>>,
+    pub checks: Vec<Result<InputValidator, BuildError>>,
 }
 
 /// One of the problem's own programs, with its stored runs.
-pub struct Member {
+pub struct OwnProgram {
     pub name: String,
     pub program: Runnable,
     pub(super) runs: Journal<StoredRun>,
@@ -39,12 +39,14 @@ pub(super) struct StoredRun {
     pub output: Option<Digest>,
 }
 
-impl Kit {
-    /// The tools that [`Kit::assemble`] will ask for. Building them beforehand, side by side, makes it quick.
-    pub fn tools_of<'a>(problem: &'a Problem, workshop: Workshop<'_>) -> Vec<&'a Program> {
-        let judging = problem.tools.checkers.len() + usize::from(problem.tools.interactor.is_some());
-        let mut tools: Vec<&Program> =
-            problem.tool_programs().take(if workshop.validate { usize::MAX } else { judging }).collect();
+impl ProblemPrograms {
+    /// The tools that [`ProblemPrograms::assemble`] will ask for. Building them beforehand, side by side, makes it quick.
+    pub fn tools_of<'a>(problem: &'a Problem, preparation: Preparation<'_>) -> Vec<&'a Program> {
+        let judging = problem.checkers().len() + usize::from(problem.interactor().is_some());
+        let mut tools: Vec<&Program> = problem
+            .tool_programs()
+            .take(if preparation.purpose.validates_inputs() { usize::MAX } else { judging })
+            .collect();
         tools.retain(|tool| Some(*tool) != problem.tools.generator.as_ref());
         for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
             if !tools.contains(&&recipe.generator) {
@@ -54,50 +56,53 @@ impl Kit {
         tools
     }
 
-    pub fn assemble(problem: &Problem, workshop: Workshop<'_>, runner: &mut Runner) -> Self {
-        let mut juror = |role: &str, tool: &Tool| {
+    pub fn assemble(problem: &Problem, preparation: Preparation<'_>, runner: &mut Runner) -> Self {
+        let mut built = |role: &str, tool: &Tool| {
             let program =
-                build(&tool.program, &[], workshop, runner).map_err(|error| explain(role, &tool.program, error))?;
-            Ok(Juror { tool: tool.clone(), program })
+                build(&tool.program, &[], preparation, runner).map_err(|error| explain(role, &tool.program, error))?;
+            Ok(BuiltTool { tool: tool.clone(), program })
         };
-        let checkers: Result<Vec<Juror>> =
-            problem.tools.checkers.iter().map(|tool| juror("the checker", tool)).collect();
-        let interactor = problem.tools.interactor.as_ref().map(|tool| juror("the interactor", tool)).transpose();
-        let jury = checkers.and_then(|checkers| Ok(Jury { checkers, interactor: interactor? }));
+        let checkers: Result<Vec<BuiltTool>> =
+            problem.checkers().iter().map(|tool| built("the checker", tool)).collect();
+        let interactor = problem.interactor().map(|tool| built("the interactor", tool)).transpose();
+        let judges = checkers.and_then(|checkers| Ok(Judges { checkers, interactor: interactor? }));
 
         let mut generators = HashMap::new();
         for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
             let program = &recipe.generator;
-            let built =
-                || Member::of(program, &[], workshop, runner).map_err(|error| explain("the generator", program, error));
+            let built = || {
+                OwnProgram::of(program, &[], preparation, runner)
+                    .map_err(|error| explain("the generator", program, error))
+            };
             generators.entry(program.clone()).or_insert_with(built);
         }
-        let validators = problem.tools.validators.iter().filter(|_| workshop.validate);
-        let checks = validators.map(|validator| Check::of(validator, workshop, runner)).collect();
-        let (reference, chosen) = reference(problem, workshop, runner).unzip();
+        let validators = problem.tools.validators.iter().filter(|_| preparation.purpose.validates_inputs());
+        let checks = validators.map(|validator| InputValidator::of(validator, preparation, runner)).collect();
+        let (reference, chosen) = reference(problem, preparation, runner).unzip();
 
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let others =
             problem.solvers.iter().filter(|solver| derived && solver.sets_pace && Some(&solver.program) != chosen);
-        let pacers = others.filter_map(|other| match Member::of(&other.program, &problem.includes, workshop, runner) {
-            // One that does not build has no time. `verify` reports it.
-            Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
-            built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
-        });
-        Self { jury, reference, pacers: pacers.collect(), generators, checks }
+        let pacers =
+            others.filter_map(|other| match OwnProgram::of(&other.program, &problem.includes, preparation, runner) {
+                // One that does not build has no time. `verify` reports it.
+                Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
+                built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
+            });
+        Self { judges, reference, pacers: pacers.collect(), generators, checks }
     }
 }
 
 /// The named reference, else the first correct solver whose toolchain is installed.
 fn reference<'a>(
     problem: &'a Problem,
-    workshop: Workshop<'_>,
+    preparation: Preparation<'_>,
     runner: &mut Runner,
-) -> Option<(Result<Member>, &'a Program)> {
+) -> Option<(Result<OwnProgram>, &'a Program)> {
     let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
     let mut first_unavailable = None;
     for program in problem.reference.as_ref().map_or_else(|| correct.collect(), |named| vec![named]) {
-        let built = Member::of(program, &problem.includes, workshop, runner);
+        let built = OwnProgram::of(program, &problem.includes, preparation, runner);
         let unavailable = matches!(built, Err(BuildError::Unavailable(_)));
         let choice = (built.map_err(|error| explain("the reference", program, error)), program);
         if !unavailable {
@@ -111,21 +116,21 @@ fn reference<'a>(
 pub fn build(
     program: &Program,
     includes: &[Include],
-    workshop: Workshop<'_>,
+    preparation: Preparation<'_>,
     runner: &mut Runner,
 ) -> Result<Runnable, BuildError> {
-    workshop.builder.build(&Sources::gather(program, includes, workshop.builder.languages)?, runner)
+    preparation.builder.build(&Sources::gather(program, includes, preparation.builder.languages)?, runner)
 }
 
-impl Member {
+impl OwnProgram {
     pub(super) fn of(
         program: &Program,
         includes: &[Include],
-        workshop: Workshop<'_>,
+        preparation: Preparation<'_>,
         runner: &mut Runner,
     ) -> Result<Self, BuildError> {
-        let runnable = build(program, includes, workshop, runner)?;
-        let runs = workshop.cache.journal(Cache::key(&("the problem's own", runnable.identity)), workshop.reuse);
+        let runnable = build(program, includes, preparation, runner)?;
+        let runs = preparation.cache.journal(Cache::key(&("the problem's own", runnable.identity)), preparation.reuse);
         Ok(Self { name: paths::relative(&program.path), program: runnable, runs })
     }
 }

@@ -1,0 +1,1 @@
+//! What a command leaves behind, and how soon it stops.

@@ -1,0 +1,1 @@
+//! Failures of the machine, and the files outside a program that it depends on.

@@ -1,0 +1,1 @@
+//! Problems and outputs that are easily misjudged.
