@@ -11,7 +11,7 @@ use super::once::Once;
 use super::prelude::Preludes;
 use super::probe::Toolchain;
 use super::{Language, Languages, Runnable, Sources, Toolchains, compiler, java};
-use crate::files::cache::Cache;
+use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::model::{Digest, Error, IoContext, Program, Result};
 use crate::sandbox::{Launch, Outcome, Runner};
@@ -45,6 +45,7 @@ pub struct Builder<'a> {
     pub languages: &'a Languages,
     pub toolchains: Toolchains<'a>,
     cache: &'a Cache,
+    reuse: Reuse,
     preludes: Preludes<'a>,
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry>>,
@@ -55,7 +56,20 @@ impl<'a> Builder<'a> {
     /// `expected` are the programs that will be asked for, which tells what is worth preparing for them.
     pub fn new(languages: &'a Languages, cache: &'a Cache, expected: Vec<&'a Program>) -> Self {
         let (toolchains, preludes) = (Toolchains::new(cache), Preludes::new(cache, expected));
-        Self { languages, toolchains, cache, preludes, built: Once::default(), checked: Once::default() }
+        Self {
+            languages,
+            toolchains,
+            cache,
+            reuse: Reuse::Stored,
+            preludes,
+            built: Once::default(),
+            checked: Once::default(),
+        }
+    }
+
+    /// With [`Reuse::Nothing`], a build that failed in an earlier run is tried again.
+    pub fn reusing(self, reuse: Reuse) -> Self {
+        Self { reuse, ..self }
     }
 
     /// The version of the toolchain for these sources, and a hash of it with the language's commands.

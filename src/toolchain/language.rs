@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::num::NonZeroU32;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,16 @@ impl Language {
             }
         }
         Ok(())
+    }
+
+    /// The files that the source `name` may be asking for, relative to the same folder as `name`.
+    pub fn references(&self, name: &Path, source: &str) -> Vec<PathBuf> {
+        self.family.references(name, source)
+    }
+
+    /// Whether a source holds an entry point. Scripts can start anywhere.
+    pub fn starts(&self, source: &str) -> Option<bool> {
+        self.family.starts(source)
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
