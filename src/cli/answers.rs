@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use std::rc::Rc;
+
 use clap::Args;
 
 use super::engine::EngineFlags;
@@ -11,6 +13,7 @@ use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::compare::Comparator;
 use crate::discover::{self, Beside};
+use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text, walk};
 use crate::model::{Content, Error, IoContext, Problem, Result};
 use crate::report::answers::Tally;
@@ -36,8 +39,8 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub fn execute(self) -> Result<Standing> {
-        let workspace = self.problems.open(Beside::Ignored, None)?;
+    pub fn execute(self, unpacker: &Rc<Unpacker>) -> Result<Standing> {
+        let workspace = self.problems.open(unpacker, Beside::Ignored, None)?;
         let stored = &workspace.discovery.problems;
         if let Some(problem) = stored.iter().find(|problem| problem.is_read_only() && !problem.cases.is_empty()) {
             let fix = "choose other problems with -p; `run` and `grade` take missing answers from the reference anyway";
@@ -71,7 +74,7 @@ impl Answers {
             let places = discover::answer_places(&problem.origin.folder, &walk::files(&problem.origin.folder, None)?);
             for index in 0..problem.cases.len() {
                 if let Err(error) = self.write_answer(problem, site, index, &places, &mut tally) {
-                    tally.errors.push(error.to_string());
+                    tally.errors.push(unpacker.rename(&error.to_string()));
                 }
             }
         }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use std::rc::Rc;
+
 use clap::Args;
 
 use super::baseline::BaselineFlags;
@@ -15,6 +17,7 @@ use super::slurm;
 use super::workspace::{ProblemFlags, Workspace};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
+use crate::files::archive::Unpacker;
 use crate::intake::{self, Class, Request};
 use crate::model::{Command, Error, Insight, Result, Results, Tier, Verdict, Work, counted};
 use crate::report::{self, style, terminal};
@@ -45,14 +48,14 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn execute(self) -> Result<Standing> {
+    pub fn execute(self, unpacker: &Rc<Unpacker>) -> Result<Standing> {
         let started = Instant::now();
         let (roster_file, gradebook_file) = (self.gradebook.roster.as_deref(), self.gradebook.target.as_deref());
         let inputs: Vec<&Path> = roster_file.into_iter().chain([self.class.as_path()]).collect();
         self.reports.check(gradebook_file, &inputs)?;
         let (baseline, roster) = (self.judging.baseline(&self.baseline)?, self.gradebook.roster()?);
         let gradebook = self.gradebook.open(roster.as_ref())?;
-        let workspace = self.problems.open(Beside::Ignored, Some(&self.class))?;
+        let workspace = self.problems.open(unpacker, Beside::Ignored, Some(&self.class))?;
         let nobodys: Vec<&Path> = self.reports.targets().chain(roster_file).chain(gradebook_file).collect();
         let class = intake::take_in(&Request {
             class: &self.class,
@@ -96,7 +99,10 @@ impl Grade {
         if results.complete {
             results.insights = insights(&results, &assignment)?;
         }
-        Ok(self.reports.write(&results, gradebook.as_ref(), Some(started)).max(flags.slurm.standing(&results)))
+        Ok(self
+            .reports
+            .write(&results, unpacker, gradebook.as_ref(), Some(started))
+            .max(flags.slurm.standing(&results)))
     }
 
     fn show_matches(&self, class: &Class, workspace: &Workspace) -> Result<Standing> {

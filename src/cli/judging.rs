@@ -106,6 +106,7 @@ impl Assignment<'_> {
         }
         if self.flags.shrink && results.complete {
             shrink::attach_counterexamples(self.workspace, self.engine, &mut results, &submissions)?;
+            self.workspace.name_archives(&mut results);
         }
         Ok(results)
     }
@@ -147,10 +148,7 @@ impl Assignment<'_> {
         results
             .problems
             .retain(|problem| wanted(&problem.name) || (command == Command::Verify && !problem.cases.is_empty()));
-        for submission in &mut results.submissions {
-            let messages = submission.cases.iter_mut().map(|case| &mut case.message).chain([&mut submission.message]);
-            messages.flatten().for_each(|message| *message = workspace.unpacker.rename(message));
-        }
+        workspace.name_archives(&mut results);
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         Ok(results)
     }

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use std::rc::Rc;
+
 use clap::Args;
 
 use super::reports;
 use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::discover::Beside;
+use crate::files::archive::Unpacker;
 use crate::model::Result;
 use crate::report::{self, terminal::problems};
 
@@ -26,15 +29,15 @@ pub struct List {
 }
 
 impl List {
-    pub fn execute(self) -> Result<Standing> {
-        let mut workspace = self.problems.open(Beside::Solvers, None)?;
+    pub fn execute(self, unpacker: &Rc<Unpacker>) -> Result<Standing> {
+        let mut workspace = self.problems.open(unpacker, Beside::Solvers, None)?;
         let mut found = std::mem::take(&mut workspace.discovery.problems);
         found.retain(|problem| !problem.cases.is_empty());
         if let Some(target) = &self.json {
-            report::save(target, |out| problems::write_json(&found, out))?;
+            report::save(target, |out| problems::write_json(&found, unpacker, out))?;
         }
         if !self.json.as_deref().is_some_and(report::is_stdout) {
-            report::print(|out| problems::write(&found, reports::detail(self.verbose), out))?;
+            report::print(|out| problems::write(&found, unpacker, reports::detail(self.verbose), out))?;
         }
         Ok(workspace.report_refusals())
     }

@@ -29,7 +29,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn execute(self) -> Result<Standing> {
+    pub fn execute(self, unpacker: &crate::files::archive::Unpacker) -> Result<Standing> {
         let inputs: Vec<&Path> =
             self.files.iter().map(PathBuf::as_path).chain(self.gradebook.roster.as_deref()).collect();
         self.reports.check(self.gradebook.target.as_deref(), &inputs)?;
@@ -50,7 +50,7 @@ impl Report {
             style::warning(format!("timed only once, so the slowdown may be noise: {doubtful}; judge with --repeat 5"));
         }
 
-        let standing = self.reports.write(&results, gradebook.as_ref(), None);
+        let standing = self.reports.write(&results, unpacker, gradebook.as_ref(), None);
         if !results.complete {
             style::error(lacking.unwrap_or_else(|| {
                 Error::at(&self.files[0], "holds incomplete results").fix("run its command again, to the end")

@@ -104,6 +104,7 @@ impl ReportFlags {
     pub fn write(
         &self,
         results: &Results,
+        unpacker: &crate::files::archive::Unpacker,
         gradebook: Option<&(&Path, Gradebook<'_>)>,
         started: Option<Instant>,
     ) -> Standing {
@@ -128,7 +129,7 @@ impl ReportFlags {
         if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Needs::Everything)) {
             written.push(report::save(target, |out| gradebook.write(results, self.missing, out)));
         }
-        written.extend(self.html.as_deref().map(|folder| html::write(results, folder)));
+        written.extend(self.html.as_deref().map(|folder| html::write(results, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
         let annotate =

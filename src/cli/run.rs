@@ -11,7 +11,7 @@ use super::judging::{Assignment, JudgingFlags};
 use super::reports::ReportFlags;
 use super::slurm;
 use super::watch::{self, Failures, Watch};
-use super::workspace::{ProblemFlags, Workspace};
+use super::workspace::{ProblemFlags, Workspace, unpacking};
 use crate::analyse::Standing;
 use crate::discover::{Beside, Match};
 use crate::files::paths;
@@ -49,13 +49,13 @@ impl Run {
     pub fn execute(self) -> Result<Standing> {
         self.reports.check(None, &[])?;
         if !self.watch {
-            return self.judge(None, &mut Failures::default());
+            return unpacking(|unpacker| self.judge(unpacker, None, &mut Failures::default()));
         }
         let mut failures = Failures::default();
         watch::repeat(&self.reports.targets().collect::<Vec<_>>(), |watch| {
             // Before anything is read, so that no save is missed and a broken file can be mended.
             self.problems.places().iter().chain(&self.programs).for_each(|path| watch.add(path));
-            self.judge(Some(watch), &mut failures)
+            unpacking(|unpacker| self.judge(unpacker, Some(watch), &mut failures))
         })
     }
 
@@ -67,10 +67,15 @@ impl Run {
         self.programs.iter().map(PathBuf::as_path).chain(named.map(|(_, word)| word)).collect()
     }
 
-    fn judge(&self, watch: Option<&mut Watch>, failures: &mut Failures) -> Result<Standing> {
+    fn judge(
+        &self,
+        unpacker: &std::rc::Rc<crate::files::archive::Unpacker>,
+        watch: Option<&mut Watch>,
+        failures: &mut Failures,
+    ) -> Result<Standing> {
         let started = Instant::now();
         let baseline = self.judging.baseline(&self.baseline)?;
-        let mut workspace = self.problems.open(Beside::Ignored, None)?;
+        let mut workspace = self.problems.open(unpacker, Beside::Ignored, None)?;
         if let Some(watch) = watch {
             self.watched(&workspace).into_iter().for_each(|path| watch.add_program(path, &workspace));
         }
@@ -110,7 +115,7 @@ impl Run {
         }
         let results = assignment.judge(submissions)?;
         failures.update(&results);
-        Ok(self.reports.write(&results, None, Some(started)).max(flags.slurm.standing(&results)))
+        Ok(self.reports.write(&results, unpacker, None, Some(started)).max(flags.slurm.standing(&results)))
     }
 }
 

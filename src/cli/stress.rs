@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use std::rc::Rc;
+
 use clap::Args;
 
 use super::engine::EngineFlags;
@@ -9,6 +11,7 @@ use super::run;
 use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::discover::Beside;
+use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text};
 use crate::model::{Digest, Error, Millis, Problem, Program, Result, Size, Verdict, counted};
 use crate::report::terminal::{Detail, counterexample, failure};
@@ -54,8 +57,8 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn execute(self) -> Result<Standing> {
-        let workspace = self.problems.open(Beside::Ignored, None)?;
+    pub fn execute(self, unpacker: &Rc<Unpacker>) -> Result<Standing> {
+        let workspace = self.problems.open(unpacker, Beside::Ignored, None)?;
         let submissions = [run::submission(&self.program, &workspace)?];
         workspace.check_judgeable(&submissions)?;
         let problem = &workspace.discovery.problems[submissions[0].problem];
@@ -77,7 +80,8 @@ impl Stress {
             jobs: 1,
             ..engine.plan(&workspace, &builder, crate::model::Purpose::Measure)
         };
-        let (results, _) = schedule::judge_all(&plan, &|_| {})?;
+        let (mut results, _) = schedule::judge_all(&plan, &|_| {})?;
+        workspace.name_archives(&mut results);
         let judged = &results.submissions[0];
         if matches!(judged.verdict, Verdict::Ce | Verdict::Je) {
             report::print(|out| failure::write(&results, judged, &[], Detail::Brief, out))?;

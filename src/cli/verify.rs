@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use std::rc::Rc;
+
 use clap::Args;
 
 use super::baseline::BaselineFlags;
@@ -12,7 +14,8 @@ use super::slurm;
 use super::workspace::ProblemFlags;
 use crate::analyse::Standing;
 use crate::discover::Beside;
-use crate::files::paths;
+use crate::files::archive::Unpacker;
+
 use crate::model::{Command, Error, Result, listed};
 
 /// Check that correct solvers pass, known-bad ones fail as declared, and stored answers are right
@@ -35,11 +38,11 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn execute(self) -> Result<Standing> {
+    pub fn execute(self, unpacker: &Rc<Unpacker>) -> Result<Standing> {
         let started = Instant::now();
         self.reports.check(None, &[])?;
         let baseline = self.judging.baseline(&self.baseline)?;
-        let workspace = self.problems.open(Beside::Solvers, None)?;
+        let workspace = self.problems.open(unpacker, Beside::Solvers, None)?;
         let submissions = workspace.solvers();
         if submissions.is_empty() {
             workspace.report_refusals();
@@ -66,12 +69,12 @@ impl Verify {
         if !strays.is_empty() {
             results.warnings.push(format!(
                 "sources that have no cases: {}",
-                listed(strays.iter().map(|path| paths::relative(path)), 20)
+                listed(strays.iter().map(|path| unpacker.shown(path)), 20)
             ));
         }
         Ok(self
             .reports
-            .write(&results, None, Some(started))
+            .write(&results, unpacker, None, Some(started))
             .max(workspace.report_refusals())
             .max(flags.slurm.standing(&results)))
     }

@@ -1,6 +1,7 @@
 //! The flags that find problems and override their settings, and what they find.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use clap::Args;
 
@@ -8,7 +9,7 @@ use crate::analyse::Standing;
 use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Error, Result, Size, Solver, Submission, TimeLimit, Work, closest};
+use crate::model::{Error, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
 use crate::report::style;
 use crate::sandbox::interrupt;
 
@@ -47,7 +48,7 @@ pub struct ProblemFlags {
 pub struct Workspace {
     pub root: PathBuf,
     /// Holds whatever was unpacked, until the command ends.
-    pub unpacker: Unpacker,
+    pub unpacker: Rc<Unpacker>,
     pub config: Config,
     pub discovery: Discovery,
     /// Only some of the cases were asked for.
@@ -60,7 +61,28 @@ pub fn default_root() -> PathBuf {
     if Path::new("cases").is_dir() { "cases" } else { "." }.into()
 }
 
+/// Lends `work` an unpacker, which is emptied afterwards. An error names the archives, and not their temporary folders.
+pub fn unpacking<T>(work: impl FnOnce(&Rc<Unpacker>) -> Result<T>) -> Result<T> {
+    // Once there is something to remove, Ctrl-C must not end the process at once.
+    let unpacker = Rc::new(Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested()));
+    work(&unpacker).map_err(|error| error.reworded(|text| unpacker.rename(text)))
+}
+
 impl Workspace {
+    /// Gives whatever was unpacked its name in its archive, wherever results mention it.
+    pub fn name_archives(&self, results: &mut Results) {
+        let of_problems =
+            results.problems.iter_mut().flat_map(|problem| problem.reference.iter_mut().chain(&mut problem.faults));
+        let of_submissions = results.submissions.iter_mut().flat_map(|work| {
+            let cases = work.cases.iter_mut().flat_map(|case| &mut case.message);
+            let sources = work.sources.iter_mut().map(|source| &mut source.path);
+            cases.chain(sources).chain(&mut work.message).chain(&mut work.path)
+        });
+        for text in of_problems.chain(of_submissions).chain(&mut results.warnings) {
+            *text = self.unpacker.rename(text);
+        }
+    }
+
     /// Fails if any of the submissions is for a package that was refused.
     pub fn check_judgeable(&self, submissions: &[Submission]) -> Result<()> {
         let asked_for =
@@ -88,7 +110,7 @@ impl Workspace {
 
     /// Prints why packages were left out, for a command that was meant to cover them all.
     pub fn report_refusals(&self) -> Standing {
-        self.discovery.refused.iter().for_each(|(_, refusal)| style::error(refusal));
+        self.discovery.refused.iter().for_each(|(_, refusal)| style::error(self.unpacker.rename(&refusal.to_string())));
         if self.discovery.refused.is_empty() { Standing::Yes } else { Standing::Error }
     }
 }
@@ -102,15 +124,14 @@ impl ProblemFlags {
     }
 
     /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
-    pub fn open(&self, beside: Beside, class: Option<&Path>) -> Result<Workspace> {
+    pub fn open(&self, unpacker: &Rc<Unpacker>, beside: Beside, class: Option<&Path>) -> Result<Workspace> {
         let root = self.cases.clone().unwrap_or_else(default_root);
         if class.is_some_and(|class| paths::absolute(class) == paths::absolute(&root)) {
             let fix = "keep the cases in a folder of their own, and name it with --cases";
             return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
         }
-        // Once there is something to remove, Ctrl-C must not end the process at once.
-        let unpacker = Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested());
-        let (folder, contents) = discover::open(&root, class, &unpacker)?;
+
+        let (folder, contents) = discover::open(&root, class, unpacker)?;
         let packed = || (folder != root).then(|| Config::packed_in(&folder)).flatten();
         let config = Config::load(self.config.clone().or_else(packed).as_deref(), &root)?;
         let overrides = Overrides {
@@ -120,7 +141,7 @@ impl ProblemFlags {
             public: self.public.clone(),
         };
         let search = Search {
-            unpacker: &unpacker,
+            unpacker,
             root: &folder,
             config: &config,
             overrides: &overrides,
@@ -130,9 +151,9 @@ impl ProblemFlags {
         };
         let mut discovery = discover::discover(&search, contents)?;
         self.filter_cases(&mut discovery)?;
-        discovery.warnings.iter().for_each(style::warning);
+        discovery.warnings.iter().for_each(|warning| style::warning(unpacker.rename(warning)));
         Ok(Workspace {
-            unpacker,
+            unpacker: Rc::clone(unpacker),
             root,
             config,
             discovery,

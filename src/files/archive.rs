@@ -156,11 +156,29 @@ impl Unpacker {
 
     /// A text with the archives' names in place of the folders that they were unpacked into.
     pub fn rename(&self, text: &str) -> String {
-        let names = self.names.borrow();
-        let names = text.contains(paths::UNPACKED_PREFIX).then_some(&*names).into_iter().flatten();
-        names.rev().fold(text.to_owned(), |text, (folder, name)| {
-            text.replace(&paths::readable(folder), &name.to_string_lossy())
+        let Some(holder) = self.holder.get().map(|holder| holder.path()) else { return text.to_owned() };
+        let (names, start) = (self.names.borrow(), paths::readable(holder));
+        let mut pieces = text.split(&start);
+        let head = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(head, |renamed, piece| {
+            let number = piece.split('/').nth(1).unwrap_or_default();
+            let next = names.range(holder.join(number)..).next();
+            let known = next.and_then(|(folder, name)| {
+                Some((name, piece.strip_prefix(paths::readable(folder).strip_prefix(&start)?)?))
+            });
+            match known {
+                Some((name, rest)) => format!("{renamed}{}{rest}", name.display()),
+                None => format!("{renamed}{start}{piece}"),
+            }
         })
+    }
+
+    /// The reverse of [`Self::shown`]: where the file is that the user knows by this name.
+    pub fn locate(&self, shown: &Path) -> PathBuf {
+        let names = self.names.borrow();
+        let holding = names.iter().filter_map(|(folder, name)| Some((folder, shown.strip_prefix(name).ok()?)));
+        let innermost = holding.min_by_key(|(_, rest)| rest.as_os_str().len());
+        innermost.map_or_else(|| shown.to_owned(), |(folder, rest)| folder.join(rest))
     }
 
     /// The folders that hold all that was unpacked.

@@ -31,6 +31,11 @@ impl Error {
         Self { cause: format!("{context}: {}", self.cause), ..self }
     }
 
+    /// The same error, with `change` applied to its cause and its fix.
+    pub fn reworded(&self, change: impl Fn(&str) -> String) -> Self {
+        Self { cause: change(&self.cause), fix: self.fix.as_deref().map(change) }
+    }
+
     /// `action` completes "cannot ...".
     pub fn io(place: &Path, action: &str, error: &io::Error) -> Self {
         let text = error.to_string();

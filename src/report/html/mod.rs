@@ -12,6 +12,7 @@ use std::path::Path;
 use askama::filters::{Escaper, Html};
 
 use super::style;
+use crate::files::archive::Unpacker;
 use crate::files::text;
 use crate::model::{Command, Result, Results};
 use index::Index;
@@ -22,7 +23,7 @@ const INDEX: &str = "index.html";
 const DETAILS: &str = "details";
 const STUDENTS: &str = "students";
 
-pub fn write(results: &Results, folder: &Path) -> Result<()> {
+pub fn write(results: &Results, unpacker: &Unpacker, folder: &Path) -> Result<()> {
     let students = results.students();
     let names = shelf::file_names(students.iter().map(|student| student.id));
     let mut readers = vec![(Reader::Teacher, DETAILS)];
@@ -42,7 +43,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
     for (reader, section) in readers {
         shelf.remove_all_but(section, &names)?;
         for (student, name) in students.iter().zip(&names) {
-            shelf.put(&format!("{section}/{name}"), &WorkPage::new(results, student, reader))?;
+            shelf.put(&format!("{section}/{name}"), &WorkPage::new(results, student, reader, unpacker))?;
         }
     }
     shelf.put(INDEX, &Index::new(results, &students, &names))

@@ -8,6 +8,7 @@ use askama::Template;
 
 use super::failure::Failure;
 use super::{INDEX, or_dash};
+use crate::files::archive::Unpacker;
 use crate::files::text;
 use crate::model::{
     CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student,
@@ -64,7 +65,7 @@ struct Source<'a> {
 }
 
 impl<'a> WorkPage<'a> {
-    pub fn new(results: &'a Results, student: &Student<'a>, reader: Reader) -> Self {
+    pub fn new(results: &'a Results, student: &Student<'a>, reader: Reader, unpacker: &Unpacker) -> Self {
         let for_teacher = reader == Reader::Teacher;
         Self {
             id: student.id,
@@ -75,13 +76,13 @@ impl<'a> WorkPage<'a> {
             notes: if for_teacher { student.notes() } else { &[] },
             total: student.total(),
             most: student.submissions.iter().map(|work| work.max_score).sum(),
-            works: student.submissions.iter().map(|work| Work::new(results, work, reader)).collect(),
+            works: student.submissions.iter().map(|work| Work::new(results, work, reader, unpacker)).collect(),
         }
     }
 }
 
 impl<'a> Work<'a> {
-    fn new(results: &'a Results, work: &'a SubmissionResult, reader: Reader) -> Self {
+    fn new(results: &'a Results, work: &'a SubmissionResult, reader: Reader, unpacker: &Unpacker) -> Self {
         let known = results.problem(&work.problem).map_or(&[][..], |problem| &problem.cases);
         let by_name: HashMap<&str, &CaseFacts> = known.iter().map(|facts| (facts.name.as_str(), facts)).collect();
         let case = |(case, number): (&'a CaseResult, usize)| {
@@ -122,7 +123,7 @@ impl<'a> Work<'a> {
                 .map(|example| (example, Failure::new(&example.result, &example.input, example.input_bytes))),
             groups: work.groups.iter().filter(|group| group.max_score.0 > 0.0).zip(1..).map(group).collect(),
             cases: work.cases.iter().zip(1..).map(case).collect(),
-            sources: sources.map(|file| Source { name: &file.name, text: as_graded(file) }).collect(),
+            sources: sources.map(|file| Source { name: &file.name, text: as_graded(file, unpacker) }).collect(),
         }
     }
 
@@ -155,9 +156,9 @@ impl<'a> Case<'a> {
     }
 }
 
-fn as_graded(source: &SourceFile) -> Result<String, &'static str> {
+fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'static str> {
     const CHANGED: &str = "it has changed or gone since it was graded";
-    let path = std::path::PathBuf::from(&source.path);
+    let path = unpacker.locate(Path::new(&source.path));
     let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
     if Size(file.len()) > LARGEST_SOURCE {
         return Err("it is too large");

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Detail;
+use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Content, Group, Points, Problem, Protocol, TimeLimit, Tool, counted, listed};
 use crate::report::style::{BOLD, DIM, paint};
@@ -18,7 +19,7 @@ struct Setting {
     origin: String,
 }
 
-fn settings(problem: &Problem) -> Vec<Setting> {
+fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
     let (limits, tools) = (&problem.limits, &problem.tools);
 
     let described = |tool: &Tool| {
@@ -54,32 +55,30 @@ fn settings(problem: &Problem) -> Vec<Setting> {
         ),
         ("public", Some(counted(problem.cases.iter().filter(|case| case.public).count(), "case"))),
     ];
-    let origin = |key| {
-        problem
-            .origin
-            .settings
-            .get(key)
-            .map_or(
-                if ["checker", "interactor", "validator"].contains(&key) { "the package" } else { "default" },
-                String::as_str,
-            )
-            .to_owned()
+    let origin = |key| match problem.origin.settings.get(key) {
+        Some(origin) => unpacker.rename(origin),
+        None if ["checker", "interactor", "validator"].contains(&key) => "the package".to_owned(),
+        None => "default".to_owned(),
     };
     values
         .into_iter()
         .filter_map(|(key, value)| {
-            Some(Setting { key, value: value.filter(|value| !value.is_empty())?, origin: origin(key) })
+            Some(Setting {
+                key,
+                value: unpacker.rename(&value.filter(|value| !value.is_empty())?),
+                origin: origin(key),
+            })
         })
         .collect()
 }
 
-pub fn write(problems: &[Problem], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(problems: &[Problem], unpacker: &Unpacker, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     for problem in problems {
         let title = problem.names.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-        let place = format!("({}, {} layout)", paths::relative(&problem.origin.folder), problem.origin.layout);
+        let place = format!("({}, {} layout)", unpacker.shown(&problem.origin.folder), problem.origin.layout);
         writeln!(out, "{} {}", paint(BOLD, format!("{}{title}", problem.name)), paint(DIM, place))?;
         let mut table = Table::new([("", Left), ("", Left), ("", Left)]);
-        for setting in settings(problem) {
+        for setting in settings(problem, unpacker) {
             table.row([Cell::new(setting.key), Cell::new(setting.value), Cell::styled(DIM, setting.origin)]);
         }
         table.write(out, "  ")?;
@@ -103,7 +102,7 @@ pub fn write(problems: &[Problem], detail: Detail, out: &mut dyn Write) -> io::R
             let declared = format!("{}{primary}", solver.expectation.label);
             table.row([
                 Cell::new("solver"),
-                Cell::new(paths::relative(&solver.program.path)),
+                Cell::new(unpacker.shown(&solver.program.path)),
                 Cell::styled(DIM, declared),
             ]);
         }
@@ -140,13 +139,13 @@ struct Listed<'a> {
     cases: Vec<serde_json::Value>,
 }
 
-pub fn write_json(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json(problems: &[Problem], unpacker: &Unpacker, out: &mut dyn Write) -> io::Result<()> {
     use serde_json::json;
     let listed = problems.iter().map(|problem| Listed {
         name: &problem.name,
         title: problem.names.title.as_deref(),
         layout: problem.origin.layout,
-        folder: paths::relative(&problem.origin.folder),
+        folder: unpacker.shown(&problem.origin.folder),
         time_limit_ms: if let TimeLimit::Fixed(limit) = problem.limits.time {
             Some(limit.0.round() as u64)
         } else {
@@ -154,14 +153,12 @@ pub fn write_json(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
         },
         memory_limit_kib: problem.limits.memory.kib(),
         max_score: problem.max_score,
-        settings: settings(problem),
+        settings: settings(problem, unpacker),
         groups: &problem.groups,
         solvers: problem
             .solvers
             .iter()
-            .map(
-                |solver| json!({ "name": paths::relative(&solver.program.path), "expected": solver.expectation.label }),
-            )
+            .map(|solver| json!({ "name": unpacker.shown(&solver.program.path), "expected": solver.expectation.label }))
             .collect(),
         cases: problem
             .cases
