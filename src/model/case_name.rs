@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A case's path below its problem's case root, without the extension. Every result of the case shares one copy.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct CaseName(Arc<str>);
 

@@ -6,7 +6,9 @@ use super::{CaseName, Digest, counted, listed};
 
 /// A student, as the roster and the download tell of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
+#[cfg_attr(test, schemars(!default, extend("required" = ["id"])))]
 pub struct Author {
     /// What the submissions' `author` holds.
     pub id: String,
@@ -18,6 +20,7 @@ pub struct Author {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Unmatched {
     pub author: Option<String>,
     pub file: String,
@@ -26,6 +29,7 @@ pub struct Unmatched {
 
 /// One of the files that a program was built from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SourceFile {
     pub name: String,
     pub path: String,
@@ -35,6 +39,7 @@ pub struct SourceFile {
 
 /// A pattern across the class. It never changes a grade.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Insight {
     /// These students fail the same cases with the same output, as the known-bad solver `like` does.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CaseName, CaseResult};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Counterexample {
     /// Cut, with `…`, if it is long.
     pub input: String,
@@ -28,6 +29,7 @@ pub struct Counterexample {
 
 /// Where the input was before it was shrunk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Start {
     Generated,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Points, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Expectation {
     /// What the problem calls it, such as `wrong_answer`.
     pub label: String,
@@ -15,6 +16,7 @@ pub struct Expectation {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
     /// Every case in scope has one of these verdicts.

@@ -10,6 +10,7 @@ use super::{Expectation, Verdict};
 
 /// The name of a row in the language table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LanguageId(String);
 
 impl LanguageId {

@@ -1,4 +1,5 @@
-//! The results file. Every report is made from this; docs/results.schema.json describes it.
+//! The results file. Every report is made from this; docs/results.schema.json is derived from these types
+//! and their comments.
 
 use std::collections::BTreeMap;
 
@@ -12,13 +13,17 @@ use super::{
 /// The version of the results format that this release writes.
 pub const SCHEMA: u32 = 1;
 
+/// What `run`, `grade`, `verify` and `report` write with `--json`. Later releases may add fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Results {
+    #[cfg_attr(test, schemars(extend("const" = SCHEMA)))]
     pub schema: u32,
     pub command: Command,
+    /// False after an interrupt or `--fail-fast`, for a single shard, and for a merge that lacks one.
     pub complete: bool,
     pub sandbox: Tier,
-    /// Only some cases were asked for, so there are no scores.
+    /// Only some cases were asked for with `--case`, so there are no scores.
     #[serde(default)]
     pub filtered: bool,
     /// The flags that a command needs to find the same problems under the same limits.
@@ -31,7 +36,7 @@ pub struct Results {
     pub authors: Vec<Author>,
     #[serde(default)]
     pub insights: Vec<Insight>,
-    /// Files in the class that belong to no problem.
+    /// Files of the class that were not graded.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,
     #[serde(default)]
@@ -39,11 +44,13 @@ pub struct Results {
     /// What differs from the baseline, if one was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
+    /// Only in a shard, whose submissions hold only its own cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardNotes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Command {
     Run,
@@ -52,6 +59,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ProblemResult {
     pub name: String,
     #[serde(default)]
@@ -89,11 +97,13 @@ pub struct ProblemResult {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseFacts {
     pub name: CaseName,
     pub public: bool,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
+    /// The start of the input. It ends in `…` if there is more.
     pub input_preview: String,
     #[serde(default)]
     pub input_bytes: u64,
@@ -105,6 +115,7 @@ pub struct CaseFacts {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     #[default]
@@ -113,6 +124,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SubmissionResult {
     pub name: String,
     pub author: Option<String>,
@@ -125,6 +137,7 @@ pub struct SubmissionResult {
     #[serde(default)]
     pub toolchain_hash: Option<Digest>,
     pub verdict: Verdict,
+    /// Null for `JE`, `MISSING` and `REVIEW`, for unfinished work, and under `--case`.
     pub score: Option<Points>,
     pub max_score: Points,
     pub message: Option<String>,
@@ -146,13 +159,15 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
-    /// Under `--shrink`, for one that fails.
+    /// Under `--shrink`: a small input on which it fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
+    /// Empty if nothing could run.
     pub cases: Vec<CaseResult>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GroupResult {
     pub name: String,
     pub passed: bool,
@@ -161,6 +176,7 @@ pub struct GroupResult {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub name: CaseName,
     pub verdict: Verdict,
@@ -178,18 +194,20 @@ pub struct CaseResult {
     pub message: Option<String>,
     pub hint: Option<String>,
     pub diff: Option<Box<Diff>>,
-    /// Boxed, so that the many cases that pass stay small.
+    // Boxed, so that the many cases that pass stay small.
     #[serde(flatten)]
     pub evidence: Option<Box<Evidence>>,
 }
 
 /// What a failed run left behind.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Evidence {
-    /// The end of standard error.
+    /// The end of standard error, for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
-    /// Of a wrong output's tokens, as far as its first 64 KiB and its first difference tell.
+    /// Of a wrong output's tokens, as far as its first 64 KiB and its first difference tell. Equal outputs
+    /// have equal hashes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<Digest>,
     /// The start of an output that a checker did not accept.
@@ -202,6 +220,7 @@ pub struct Evidence {
 
 /// Several runs of one case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Repeats {
     pub runs: usize,
     pub median_cpu_ms: Millis,
@@ -213,6 +232,7 @@ pub struct Repeats {
 
 /// The first difference between an answer and an output, with the text around it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Diff {
     /// In the output, from 1.
     pub line: u64,
@@ -226,6 +246,7 @@ pub struct Diff {
 
 /// A few lines of a longer text. Long lines are cut, with `…` at the cut.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,

@@ -8,7 +8,9 @@ use super::Points;
 ///
 /// What belongs to no group is summed into the submission's score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
+#[cfg_attr(test, schemars(!default, extend("required" = ["name", "points", "scoring", "requires"])))]
 pub struct Group {
     pub name: String,
     /// The most that it can score.
@@ -29,6 +31,7 @@ pub struct Group {
 
 /// When Gradescope shows a test to the student, soonest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Visibility {
     Visible,
@@ -38,6 +41,7 @@ pub enum Visibility {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
     #[default]
@@ -52,6 +56,7 @@ pub enum Scoring {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum PassRule {
     #[default]
@@ -62,6 +67,7 @@ pub enum PassRule {
 
 /// A case's place in the scoring.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Worth {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -10,6 +10,7 @@ use super::{Digest, Expectation};
 
 /// `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -17,6 +18,7 @@ pub struct Shard {
 
 /// What it takes to put a shard's results back among the others'.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardNotes {
     #[serde(flatten)]
     pub shard: Shard,
@@ -24,12 +26,13 @@ pub struct ShardNotes {
     pub finished: bool,
     /// Of the list of all submissions, which every shard of one run has alike.
     pub plan: Digest,
-    /// One for each of its submissions.
+    /// For `ojgrade report`: where the cases of each of its submissions belong in the whole.
     pub pieces: Vec<ShardPart>,
 }
 
 /// The part of one submission that a shard judges.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ShardPart {
     /// Among all submissions.
     pub place: usize,

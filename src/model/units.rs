@@ -22,6 +22,7 @@ pub fn rounded(number: f64) -> String {
 
 /// A measured time or a time limit, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Millis(pub f64);
 
 impl Millis {
@@ -178,6 +179,7 @@ impl FromStr for Size {
 
 /// Points, exact until they are displayed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Points(pub f64);
 
 impl Points {

@@ -34,3 +34,38 @@ pub fn read(path: &Path) -> Result<Results> {
         None => Ok(results),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+    use schemars::transform::RecursiveTransform;
+    use serde_json::Value;
+
+    use crate::model::Results;
+
+    /// A field with a default came after the first release, so older files lack it.
+    fn allow_for_older_files(schema: &mut schemars::Schema) {
+        let fields = schema.get("properties").cloned().unwrap_or_default();
+        if let Some(Value::Array(required)) = schema.get_mut("required") {
+            required.retain(|name| fields[name.as_str().unwrap()].get("default").is_none());
+        }
+        schema.remove("default");
+        // Formats such as `uint64` are no part of JSON Schema, and strict validators refuse them.
+        schema.remove("format");
+    }
+
+    #[test]
+    fn the_published_schema_is_that_of_the_types() {
+        let settings = SchemaSettings::draft2020_12().for_serialize();
+        let generator = settings.with_transform(RecursiveTransform(allow_for_older_files)).into_generator();
+        let mut schema = generator.into_root_schema_for::<Results>();
+        schema.insert("title".into(), "ojgrade results".into());
+        let derived = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/results.schema.json");
+        if std::env::var_os("UPDATE_SCHEMA").is_some() {
+            std::fs::write(path, &derived).unwrap();
+        }
+        let published = std::fs::read_to_string(path).unwrap();
+        assert!(published == derived, "{path} is out of date: run `UPDATE_SCHEMA=1 cargo test --bin ojgrade schema`");
+    }
+}

@@ -42,6 +42,7 @@ fn every_transcript_is_what_ojgrade_prints() {
 
 /// Forbids the fields that the schema does not describe, which a reader has to allow.
 fn close(schema: &mut Value) {
+    schema.as_array_mut().into_iter().flatten().for_each(close);
     if let Some(object) = schema.as_object_mut() {
         object.values_mut().for_each(close);
         if object.contains_key("properties") {
@@ -52,12 +53,17 @@ fn close(schema: &mut Value) {
 
 #[track_caller]
 pub fn assert_fits_schema(ran: &Ran) {
+    assert_json_fits_schema(&ran.json());
+}
+
+#[track_caller]
+pub fn assert_json_fits_schema(results: &Value) {
     let mut schema: Value = serde_json::from_str(include_str!("../../docs/results.schema.json")).unwrap();
     close(&mut schema);
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler.add_resource("urn:results", schema).unwrap();
     let index = compiler.compile("urn:results", &mut schemas).unwrap();
-    schemas.validate(&ran.json(), index).unwrap_or_else(|error| panic!("{error:#}"));
+    schemas.validate(results, index).unwrap_or_else(|error| panic!("{error:#}"));
     assert!(schemas.validate(&json!({ "schema": 1 }), index).is_err());
 }
 
