@@ -1,8 +1,8 @@
 //! A float as its digits, and the plainer floats that it may shrink to.
 
 use super::draw;
-use super::edits::steps_towards;
 use super::machine::FloatForm;
+use super::steps::steps_towards;
 use super::value::Value;
 
 /// So many `units` of the last decimal, which is never a zero.

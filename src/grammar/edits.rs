@@ -1,15 +1,16 @@
 //! The steps by which a valid input can be made smaller and stay valid.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use super::decimal::Decimal;
-use super::machine::Machine;
+use super::fault::Fault;
+use super::machine::{Machine, STEPS};
+use super::parsed::Grammar;
 use super::reader::Reader;
 use super::replay::{Edit, Replay};
+use super::steps::{steps_towards, stretches};
 use super::syntax::Site;
 use super::trace::{Item, Kind, Repetition, Trace};
-use super::{Fault, Grammar, STEPS};
 
 /// Up to this count, a row and a column need not have the same number to be dropped together.
 const MOST_CROSSED: usize = 16;
@@ -21,26 +22,6 @@ pub struct Shrinkable<'g> {
     trace: Trace,
     /// For each value: whether it governs a loop or a string's length.
     is_count: Vec<bool>,
-}
-
-/// Stretches of `0..length`: the longest first, down to single elements. Of each length the last comes first, since
-/// what follows a failure seldom matters.
-pub fn stretches(length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
-    let widths = std::iter::successors(Some(longest.min(length)).filter(|&width| width > 0), |&width| {
-        (width > 1).then(|| width.div_ceil(2))
-    });
-    widths.flat_map(move |width| {
-        (0..length.div_ceil(width))
-            .rev()
-            .map(move |index| (index * width).min(length - width))
-            .map(move |start| start..start + width)
-    })
-}
-
-/// Values between `from` and `to`: the furthest first, then ever nearer.
-pub fn steps_towards(from: i128, to: i128) -> impl Iterator<Item = i128> {
-    std::iter::successors(Some(to - from).filter(|&gap| gap != 0), |gap| Some(gap / 2).filter(|&gap| gap != 0))
-        .map(move |gap| from + gap)
 }
 
 impl<'g> Shrinkable<'g> {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::machine::Stop;
+use super::fault::Stop;
 use super::syntax::{Expr, Name, Variable};
 use super::value::{Operator, Value};
 

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
-use super::Grammar;
 use super::draw::{self, Drawer};
 use super::eval::Origins;
-use super::machine::{FloatForm, Machine, Step, Stop, Tape};
+use super::fault::{Step, Stop};
+use super::machine::{FloatForm, Machine, Tape};
+use super::parsed::Grammar;
 use super::pattern::{Filling, Pattern};
 use super::roles::Roles;
 use super::syntax::Site;
@@ -17,7 +18,7 @@ use super::value::Value;
 /// Counts are kept down so that an input has about this many values at most.
 const MOST_VALUES: f64 = 300_000.0;
 pub const MOST_BYTES: usize = 32 << 20;
-const STEPS: u64 = super::STEPS / 5;
+const STEPS: u64 = super::machine::STEPS / 5;
 const TRIES_PER_ROUND: usize = 100;
 /// After so many tries, a round stands although its loop does not end as planned.
 const TRIES_TO_STEER: usize = 30;

@@ -1,7 +1,7 @@
 //! Splits a grammar's text into tokens.
 
+use super::fault::{Fault, Place};
 use super::value::Value;
-use super::{Fault, Place};
 
 const SYMBOLS: [&str; 21] =
     ["<=", ">=", "==", "!=", "&&", "||", "<", ">", "=", "!", "(", ")", "[", "]", ",", "+", "-", "*", "/", "%", "^"];

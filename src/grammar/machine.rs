@@ -4,20 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::eval::{Memory, Origins};
+use super::fault::{Place, Step, Stop};
+use super::parsed::Grammar;
 use super::pattern::Pattern;
 use super::syntax::{Action, Command, Expr, Extent, Loop, Notation, PatternSource, Site, Test, Variable};
 use super::value::Value;
-use super::{Grammar, Place};
 
-pub enum Stop {
-    /// The data does not fit.
-    Invalid(String),
-    /// The grammar makes no sense.
-    Wrong(String),
-    Exhausted,
-}
-
-pub type Step<T = ()> = Result<T, Stop>;
+/// Commands that one run may carry out, besides [`STEPS_PER_BYTE`] for each byte of the data.
+pub const STEPS: u64 = if cfg!(fuzzing) { 5_000 } else { 30_000_000 };
+pub const STEPS_PER_BYTE: u64 = 50;
 
 pub struct FloatForm {
     pub decimals: Option<[usize; 2]>,

@@ -8,74 +8,34 @@ mod decimal;
 mod draw;
 mod edits;
 mod eval;
+mod fault;
 mod generate;
 mod lexer;
 mod machine;
+mod parsed;
 mod parser;
 mod pattern;
 mod reader;
 mod replay;
 mod roles;
+mod steps;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod trace;
 mod value;
 
-use std::fmt;
-
-pub use edits::{Shrinkable, steps_towards, stretches};
+pub use edits::Shrinkable;
+pub use fault::Fault;
+pub use parsed::Grammar;
 pub use replay::Edit;
+pub use steps::{steps_towards, stretches};
 
-use self::machine::{Machine, Stop};
+use self::fault::Stop;
+use self::machine::{Machine, STEPS, STEPS_PER_BYTE};
 use self::reader::Reader;
-use self::roles::Roles;
-use self::syntax::Command;
-
-/// Commands that one run may carry out, besides [`STEPS_PER_BYTE`] for each byte of the data.
-const STEPS: u64 = if cfg!(fuzzing) { 5_000 } else { 30_000_000 };
-const STEPS_PER_BYTE: u64 = 50;
-
-/// A line and a column, from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    pub line: usize,
-    pub column: usize,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
-    /// The grammar itself is wrong, at this place in it.
-    Grammar(Place, String),
-    /// The data is not valid at this place, by the command on that line of the grammar.
-    Data { place: Place, rule_line: usize, message: String },
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Grammar(Place { line, column }, message) => {
-                write!(f, "line {line}, column {column} of the grammar: {message}")
-            }
-            Self::Data { place: Place { line, column }, rule_line, message } => {
-                write!(f, "line {line}, column {column}: {message} (line {rule_line} of the grammar)")
-            }
-        }
-    }
-}
-
-pub struct Grammar {
-    commands: Vec<Command>,
-    /// The variables' names, by number.
-    names: Vec<String>,
-    roles: Roles,
-}
 
 impl Grammar {
-    fn new(commands: Vec<Command>, names: Vec<String>) -> Self {
-        Self { roles: Roles::of(&commands), commands, names }
-    }
-
     pub fn parse(source: &[u8]) -> Result<Self, Fault> {
         parser::parse(source)
     }

@@ -3,11 +3,12 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::collections::HashMap;
 
+use super::fault::{Fault, Place};
 use super::lexer::{self, Token};
+use super::parsed::Grammar;
 use super::pattern::Pattern;
 use super::syntax::{Action, Command, Expr, Extent, Loop, Name, Notation, PatternSource, Test, Variable};
 use super::value::{Operator, Value};
-use super::{Fault, Grammar, Place};
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_NESTING: usize = 40;

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::Place;
 use super::eval::Origins;
-use super::machine::{FloatForm, Step, Stop, Tape};
+use super::fault::{Place, Step, Stop};
+use super::machine::{FloatForm, Tape};
 use super::pattern::Pattern;
 use super::syntax::{Notation, Site};
 use super::trace::{Datum, Item, Kind, Repetition, Trace, simplest};

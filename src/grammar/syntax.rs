@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::Place;
+use super::fault::Place;
 use super::pattern::Pattern;
 use super::value::{Operator, Value};
 

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{Fault, Grammar, Place, Shrinkable};
+use super::fault::{Fault, Place};
+use super::{Grammar, Shrinkable};
 
 const GRAMMARS: [&str; 9] = [
     include_str!("../../cases/tetris/input.ctd"),
