@@ -1,28 +1,15 @@
 //! The table of layouts. A new one is a file with a `load` function and a row here.
 
-use std::path::{Path, PathBuf};
-
+use super::folder::ProblemFolder;
 use super::{cms, dmoj, kattis, library_checker, plain, polygon};
-use crate::files::archive::Unpacker;
 use crate::model::{Problem, Result};
-use crate::toolchain::Languages;
 
 pub struct Layout {
     pub name: &'static str,
     /// A folder that holds one of these files is a problem in this layout.
     pub markers: &'static [&'static str],
-    /// Fills in the cases with their worth, and whatever else the layout states, noting that in `origins`.
+    /// Fills in the cases with their worth, and whatever else the layout states, noting that in `origin.settings`.
     pub load: fn(&mut ProblemFolder<'_>, &mut Problem) -> Result<()>,
-}
-
-/// The folder that a layout reads.
-pub struct ProblemFolder<'a> {
-    pub folder: &'a Path,
-    /// Every file below it that is not litter.
-    pub files: Vec<PathBuf>,
-    pub languages: &'a Languages,
-    pub warnings: &'a mut Vec<String>,
-    pub unpacker: &'a Unpacker,
 }
 
 /// The first whose marker is there applies, so a problem.toml can be added to a package.
@@ -34,7 +21,7 @@ pub static MARKED: [Layout; 5] = [
     Layout { name: "ojgrade", markers: &["problem.toml"], load: plain::load },
 ];
 
-pub static PLAIN: Layout = Layout { name: "plain", markers: &[], load: plain::load };
+pub static PLAIN: Layout = Layout { name: plain::NAME, markers: &[], load: plain::load };
 
 /// Its marker has too common a name to go by alone.
 pub static LIBRARY_CHECKER: Layout =

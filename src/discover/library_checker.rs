@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::layout::ProblemFolder;
+use super::folder::ProblemFolder;
 use super::plain;
 use crate::files::text;
 use crate::model::{Error, Problem, Result};

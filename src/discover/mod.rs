@@ -3,6 +3,7 @@
 mod cms;
 mod config;
 mod dmoj;
+mod folder;
 mod kattis;
 mod layout;
 mod library_checker;
@@ -13,6 +14,7 @@ mod packed;
 mod plain;
 mod polygon;
 mod scoring;
+mod search;
 mod settings;
 mod solvers;
 mod standard;
@@ -25,29 +27,16 @@ pub use config::{Config, Override};
 pub use matching::{Match, Matcher};
 pub use naming::answer_places;
 pub use packed::{Contents, open};
+pub use search::{Beside, Search};
 pub use settings::{Amount, Overrides, globs};
-pub use solvers::{Beside, entry_files};
+pub use solvers::entry_files;
 
-use self::layout::ProblemFolder;
+use self::folder::ProblemFolder;
 use self::settings::Settings;
 use self::tree::Found;
-use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
 use crate::model::{Error, OriginKind, Problem, Result, listed};
 use crate::toolchain::Languages;
-
-/// Where and how to look.
-pub struct Search<'a> {
-    pub root: &'a Path,
-    pub config: &'a Config,
-    pub overrides: &'a Overrides,
-    /// A solver or a tree of them, in place of the problems' own.
-    pub reference: Option<&'a Path>,
-    pub beside: Beside,
-    /// The names of the problems that are wanted. None means all.
-    pub selected: &'a [String],
-    pub unpacker: &'a Unpacker,
-}
 
 pub struct Discovery {
     /// The selected problems.

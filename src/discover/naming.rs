@@ -44,22 +44,26 @@ pub struct CaseFile<'a> {
     pub name: String,
 }
 
-/// The role of each file that has one, by its path below `base`. Any file may happen to be named `input.txt` or to lie
+/// What each file is to a case, if anything, by its path below `base`. Any file may happen to be named `input.txt` or to lie
 /// in `in/`, so the judges' own namings count only in a folder where an input and an answer match.
-pub fn roles<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseFile<'a>)> {
+pub fn case_files<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseFile<'a>)> {
     let guesses: Vec<Option<CaseFile<'a>>> = files.iter().map(|file| by_judge(base, file)).collect();
-    let of_side = |side| guesses.iter().flatten().filter(move |role| role.side == side);
-    let answers: HashSet<_> = of_side(Side::Answer).map(|role| (role.naming, role.folder, &role.name)).collect();
-    let is_paired = |role: &CaseFile<'_>| answers.contains(&(role.naming, role.folder, &role.name));
-    let in_use: HashSet<_> =
-        of_side(Side::Input).filter(|role| is_paired(role)).map(|role| (role.naming, role.folder)).collect();
-    let holds = |role: &&CaseFile<'a>| {
-        in_use.contains(&(role.naming, role.folder)) && (role.naming != Naming::Swea || is_paired(role))
+    let of_side = |side| guesses.iter().flatten().filter(move |case_file| case_file.side == side);
+    let answers: HashSet<_> =
+        of_side(Side::Answer).map(|case_file| (case_file.naming, case_file.folder, &case_file.name)).collect();
+    let is_paired = |case_file: &CaseFile<'_>| answers.contains(&(case_file.naming, case_file.folder, &case_file.name));
+    let in_use: HashSet<_> = of_side(Side::Input)
+        .filter(|case_file| is_paired(case_file))
+        .map(|case_file| (case_file.naming, case_file.folder))
+        .collect();
+    let holds = |case_file: &&CaseFile<'a>| {
+        in_use.contains(&(case_file.naming, case_file.folder))
+            && (case_file.naming != Naming::Swea || is_paired(case_file))
     };
-    let role = |(file, guess): (&'a PathBuf, &Option<CaseFile<'a>>)| {
+    let identify = |(file, guess): (&'a PathBuf, &Option<CaseFile<'a>>)| {
         Some((file.as_path(), guess.as_ref().filter(holds).cloned().or_else(|| by_extension(file))?))
     };
-    files.iter().zip(&guesses).filter_map(role).collect()
+    files.iter().zip(&guesses).filter_map(identify).collect()
 }
 
 fn by_extension(file: &Path) -> Option<CaseFile<'_>> {
@@ -77,7 +81,7 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let sides = [(Side::Input, "I.", "in", "input"), (Side::Answer, "O.", "out", "output")];
     for (side, letter, short, long) in sides {
-        let role = |naming, folder, name: &str| Some(CaseFile { naming, side, folder, name: name.to_owned() });
+        let case_file = |naming, folder, name: &str| Some(CaseFile { naming, side, folder, name: name.to_owned() });
         if (holder == short || holder == long) && folder != base {
             let stem =
                 [".txt", ".in", ".out", ".ans"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
@@ -86,14 +90,16 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
                 .or_else(|| stem.strip_prefix(short))
                 .map(|rest| rest.trim_start_matches(['_', '-']))
             {
-                Some(number) if is_number(number) => {
-                    role(if holder == long { Naming::HackerRank } else { Naming::AtCoder }, folder.parent()?, number)
-                }
-                _ => role(Naming::AtCoder, folder.parent()?, stem),
+                Some(number) if is_number(number) => case_file(
+                    if holder == long { Naming::HackerRank } else { Naming::AtCoder },
+                    folder.parent()?,
+                    number,
+                ),
+                _ => case_file(Naming::AtCoder, folder.parent()?, stem),
             };
         }
         if let Some(number) = name.strip_prefix(letter).filter(|rest| is_number(rest)) {
-            return role(Naming::Usaco, folder, number);
+            return case_file(Naming::Usaco, folder, number);
         }
         let Some((stem, ending)) = name.rsplit_once('.') else { continue };
         if let Some(task) = stem.strip_suffix(short).and_then(|task| task.strip_suffix('.')) {
@@ -104,13 +110,13 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
                     "" => subtask.to_owned(),
                     letters => format!("{subtask}/{letters}"),
                 };
-                return role(Naming::Coci, folder, &name);
+                return case_file(Naming::Coci, folder, &name);
             }
         }
         if ending == "txt" && stem.contains(long) {
             let rest = stem.replacen(long, "", 1);
             let rest = rest.trim_matches(['_', '-', ' ', '.']);
-            return role(Naming::Swea, folder, if rest.is_empty() { "input" } else { rest });
+            return case_file(Naming::Swea, folder, if rest.is_empty() { "input" } else { rest });
         }
     }
     None
@@ -118,14 +124,15 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
 
 /// Where the answer to each input below `base` belongs, by the naming of the answers that are there.
 pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
-    let roles = roles(base, files);
-    let answers = || roles.iter().filter(|(_, role)| role.side == Side::Answer).map(|(file, _)| paths::extension(file));
+    let known = case_files(base, files);
+    let answers =
+        || known.iter().filter(|(_, case_file)| case_file.side == Side::Answer).map(|(file, _)| paths::extension(file));
     let uses = |ending: &str| answers().any(|used| used == ending);
     let ending = if uses("ans") { "ans" } else { "out" };
     let keeps_ending = uses("in");
-    let place = |input: &Path, role: &CaseFile<'_>| {
+    let place = |input: &Path, case_file: &CaseFile<'_>| {
         let name = paths::file_name(input);
-        match role.naming {
+        match case_file.naming {
             Naming::Extension => input.with_extension(ending),
             Naming::Usaco => input.with_file_name(name.replacen('I', "O", 1)),
             Naming::Coci => input.with_extension("").with_extension(format!("out.{}", paths::extension(input))),
@@ -133,15 +140,15 @@ pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf
             Naming::AtCoder | Naming::HackerRank => {
                 let holder = paths::file_name(paths::folder_of(input));
                 let holder = holder.replacen("in", "out", 1).replacen("In", "Out", 1).replacen("IN", "OUT", 1);
-                let is_prefixed = !name.starts_with(&role.name);
+                let is_prefixed = !name.starts_with(&case_file.name);
                 let place =
-                    role.folder.join(holder).join(if is_prefixed { name.replacen("in", "out", 1) } else { name });
+                    case_file.folder.join(holder).join(if is_prefixed { name.replacen("in", "out", 1) } else { name });
                 if paths::extension(input) == "in" && !keeps_ending { place.with_extension(ending) } else { place }
             }
         }
     };
-    let inputs = roles.iter().filter(|(_, role)| role.side == Side::Input);
-    inputs.map(|(input, role)| (input.to_path_buf(), place(input, role))).collect()
+    let inputs = known.iter().filter(|(_, case_file)| case_file.side == Side::Input);
+    inputs.map(|(input, case_file)| (input.to_path_buf(), place(input, case_file))).collect()
 }
 
 fn is_build_file(path: &Path) -> bool {
@@ -152,5 +159,5 @@ fn is_build_file(path: &Path) -> bool {
 }
 
 pub fn is_input(path: &Path) -> bool {
-    by_extension(path).is_some_and(|role| role.side == Side::Input)
+    by_extension(path).is_some_and(|case_file| case_file.side == Side::Input)
 }

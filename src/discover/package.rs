@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::layout::ProblemFolder;
+use super::folder::ProblemFolder;
 use crate::files::paths;
 use crate::model::{Error, Millis, Points, Problem, Result, Size, TimeLimit};
 

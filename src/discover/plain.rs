@@ -2,25 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::{PLAIN, ProblemFolder};
+use super::folder::ProblemFolder;
 use super::naming::{self, Naming, Side};
 use super::scoring;
 use crate::files::{paths, settings, text};
 use crate::model::{Case, Content, Error, Group, Points, Problem, Result, Scoring, listed};
 
+/// The layout of a folder that has no marker file and follows no other judge's naming.
+pub const NAME: &str = "plain";
+
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     settings::refuse_misnamed(&source.folder.join("problem.toml"), &source.files)?;
-    let mut roles = naming::roles(source.folder, &source.files);
+    let mut case_files = naming::case_files(source.folder, &source.files);
     // Beside other cases, input.txt and output.txt are what is left of trying a program by hand.
-    if roles.iter().any(|(_, role)| role.side == Side::Input && role.naming != Naming::Swea) {
-        roles.retain(|(_, role)| role.naming != Naming::Swea);
+    if case_files.iter().any(|(_, case_file)| case_file.side == Side::Input && case_file.naming != Naming::Swea) {
+        case_files.retain(|(_, case_file)| case_file.naming != Naming::Swea);
     }
-    let mut namings = roles.iter().filter(|(_, role)| role.side == Side::Input).map(|(_, role)| role.naming);
+    let mut namings =
+        case_files.iter().filter(|(_, case_file)| case_file.side == Side::Input).map(|(_, case_file)| case_file.naming);
     let naming = namings.next().filter(|first| namings.all(|other| other == *first)).unwrap_or(Naming::Extension);
-    let mut files: Vec<(String, Side, PathBuf)> = roles
+    let mut files: Vec<(String, Side, PathBuf)> = case_files
         .into_iter()
-        .map(|(path, role)| {
-            (paths::readable(paths::below(role.folder, source.folder).join(role.name)), role.side, path.to_owned())
+        .map(|(path, case_file)| {
+            (
+                paths::readable(paths::below(case_file.folder, source.folder).join(case_file.name)),
+                case_file.side,
+                path.to_owned(),
+            )
         })
         .collect();
     let folded = |name: &str| name.bytes().map(|byte| byte.to_ascii_lowercase()).collect::<Vec<_>>();
@@ -63,7 +71,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
     if naming == Naming::Coci {
         group_by_subtask(problem);
     }
-    if problem.origin.layout == PLAIN.name {
+    if problem.origin.layout == NAME {
         problem.origin.layout = layout_name(naming, problem);
     }
     Ok(())
@@ -74,7 +82,7 @@ fn layout_name(naming: Naming, problem: &Problem) -> &'static str {
         |case: &Case| case.input.ends_with("sample-1.in") && paths::absolute(&case.input).ends_with("test/sample-1.in");
     match naming {
         Naming::Extension if problem.cases.iter().any(is_download) => "online-judge-tools",
-        Naming::Extension => PLAIN.name,
+        Naming::Extension => NAME,
         Naming::AtCoder => "AtCoder",
         Naming::HackerRank => "HackerRank",
         Naming::Usaco => "USACO",

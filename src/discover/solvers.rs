@@ -3,18 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::matching::{Match, Matcher};
-use super::{Search, tree};
+use super::search::{Beside, Search};
+use super::tree;
 use crate::files::{paths, text, walk};
 use crate::model::{Error, Expectation, IoContext, NamedFile, Problem, Program, Result, Rule, Solver, Verdict};
 use crate::toolchain::Languages;
-
-/// What the sources in a problem's own folder are, where it has no other solvers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Beside {
-    Solvers,
-    /// They may be the very programs being judged.
-    Ignored,
-}
 
 const KNOWN_BAD: [(&str, &[Verdict]); 7] = [
     ("wrong_answer", &[Verdict::Wa]),

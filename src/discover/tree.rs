@@ -111,12 +111,13 @@ fn folders(root: &Path, files: &[PathBuf]) -> Vec<(PathBuf, &'static Layout)> {
     let infos = files.iter().filter(|file| library_checker::is_marker(file));
     all.extend(infos.filter_map(|file| Some((file.parent()?, &LIBRARY_CHECKER))));
 
-    let roles = naming::roles(root, files);
+    let case_files = naming::case_files(root, files);
     // A pair such as input.txt and output.txt may be mere scratch, so it never swallows the problems below it.
     for scratch in [false, true] {
-        let inputs =
-            roles.iter().filter(|(_, role)| role.side == Side::Input && (role.naming == Naming::Swea) == scratch);
-        let mut with_cases: Vec<&Path> = inputs.map(|(_, role)| role.folder).collect();
+        let inputs = case_files
+            .iter()
+            .filter(|(_, case_file)| case_file.side == Side::Input && (case_file.naming == Naming::Swea) == scratch);
+        let mut with_cases: Vec<&Path> = inputs.map(|(_, case_file)| case_file.folder).collect();
         with_cases.dedup();
         let taken: BTreeSet<&Path> = all.keys().flat_map(|folder| folder.ancestors()).collect();
         let parents =

@@ -1,13 +1,14 @@
 //! CMS tasks in the italy_yaml layout.
 
 mod subtasks;
+mod task;
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::layout::ProblemFolder;
+use self::task::Task;
+use super::folder::ProblemFolder;
 use super::package::Manifest;
 use crate::files::{paths, settings};
 use crate::model::{
@@ -17,38 +18,6 @@ use crate::model::{
 
 /// The languages of CMS that are not built in here, by extension.
 const OTHER_LANGUAGES: [(&str, &str); 4] = [("pas", "pascal"), ("php", "php"), ("cs", "csharp"), ("hs", "haskell")];
-
-#[derive(Default, Deserialize)]
-struct Task {
-    #[serde(alias = "nome_breve")]
-    name: Option<String>,
-    #[serde(alias = "nome")]
-    title: Option<String>,
-    #[serde(alias = "timeout")]
-    time_limit: Option<f64>,
-    #[serde(alias = "memlimit")]
-    memory_limit: Option<f64>,
-    n_input: Option<usize>,
-    #[serde(default = "input_txt")]
-    infile: Option<String>,
-    #[serde(default = "output_txt")]
-    outfile: Option<String>,
-    #[serde(alias = "risultati")]
-    public_testcases: Option<Value>,
-    total_value: Option<f64>,
-    output_only: Option<bool>,
-    task_type: Option<String>,
-    score_type: Option<String>,
-    score_type_parameters: Option<Value>,
-}
-
-fn input_txt() -> Option<String> {
-    Some("input.txt".to_owned())
-}
-
-fn output_txt() -> Option<String> {
-    Some("output.txt".to_owned())
-}
 
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     let mut manifest = Manifest::new(source, "task.yaml");
@@ -116,8 +85,8 @@ fn is_listed(list: &Value, index: usize) -> bool {
 /// The source is preferred, as the executable may be for another machine.
 fn add_checker(source: &ProblemFolder<'_>, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
     let files = named(source, &["check/checker", "cor/correttore"]);
-    let text = files.iter().find(|file| source.languages.by_extension(file).is_some());
-    match (text.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
+    let checker_source = files.iter().find(|file| source.languages.by_extension(file).is_some());
+    match (checker_source.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
         (Some(path), _) => {
             let program = Program::at(manifest.file(&paths::readable(paths::below(path, source.folder)))?);
             problem.tools.checking = Checking::by([Tool { program, protocol: Protocol::Cms, arguments: Vec::new() }]);

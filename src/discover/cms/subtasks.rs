@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Task;
+use super::task::Task;
 use crate::discover::package::{self, Manifest};
 use crate::discover::scoring;
 use crate::files::settings;

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Entry;
+use super::entry::Entry;
 use crate::discover::package::{self, Manifest};
 use crate::files::{paths, walk};
 use crate::model::Result;

@@ -1,6 +1,7 @@
 //! DMOJ problems: an init.yml, with the data beside it or in a zip.
 
 mod checkers;
+mod entry;
 mod guess;
 
 use std::collections::HashSet;
@@ -10,7 +11,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use self::checkers::Checker;
-use super::layout::ProblemFolder;
+use self::entry::Entry;
+use super::folder::ProblemFolder;
 use super::package::Manifest;
 use crate::files::archive::Allowance;
 use crate::files::{paths, settings};
@@ -20,36 +22,6 @@ use crate::model::{
 
 /// Keys that change the judging in a way that is not reproduced here.
 const REFUSED: [&str; 6] = ["custom_judge", "signature_grader", "communication", "output_only", "file_io", "symlinks"];
-
-/// The top level, a batch or a case. What one leaves out, it inherits.
-#[derive(Clone, Default, Deserialize)]
-struct Entry {
-    #[serde(rename = "in")]
-    input: Option<String>,
-    out: Option<String>,
-    points: Option<f64>,
-    checker: Option<Value>,
-    generator: Option<Value>,
-    binary_data: Option<bool>,
-    output_limit_length: Option<f64>,
-    batched: Option<Vec<Entry>>,
-    dependencies: Option<Vec<usize>>,
-}
-
-impl Entry {
-    fn below(self, parent: &Self) -> Self {
-        Self {
-            input: self.input.or_else(|| parent.input.clone()),
-            out: self.out.or_else(|| parent.out.clone()),
-            points: self.points.or(parent.points),
-            checker: self.checker.or_else(|| parent.checker.clone()),
-            generator: self.generator.or_else(|| parent.generator.clone()),
-            binary_data: self.binary_data.or(parent.binary_data),
-            output_limit_length: self.output_limit_length.or(parent.output_limit_length),
-            ..self
-        }
-    }
-}
 
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     let manifest = Manifest::new(source, "init.yml");
@@ -76,7 +48,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
     manifest.states(problem, &["compare", "points", "output_limit"]);
     if !problem.origin.settings.contains_key("time_limit") && !source.folder.join("problem.toml").is_file() {
         source.warnings.push(format!(
-            "{}: DMOJ keeps time and memory limits on its source; state them in a problem.toml beside it, or with flags",
+            "{}: DMOJ keeps time and memory limits on its site; state them in a problem.toml beside it, or with flags",
             manifest.path.display()
         ));
     }

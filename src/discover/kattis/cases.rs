@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::Package;
 use super::metadata::Version;
 use super::node::Node;
+use super::package::Package;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::files::settings::{parse_yaml, read_bounded};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Package;
-use crate::discover::layout::ProblemFolder;
+use super::package::Package;
+use crate::discover::folder::ProblemFolder;
 use crate::discover::package::Manifest;
 use crate::files::settings::read_bounded;
 use crate::model::{Error, Points, Problem, Result, Rule, Verdict};

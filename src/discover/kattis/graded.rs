@@ -1,7 +1,7 @@
 //! Legacy scoring: every folder is a group, under the default grader's flags.
 
-use super::Package;
 use super::cases::{Data, Setting, outwards, parent};
+use super::package::Package;
 use crate::model::{Group, PassRule, Points, Problem, Result, ScoreFiles, Scoring, Worth};
 
 fn group_name(folder: &str) -> String {

@@ -5,19 +5,20 @@ mod domjudge;
 mod graded;
 mod metadata;
 mod node;
+mod package;
 mod programs;
 mod submissions;
 mod subtasks;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::cases::Data;
 use self::metadata::{Metadata, Version};
-use super::layout::ProblemFolder;
+use self::package::Package;
+use super::folder::ProblemFolder;
 use super::package::Manifest;
 use crate::files::paths;
-use crate::model::{Content, Group, NamedFile, PassRule, Points, Problem, Result, Scoring};
-use crate::toolchain::Languages;
+use crate::model::{Content, Group, PassRule, Points, Problem, Result, Scoring};
 
 /// The folders whose files are read or run. A statement may well be a link to somewhere else.
 const USED: [&str; 7] = [
@@ -32,34 +33,6 @@ const USED: [&str; 7] = [
 
 /// The group that makes a problem pass or fail as a whole.
 const WHOLE: &str = "all";
-
-struct Package<'a> {
-    folder: &'a Path,
-    files: &'a [PathBuf],
-    languages: &'a Languages,
-    manifest: Manifest,
-    metadata: Metadata,
-}
-
-impl Package<'_> {
-    /// The files below a folder of the package, each with its name from there.
-    fn below(&self, folder: &Path) -> impl Iterator<Item = (&Path, &PathBuf)> {
-        self.files.iter().filter_map(move |file| Some((file.strip_prefix(folder).ok()?, file)))
-    }
-
-    fn named_below(&self, folder: &Path) -> Vec<NamedFile> {
-        self.below(folder).map(|(name, path)| NamedFile { name: name.to_owned(), path: path.clone() }).collect()
-    }
-
-    /// The files and filled folders directly in `folder`, by name.
-    fn children(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut children: Vec<_> =
-            self.below(folder).filter_map(|(name, _)| Some(folder.join(name.iter().next()?))).collect();
-        children.sort();
-        children.dedup();
-        children
-    }
-}
 
 /// A contest's repository links one header, such as `validation.h`, into each of its problems.
 fn is_header(name: &Path, file: &Path) -> bool {

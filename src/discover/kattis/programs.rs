@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Package;
 use super::metadata::Version;
+use super::package::Package;
 use crate::files::{paths, text};
 use crate::model::{
     Checking, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool,

@@ -6,7 +6,8 @@ use globset::GlobBuilder;
 
 use super::metadata::Version;
 use super::node::Node;
-use super::{Package, domjudge, programs};
+use super::package::Package;
+use super::{domjudge, programs};
 use crate::discover::globs;
 use crate::files::paths;
 use crate::files::settings::read_yaml;

@@ -1,7 +1,7 @@
 //! 2025-09 scoring: `secret`, and perhaps one level of groups in it.
 
-use super::Package;
 use super::cases::{Data, Setting, outwards};
+use super::package::Package;
 use crate::model::{Error, Group, Points, Problem, Result, ScoreFiles, Scoring, Worth};
 
 const SAMPLE: &str = "sample";

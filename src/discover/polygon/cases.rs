@@ -3,11 +3,14 @@
 use roxmltree::Node;
 
 use super::programs::Programs;
-use super::{TESTSET, xml};
+use super::xml;
 use crate::discover::package::Manifest;
 use crate::discover::scoring;
 use crate::files::{paths, text};
 use crate::model::{Case, Group, Particulars, Points, Problem, Recipe, Result, Scoring, Worth};
+
+/// The testset that is judged.
+pub const TESTSET: &str = "tests";
 
 pub fn add(manifest: &Manifest, testset: Node<'_, '_>, programs: &Programs<'_>, problem: &mut Problem) -> Result<()> {
     let tests = xml::all(testset, "tests/test");

@@ -4,14 +4,12 @@ mod cases;
 mod programs;
 mod xml;
 
+use self::cases::TESTSET;
 use self::programs::Programs;
-use super::layout::ProblemFolder;
+use super::folder::ProblemFolder;
 use super::package::Manifest;
 use crate::files::settings;
 use crate::model::{PointScale, Problem, Result, Size};
-
-/// The testset that is judged.
-const TESTSET: &str = "tests";
 
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     let manifest = Manifest::new(source, "problem.xml");
