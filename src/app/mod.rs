@@ -1,1 +1,23 @@
 //! The use cases.
+
+pub mod answers;
+pub mod baseline;
+pub mod cache;
+mod demo;
+pub mod doctor;
+pub mod engine;
+pub mod grade;
+pub mod init;
+mod judging;
+pub mod list;
+mod remedies;
+pub mod report;
+pub mod reports;
+pub mod run;
+pub mod session;
+mod shrink;
+mod slurm;
+pub mod stress;
+pub mod verify;
+mod watch;
+pub mod workspace;

@@ -1,37 +1,21 @@
-//! The command line: flags become typed options here, one file for each command.
+//! The command line: flags become typed options, `app` is called once, and its answer becomes the exit status.
 
-mod answers;
-mod baseline;
-mod cache;
-mod completions;
-mod demo;
-mod doctor;
-mod engine;
-mod grade;
-mod gradebook;
-mod init;
-mod judging;
-mod list;
-mod man;
-mod remedies;
-mod report;
-mod reports;
-mod run;
-mod shrink;
-mod slurm;
-mod stress;
-mod verify;
-mod watch;
-mod workspace;
+mod commands;
+mod flags;
+mod manual;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
+use self::commands::{CacheAction, Command};
 use crate::analyse::Standing;
-use crate::model::Result;
+use crate::app::{self, answers::Differing, init::Contents, run::Programs, stress::StressOptions};
+use crate::files::archive::Unpacker;
+use crate::model::{IfUnavailable, Result};
 use crate::report::style;
 use crate::sandbox::interrupt;
+use crate::stress::{Goal, Hunt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,29 +33,14 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Run(run::Run),
-    Grade(grade::Grade),
-    Verify(verify::Verify),
-    Stress(stress::Stress),
-    Answers(answers::Answers),
-    Report(report::Report),
-    List(list::List),
-    Init(init::Init),
-    Doctor(doctor::Doctor),
-    Cache(cache::Cache),
-    Completions(completions::Completions),
-    Man(man::Man),
-}
-
 pub fn main() -> ExitCode {
-    let standing = dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        if !interrupt::requested() {
-            style::error(error);
-        }
-        Standing::Error
-    });
+    let standing =
+        app::workspace::unpacking(|unpacker| dispatch(Cli::parse().command, unpacker)).unwrap_or_else(|error| {
+            if !interrupt::requested() {
+                style::error(error);
+            }
+            Standing::Error
+        });
     ExitCode::from(match standing {
         _ if interrupt::requested() => 130,
         Standing::Yes => 0,
@@ -80,19 +49,43 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(command: Command) -> Result<Standing> {
+fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
     match command {
-        Command::Run(run) => run.execute(),
-        Command::Grade(grade) => workspace::unpacking(|unpacker| grade.execute(unpacker)),
-        Command::Verify(verify) => workspace::unpacking(|unpacker| verify.execute(unpacker)),
-        Command::Stress(stress) => workspace::unpacking(|unpacker| stress.execute(unpacker)),
-        Command::Answers(answers) => workspace::unpacking(|unpacker| answers.execute(unpacker)),
-        Command::Report(report) => workspace::unpacking(|unpacker| report.execute(unpacker)),
-        Command::Cache(cache) => cache.execute(),
-        Command::List(list) => workspace::unpacking(|unpacker| list.execute(unpacker)),
-        Command::Init(init) => init.execute(),
-        Command::Doctor(doctor) => doctor.execute(),
-        Command::Completions(completions) => completions.execute(),
-        Command::Man(man) => man.execute(),
+        Command::Run { programs, command, watch, judging } => {
+            let (programs, options) = (Programs { paths: programs, command }, judging.into());
+            if watch { app::run::watch(&programs, &options) } else { app::run::once(&programs, &options, unpacker) }
+        }
+        Command::Grade { class, dry_run, gradebook, judging } => {
+            let grade = if dry_run { app::grade::dry_run } else { app::grade::grade };
+            grade(&class, &gradebook.into(), &judging.into(), unpacker)
+        }
+        Command::Verify { judging, skip_unavailable } => {
+            let unavailable = if skip_unavailable { IfUnavailable::Skip } else { IfUnavailable::Fail };
+            app::verify::verify(unavailable, &judging.into(), unpacker)
+        }
+        Command::Stress { program, seed, tries, budget, from, save, add, json, problems, engine } => {
+            let goal = from.as_deref().map_or(Goal::AnyFailure, Goal::From);
+            let hunt = Hunt { seed, tries, budget: budget.duration(), goal };
+            let options = StressOptions { program, hunt, save, add, json };
+            app::stress::stress(&options, &problems.into(), &engine.into(), unpacker)
+        }
+        Command::Answers { overwrite, json, problems, engine } => {
+            let differing = if overwrite { Differing::Replace } else { Differing::Keep };
+            app::answers::answers(differing, json.as_deref(), &problems.into(), &engine.into(), unpacker)
+        }
+        Command::Report { files, gradebook, reports } => {
+            app::report::report(&files, &gradebook.into(), &reports.into(), unpacker)
+        }
+        Command::List { verbose, json, problems } => {
+            app::list::list(flags::detail(verbose), json.as_deref(), &problems.into(), unpacker)
+        }
+        Command::Init { folder, demo } => {
+            app::init::init(&folder, if demo { Contents::Demo } else { Contents::Starter })
+        }
+        Command::Doctor { config } => app::doctor::doctor(config.as_deref()),
+        Command::Cache { action: CacheAction::Info } => app::cache::info(),
+        Command::Cache { action: CacheAction::Clean } => app::cache::clean(),
+        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Man => manual::man(Cli::command()),
     }
 }

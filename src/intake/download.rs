@@ -70,6 +70,6 @@ fn teachers_own(request: &Request, class: &Path) -> Vec<PathBuf> {
     let problems = &request.discovery.problems;
     let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|solver| &solver.program.path);
     let own = problems.iter().map(|problem| &problem.origin.folder).chain(solvers).chain(&request.config.file);
-    let own = own.map(PathBuf::as_path).chain(request.nobodys.iter().copied());
+    let own = own.map(PathBuf::as_path).chain(request.own_files.iter().copied());
     own.filter_map(|path| path.canonicalize().ok()).filter(|path| path.starts_with(class)).collect()
 }

@@ -216,7 +216,8 @@ impl Gatherer<'_> {
                 Ok(_) => {}
                 Err(error) => {
                     let name = named(error.path().unwrap_or(folder));
-                    self.upload.broken.push((name, walk::explain(folder, error).one_line()));
+                    let reason = self.request.unpacker.rename(&walk::explain(folder, error).one_line());
+                    self.upload.broken.push((name, reason));
                 }
             }
         }

@@ -65,7 +65,7 @@ pub struct Request<'a> {
     pub class: &'a Path,
     pub roster: Option<&'a Roster>,
     /// The command's other files, which may lie among the students'.
-    pub nobodys: &'a [&'a Path],
+    pub own_files: &'a [&'a Path],
     pub discovery: &'a Discovery,
     pub config: &'a Config,
     pub unpacker: &'a Unpacker,

@@ -38,7 +38,7 @@ impl<'a> Selection<'a> {
         };
         let current = upload.files.iter().filter(|file| !history.superseded.contains_key(&file.path));
         let mut files: Vec<_> = current.map(|file| (FileKind::of(file, &request.discovery.matcher), file)).collect();
-        files.sort_by_key(|(file_kind, _)| *file_kind);
+        files.sort_by_key(|(kind, _)| *kind);
         let mut selection = Self { upload, request, history, context, files, entries: Vec::new() };
         selection.entries = selection.programs(FileKind::Own);
         selection
@@ -66,10 +66,8 @@ impl<'a> Selection<'a> {
             let author = Some(author.id.clone());
             class.submissions.push(Submission { name, author, problem: index, work, expectation: None });
         }
-        let current = self
-            .files
-            .iter()
-            .filter_map(|(file_kind, file)| Some((&file.name, self.why_not(*file_kind, file)?.to_owned())));
+        let current =
+            self.files.iter().filter_map(|(kind, file)| Some((&file.name, self.why_not(*kind, file)?.to_owned())));
         let superseded = self.upload.files.iter().filter_map(|file| {
             Some((
                 &file.name,
@@ -84,7 +82,7 @@ impl<'a> Selection<'a> {
     }
 
     fn program(&self, file: &NamedFile) -> Program {
-        let usable = self.files.iter().filter(|(file_kind, _)| *file_kind != FileKind::Generated);
+        let usable = self.files.iter().filter(|(kind, _)| *kind != FileKind::Generated);
         let neighbours = Neighbours::Only(usable.map(|(_, file)| (*file).clone()).collect());
         Program { name: Some(file.name.clone()), neighbours, ..Program::at(&file.path) }
     }
@@ -98,7 +96,7 @@ impl<'a> Selection<'a> {
     }
 
     /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
-    fn why_not(&self, file_kind: FileKind, file: &NamedFile) -> Option<&'static str> {
+    fn why_not(&self, kind: FileKind, file: &NamedFile) -> Option<&'static str> {
         let is_program = self.entries.contains(file);
         let own = match self.problem_of(&file.name) {
             Match::FilteredOut => return None,
@@ -110,7 +108,7 @@ impl<'a> Selection<'a> {
             }
             _ => "is not a source in a known language",
         };
-        file_kind.reason().or(Some(own))
+        kind.reason().or(Some(own))
     }
 
     fn shown(&self, name: &Path) -> String {
@@ -125,12 +123,12 @@ impl<'a> Selection<'a> {
         self.history.attempts.get(&file.path)
     }
 
-    fn with_role(&self, wanted: FileKind) -> impl Iterator<Item = &'a NamedFile> {
-        self.files.iter().filter(move |(file_kind, _)| *file_kind == wanted).map(|(_, file)| *file)
+    fn of_kind(&self, wanted: FileKind) -> impl Iterator<Item = &'a NamedFile> {
+        self.files.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, file)| *file)
     }
 
-    fn programs(&self, file_kind: FileKind) -> Vec<NamedFile> {
-        let files: Vec<NamedFile> = self.with_role(file_kind).cloned().collect();
+    fn programs(&self, kind: FileKind) -> Vec<NamedFile> {
+        let files: Vec<NamedFile> = self.of_kind(kind).cloned().collect();
         entry_files(&files, &self.request.config.languages).0.into_iter().cloned().collect()
     }
 
@@ -154,7 +152,7 @@ impl<'a> Selection<'a> {
         }
         let provided = || includes.iter().flat_map(|include| &include.files);
         let own = self
-            .with_role(FileKind::Own)
+            .of_kind(FileKind::Own)
             .filter(|file| !provided().any(|given| given.name.file_name() == file.name.file_name()));
         let has_grader = |file: &NamedFile| {
             let serves = |id| graders.iter().any(|grader| grader.languages.is_empty() || grader.languages.contains(id));
@@ -192,7 +190,7 @@ impl<'a> Selection<'a> {
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.
             candidates
-                .extend(self.with_role(FileKind::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
+                .extend(self.of_kind(FileKind::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
         }
         if candidates.is_empty() && strays.is_empty() {
             (candidates, strays) = self.programs(FileKind::Output).into_iter().partition(is_its);

@@ -2,24 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::Options;
 use crate::files::text;
-use crate::model::{Points, Results, Student, Verdict};
-
-/// What a student gets for work that they did not hand in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Missing {
-    #[default]
-    Blank,
-    Zero,
-}
-
-impl Missing {
-    pub fn total(self, student: &Student<'_>) -> Option<Points> {
-        let nothing = student.submissions.iter().all(|submission| submission.verdict == Verdict::Missing);
-        student.total().or((nothing && self == Self::Zero).then_some(Points(0.0)))
-    }
-}
+use crate::grade::Grade;
+use crate::model::{Points, Results, Verdict};
 
 /// A cell that a spreadsheet will not take for a formula.
 pub fn inert(cell: &str) -> String {
@@ -37,9 +22,8 @@ pub fn write_rows(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
-pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let students = results.students();
-    let named = students.iter().any(|student| student.name().is_some());
+pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let named = grades.iter().any(|student| student.name().is_some());
     let problems = results.problems.iter().map(|problem| problem.name.as_str());
     let header = ["student"]
         .into_iter()
@@ -47,14 +31,11 @@ pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> io::R
         .chain(["total", "late", "notes"])
         .chain(named.then_some("name"));
     let mut rows = vec![header.map(inert).collect()];
-    for student in &students {
+    for student in grades {
         let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
-        let score = |problem| {
-            let work = student.submission(problem)?;
-            work.score.or((work.verdict == Verdict::Missing && options.missing == Missing::Zero).then_some(Points(0.0)))
-        };
+        let score = |problem| student.score(student.submission(problem)?);
         let late = if student.is_late() { "late" } else { "" };
-        let rest = [number(options.missing.total(student)), late.to_owned(), inert(&notes(student).join("; "))];
+        let rest = [number(student.total()), late.to_owned(), inert(&notes(student).join("; "))];
         let name = named.then(|| inert(student.name().unwrap_or_default()));
         rows.push(
             [inert(student.id)]
@@ -69,7 +50,7 @@ pub fn write(results: &Results, options: &Options, out: &mut dyn Write) -> io::R
 }
 
 /// Why a cell is blank or zero without a run, and what the intake noted.
-fn notes(student: &Student<'_>) -> Vec<String> {
+fn notes(student: &Grade<'_>) -> Vec<String> {
     let unusual = student
         .submissions
         .iter()

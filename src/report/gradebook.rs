@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::csv::{Missing, inert, write_rows};
+use super::csv::{inert, write_rows};
+use crate::grade::Grade;
 use crate::intake::{Roster, RosterKind};
-use crate::model::{Error, Points, Result, Results, SubmissionResult, listed, rounded};
+use crate::model::{Error, Result, listed, rounded};
 
 pub struct Gradebook<'a> {
     roster: &'a Roster,
@@ -88,27 +89,23 @@ impl<'a> Gradebook<'a> {
     }
 
     /// Every cell without a new grade stays as it was.
-    pub fn write(&self, results: &Results, missing: Missing, out: &mut dyn Write) -> io::Result<()> {
-        let unbounded =
-            |work: &&SubmissionResult| work.max_score.0 <= 0.0 && work.score.is_some_and(|score| score.0 > 0.0);
-        if let Some(work) = results.submissions.iter().find(unbounded) {
+    pub fn write(&self, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
+        if let Some(work) = grades.iter().find_map(Grade::unbounded) {
             return Err(io::Error::other(format!(
                 "the score of {} has no maximum to scale by; use --csv",
                 work.problem
             )));
         }
-        let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
-        let totals: HashMap<&str, Points> =
-            results.students().iter().filter_map(|student| Some((student.id, missing.total(student)?))).collect();
+        let grades: HashMap<&str, &Grade<'_>> = grades.iter().map(|grade| (grade.id, grade)).collect();
         let mut rows = self.roster.rows.clone();
         for (student, maximum) in self.roster.students.iter().zip(&self.maximums) {
             let row = &mut rows[student.row];
             for &column in &self.roster.name_columns {
                 row.get_mut(column).into_iter().for_each(|name| *name = inert(name));
             }
-            if let Some(total) = totals.get(student.id.as_str()).filter(|_| most.0 > 0.0) {
-                // Moodle silently skips a grade that rounding has pushed over the maximum.
-                let grade = rounded((total.0 / most.0 * maximum).min((maximum * 100.0 + 1e-6).floor() / 100.0));
+            if let Some(grade) =
+                grades.get(student.id.as_str()).and_then(|grade| grade.scaled_to(*maximum)).map(rounded)
+            {
                 row.resize(row.len().max(self.column + 1), String::new());
                 row[self.column] = if self.decimal_comma { grade.replace('.', ",") } else { grade };
             }

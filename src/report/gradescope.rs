@@ -4,16 +4,15 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::Options;
+use crate::grade::Grade;
 use crate::model::{
     CaseFacts, CaseResult, Points, ProblemResult, Results, Scoring, SubmissionResult, Verdict, Visibility,
 };
 
-pub fn write(results: &Results, _: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let work = results.submissions.iter().filter_map(|work| Some((work, results.problem(&work.problem)?)));
     let tests: Vec<Value> = work.flat_map(|(work, problem)| tests(work, problem)).collect();
-    let score = |work: &SubmissionResult| work.score.or((work.verdict == Verdict::Missing).then_some(Points(0.0)));
-    let total: Option<Points> = results.submissions.iter().map(score).sum();
+    let total: Option<Points> = grades.iter().map(Grade::total).sum();
     let mut report = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden" });
     if let Some(total) = total {
         (report["score"], report["tests"]) = (json!(total), json!(tests));

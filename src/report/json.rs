@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Options;
 use crate::files::text;
+use crate::grade::Grade;
 use crate::model::{Error, IoContext, Result, Results, SCHEMA};
 
-pub fn write(results: &Results, _: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, results)?;
     writeln!(out)
 }
@@ -41,6 +41,7 @@ mod tests {
     use schemars::transform::RecursiveTransform;
     use serde_json::Value;
 
+    use crate::grade::Grade;
     use crate::model::Results;
 
     /// A field with a default came after the first release, so older files lack it.

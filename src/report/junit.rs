@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::account;
 use super::terminal::failure;
-use super::{Options, account};
 use crate::files::text;
+use crate::grade::Grade;
 use crate::model::{CaseResult, ChangeKind, Results, SubmissionResult, Verdict};
 
-pub fn write(results: &Results, _: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("ojgrade");
     report.add_test_suites(results.submissions.iter().map(|work| suite(results, work)));
     for problem in results.problems.iter().filter(|problem| !problem.faults.is_empty()) {

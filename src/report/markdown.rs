@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{Options, account};
+use super::account;
 use crate::analyse::Standing;
 use crate::files::text;
+use crate::grade::Grade;
 use crate::model::{Results, SubmissionResult, counted};
 
 /// GitHub drops a summary that is over a megabyte.
 const ROWS: usize = 300;
 const EXPLAINED: usize = 30;
 
-pub fn write(results: &Results, _: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let (failing, fine): (Vec<&SubmissionResult>, Vec<_>) =
         results.submissions.iter().partition(|work| account::is_failing(results, work));
     let outcome = match Standing::of(results) {

@@ -19,15 +19,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::files::atomic;
+use crate::grade::Grade;
 use crate::model::{IoContext, Result, Results};
 
-/// What the command line says about the content of reports.
-pub struct Options {
-    pub missing: csv::Missing,
-}
-
 /// A format that fills one file.
-pub type Format = fn(&Results, &Options, &mut dyn Write) -> io::Result<()>;
+pub type Format = fn(&Results, &[Grade<'_>], &mut dyn Write) -> io::Result<()>;
 
 pub fn is_stdout(target: &Path) -> bool {
     target == Path::new("-")

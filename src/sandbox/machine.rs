@@ -38,3 +38,7 @@ pub fn return_freed_memory() {
         libc::malloc_trim(0);
     }
 }
+
+pub fn user_id() -> u32 {
+    rustix::process::getuid().as_raw()
+}

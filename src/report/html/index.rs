@@ -6,9 +6,8 @@ use askama::Template;
 
 use super::charts::{Bar, TimePlot, distribution};
 use super::{DETAILS, or_dash};
-use crate::model::{
-    CaseResult, Command, Insight, Points, ProblemResult, Results, Student, SubmissionResult, Verdict, counted, rounded,
-};
+use crate::grade::Grade;
+use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, SubmissionResult, Verdict, counted, rounded};
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -24,7 +23,7 @@ pub struct Index<'a> {
 }
 
 struct Row<'a> {
-    student: &'a Student<'a>,
+    student: &'a Grade<'a>,
     link: String,
     remarks: String,
     /// One for each problem.
@@ -48,7 +47,7 @@ struct Problem<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(results: &'a Results, students: &'a [Student<'a>], file_names: &[String]) -> Self {
+    pub fn new(results: &'a Results, students: &'a [Grade<'a>], file_names: &[String]) -> Self {
         let rows: Vec<Row<'a>> =
             students.iter().zip(file_names).map(|(student, name)| Row::new(results, student, name)).collect();
         let problems = results.problems.iter().enumerate().map(|(place, facts)| Problem::new(facts, &rows, place));
@@ -57,11 +56,7 @@ impl<'a> Index<'a> {
             Command::Run => ("Run report", "program"),
             Command::Verify => ("Verification report", "solver"),
         };
-        let share = |student: &Student<'_>| {
-            let most: Points = student.submissions.iter().map(|work| work.max_score).sum();
-            student.total().filter(|_| most.0 > 0.0).map(|total| total.0 / most.0)
-        };
-        let shares: Vec<f64> = students.iter().filter_map(share).collect();
+        let shares: Vec<f64> = students.iter().filter_map(Grade::share).collect();
         let (figures, bars, problems) = (figures(results, students), distribution(&shares), problems.collect());
         Self { results, title, noun, rows, figures, bars, problems }
     }
@@ -71,8 +66,8 @@ impl<'a> Index<'a> {
     }
 }
 
-fn figures(results: &Results, students: &[Student<'_>]) -> Vec<(String, &'static str)> {
-    let mut totals: Vec<f64> = students.iter().filter_map(Student::total).map(|total| total.0).collect();
+fn figures(results: &Results, students: &[Grade<'_>]) -> Vec<(String, &'static str)> {
+    let mut totals: Vec<f64> = students.iter().filter_map(Grade::total).map(|total| total.0).collect();
     totals.sort_by(f64::total_cmp);
     let count = totals.len();
     let median = (count > 0).then(|| rounded(totals[(count - 1) / 2].midpoint(totals[count / 2])));
@@ -89,7 +84,7 @@ fn figures(results: &Results, students: &[Student<'_>]) -> Vec<(String, &'static
 }
 
 impl<'a> Row<'a> {
-    fn new(results: &Results, student: &'a Student<'a>, file_name: &str) -> Self {
+    fn new(results: &Results, student: &'a Grade<'a>, file_name: &str) -> Self {
         let link = format!("{DETAILS}/{file_name}");
         let entry = |problem: &ProblemResult| {
             let (work, number) = student.submissions.iter().zip(1..).find(|(work, _)| work.problem == problem.name)?;

@@ -14,6 +14,7 @@ use askama::filters::{Escaper, Html};
 use super::style;
 use crate::files::archive::Unpacker;
 use crate::files::text;
+use crate::grade::Grade;
 use crate::model::{Command, Result, Results};
 use index::Index;
 use shelf::Shelf;
@@ -23,8 +24,7 @@ const INDEX: &str = "index.html";
 const DETAILS: &str = "details";
 const STUDENTS: &str = "students";
 
-pub fn write(results: &Results, unpacker: &Unpacker, folder: &Path) -> Result<()> {
-    let students = results.students();
+pub fn write(results: &Results, students: &[Grade<'_>], unpacker: &Unpacker, folder: &Path) -> Result<()> {
     let names = shelf::file_names(students.iter().map(|student| student.id));
     let mut readers = vec![(Reader::Teacher, DETAILS)];
     match (results.command, results.complete) {
@@ -46,7 +46,7 @@ pub fn write(results: &Results, unpacker: &Unpacker, folder: &Path) -> Result<()
             shelf.put(&format!("{section}/{name}"), &WorkPage::new(results, student, reader, unpacker))?;
         }
     }
-    shelf.put(INDEX, &Index::new(results, &students, &names))
+    shelf.put(INDEX, &Index::new(results, students, &names))
 }
 
 /// What every value in a template passes through: markup stays text, and invisible characters are written out.

@@ -10,8 +10,9 @@ use super::failure::Failure;
 use super::{INDEX, or_dash};
 use crate::files::archive::Unpacker;
 use crate::files::text;
+use crate::grade::Grade;
 use crate::model::{
-    CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile, Student,
+    CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile,
     SubmissionResult, Verdict,
 };
 
@@ -65,7 +66,7 @@ struct Source<'a> {
 }
 
 impl<'a> WorkPage<'a> {
-    pub fn new(results: &'a Results, student: &Student<'a>, reader: Reader, unpacker: &Unpacker) -> Self {
+    pub fn new(results: &'a Results, student: &Grade<'a>, reader: Reader, unpacker: &Unpacker) -> Self {
         let for_teacher = reader == Reader::Teacher;
         Self {
             id: student.id,
@@ -75,7 +76,7 @@ impl<'a> WorkPage<'a> {
             index: for_teacher.then_some(INDEX),
             notes: if for_teacher { student.notes() } else { &[] },
             total: student.total(),
-            most: student.submissions.iter().map(|work| work.max_score).sum(),
+            most: student.max_total(),
             works: student.submissions.iter().map(|work| Work::new(results, work, reader, unpacker)).collect(),
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::{Detail, failure, programs, tally};
+use crate::grade::Grade;
 use crate::model::{Insight, Points, Results, SubmissionResult, Verdict, counted};
 use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
 use crate::report::table::Align::{Left, Right};
@@ -13,7 +14,7 @@ use crate::report::table::{Cell, Table};
 const EXPLAINED: usize = 8;
 
 /// Returns the summary.
-pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<String> {
+pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut dyn Write) -> io::Result<String> {
     if detail == Detail::All {
         for submission in results.submissions.iter().filter(|submission| !submission.cases.is_empty()) {
             writeln!(out, "{}", paint(BOLD, &submission.name))?;
@@ -33,10 +34,10 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     if !results.insights.is_empty() {
         writeln!(out)?;
     }
-    let students = write_table(results, out)?;
+    write_table(results, grades, out)?;
     Ok(format!(
         "\n{}: {}",
-        counted(students, "student"),
+        counted(grades.len(), "student"),
         tally(results.submissions.iter().map(|submission| submission.verdict))
     ))
 }
@@ -79,20 +80,21 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
     Ok(())
 }
 
-/// Returns the number of students.
-fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
+fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let per_problem = results
         .problems
         .iter()
         .flat_map(|problem| [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]);
     let mut table =
         Table::new([("student", Left)].into_iter().chain(per_problem).chain([("total", Right), ("", Left)]));
-    let students = results.students();
-    for student in &students {
+    for student in grades {
         let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
-            Some(work) => {
-                [Cell::verdict(work.verdict), super::passed(work), Cell::maybe(work.score), super::slowest(work)]
-            }
+            Some(work) => [
+                Cell::verdict(work.verdict),
+                super::passed(work),
+                Cell::maybe(student.score(work)),
+                super::slowest(work),
+            ],
             None => Default::default(),
         });
         let remarks = student
@@ -120,6 +122,5 @@ fn write_table(results: &Results, out: &mut dyn Write) -> io::Result<usize> {
     });
     let most: Option<Points> = results.problems.iter().map(|problem| super::bound(problem.max_score)).sum();
     table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([dim(most.map(|most| most.to_string()))]));
-    table.write(out, "")?;
-    Ok(students.len())
+    table.write(out, "")
 }

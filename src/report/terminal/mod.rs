@@ -13,6 +13,7 @@ use std::io::{self, Write};
 
 use super::style::{self, DIM, paint};
 use super::table::Cell;
+use crate::grade::Grade;
 use crate::model::{Command, Millis, Points, Results, Size, SubmissionResult, Verdict, counted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,10 +25,16 @@ pub enum Detail {
 }
 
 /// `elapsed` is how long the judging took, if it has just happened.
-pub fn write(results: &Results, detail: Detail, elapsed: Option<Millis>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    results: &Results,
+    grades: &[Grade<'_>],
+    detail: Detail,
+    elapsed: Option<Millis>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let summary = match results.command {
         Command::Run => programs::write(results, detail, out),
-        Command::Grade => class::write(results, detail, out),
+        Command::Grade => class::write(results, grades, detail, out),
         Command::Verify => solvers::write(results, detail, out),
     }?;
     let cases = || results.submissions.iter().flat_map(|submission| &submission.cases);

@@ -5,18 +5,16 @@ use std::io::ErrorKind;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
+use crate::app::engine::SLURM_FOLDER;
 use crate::files::{atomic, paths, walk};
 use crate::model::{Error, IoContext, Result, Results};
 use crate::report::json;
-
-/// Holds a folder for each command. The dot keeps it from being taken for a problem or a student.
-pub const SHARED: &str = ".ojgrade-slurm";
 
 pub struct Folder(PathBuf);
 
 impl Folder {
     pub fn named(name: &str) -> Self {
-        Self(Path::new(SHARED).join(name))
+        Self(Path::new(SLURM_FOLDER).join(name))
     }
 
     /// Makes the folder, which is this process's own for as long as the returned file is open.
@@ -81,6 +79,6 @@ impl Folder {
 
     /// What cannot be removed does no harm.
     pub fn remove(&self) {
-        fs::remove_dir_all(&self.0).and_then(|()| fs::remove_dir(SHARED)).ok();
+        fs::remove_dir_all(&self.0).and_then(|()| fs::remove_dir(SLURM_FOLDER)).ok();
     }
 }

@@ -5,17 +5,15 @@ mod identity;
 mod queue;
 
 use std::ffi::OsString;
-use std::num::NonZeroU16;
+
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use clap::Args;
-
 use self::folder::Folder;
-pub use self::folder::SHARED;
+
 use self::queue::Queue;
-use super::judging::Assignment;
-use crate::analyse::{Standing, merge};
+use super::session::Session;
+use crate::analyse::merge;
 use crate::model::{Error, Result, Results, Shard, Submission, Verdict, Work, counted, listed};
 use crate::report::style;
 use crate::sandbox::interrupt;
@@ -27,62 +25,35 @@ const OUTAGE: Duration = Duration::from_secs(120);
 /// Slurm ends a task by signalling its processes one by one, so a program may die of that before the grader hears.
 const SIGNAL_LAG: Duration = Duration::from_millis(250);
 
-#[derive(Args, Clone)]
-pub struct SlurmFlags {
-    /// Spread the work over a Slurm job array of this many tasks, with -j CPUs each (default 1), and merge the results.
-    /// They meet in .ojgrade-slurm below the current folder, which the nodes must share
-    #[arg(long, value_name = "N", conflicts_with = "fail_fast")]
-    slurm: Option<NonZeroU16>,
-    /// This process is one of the tasks, and that is the name of their folder
-    #[arg(long, hide = true, requires = "slurm")]
-    slurm_task: Option<String>,
-}
-
-impl SlurmFlags {
-    pub fn tasks(&self) -> Option<usize> {
-        self.slurm.map(|tasks| tasks.get().into())
-    }
-
-    pub fn is_task(&self) -> bool {
-        self.slurm_task.is_some()
-    }
-
-    /// A job array's results are incomplete only where a task was lost.
-    pub fn standing(&self, results: &Results) -> Standing {
-        if self.slurm.is_some() && !results.complete { Standing::Error } else { Standing::Yes }
-    }
-}
-
 /// All that a task does: judges its shard, and leaves the results in the shared folder.
-pub fn serve(assignment: &Assignment<'_>, submissions: Vec<Submission>) -> Result<Standing> {
-    let flags = &assignment.flags.slurm;
+pub fn serve(session: &Session<'_>, submissions: &[Submission], tasks: usize, folder: &str) -> Result<()> {
     let index = std::env::var("SLURM_ARRAY_TASK_ID").unwrap_or_default();
-    let shard: Shard = format!("{index}/{}", flags.tasks().unwrap_or_default())
+    let shard: Shard = format!("{index}/{tasks}")
         .parse()
         .map_err(|_| Error::new("--slurm-task is for the tasks that --slurm submits").fix("leave it out"))?;
-    let submissions = assignment.admit(submissions)?;
+
     // The flag that makes this a task follows the command's name.
     let mut arguments = own_arguments();
     arguments.remove(1);
-    let name = identity::of(&arguments, assignment.workspace, &submissions).to_string();
-    if flags.slurm_task.as_ref() != Some(&name) {
+    let name = identity::of(&arguments, session.workspace, submissions).to_string();
+    if name != folder {
         return Err(Error::new("the programs, the cases or ojgrade are not those that the job was submitted with")
             .fix("leave them alone while it runs, and keep them on a file system that the nodes share"));
     }
     // A program or a compiler that Slurm kills looks as if it had failed, and that must never be stored.
-    let engine = &assignment.engine.without_memory()?;
-    let results = Assignment { engine, ..*assignment }.judge_shard(&submissions, Some(shard), cpus(assignment))?;
+    let engine = &session.engine.with_temporary_cache()?;
+    let results = Session { engine, ..*session }.judge_shard(submissions, Some(shard), cpus(session))?;
     sleep(SIGNAL_LAG);
     if !interrupt::requested() {
         Folder::named(&name).save(shard.index, &results)?;
     }
-    Ok(Standing::Yes)
+    Ok(())
 }
 
 /// Has Slurm judge the shards that are not there yet, and merges them all.
-pub fn judge(count: usize, assignment: &Assignment<'_>, submissions: &[Submission]) -> Result<Results> {
+pub fn judge(count: usize, session: &Session<'_>, submissions: &[Submission]) -> Result<Results> {
     let mut arguments = own_arguments();
-    let name = identity::of(&arguments, assignment.workspace, submissions).to_string();
+    let name = identity::of(&arguments, session.workspace, submissions).to_string();
     arguments.insert(1, format!("--slurm-task={name}").into());
     let (folder, queue) = (Folder::named(&name), Queue::of(&name)?);
     let _claim = folder.claim()?;
@@ -100,7 +71,7 @@ pub fn judge(count: usize, assignment: &Assignment<'_>, submissions: &[Submissio
             return Ok(());
         }
         left.iter().try_for_each(|index| folder.discard(*index))?;
-        let job = queue.submit(&left, cpus(assignment), &folder, &arguments)?;
+        let job = queue.submit(&left, cpus(session), &folder, &arguments)?;
         style::note(format!("submitted {} of {} as Slurm job {job}", left.len(), counted(count, "shard")));
         wait(&queue, &folder, count)
     };
@@ -119,8 +90,8 @@ fn own_arguments() -> Vec<OsString> {
 }
 
 /// The submitting machine's CPUs say nothing of what a task should ask for.
-fn cpus(assignment: &Assignment<'_>) -> usize {
-    assignment.engine.asked_jobs.unwrap_or(1)
+fn cpus(session: &Session<'_>) -> usize {
+    session.options.engine.jobs.unwrap_or(1)
 }
 
 fn is_sound(results: &Results) -> bool {

@@ -11,7 +11,7 @@ use std::{env, fmt};
 
 use super::folder::Folder;
 use crate::model::{Digest, Error, Result, listed};
-use crate::sandbox::interrupt;
+use crate::sandbox::{interrupt, machine};
 
 pub const TICK: Duration = Duration::from_millis(20);
 /// How many ticks one of Slurm's commands is still waited for after an interrupt.
@@ -87,7 +87,7 @@ impl Queue {
 
     fn about_job(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.arg(format!("--name={}", self.name)).arg(format!("--user={}", rustix::process::getuid().as_raw()));
+        command.arg(format!("--name={}", self.name)).arg(format!("--user={}", machine::user_id()));
         if let Some(clusters) = env::var_os("SBATCH_CLUSTERS") {
             command.arg("--clusters").arg(clusters);
         }

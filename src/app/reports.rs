@@ -1,44 +1,47 @@
-//! The flags that ask for reports, and the writing of them.
+//! Which reports are asked for, and the writing of them.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use clap::Args;
-
+use super::baseline::BaselineOptions;
 use crate::analyse::Standing;
+use crate::files::archive::Unpacker;
+use crate::grade::{self, Missing, Policy};
+use crate::intake::Roster;
 use crate::model::{Error, Result, Results};
-use crate::report::csv::Missing;
 use crate::report::gradebook::Gradebook;
 use crate::report::terminal::{self, Detail};
-use crate::report::{self, Format, Options, csv, github, gradescope, html, json, junit, markdown, style};
+use crate::report::{self, Format, csv, github, gradescope, html, json, junit, markdown, style};
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Reports")]
-pub struct ReportFlags {
-    /// Write the results as JSON; `-` is standard output, as for every report
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// Write JUnit XML, with a test for each case
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write a summary in Markdown, as for a CI job's page
-    #[arg(long, value_name = "FILE")]
-    markdown: Option<PathBuf>,
-    /// Write the grades as a spreadsheet, one row for each student
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// What work that was not handed in gets in the spreadsheet and the gradebook
-    #[arg(long, value_enum, value_name = "CELL", default_value_t)]
-    missing: Missing,
-    /// Write index.html for the teacher, and students/ with a page for each student
-    #[arg(long, value_name = "DIR")]
-    html: Option<PathBuf>,
-    /// Write one student's results for a Gradescope autograder
-    #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
-    /// Show every case and every failure
-    #[arg(short, long)]
-    pub verbose: bool,
+pub struct ReportOptions {
+    pub baseline: Option<BaselineOptions>,
+    pub json: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+    pub gradescope: Option<PathBuf>,
+    /// For the spreadsheet and the gradebook.
+    pub policy: Policy,
+    pub detail: Detail,
+}
+
+pub struct GradebookOptions {
+    pub roster: Option<PathBuf>,
+    pub target: Option<PathBuf>,
+    pub assignment: Option<String>,
+}
+
+impl GradebookOptions {
+    pub fn roster(&self) -> Result<Option<Roster>> {
+        self.roster.as_deref().map(Roster::read).transpose()
+    }
+
+    /// The gradebook that is asked for, and where it goes.
+    pub fn open<'a>(&'a self, roster: Option<&'a Roster>) -> Result<Option<(&'a Path, Gradebook<'a>)>> {
+        let open = |(target, roster)| Ok((target, Gradebook::new(roster, self.assignment.as_deref())?));
+        self.target.as_deref().zip(roster).map(open).transpose()
+    }
 }
 
 /// Whether a report may be written from results that are not all there.
@@ -49,12 +52,8 @@ enum Needs {
     Everything,
 }
 
-pub fn detail(verbose: bool) -> Detail {
-    if verbose { Detail::All } else { Detail::Brief }
-}
-
-impl ReportFlags {
-    /// A new format is a flag above and a row here.
+impl ReportOptions {
+    /// A new format is a flag, a field and a row here.
     fn files(&self) -> Vec<(&Path, Format, Needs)> {
         let all: [(&Option<PathBuf>, Format, Needs); _] = [
             (&self.json, json::write, Needs::Anything),
@@ -64,10 +63,6 @@ impl ReportFlags {
             (&self.gradescope, gradescope::write, Needs::Everything),
         ];
         all.into_iter().filter_map(|(target, format, needs)| Some((target.as_deref()?, format, needs))).collect()
-    }
-
-    pub fn wants_fingerprints(&self) -> bool {
-        !self.files().is_empty() || self.html.is_some()
     }
 
     /// Refuses what is sure to fail, before any time is spent on judging. `more` is a further file to be written, and
@@ -104,11 +99,10 @@ impl ReportFlags {
     pub fn write(
         &self,
         results: &Results,
-        unpacker: &crate::files::archive::Unpacker,
+        unpacker: &Unpacker,
         gradebook: Option<&(&Path, Gradebook<'_>)>,
         started: Option<Instant>,
     ) -> Standing {
-        let options = Options { missing: self.missing };
         let allowed = |target: &Path, needs| {
             let withheld = needs == Needs::Everything && (!results.complete || results.filtered);
             let reason =
@@ -119,17 +113,20 @@ impl ReportFlags {
             || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");
         let mut written: Vec<Result<()>> = Vec::new();
         for (target, format, _) in self.files().into_iter().filter(|(target, _, needs)| allowed(target, *needs)) {
-            let crowded = self.gradescope.as_deref() == Some(target) && results.authors.len() > 1;
-            written.push(if crowded {
+            let for_gradescope = self.gradescope.as_deref() == Some(target);
+            // An autograder's result without a score would say that the autograder failed.
+            let policy = if for_gradescope { Policy { missing: Missing::Zero } } else { self.policy };
+            written.push(if for_gradescope && results.authors.len() > 1 {
                 Err(several_students())
             } else {
-                report::save(target, |out| format(results, &options, out))
+                report::save(target, |out| format(results, &grade::all(results, policy), out))
             });
         }
         if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Needs::Everything)) {
-            written.push(report::save(target, |out| gradebook.write(results, self.missing, out)));
+            written.push(report::save(target, |out| gradebook.write(&grade::all(results, self.policy), out)));
         }
-        written.extend(self.html.as_deref().map(|folder| html::write(results, unpacker, folder)));
+        let shown = grade::all(results, Policy::default());
+        written.extend(self.html.as_deref().map(|folder| html::write(results, &shown, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
         let annotate =
@@ -137,7 +134,7 @@ impl ReportFlags {
         if !self.targets().chain(gradebook.map(|(target, _)| *target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
             written.push(report::print(|out| {
-                github::shielded(out, |out| terminal::write(results, detail(self.verbose), elapsed, out))?;
+                github::shielded(out, |out| terminal::write(results, &shown, self.detail, elapsed, out))?;
                 annotate(out)
             }));
         } else {

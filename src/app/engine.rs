@@ -1,12 +1,8 @@
-//! The flags that say how programs are run, and the cache, sandbox and workers that they set up.
+//! Sets up the cache, the sandbox and the workers that programs run on.
 
-use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, ValueEnum};
-
-use super::slurm;
 use super::workspace::Workspace;
 use crate::files::cache::{Cache, Reuse};
 use crate::model::{Error, Problem, Purpose, Result, Size, Tier};
@@ -16,21 +12,16 @@ use crate::sandbox::{Sandbox, interrupt, machine};
 use crate::schedule::{Coverage, OnFailure, Plan};
 use crate::toolchain::Builder;
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Running")]
-pub struct EngineFlags {
-    /// Programs to run at once [default: the usable CPUs, fewer if their memory limits would not fit]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroU16>,
-    /// How strongly to confine programs
-    #[arg(long, value_enum, value_name = "MODE", default_value_t = Confinement::Auto)]
-    pub sandbox: Confinement,
-    /// Reuse no stored result of a run
-    #[arg(long)]
-    fresh: bool,
+/// Holds a folder for each command's Slurm job. The dot keeps it from being taken for a problem or a student.
+pub const SLURM_FOLDER: &str = ".ojgrade-slurm";
+
+pub struct EngineOptions {
+    pub jobs: Option<usize>,
+    pub confinement: Confinement,
+    pub reuse: Reuse,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Confinement {
     /// The best tier that works here, with a warning if that is not the full one
     Auto,
@@ -44,15 +35,14 @@ pub struct Engine {
     pub cache: Cache,
     pub sandbox: Arc<Sandbox>,
     pub jobs: usize,
-    /// What `-j` said, if it was given.
-    pub asked_jobs: Option<usize>,
+
     reuse: Reuse,
 }
 
-impl EngineFlags {
+impl EngineOptions {
     /// `private` are further paths that no program may read, such as the students' work.
     pub fn start(&self, workspace: &Workspace, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine> {
-        interrupt::catch().map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}")))?;
+        interrupt::catch()?;
         machine::allow_many_open_files();
         machine::return_freed_memory();
         let cache = Cache::open()?;
@@ -68,18 +58,18 @@ impl EngineFlags {
             .into_iter()
             .chain([workspace.root.clone(), workspace.root.join("../reference"), cache.root().to_owned()])
             .collect();
-        secrets.push(slurm::SHARED.into());
+        secrets.push(SLURM_FOLDER.into());
         secrets.extend(workspace.unpacker.folders());
         for problem in problems {
             secrets.push(problem.origin.folder.clone());
             secrets.extend(problem.tool_programs().map(|tool| tool.path.clone()));
             secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));
         }
-        let best = if self.sandbox == Confinement::Off { Tier::Off } else { Tier::Full };
+        let best = if self.confinement == Confinement::Off { Tier::Off } else { Tier::Full };
         let (sandbox, refusals) = Sandbox::probe(best, &secrets)?;
         if let Some(refusal) = refusals.first() {
             let cause = format!("the full sandbox is not available ({})", refusal.reason);
-            if self.sandbox == Confinement::Require {
+            if self.confinement == Confinement::Require {
                 return Err(
                     Error::new(format!("--sandbox require: {cause}")).fix("`ojgrade doctor` shows how to enable it")
                 );
@@ -90,14 +80,7 @@ impl EngineFlags {
             };
             style::warning(format!("{cause}; {instead}. `ojgrade doctor` shows the fix"));
         }
-        let asked_jobs = self.jobs.map(|jobs| jobs.get().into());
-        Ok(Engine {
-            cache,
-            sandbox,
-            jobs: asked_jobs.unwrap_or_else(|| default_jobs(problems)),
-            asked_jobs,
-            reuse: if self.fresh { Reuse::Nothing } else { Reuse::Stored },
-        })
+        Ok(Engine { cache, sandbox, jobs: self.jobs.unwrap_or_else(|| default_jobs(problems)), reuse: self.reuse })
     }
 }
 
@@ -109,7 +92,7 @@ fn default_jobs(problems: &[Problem]) -> usize {
 
 impl Engine {
     /// The same, but keeping nothing for later commands.
-    pub fn without_memory(&self) -> Result<Self> {
+    pub fn with_temporary_cache(&self) -> Result<Self> {
         Ok(Self { cache: Cache::temporary()?, sandbox: Arc::clone(&self.sandbox), ..*self })
     }
 

@@ -9,8 +9,6 @@ use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use super::workspace::Workspace;
 use crate::analyse::Standing;
@@ -50,10 +48,12 @@ pub struct Failures(BTreeSet<(String, CaseName)>);
 /// Calls `round` at once and after each save, until Ctrl-C. `outputs` are the reports that it writes.
 pub fn repeat(outputs: &[&Path], mut round: impl FnMut(&mut Watch) -> Result<Standing>) -> Result<Standing> {
     let (sender, wakes) = mpsc::channel();
-    let signals = interrupt::catch().and_then(|()| Signals::new([SIGINT, SIGTERM]));
-    let mut signals = signals.map_err(|error| Error::new(format!("cannot catch Ctrl-C: {error}")))?;
-    let bell = sender.clone();
-    std::thread::spawn(move || signals.forever().try_for_each(|_| bell.send(Wake::Interrupt)).ok());
+    interrupt::catch()?;
+    let on_interrupt = sender.clone();
+    std::thread::spawn(move || {
+        interrupt::wait();
+        on_interrupt.send(Wake::Interrupt).ok()
+    });
     while !interrupt::requested() {
         // A new one each time, since a folder that was replaced has lost its watch.
         let mut watch = Watch::new(sender.clone(), outputs)?;
@@ -215,7 +215,7 @@ impl Failures {
         let Some(results) = results.ok().filter(|results| results.complete) else { return };
         let failing = Self::of(&results).0.len();
         if failing > 0 {
-            terminal::write(&results, Detail::Brief, None, &mut anstream::stderr()).ok();
+            terminal::write(&results, &[], Detail::Brief, None, &mut anstream::stderr()).ok();
             style::note(format!("{} still failing; now every case", counted(failing, "case")));
         } else if Standing::of(&results) == Standing::Yes {
             style::note("the last failures pass; now every case");

@@ -1,54 +1,29 @@
-//! The flags that find problems and override their settings, and what they find.
+//! Finds the problems that a command works on, under the settings that it overrides.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-
-use clap::Args;
 
 use crate::analyse::Standing;
-use crate::discover::{self, Amount, Beside, Config, Discovery, Overrides, Search};
+use crate::discover::{self, Beside, Config, Discovery, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Error, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
 use crate::report::style;
 use crate::sandbox::interrupt;
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Problems")]
-pub struct ProblemFlags {
-    /// One problem or a tree of them, as a folder or an archive [default: ./cases, else .]
-    #[arg(long, value_name = "DIR")]
-    cases: Option<PathBuf>,
-    /// A solver, or a tree of them, in place of the problems' own
-    #[arg(long, value_name = "PATH")]
-    reference: Option<PathBuf>,
-    /// Only this problem; repeatable
-    #[arg(short, long = "problem", value_name = "NAME")]
+pub struct ProblemOptions {
+    pub cases: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub config: Option<PathBuf>,
+    /// Only these problems, and the cases that match these globs. None means all.
     pub problems: Vec<String>,
-    /// Only the cases that match; repeatable
-    #[arg(long = "case", value_name = "GLOB")]
-    case_globs: Vec<String>,
-    /// CPU time for a case, such as 1.5s, or 3x for three times the reference's
-    #[arg(long, value_name = "TIME")]
-    time_limit: Option<TimeLimit>,
-    /// Memory for a case, such as 256MiB
-    #[arg(long, value_name = "SIZE")]
-    memory_limit: Option<Size>,
-    /// Accept numbers within this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "ERROR")]
-    tolerance: Option<Amount>,
-    /// The cases that students may see; repeatable
-    #[arg(long, value_name = "GLOB")]
-    public: Vec<String>,
-    /// Read this file in place of the ojgrade.toml in the cases folder or its parent
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub case_globs: Vec<String>,
+    pub overrides: Overrides,
 }
 
-pub struct Workspace {
+pub struct Workspace<'a> {
     pub root: PathBuf,
     /// Holds whatever was unpacked, until the command ends.
-    pub unpacker: Rc<Unpacker>,
+    pub unpacker: &'a Unpacker,
     pub config: Config,
     pub discovery: Discovery,
     /// Only some of the cases were asked for.
@@ -62,13 +37,13 @@ pub fn default_root() -> PathBuf {
 }
 
 /// Lends `work` an unpacker, which is emptied afterwards. An error names the archives, and not their temporary folders.
-pub fn unpacking<T>(work: impl FnOnce(&Rc<Unpacker>) -> Result<T>) -> Result<T> {
+pub fn unpacking<T>(work: impl FnOnce(&Unpacker) -> Result<T>) -> Result<T> {
     // Once there is something to remove, Ctrl-C must not end the process at once.
-    let unpacker = Rc::new(Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested()));
+    let unpacker = Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested());
     work(&unpacker).map_err(|error| error.reworded(|text| unpacker.rename(text)))
 }
 
-impl Workspace {
+impl Workspace<'_> {
     /// Gives whatever was unpacked its name in its archive, wherever results mention it.
     pub fn name_archives(&self, results: &mut Results) {
         let of_problems =
@@ -115,7 +90,7 @@ impl Workspace {
     }
 }
 
-impl ProblemFlags {
+impl ProblemOptions {
     /// Where cases, references and settings are looked for, whether or not they are there.
     pub fn places(&self) -> [PathBuf; 3] {
         let root = self.cases.clone().unwrap_or_else(default_root);
@@ -124,7 +99,7 @@ impl ProblemFlags {
     }
 
     /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
-    pub fn open(&self, unpacker: &Rc<Unpacker>, beside: Beside, class: Option<&Path>) -> Result<Workspace> {
+    pub fn open<'a>(&self, unpacker: &'a Unpacker, beside: Beside, class: Option<&Path>) -> Result<Workspace<'a>> {
         let root = self.cases.clone().unwrap_or_else(default_root);
         if class.is_some_and(|class| paths::absolute(class) == paths::absolute(&root)) {
             let fix = "keep the cases in a folder of their own, and name it with --cases";
@@ -134,17 +109,12 @@ impl ProblemFlags {
         let (folder, contents) = discover::open(&root, class, unpacker)?;
         let packed = || (folder != root).then(|| Config::packed_in(&folder)).flatten();
         let config = Config::load(self.config.clone().or_else(packed).as_deref(), &root)?;
-        let overrides = Overrides {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            tolerance: self.tolerance,
-            public: self.public.clone(),
-        };
+
         let search = Search {
             unpacker,
             root: &folder,
             config: &config,
-            overrides: &overrides,
+            overrides: &self.overrides,
             reference: self.reference.as_deref(),
             beside,
             selected: &self.problems,
@@ -153,7 +123,7 @@ impl ProblemFlags {
         self.filter_cases(&mut discovery)?;
         discovery.warnings.iter().for_each(|warning| style::warning(unpacker.rename(warning)));
         Ok(Workspace {
-            unpacker: Rc::clone(unpacker),
+            unpacker,
             root,
             config,
             discovery,
@@ -189,23 +159,17 @@ impl ProblemFlags {
 
     fn rerun_flags(&self) -> Vec<String> {
         let paths = [("--cases", &self.cases), ("--reference", &self.reference), ("--config", &self.config)];
-        let paths = paths.map(|(flag, path)| {
-            (
-                flag,
-                path.as_deref()
-                    .map(paths::relative)
-                    .map(|path| if path.starts_with('-') { format!("./{path}") } else { path }),
-            )
-        });
-        let time = self.time_limit.map(|limit| match limit {
+        let as_value = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
+        let paths = paths.map(|(flag, path)| (flag, path.as_deref().map(paths::relative).map(as_value)));
+        let time = self.overrides.time_limit.map(|limit| match limit {
             TimeLimit::Fixed(time) => format!("{}s", time.0 / 1e3),
             TimeLimit::Derived { factor, .. } => format!("{factor}x"),
         });
-        let memory = self.memory_limit.map(|size| format!("{}MiB", size.0 as f64 / Size::mib(1).0 as f64));
+        let memory = self.overrides.memory_limit.map(|size| format!("{}MiB", size.0 as f64 / Size::mib(1).0 as f64));
         let limits = [
             ("--time-limit", time),
             ("--memory-limit", memory),
-            ("--tolerance", self.tolerance.map(|amount| format!("{:e}", amount.get()))),
+            ("--tolerance", self.overrides.tolerance.map(|amount| format!("{:e}", amount.get()))),
         ];
         paths.into_iter().chain(limits).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
     }

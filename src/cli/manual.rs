@@ -1,34 +1,34 @@
-//! `ojgrade man`.
+//! The manual page and the completion scripts, which are made from the flags.
 
 use std::io::{self, Write};
 
-use clap::{Args, Command, CommandFactory};
+use clap::Command;
+use clap_complete::Shell;
 
-use super::Cli;
 use crate::analyse::Standing;
 use crate::model::Result;
 use crate::report;
 
-/// Print the manual page, which covers every command
-#[derive(Args)]
-#[command(after_help = "Examples:\n  ojgrade man | man -l -\n  ojgrade man > ~/.local/share/man/man1/ojgrade.1")]
-pub struct Man {}
+pub fn completions(shell: Shell, mut root: Command) -> Result<Standing> {
+    // The generator panics if a write fails, as one to a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut root, "ojgrade", &mut script);
+    report::print(|out| out.write_all(&script)).map(|()| Standing::Yes)
+}
 
-impl Man {
-    pub fn execute(self) -> Result<Standing> {
-        let mut root = Cli::command().disable_help_subcommand(true);
-        root.build();
-        let page = clap_mangen::Man::new(root.clone());
-        report::print(|out| {
-            page.render_title(out)?;
-            page.render_name_section(out)?;
-            page.render_synopsis_section(out)?;
-            page.render_options_section(out)?;
-            examples(&root, out)?;
-            root.get_subcommands().try_for_each(|command| section(command, out))
-        })?;
-        Ok(Standing::Yes)
-    }
+pub fn man(root: Command) -> Result<Standing> {
+    let mut root = root.disable_help_subcommand(true);
+    root.build();
+    let page = clap_mangen::Man::new(root.clone());
+    report::print(|out| {
+        page.render_title(out)?;
+        page.render_name_section(out)?;
+        page.render_synopsis_section(out)?;
+        page.render_options_section(out)?;
+        examples(&root, out)?;
+        root.get_subcommands().try_for_each(|command| section(command, out))
+    })?;
+    Ok(Standing::Yes)
 }
 
 /// One section for a command, in which the sections of its own page become subsections.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::cli::workspace::Workspace;
+use crate::app::workspace::Workspace;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::model::{Case, Content, Digest, Include, Problem, Program, Submission, ValidatorKind};

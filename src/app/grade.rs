@@ -1,0 +1,109 @@
+//! `ojgrade grade`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::engine::Confinement;
+use super::reports::GradebookOptions;
+use super::session::{JudgingOptions, Session};
+use super::workspace::Workspace;
+use super::{demo, judging};
+use crate::analyse::{Standing, insight};
+use crate::discover::Beside;
+use crate::files::archive::Unpacker;
+use crate::intake::{self, Class, Request, Roster};
+use crate::model::{Error, Insight, Purpose, Result, Results, Submission, Tier, Verdict, Work, counted};
+use crate::report::{self, style, terminal};
+
+pub fn grade(
+    path: &Path,
+    gradebook: &GradebookOptions,
+    options: &JudgingOptions,
+    unpacker: &Unpacker,
+) -> Result<Standing> {
+    let (started, baseline, roster) = (Instant::now(), options.baseline()?, gradebook.roster()?);
+    let opened = gradebook.open(roster.as_ref())?;
+    let (workspace, class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let engine = options.engine.start(&workspace, [path.to_owned()])?;
+    let unconfined = engine.sandbox.tier() == Tier::Off && options.engine.confinement != Confinement::Off;
+    let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
+    if unconfined && !class.submissions.iter().all(is_harmless) {
+        let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
+        return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
+    }
+    let session = Session { purpose: Purpose::Grade, workspace: &workspace, engine: &engine, options };
+    judging::judge(&session, class.submissions, baseline.as_ref(), |results| {
+        (results.authors, results.unmatched) = (class.authors, class.unmatched);
+        results.warnings.extend(class.warnings);
+        if results.complete {
+            results.insights = insights(results, &session)?;
+        }
+        Ok(options.reports.write(results, unpacker, opened.as_ref(), Some(started)))
+    })
+}
+
+/// Shows who and what was matched. It refuses all that grading would, so that a slip shows early.
+pub fn dry_run(
+    path: &Path,
+    gradebook: &GradebookOptions,
+    options: &JudgingOptions,
+    unpacker: &Unpacker,
+) -> Result<Standing> {
+    let (_, roster) = (options.baseline()?, gradebook.roster()?);
+    gradebook.open(roster.as_ref())?;
+    let (workspace, class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    class.warnings.iter().for_each(style::warning);
+    let works = || class.submissions.iter().map(|submission| &submission.work);
+    let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
+    let programs = counted(works().filter_map(Work::program).count(), "program");
+    report::print(|out| {
+        terminal::intake::write_matches(&class.authors, &class.submissions, &workspace.discovery.problems, out)?;
+        terminal::intake::write_not_graded(&class.unmatched, options.reports.detail, out)?;
+        let students = counted(class.authors.len(), "student");
+        writeln!(out, "{students}: {programs} to judge, {doubtful} to review (nothing was run)")
+    })?;
+    Ok(if doubtful == 0 { Standing::Yes } else { Standing::No })
+}
+
+fn take_in<'a>(
+    class: &Path,
+    roster: Option<&Roster>,
+    gradebook: &GradebookOptions,
+    options: &JudgingOptions,
+    unpacker: &'a Unpacker,
+) -> Result<(Workspace<'a>, Class)> {
+    let (roster_file, gradebook_file) = (gradebook.roster.as_deref(), gradebook.target.as_deref());
+    options.reports.check(gradebook_file, &Vec::from_iter(roster_file.into_iter().chain([class])))?;
+    let workspace = options.problems.open(unpacker, Beside::Ignored, Some(class))?;
+    let own_files = &Vec::from_iter(options.reports.targets().chain(roster_file).chain(gradebook_file));
+    let Workspace { discovery, config, .. } = &workspace;
+    let class = intake::take_in(&Request { class, roster, own_files, discovery, config, unpacker })?;
+    Ok((workspace, class))
+}
+
+/// Known-bad solvers are run only where students share a mistake that one of them might explain.
+fn insights(results: &Results, session: &Session<'_>) -> Result<Vec<Insight>> {
+    let workspace = session.workspace;
+    let insights = insight::find(results, &[]);
+    let mut solvers = workspace.solvers();
+    solvers.retain(|solver| {
+        let name = &workspace.discovery.problems[solver.problem].name;
+        let declared = solver.expectation.as_ref().filter(|expectation| !expectation.is_correct());
+        let sharing = |student: &String| {
+            results.submissions.iter().find(|work| work.problem == *name && work.author.as_ref() == Some(student))
+        };
+        insights.iter().any(|insight| match (insight, declared) {
+            (Insight::SameMistake { problem, students, .. }, Some(declared)) if problem == name => students
+                .first()
+                .and_then(sharing)
+                .is_some_and(|work| work.failures().any(|case| declared.allows_for(case.verdict))),
+            _ => false,
+        })
+    });
+    if solvers.is_empty() {
+        return Ok(insights);
+    }
+    // They have to skip just what a student's program would.
+    solvers.iter_mut().for_each(|solver| solver.expectation = None);
+    Ok(insight::find(results, &session.judge_here(&solvers, |_| {})?.submissions))
+}

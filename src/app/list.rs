@@ -1,0 +1,23 @@
+//! `ojgrade list`.
+
+use std::path::Path;
+
+use super::workspace::ProblemOptions;
+use crate::analyse::Standing;
+use crate::discover::Beside;
+use crate::files::archive::Unpacker;
+use crate::model::Result;
+use crate::report::{self, terminal::Detail, terminal::problems};
+
+pub fn list(detail: Detail, json: Option<&Path>, options: &ProblemOptions, unpacker: &Unpacker) -> Result<Standing> {
+    let mut workspace = options.open(unpacker, Beside::Solvers, None)?;
+    let mut found = std::mem::take(&mut workspace.discovery.problems);
+    found.retain(|problem| !problem.cases.is_empty());
+    if let Some(target) = json {
+        report::save(target, |out| problems::write_json(&found, unpacker, out))?;
+    }
+    if !json.is_some_and(report::is_stdout) {
+        report::print(|out| problems::write(&found, unpacker, detail, out))?;
+    }
+    Ok(workspace.report_refusals())
+}

@@ -1,0 +1,47 @@
+//! `ojgrade report`.
+
+use std::path::{Path, PathBuf};
+
+use super::baseline::Baseline;
+use super::reports::{GradebookOptions, ReportOptions};
+use crate::analyse::{Standing, merge, slowdown};
+use crate::files::archive::Unpacker;
+use crate::model::{Error, Result, listed};
+use crate::report::{json, style};
+
+pub fn report(
+    files: &[PathBuf],
+    gradebook: &GradebookOptions,
+    reports: &ReportOptions,
+    unpacker: &Unpacker,
+) -> Result<Standing> {
+    let inputs: Vec<&Path> = files.iter().map(PathBuf::as_path).chain(gradebook.roster.as_deref()).collect();
+    reports.check(gradebook.target.as_deref(), &inputs)?;
+    let (baseline, roster) = (reports.baseline.as_ref().map(Baseline::load).transpose()?, gradebook.roster()?);
+    let gradebook = gradebook.open(roster.as_ref())?;
+    let read = files.iter().map(|path| Ok((path.clone(), json::read(path)?))).collect::<Result<_>>()?;
+    let merge::Merged { mut results, lacking } = merge::merge(read)?;
+    let graded = |id: &String| results.authors.iter().any(|author| author.id == *id);
+    if let Some(roster) = roster.as_ref().filter(|roster| !roster.students.iter().all(|student| graded(&student.id))) {
+        return Err(Error::at(&roster.path, "is not the roster that these results were graded with")
+            .fix("grade again with this --roster"));
+    }
+    baseline.inspect(|baseline| baseline.compare(&mut results));
+    let doubtful = listed(slowdown::unconfirmed(&results), 5);
+    if !doubtful.is_empty() {
+        style::warning(format!("timed only once, so the slowdown may be noise: {doubtful}; judge with --repeat 5"));
+    }
+
+    let standing = reports.write(&results, unpacker, gradebook.as_ref(), None);
+    if !results.complete {
+        style::error(lacking.unwrap_or_else(|| {
+            Error::at(&files[0], "holds incomplete results").fix("run its command again, to the end")
+        }));
+        return Ok(Standing::Error);
+    }
+    Ok(if reports.baseline.is_some() && standing != Standing::Error {
+        Standing::of_changes(&results)
+    } else {
+        standing
+    })
+}

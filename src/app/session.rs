@@ -1,0 +1,109 @@
+//! One command's judging on this machine.
+
+use super::baseline::Baseline;
+use super::engine::{Engine, EngineOptions};
+use super::reports::ReportOptions;
+use super::workspace::{ProblemOptions, Workspace};
+use crate::model::{Command, Error, Problem, Purpose, Result, Results, Shard, Submission, Work};
+use crate::report::progress::Progress;
+use crate::schedule::{self, Coverage, OnFailure, Plan};
+use crate::toolchain::Builder;
+
+/// What `run`, `grade` and `verify` have in common.
+pub struct JudgingOptions {
+    pub problems: ProblemOptions,
+    pub engine: EngineOptions,
+    pub reports: ReportOptions,
+    pub on_failure: OnFailure,
+    pub coverage: Coverage,
+    pub repeats: usize,
+    /// Each failure gets a small failing input.
+    pub shrink: bool,
+    pub distribution: Distribution,
+}
+
+impl JudgingOptions {
+    /// A Slurm task leaves the comparing to the command that submitted it.
+    pub fn baseline(&self) -> Result<Option<Baseline>> {
+        let is_task = matches!(self.distribution, Distribution::SlurmTask { .. });
+        self.reports.baseline.as_ref().filter(|_| !is_task).map(Baseline::load).transpose()
+    }
+}
+
+/// Where the work is done.
+#[derive(PartialEq)]
+pub enum Distribution {
+    /// All of it, or one shard.
+    Here(Option<Shard>),
+    Slurm {
+        tasks: usize,
+    },
+    /// This process is one of the tasks, which leave their results in `folder`.
+    SlurmTask {
+        tasks: usize,
+        folder: String,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub purpose: Purpose,
+    pub workspace: &'a Workspace<'a>,
+    pub engine: &'a Engine,
+    pub options: &'a JudgingOptions,
+}
+
+impl Session<'_> {
+    /// The submissions that have cases, or why they cannot be judged.
+    pub fn admit(&self, mut submissions: Vec<Submission>) -> Result<Vec<Submission>> {
+        let discovery = &self.workspace.discovery;
+        self.workspace.check_judgeable(&submissions)?;
+        submissions.retain(|submission| !discovery.problems[submission.problem].cases.is_empty());
+        if submissions.is_empty() {
+            return Err(
+                Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")
+            );
+        }
+        let needs_files = |submission: &Submission| {
+            matches!(submission.work, Work::Command(_)) && discovery.problems[submission.problem].uses_files()
+        };
+        if submissions.iter().any(needs_files) {
+            return Err(Error::new("--command cannot judge a problem that reads or writes files")
+                .fix("give the program's source or executable instead"));
+        }
+
+        Ok(submissions)
+    }
+
+    /// Judges one shard, or everything, on this machine.
+    pub fn judge_shard(&self, submissions: &[Submission], shard: Option<Shard>, jobs: usize) -> Result<Results> {
+        self.judge_here(submissions, |plan| {
+            (plan.on_failure, plan.repeats) = (self.options.on_failure, self.options.repeats);
+            (plan.shard, plan.jobs) = (shard, jobs);
+        })
+    }
+
+    /// Judges on this machine, by the usual plan after `adjust`.
+    pub fn judge_here(&self, submissions: &[Submission], adjust: impl FnOnce(&mut Plan<'_>)) -> Result<Results> {
+        let Self { purpose, workspace, engine, options } = *self;
+        let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
+        let builder = Builder::new(&workspace.config.languages, &engine.cache, programs);
+        let mut plan = Plan { submissions, ..engine.plan(workspace, &builder, purpose) };
+        if !workspace.filtered {
+            plan.coverage = options.coverage;
+        }
+        adjust(&mut plan);
+
+        let progress = Progress::start();
+        let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
+        drop(progress);
+        let problems: &[Problem] = plan.problems;
+        let wanted = |name: &str| submissions.iter().any(|submission| problems[submission.problem].name == name);
+        results.problems.retain(|problem| {
+            wanted(&problem.name) || (purpose.command() == Command::Verify && !problem.cases.is_empty())
+        });
+        workspace.name_archives(&mut results);
+        results.rerun_flags.clone_from(&workspace.rerun_flags);
+        Ok(results)
+    }
+}

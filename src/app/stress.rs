@@ -1,0 +1,178 @@
+//! `ojgrade stress`.
+
+use std::path::{Path, PathBuf};
+
+use super::engine::EngineOptions;
+use super::run;
+use super::workspace::ProblemOptions;
+use crate::analyse::Standing;
+use crate::discover::Beside;
+use crate::files::archive::Unpacker;
+use crate::files::{atomic, paths, text};
+use crate::model::{Digest, Error, Problem, Program, Purpose, Result, Size, Verdict, counted};
+use crate::report::terminal::{Detail, counterexample, failure};
+use crate::report::{self, style};
+use crate::sandbox::interrupt;
+use crate::schedule::{self, Plan};
+use crate::stress::{Catch, Coverage, Finding, Goal, Hunt, Hunter};
+use crate::toolchain::Builder;
+
+pub struct StressOptions<'a> {
+    pub program: PathBuf,
+    pub hunt: Hunt<'a>,
+    /// A folder for what is found.
+    pub save: Option<PathBuf>,
+    /// What is found becomes a case.
+    pub add: bool,
+    pub json: Option<PathBuf>,
+}
+
+impl StressOptions<'_> {
+    /// The input to shrink, if there is no search.
+    fn given_input(&self) -> Option<&Path> {
+        if let Goal::From(input) = self.hunt.goal { Some(input) } else { None }
+    }
+}
+
+pub fn stress(
+    options: &StressOptions<'_>,
+    problems: &ProblemOptions,
+    engine: &EngineOptions,
+    unpacker: &Unpacker,
+) -> Result<Standing> {
+    let workspace = problems.open(unpacker, Beside::Ignored, None)?;
+    let submissions = [run::submission(&options.program, &workspace)?];
+    workspace.check_judgeable(&submissions)?;
+    let problem = &workspace.discovery.problems[submissions[0].problem];
+    if options.add
+        && (problem.is_read_only() || !problem.cases.iter().all(|case| paths::extension(&case.input) == "in"))
+    {
+        return Err(Error::at(&problem.origin.folder, "is not in ojgrade's own layout, so no case can be added to it")
+            .fix("use --save"));
+    }
+    let engine = engine.start(&workspace, [])?;
+    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
+    // The stored cases come first: they settle the time limit, and may already hold a failure.
+    let plan = Plan {
+        submissions: &submissions,
+        on_failure: schedule::OnFailure::Stop,
+        jobs: 1,
+        ..engine.plan(&workspace, &builder, Purpose::Measure)
+    };
+    let (mut results, _) = schedule::judge_all(&plan, &|_| {})?;
+    workspace.name_archives(&mut results);
+    let judged = &results.submissions[0];
+    if matches!(judged.verdict, Verdict::Ce | Verdict::Je) {
+        report::print(|out| failure::write(&results, judged, &[], Detail::Brief, out))?;
+        return Ok(Standing::of(&results));
+    }
+
+    let catch = Hunter::new(problem, plan.preparation, &engine.sandbox, engine.jobs)?.hunt(
+        &Program::at(&options.program),
+        judged,
+        options.hunt,
+    )?;
+    show(options, &catch, problem, judged.failures().next().map(|case| case.name.as_str()))?;
+    let Some(finding) = &catch.finding else {
+        return Ok(if judged.verdict == Verdict::Ac || options.given_input().is_some() {
+            Standing::Yes
+        } else {
+            Standing::No
+        });
+    };
+    if let Some(folder) = &options.save {
+        write_case(finding, &folder.join("counterexample"))?;
+    }
+    if options.add && !interrupt::requested() {
+        add(finding, problem)?;
+    }
+    Ok(Standing::No)
+}
+
+/// `stored_failure` is a case that it fails although it agrees with the reference there.
+fn show(options: &StressOptions<'_>, catch: &Catch, problem: &Problem, stored_failure: Option<&str>) -> Result<()> {
+    let example = catch.finding.as_ref().map(|finding| &finding.example);
+    let coverage = &catch.coverage;
+    if let Some(target) = &options.json {
+        let json = serde_json::json!({
+            "schema": crate::model::SCHEMA,
+            "command": "stress",
+            "problem": problem.name,
+            "seed": options.hunt.seed,
+            "tried": coverage.tried,
+            "largest_bytes": coverage.largest_bytes,
+            "abandoned": coverage.abandoned,
+            "out_of_time": coverage.out_of_time,
+            "counterexample": example,
+        });
+        report::save(target, |out| writeln!(out, "{json:#}"))?;
+    }
+    if let (None, None, Some(case)) = (example, options.given_input(), stored_failure) {
+        style::warning(format!(
+            "it fails the stored case {case}, but not when the reference gives the answer; `ojgrade verify` checks that case"
+        ));
+    }
+    if example.is_none() {
+        warn_if_thin(coverage);
+    }
+    if options.json.as_deref().is_some_and(report::is_stdout) {
+        return Ok(());
+    }
+    report::print(|out| match (example, options.given_input()) {
+        (Some(example), _) => counterexample::write(example, out),
+        (None, Some(input)) => {
+            writeln!(out, "No failure on {}, so there is nothing to shrink.", text::visible(&paths::readable(input)))
+        }
+        (None, None) => writeln!(
+            out,
+            "No failure found in {} of up to {} (seed {}). {}",
+            counted(coverage.tried as usize, "different input"),
+            Size(coverage.largest_bytes),
+            options.hunt.seed,
+            match coverage.out_of_time {
+                true if interrupt::requested() => "The search was interrupted.",
+                true => "The time ran out; a longer --budget reaches larger inputs.",
+                false => "Every try was made; --tries allows more.",
+            }
+        ),
+    })
+}
+
+/// The inputs that are given up are mostly the large ones, so a third of all is enough to leave only small ones.
+fn warn_if_thin(Coverage { draws, abandoned, complaint, .. }: &Coverage) {
+    if abandoned * 3 <= *draws {
+        return;
+    }
+    let fix = match complaint {
+        Some(complaint) => format!("Correct the generator or the grammar; the last input was refused so: {complaint}"),
+        None => "Add a `generator`, or move the grammar's ASSERT into the loop that reads its values".to_owned(),
+    };
+    style::warning(format!("{abandoned} of {draws} tries gave no valid input, so this search shows little. {fix}"));
+}
+
+fn write_case(finding: &Finding, stem: &Path) -> Result<()> {
+    let (input, answer) = (stem.with_added_extension("in"), stem.with_added_extension("out"));
+    atomic::write(&answer, &finding.answer).and_then(|()| atomic::write(&input, &finding.input))?;
+    style::note(format!("wrote {} and its answer", paths::relative(&input)));
+    Ok(())
+}
+
+/// Where groups are declared every case needs one, and the last is the most general.
+fn add(finding: &Finding, problem: &Problem) -> Result<()> {
+    if !finding.example.valid {
+        return Err(Error::new("an unchecked input is not added as a case")
+            .fix("give the problem a `grammar` or a `validator`, or use --save"));
+    }
+    let hash = Digest::of(&finding.input);
+    if let Some(twin) = problem
+        .cases
+        .iter()
+        .chain(&problem.set_aside)
+        .find(|case| text::hash_of(&case.input, problem.contents.inputs).is_ok_and(|own| own == hash))
+    {
+        style::note(format!("it is already the case {}", twin.name));
+        return Ok(());
+    }
+    let folder = problem.origin.folder.join(problem.groups.last().map_or("stress", |group| &group.name));
+    write_case(finding, &folder.join(format!("found-{}", &hash.to_string()[..8])))
+}

@@ -1,0 +1,174 @@
+//! The commands, and the flags that are their own.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use clap_complete::Shell;
+
+use super::flags::{EngineFlags, GradebookFlags, JudgingFlags, ProblemFlags, ReportFlags};
+use crate::model::Millis;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge programs, and show diffs and timings
+    #[command(
+        after_help = "Examples:\n  ojgrade run tetris.cpp\n  ojgrade run Main.java --cases tests --time-limit 2s\n  ojgrade run tetris.cpp --watch\n  ojgrade run -c 'python3 solve.py --fast' -p pinball"
+    )]
+    Run {
+        /// Source files, folders of sources, executables or #! scripts
+        #[arg(value_name = "PROGRAM", required_unless_present = "command")]
+        programs: Vec<PathBuf>,
+        /// Judge this shell command, in the current folder, with limits but unconfined
+        #[arg(short, long, value_name = "CMD")]
+        command: Option<String>,
+        /// Judge again whenever a program, a case or a setting is saved, the last failures first
+        #[arg(long, conflicts_with_all = ["shard", "slurm"])]
+        watch: bool,
+        #[command(flatten)]
+        judging: JudgingFlags,
+    },
+    /// Grade a class, and show the class table
+    #[command(
+        after_help = "Examples:\n  ojgrade grade examples/class\n  ojgrade grade submissions.zip --roster roster.csv --csv grades.csv --html report"
+    )]
+    Grade {
+        /// An LMS's download, or a folder or archive with one subfolder or file for each student
+        class: PathBuf,
+        /// Show who and what was matched; run nothing and write no report
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        gradebook: GradebookFlags,
+        #[command(flatten)]
+        judging: JudgingFlags,
+    },
+    /// Check that correct solvers pass, known-bad ones fail as declared, and stored answers are right
+    #[command(after_help = "Examples:\n  ojgrade verify\n  ojgrade verify --cases solutions --skip-unavailable")]
+    Verify {
+        #[command(flatten)]
+        judging: JudgingFlags,
+        /// Count a solver whose toolchain is not installed as SKIP, not as JE
+        #[arg(long, help_heading = "Running")]
+        skip_unavailable: bool,
+    },
+    /// Search for an input on which a program fails, and shrink it to the smallest valid one
+    #[command(
+        after_help = "Examples:\n  ojgrade stress Main.java -p tetris\n  ojgrade stress tetris.cpp --from big.in --save found"
+    )]
+    Stress {
+        /// A source file, a folder of sources, an executable or a #! script
+        program: PathBuf,
+        /// The same seed finds the same input, at any -j
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// The most inputs to generate
+        #[arg(long, value_name = "N", default_value_t = 3000)]
+        tries: u64,
+        /// The most time for searching, and again for shrinking
+        #[arg(long, value_name = "TIME", default_value = "20s")]
+        budget: Millis,
+        /// Shrink this input instead of searching
+        #[arg(long, value_name = "INPUT")]
+        from: Option<PathBuf>,
+        /// Write counterexample.in and counterexample.out into this folder
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        /// Make the input a new case of the problem
+        #[arg(long)]
+        add: bool,
+        /// Write what was found as JSON; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        #[command(flatten)]
+        problems: ProblemFlags,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Write missing answer files from the reference
+    #[command(
+        after_help = "Examples:\n  ojgrade answers\n  ojgrade answers -p tetris --reference fixed.cpp --overwrite"
+    )]
+    Answers {
+        /// Also replace stored answers that differ from the reference's output
+        #[arg(long)]
+        overwrite: bool,
+        /// Write what was done as JSON; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        #[command(flatten)]
+        problems: ProblemFlags,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Merge shards, and make any report again from saved results
+    #[command(
+        after_help = "Examples:\n  ojgrade report shard-*.json --json all.json --junit all.xml\n  ojgrade report new.json --baseline old.json"
+    )]
+    Report {
+        /// Files written by --json: one whole run, or all of its shards
+        #[arg(value_name = "RESULTS", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        gradebook: GradebookFlags,
+        #[command(flatten)]
+        reports: ReportFlags,
+    },
+    /// Show problems, cases and limits, and where each setting came from
+    #[command(after_help = "Examples:\n  ojgrade list\n  ojgrade list --cases contest -p tetris -v")]
+    List {
+        /// Show every case
+        #[arg(short, long)]
+        verbose: bool,
+        /// Write the list as JSON; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        #[command(flatten)]
+        problems: ProblemFlags,
+    },
+    /// Write a starter workspace
+    #[command(after_help = "Examples:\n  ojgrade init homework3\n  ojgrade init --demo demo")]
+    Init {
+        /// The folder to write into. No file in it is ever replaced
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Write the two bundled problems and the example class instead
+        #[arg(long)]
+        demo: bool,
+    },
+    /// Show the toolchains and the confinement that this machine has, with fixes
+    #[command(after_help = "Example:\n  ojgrade doctor")]
+    Doctor {
+        /// Read the languages from this file in place of the nearby ojgrade.toml
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+    },
+    /// Show or empty the cache of builds and results
+    #[command(
+        after_help = "Examples:\n  ojgrade cache info\n  ojgrade cache clean\n\nOJGRADE_CACHE_DIR moves the cache, and OJGRADE_CACHE_LIMIT bounds it (4GiB)."
+    )]
+    Cache {
+        #[command(subcommand)]
+        action: CacheAction,
+    },
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Examples:\n  source <(ojgrade completions bash)\n  ojgrade completions fish > ~/.config/fish/completions/ojgrade.fish"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: Shell,
+    },
+    /// Print the manual page, which covers every command
+    #[command(after_help = "Examples:\n  ojgrade man | man -l -\n  ojgrade man > ~/.local/share/man/man1/ojgrade.1")]
+    Man,
+}
+
+#[derive(Subcommand)]
+pub enum CacheAction {
+    /// Show where the cache is, and what it holds
+    #[command(after_help = "Example:\n  ojgrade cache info")]
+    Info,
+    /// Remove everything from it
+    #[command(after_help = "Example:\n  ojgrade cache clean")]
+    Clean,
+}
