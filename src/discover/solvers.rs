@@ -58,16 +58,8 @@ pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Resul
 
 fn reference_folder(problem: &Problem, search: &Search<'_>) -> Option<PathBuf> {
     let beside_archive =
-        || reference_for(Path::new(&search.unpacker.in_archive(&problem.origin.folder)?), &problem.name);
-    reference_for(&problem.origin.folder, &problem.name).or_else(beside_archive)
-}
-
-fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
-    let absolute = paths::absolute(folder);
-    let (depth, cases) = absolute.ancestors().enumerate().find(|(_, folder)| folder.ends_with("cases"))?;
-    let reference = paths::tidy(&(0..=depth).fold(folder.to_owned(), |folder, _| folder.join("..")).join("reference"));
-    let (by_path, by_name) = (reference.join(paths::below(&absolute, cases)), reference.join(name));
-    if depth == 0 { [by_name, by_path] } else { [by_path, by_name] }.into_iter().find(|folder| folder.is_dir())
+        || tree::reference_for(Path::new(&search.unpacker.in_archive(&problem.origin.folder)?), &problem.name);
+    tree::reference_for(&problem.origin.folder, &problem.name).or_else(beside_archive)
 }
 
 /// Gives the problems the solver at `reference`, or the tree of solvers there, in place of their own.

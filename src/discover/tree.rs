@@ -7,7 +7,7 @@ use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN};
 use super::library_checker;
 use super::naming::{self, Naming, Side};
 use crate::files::archive::Unpacker;
-use crate::files::paths;
+use crate::files::{paths, walk};
 
 /// Folders that are a part of a problem, not a problem.
 const PARTS: [&str; 11] =
@@ -20,8 +20,24 @@ pub struct Found {
     pub files: Vec<PathBuf>,
 }
 
+/// The folder of solvers for the problem in `folder`, under the `reference` that lies beside `cases`.
+pub fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
+    let absolute = paths::absolute(folder);
+    let (depth, cases) = absolute.ancestors().enumerate().find(|(_, folder)| folder.ends_with("cases"))?;
+    let reference = paths::tidy(&(0..=depth).fold(folder.to_owned(), |folder, _| folder.join("..")).join("reference"));
+    let (by_path, by_name) = (reference.join(paths::below(&absolute, cases)), reference.join(name));
+    if depth == 0 { [by_name, by_path] } else { [by_path, by_name] }.into_iter().find(|folder| folder.is_dir())
+}
+
+/// A problem may itself be called `hidden` or `data`. That shows where it has a folder of solvers, as a neighbour has;
+/// one such folder alone could be a solver of the problem above.
 fn is_part(folder: &Path) -> bool {
-    PARTS.contains(&paths::file_name(folder).to_lowercase().as_str())
+    let has_solvers = |folder: &Path| folder.is_dir() && reference_for(folder, &paths::file_name(folder)).is_some();
+    let is_one_of_several = || {
+        let neighbours = walk::children(paths::folder_of(&paths::absolute(folder))).unwrap_or_default();
+        neighbours.iter().filter(|folder| has_solvers(folder)).nth(1).is_some()
+    };
+    PARTS.contains(&paths::file_name(folder).to_lowercase().as_str()) && !(has_solvers(folder) && is_one_of_several())
 }
 
 /// The folder whose name a problem goes by, which is the parent of `tests` and the like.

@@ -74,3 +74,36 @@ fn library_checker_is_refused_until_its_tests_are_generated() {
     lab.write("p/in/example_00.in", "a\n").write("p/out/example_00.out", "a\n");
     assert_eq!(lab.judge(&["run", "-c", "cat"]).exits(0).says(&["are not read"]).cases("name"), "example_00");
 }
+
+#[test]
+fn a_problem_may_be_named_like_a_part_where_the_references_say_so() {
+    let found = |cases: &[&str], solvers: &[&str], root: &str| {
+        let lab = Lab::new();
+        cases.iter().fold(&lab, |lab, case| lab.case(&format!("cases/{case}"), "a\n", "a\n"));
+        solvers.iter().fold(&lab, |lab, folder| lab.write(&format!("reference/{folder}/main.py"), "print('a')\n"));
+        column(&lab.judge(&["list", "--cases", root]).exits(0).json()["problems"], "name")
+    };
+    let three = ["hidden", "sum", "total"];
+    assert_eq!(found(&["hidden/1", "sum/1", "total/1"], &three, "cases"), "hidden sum total");
+    assert_eq!(found(&["hidden/1", "sum/1"], &three, "cases/hidden"), "hidden");
+    assert_eq!(found(&["hidden/sample/1", "hidden/secret/1", "sum/1"], &three, "cases"), "hidden sum");
+    assert_eq!(found(&["Data/1", "input/1", "test/1"], &["Data", "input", "test"], "cases"), "Data input test");
+    assert_eq!(found(&["w1/hidden/1", "w1/sum/1"], &["w1/hidden", "w1/sum"], "cases"), "hidden sum");
+    assert_eq!(found(&["w1/hidden/1", "w1/sum/1"], &three, "cases"), "hidden sum");
+
+    assert_eq!(found(&["hidden/1", "sum/1", "total/1"], &[], "cases"), "work");
+    // Solvers that are named after the groups that they pass, and a solver's own unit tests.
+    assert_eq!(found(&["p/sample/1", "p/small/1", "p/large/1"], &["p/small", "p/large"], "cases"), "p");
+    assert_eq!(found(&["p/test/1", "p/large/1"], &["p", "p/test"], "cases"), "p");
+}
+
+#[test]
+fn a_problem_named_like_a_part_is_graded_by_its_own_reference() {
+    let lab = Lab::new();
+    for name in ["hidden", "sum", "total"] {
+        let program = format!("echo {name}");
+        lab.write(&format!("cases/{name}/1.in"), "").script(&format!("reference/{name}/right.sh"), &program);
+        lab.script(&format!("class/s01/{name}.sh"), &program);
+    }
+    assert_eq!(lab.judge(&["grade", "class"]).exits(0).verdicts(), "AC AC AC");
+}
