@@ -5,8 +5,6 @@ mod task;
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
 use self::task::Task;
 use super::folder::ProblemFolder;
 use super::package::Manifest;
@@ -50,14 +48,14 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         manifest.working_file(task.outfile.as_deref())?,
     )?;
     problem.comparison = Comparison::spaced(Spacing::TokenLines);
-    manifest.states(problem, &["input_file", "output_file", "compare", "public", "points"]);
+    manifest.states(problem, &["input_file", "output_file", "compare", "points"]);
 
     let plan = subtasks::Plan::read(&manifest, &task)?;
     for index in 0..plan.count {
         let input = manifest.file(&format!("input/input{index}.txt"))?;
         let answer = Some(manifest.place(&format!("output/output{index}.txt"))?).filter(|path| path.is_file());
-        let public = task.public_testcases.as_ref().is_some_and(|list| is_listed(list, index));
-        problem.cases.push(Case { name: paths::stem(&input).into(), input, answer, public, ..Case::default() });
+        // `public_testcases` is not read: CMS shows the outcomes of those tests, and never their data.
+        problem.cases.push(Case { name: paths::stem(&input).into(), input, answer, ..Case::default() });
     }
     plan.score(problem);
     add_checker(source, &manifest, problem)?;
@@ -72,14 +70,6 @@ fn named(source: &ProblemFolder<'_>, stems: &[&str]) -> Vec<PathBuf> {
         stems.iter().any(|wanted| stem.as_os_str() == *wanted)
     };
     source.files.iter().filter(is_named).cloned().collect()
-}
-
-fn is_listed(list: &Value, index: usize) -> bool {
-    match list {
-        Value::String(text) => text.split(',').map(str::trim).any(|word| word == "all" || word.parse() == Ok(index)),
-        Value::Array(items) => items.iter().any(|item| is_listed(item, index)),
-        number => *number == index,
-    }
 }
 
 /// The source is preferred, as the executable may be for another machine.

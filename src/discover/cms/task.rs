@@ -18,8 +18,7 @@ pub struct Task {
     pub infile: Option<String>,
     #[serde(default = "output_txt")]
     pub outfile: Option<String>,
-    #[serde(alias = "risultati")]
-    pub public_testcases: Option<Value>,
+
     pub total_value: Option<f64>,
     pub output_only: Option<bool>,
     pub task_type: Option<String>,

@@ -20,7 +20,7 @@ fn files_are_the_default_and_tests_share_the_total() {
     let lab = task(settings);
     let ran = judge(&lab, &["cat input.txt >output.txt", "tr 3 9 <input.txt >output.txt", "cat input.txt"]);
     assert_eq!(scores(&ran), "200.0 150.0 0.0");
-    assert_eq!(crate::lab::column(&ran.json()["problems"][0]["cases"], "public"), "true false true false");
+    assert_eq!(crate::lab::column(&ran.json()["problems"][0]["cases"], "public"), "false false false false");
     reads_as_people_save_it(&lab, "task/task.yaml", settings);
 }
 
@@ -71,4 +71,20 @@ fn the_older_form_is_read_and_a_refused_task_does_not_close_the_contest() {
     lab.run(&["run", "echo.sh"]).exits(0).says(&["4 of 4", "limit 2.5 s"]);
     lab.run(&["run", "other.sh"]).exits(2).says(&["output-only"]);
     lab.run(&["list"]).exits(2).says(&["CMS layout", "output-only"]);
+}
+
+#[test]
+fn public_testcases_shows_students_the_outcomes_and_none_of_the_data() {
+    let lab = task(&format!("{STREAMS}public_testcases: all\n"));
+    lab.write("task/input/input3.txt", "271828\n").write("task/output/output3.txt", "314159\n");
+    lab.script("class/s01/echo.sh", RIGHT);
+    let shown = |flags: &[&str]| {
+        let grade = ["grade", "class", "--cases", "task", "--html", "out", "--gradescope", "one.json"];
+        lab.run(&[&grade, flags].concat()).exits(0);
+        ["out/students/s01.html", "one.json"].map(|file| lab.read(file))
+    };
+    for text in shown(&[]) {
+        assert!(text.contains("wrong answer") && !text.contains("271828") && !text.contains("314159"), "{text}");
+    }
+    assert!(shown(&["--public", "input3"]).iter().all(|text| text.contains("314159")));
 }
