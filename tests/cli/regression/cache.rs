@@ -150,3 +150,22 @@ fn it_grades_without_a_writable_cache() {
         assert_eq!(ran.exits(0).says(&["nothing is kept for next time"]).verdicts(), "AC");
     }
 }
+
+#[test]
+fn grading_afresh_again_and_again_does_not_grow_the_cache() {
+    let lab = class();
+    // A reference's answer, a build, a failed build and a failure's evidence are all kept too.
+    lab.write("cases/sum/3.in", "2 2\n").script("reference/sum/right.sh", SUM_SH);
+    lab.write("class/s02/sum.c", SUM_C).write("class/s03/sum.c", "not C").script("class/s04/sum.sh", "echo 3");
+    // Times differ in their number of digits, so records are counted and not bytes.
+    let held_after = |flags: &[&str]| {
+        lab.run(&[&GRADE, flags].concat()).exits(0);
+        lab.run(&[&["verify"], flags].concat()).exits(0);
+        let records = |file: &PathBuf| fs::read_to_string(file).unwrap().lines().count();
+        (files(&lab.cache()).len(), files(&lab.cache().join("results")).iter().map(records).sum::<usize>())
+    };
+    let first = held_after(&[]);
+    assert!(first.1 >= 9, "{first:?}");
+    assert_eq!([held_after(&["--fresh"]), held_after(&["--fresh"])], [first; 2]);
+    assert_eq!(reran(&lab.run(&GRADE)), "");
+}
