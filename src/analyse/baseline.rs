@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::slowdown;
 use crate::model::{
-    CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, ProblemResult, Results, SubmissionResult,
-    Verdict,
+    CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, Fingerprint, Part, ProblemResult, Results,
+    SubmissionResult, Verdict,
 };
 
 /// One submission in one set of results, with what it was judged on.
@@ -235,33 +235,26 @@ fn of_cases(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
 
 /// What differs between two runs of a submission, on one case if that is given.
 fn causes(then: Side<'_>, now: Side<'_>, case: Option<&str>) -> Vec<Cause> {
-    let facts = case.and_then(|case| then.facts.get(case).zip(now.facts.get(case)));
-    let ran = !then.work.cases.is_empty() && !now.work.cases.is_empty();
-    let limits = |side: Side<'_>| {
-        (
-            side.work.time_limit_ms,
-            side.problem.memory_limit_kib,
-            side.problem.output_limit_bytes,
-            side.problem.processes,
-            side.problem.max_timeouts,
-        )
+    let fingerprint = |side: Side<'_>| {
+        let facts = case.and_then(|case| side.facts.get(case));
+        Fingerprint::of_submission(side.work, side.problem)
+            .and(facts.map(|facts| Fingerprint::of_case(facts)).unwrap_or_default())
     };
-    let toolchain = |side: Side<'_>| (side.work.toolchain.clone(), side.work.toolchain_hash);
-    let same_language = then.work.language == now.work.language;
-    let all = [
-        (Cause::Program, then.work.source_hash != now.work.source_hash),
-        (Cause::Input, facts.is_some_and(|(before, after)| before.input_hash != after.input_hash)),
-        (Cause::Answer, facts.is_some_and(|(before, after)| before.answer_hash != after.answer_hash)),
-        (
-            Cause::Limits,
-            ran && (same_language || then.problem.time_limit_ms != now.problem.time_limit_ms)
-                && limits(then) != limits(now),
-        ),
-        (Cause::Checking, ran && then.problem.checking_hash != now.problem.checking_hash),
+    // Another language brings another toolchain and another time factor with it.
+    let comes_with_the_language = |part: &Part| match part {
+        Part::Toolchain | Part::Outside => true,
+        Part::Limits => then.problem.time_limit_ms == now.problem.time_limit_ms,
+        _ => false,
+    };
+    let parts = fingerprint(then).differences(&fingerprint(now)).into_iter();
+    let parts = parts.filter(|part| then.work.language == now.work.language || !comes_with_the_language(part));
+    let ran = !then.work.cases.is_empty() && !now.work.cases.is_empty();
+    let around_the_tests = [
+        (Cause::Limits, ran && then.problem.max_timeouts != now.problem.max_timeouts),
         (Cause::Declaration, then.work.expected != now.work.expected),
-        (Cause::Toolchain, same_language && toolchain(then) != toolchain(now)),
         (Cause::Sandbox, then.results.sandbox != now.results.sandbox),
     ];
-    let causes: Vec<Cause> = all.into_iter().filter_map(|(cause, differs)| differs.then_some(cause)).collect();
-    if causes.is_empty() { vec![Cause::Flaky] } else { causes }
+    let others = around_the_tests.into_iter().filter_map(|(cause, differs)| differs.then_some(cause));
+    let causes: BTreeSet<Cause> = parts.map(Part::cause).chain(others).collect();
+    if causes.is_empty() { vec![Cause::Flaky] } else { causes.into_iter().collect() }
 }

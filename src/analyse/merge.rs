@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::{audit, insight};
 use crate::judge::{Scheme, Skipper, Skipping, expectation};
 use crate::model::{
-    CaseResult, Command, Error, ProblemResult, Result, Results, ShardNotes, ShardPart, SubmissionResult, Verdict,
-    listed,
+    CaseResult, Command, Error, Fingerprint, ProblemResult, Result, Results, ShardNotes, ShardPart, SubmissionResult,
+    Verdict, listed,
 };
 
 pub struct Merged {
@@ -126,12 +126,14 @@ fn absorb_problem(known: &mut ProblemResult, other: &ProblemResult) -> Result<()
     }
     for (case, twin) in known.cases.iter_mut().zip(&other.cases) {
         let alike = (&case.name, case.public, &case.worth) == (&twin.name, twin.public, &twin.worth);
-        if !alike || differ(&case.input_hash, &twin.input_hash) || differ(&case.answer_hash, &twin.answer_hash) {
+        if !alike || !Fingerprint::of_case(case).differences(&Fingerprint::of_case(twin)).is_empty() {
             return Err(format!("other cases ({})", twin.name));
         }
+        let checking_hash = case.checking_hash.or(twin.checking_hash);
         if case.input_hash.is_none() || (case.answer_hash.is_none() && twin.answer_hash.is_some()) {
             case.clone_from(twin);
         }
+        case.checking_hash = checking_hash;
     }
     (known.time_limit_ms, known.checking_hash) =
         (known.time_limit_ms.or(other.time_limit_ms), known.checking_hash.or(other.checking_hash));

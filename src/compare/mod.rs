@@ -1,6 +1,5 @@
 //! Holds an output against an answer, as streams and in constant memory.
 
-pub mod hints;
 mod ordered;
 #[cfg(test)]
 mod plain;

@@ -1,19 +1,11 @@
 //! Whether two tokens agree.
 
-use crate::files::text;
 use crate::model::{Comparison, LetterCase, Numbers, Tolerance};
 
 #[inline]
 pub fn agree(rules: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
     if expected == actual {
         return true;
-    }
-    // Sources are built as UTF-8, so a program prints that even if it and the answer were both saved as CP949.
-    if !rules.binary && std::str::from_utf8(expected).is_err() {
-        let decoded = text::legacy_encoding(expected).decode_without_bom_handling_and_without_replacement(expected);
-        if decoded.is_some_and(|word| agree(rules, word.as_bytes(), actual)) {
-            return true;
-        }
     }
     match rules.tolerance.and_then(|tolerance| Some((tolerance, number(expected)?))) {
         Some((tolerance, value)) => close(&tolerance, value, expected, actual),

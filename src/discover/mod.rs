@@ -130,6 +130,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     own.apply(&mut problem, &config.languages)?;
     search.overrides.apply(&mut problem);
     settings::arrange_cases(&mut problem, &config.defaults, &own, search.overrides)?;
+    settings::apply_encoding(&mut problem, [&own, &config.defaults]);
     settings::check(&problem)?;
     if search.reference.is_none() {
         // A package says which of its programs are solvers.

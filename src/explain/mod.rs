@@ -1,1 +1,7 @@
-//! Why a run failed.
+//! Says why a run failed, where that is sure. Nothing here changes a verdict.
+
+mod output;
+mod run;
+
+pub use output::of_difference;
+pub use run::{InputPlace, of_all_cases, of_run};

@@ -2,50 +2,59 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::model::{Content, Digest, IoContext, Result};
 
-/// How many bytes it takes to recognise an encoding by its mark or its zero bytes.
-const SNIFFED: usize = 64;
+/// How much of a case's file tells whether it is UTF-16, and how much tells its legacy encoding.
+const START: usize = 64;
+const SAMPLE: u64 = 64 << 10;
 
-/// The Unicode encoding that `start` announces, and the length of its mark.
-fn unicode_form(start: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(start).or_else(|| {
-        let (pairs, odd) = start[..start.len().min(SNIFFED)].as_chunks::<2>();
-        let printable = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let all = |text: usize| pairs.iter().all(|pair| printable(pair[text]) && pair[1 - text] == 0);
-        let unmarked = [(UTF_16LE, 0), (UTF_16BE, 1)].into_iter().find(|(_, text)| all(*text));
-        unmarked.filter(|_| pairs.len() > 1 && odd.is_empty()).map(|(encoding, _)| (encoding, 0))
-    })
+/// UTF-16 that has no mark, which the libraries do not recognise.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, odd) = bytes[..bytes.len().min(START)].as_chunks::<2>();
+    let is_text = |at: usize| pairs.iter().all(|pair| matches!(pair[at], b'\t'..=b'~') && pair[1 - at] == 0);
+    [UTF_16LE, UTF_16BE]
+        .into_iter()
+        .zip(0..)
+        .find(|(_, at)| pairs.len() > 1 && odd.is_empty() && is_text(*at))
+        .map(|found| found.0)
 }
 
 /// The likeliest legacy encoding of bytes that are not UTF-8.
 pub fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    // A name or a short comment is too little for statistics, but text in another encoding almost never decodes to
-    // nothing but the everyday Hangul syllables.
-    let everyday_hangul = |pair: &[u8]| matches!(pair, [0xB0..=0xC8, 0xA1..=0xFE]);
-    if bytes.split(u8::is_ascii).all(|run| run.chunks(2).all(everyday_hangul)) {
-        return EUC_KR;
-    }
+    // A Korean word or two are too little for the detector, unless it is told where they come from.
+    let korean =
+        bytes.split(u8::is_ascii).flat_map(|run| run.chunks(2)).all(|pair| matches!(pair, [0xB0..=0xC8, 0xA1..=0xFE]));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    detector.guess(korean.then_some(b"kr"), Utf8Detection::Deny)
 }
 
 /// Decodes a whole file's bytes and drops the mark. Line ends stay as they are.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = match unicode_form(bytes) {
-        Some(form) => form,
-        None if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        None => (legacy_encoding(bytes), 0),
-    };
-    encoding.decode_without_bom_handling(&bytes[mark..]).0
+    let unmarked = || std::str::from_utf8(bytes).map_or_else(|_| legacy_encoding(bytes), |_| UTF_8);
+    unmarked_utf16(bytes).unwrap_or_else(unmarked).decode(bytes).0
+}
+
+/// A sample of a case's file from where it stops being ASCII, if it is not Unicode.
+pub fn legacy_sample(path: &Path) -> Option<Vec<u8>> {
+    let mut text = BufReader::with_capacity(SAMPLE as usize, open(path, Content::Text).ok()?);
+    while let Some(ascii) = text.fill_buf().ok().filter(|ahead| !ahead.is_empty() && ahead.is_ascii()).map(<[u8]>::len)
+    {
+        text.consume(ascii);
+    }
+    let mut sample = Vec::new();
+    text.take(2 * SAMPLE).read_to_end(&mut sample).ok()?;
+    // A sample may end within a character.
+    std::str::from_utf8(&sample).err()?.error_len()?;
+    sample.truncate(memchr::memrchr(b'\n', &sample).map_or(sample.len(), |end| end + 1));
+    Some(sample)
 }
 
 /// Reads a configuration file, or any other small text, with LF line ends.
@@ -55,15 +64,19 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 /// Opens an input or an answer as a stream. Text loses its mark, becomes UTF-8 if it was UTF-16, and has every line
-/// ended by LF. Other encodings pass through, since a program may well echo them.
+/// ended by LF. A legacy encoding passes through unless `content` names it.
 pub fn open(path: &Path, content: Content) -> Result<Box<dyn Read>> {
     let mut file = File::open(path).cannot("read it", path)?;
     if content == Content::Bytes {
         return Ok(Box::new(file));
     }
-    let mut start = Vec::with_capacity(SNIFFED);
-    let short = file.by_ref().take(SNIFFED as u64).read_to_end(&mut start).cannot("read it", path)? < SNIFFED;
-    let (encoding, mark) = unicode_form(&start).unwrap_or((UTF_8, 0));
+    let mut start = Vec::with_capacity(START);
+    let short = file.by_ref().take(START as u64).read_to_end(&mut start).cannot("read it", path)? < START;
+    let unmarked = match content {
+        Content::Encoded(legacy) if legacy_sample(path).is_some() => legacy,
+        _ => unmarked_utf16(&start).unwrap_or(UTF_8),
+    };
+    let (encoding, mark) = Encoding::for_bom(&start).unwrap_or((unmarked, 0));
     let bytes = Cursor::new(start.split_off(mark)).chain(file.take(if short { 0 } else { u64::MAX }));
     Ok(if encoding == UTF_8 {
         Box::new(LineEnds::new(bytes))
@@ -74,6 +87,8 @@ pub fn open(path: &Path, content: Content) -> Result<Box<dyn Read>> {
 
 /// The hash of what [`open`] gives, so that saving a text another way changes nothing.
 pub fn hash_of(path: &Path, content: Content) -> Result<Digest> {
+    // A program may be given a legacy file as it is, so that is not the same as its text in UTF-8.
+    let content = if content == Content::Bytes { content } else { Content::Text };
     Ok(blake3::Hasher::new().update_reader(open(path, content)?).cannot("read it", path)?.finalize().into())
 }
 

@@ -1,16 +1,16 @@
 //! Puts the way that a run ended into a verdict and words. A limit outranks a crash.
 
-use super::Task;
+use super::spec::TestSpec;
 use crate::files::text;
-use crate::model::{Error, Millis, Result, Size, Verdict};
+use crate::model::{Error, Millis, Result, Verdict};
 use crate::sandbox::{Breach, Ends, Exit, Outcome};
 
 const SHOWN_ERRORS: usize = 1200;
 
 /// Nothing, if the run ended well.
-pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<Option<(Verdict, String)>> {
-    let (usage, bounds) = (&outcome.usage, task.bounds(answer_size));
-    let (cpu, limit, memory) = (Millis::from(usage.cpu), task.time_limit, task.problem.limits.memory);
+pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict, String)>> {
+    let (usage, bounds) = (&outcome.usage, spec.bounds());
+    let (cpu, limit, memory) = (Millis::from(usage.cpu), spec.limits.time, spec.limits.memory);
     let crashed = usage.exit != Exit::Status(0);
     Ok(Some(match usage.breach {
         Some(Breach::Denied) => {
@@ -39,7 +39,7 @@ pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<
         Some(Breach::Cpu | Breach::Idle | Breach::Starved) => {
             (Verdict::Tle, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
         }
-        None if crashed && task.program.out_of_memory.iter().any(|phrase| outcome.errors.mentions(phrase)) => {
+        None if crashed && spec.build.out_of_memory.iter().any(|phrase| outcome.errors.mentions(phrase)) => {
             (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
         }
         None if cpu > limit => (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}")),
@@ -47,6 +47,12 @@ pub fn failure(task: &Task<'_>, outcome: &Outcome, answer_size: Size) -> Result<
 
         None => return Ok(None),
     }))
+}
+
+/// An exception that ends one thread leaves the exit status 0, and the output unfinished.
+pub fn lost_a_thread(spec: &TestSpec<'_>, outcome: &Outcome) -> Option<String> {
+    let thrown = spec.build.uncaught.iter().any(|phrase| outcome.errors.mentions(phrase));
+    thrown.then(|| "one of its threads ended with an uncaught exception".to_owned())
 }
 
 /// Other runs can slow a program, and the kernel or a batch system can kill one.

@@ -5,32 +5,24 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use super::Judges;
+use super::spec::TestSpec;
 use crate::files::text;
-use crate::model::{Case, Content, Digest, IoContext, Millis, Problem, Result, Size};
+use crate::model::{Content, IoContext, Millis, Result, RunLimits, Size};
 use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
-use crate::toolchain::Runnable;
 
 const DEFAULT_OUTPUT: Size = Size::mib(64);
 /// A run may go on to this multiple of its limit. If it finishes by then, it is worth timing again alone.
 const GRACE: f64 = 1.5;
 const LEAST_GRACE: Millis = Millis(50.0);
 
-/// One program on one case.
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub problem: &'a Problem,
-    pub case: &'a Case,
-    /// The case's input, wherever it was made.
-    pub input: &'a Path,
-    pub program: &'a Runnable,
-    /// With the language's factor in it.
-    pub time_limit: Millis,
-    pub judges: &'a Judges,
+/// How much is wanted of a run, each with all before it. It never changes a result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    Verdict,
     /// Somebody will read why it failed, so that is worth further work.
-    pub explain: bool,
-    /// Hash the whole output, to tell whether it varies.
-    pub hash_output: bool,
+    Reasons,
+    /// The hash of the whole output, to tell whether it varies.
+    OutputHash,
 }
 
 /// An input as a program gets it.
@@ -40,42 +32,18 @@ pub fn sealed(path: &Path, content: Content) -> Result<OwnedFd> {
     file.seal()
 }
 
-impl Task<'_> {
-    /// Everything besides the program, the input and the answer that can change the result.
-    pub fn conditions(&self) -> Digest {
-        let (problem, limits) = (self.problem, &self.problem.limits);
-        let files = [&problem.working_files().input, &problem.working_files().output]
-            .map(|name| name.as_deref().map(Path::as_os_str));
-        let limits = (self.time_limit, limits.memory, limits.output, limits.processes);
-        // A share of the points carries over to other points. A score that a checker names outright does not.
-        let points = self.case.worth.points;
-        let worth = (
-            points.0 > 0.0,
-            (self.judges.names_scores() || self.case.particulars().score_files.is_some()).then_some(points),
-        );
-        let (own, tools) = (self.case.particulars(), &problem.tools);
-        let checking = (
-            self.judges.identity(),
-            &own.tool_arguments,
-            own.score_files,
-            problem.is_compared(),
-            tools.time,
-            tools.memory,
-        );
-        Digest::of_value(&(limits, self.case.comparison(problem), checking, files, &own.arguments, worth))
-    }
-
-    pub(super) fn bounds(&self, answer_size: Size) -> Bounds {
-        let limits = &self.problem.limits;
-        let output = limits.output.unwrap_or(DEFAULT_OUTPUT.max(answer_size + answer_size));
+impl TestSpec<'_> {
+    pub(super) fn bounds(&self) -> Bounds {
+        let (RunLimits { time, memory, output, processes }, answer) = (self.limits, self.case.answer.size);
+        let output = output.unwrap_or(DEFAULT_OUTPUT.max(answer + answer));
         Bounds {
-            cpu: self.time_limit.times(GRACE).max(Millis(self.time_limit.0 + LEAST_GRACE.0)).duration(),
-            wall: Bounds::wall_for(self.time_limit.duration()),
-            memory: limits.memory + self.program.extra_memory,
-            stack: limits.memory,
+            cpu: time.times(GRACE).max(Millis(time.0 + LEAST_GRACE.0)).duration(),
+            wall: Bounds::wall_for(time.duration()),
+            memory: memory + self.build.extra_memory,
+            stack: memory,
             output,
             scratch: output + DEFAULT_OUTPUT,
-            processes: limits.processes.unwrap_or(self.program.processes),
+            processes: processes.unwrap_or(self.build.processes),
         }
     }
 
@@ -86,23 +54,21 @@ impl Task<'_> {
         stdin: OwnedFd,
         stdout: Option<OwnedFd>,
     ) -> Result<Running<'r>> {
-        let (problem, particulars) = (self.problem, self.case.particulars());
-        let input = problem.working_files().input.as_deref().map(|name| (name, self.input, problem.contents.inputs));
-        let placed = particulars
-            .files
-            .iter()
-            .map(|file| (file.name.as_path(), file.path.as_path(), Content::Bytes))
-            .chain(input);
+        let run = &self.case.run;
+        let input = self.case.input_file().map(|name| (name, run.input.path, run.input.content));
+        let placed =
+            run.files.iter().map(|file| (file.name.as_path(), file.path.as_path(), Content::Bytes)).chain(input);
         for (_, path, _) in placed.clone() {
-            // UTF-16 can grow on its way to UTF-8.
-            bounds.scratch = bounds.scratch + Size(path.metadata().cannot("read it", path)?.len() * 2);
+            // Text can grow on its way to UTF-8.
+            bounds.scratch = bounds.scratch + Size(path.metadata().cannot("read it", path)?.len() * 3);
         }
         let furnish = |scratch: &Scratch| {
             placed.clone().try_for_each(|(name, path, content)| scratch.put(name, text::open(path, content)?))
         };
-        let furnish = (problem.uses_files() || !particulars.files.is_empty()).then_some(&furnish as Furnish<'_>);
-        let arguments: Vec<OsString> = particulars.arguments.iter().map(OsString::from).collect();
-        let launch = self.program.launch(problem.limits.memory);
+        let uses_files = placed.clone().next().is_some() || self.case.output_file().is_some();
+        let furnish = uses_files.then_some(&furnish as Furnish<'_>);
+        let arguments: Vec<OsString> = run.arguments.iter().map(OsString::from).collect();
+        let launch = self.build.launch(self.limits.memory);
         runner.start(Request {
             arguments: &arguments,
             stdin: Some(stdin),
@@ -116,15 +82,15 @@ impl Task<'_> {
     pub(super) fn execute<T>(
         &self,
         runner: &mut Runner,
-        answer_size: Size,
+        detail: Detail,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
-        let bounds = self.bounds(answer_size);
-        let mut running = self.start(runner, bounds, sealed(self.input, self.problem.contents.inputs)?, None)?;
-        if self.hash_output {
+        let (bounds, input) = (self.bounds(), self.case.run.input);
+        let mut running = self.start(runner, bounds, sealed(input.path, input.content)?, None)?;
+        if detail == Detail::OutputHash {
             running.hash_output();
         }
-        let Some(name) = &self.problem.working_files().output else {
+        let Some(name) = self.case.output_file() else {
             let consumed = consume(&mut running)?;
             return Ok((running.finish()?, Some(consumed)));
         };

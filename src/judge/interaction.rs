@@ -12,19 +12,18 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-use super::judges::{BuiltTool, ToolRun, tool_bounds};
-use super::protocol::{Ruling, ToolKind};
+use super::judges::ToolRun;
+use super::protocol::{self, Ruling, ToolKind};
+use super::spec::{Judge, TestSpec};
 use super::transcript::{Speaker, Transcript};
-use super::{Answer, Task, Worker};
+use super::worker::Worker;
 use crate::model::{Error, Result, Verdict};
 use crate::sandbox::{self, Bounds, Breach, Outcome, Running, Stopper};
 
 /// How long an interactor gets to notice that a program which failed has gone.
 const GRACE: Duration = Duration::from_secs(3);
 
-pub struct Exchange {
+pub struct Interaction {
     pub program: Outcome,
     pub interactor: Outcome,
     /// An error is the interactor's failure. There is no ruling if it was stopped after the program had failed.
@@ -32,35 +31,30 @@ pub struct Exchange {
     pub interactor_ended_first: bool,
 }
 
-pub fn interact(worker: &mut Worker, task: &Task<'_>, interactor: &BuiltTool, answer: Answer<'_>) -> Result<Exchange> {
-    let bounds = task.bounds(answer.size);
-    let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + task.problem.tools.time.duration());
+pub fn interact(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>) -> Result<Interaction> {
+    let bounds = spec.bounds();
+    let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + interactor.time.duration());
     loop {
-        let exchange = converse(worker, task, interactor, answer, Bounds { wall, ..bounds }, None)?;
+        let interaction = converse(worker, spec, interactor, Bounds { wall, ..bounds }, None)?;
         // Waiting for a slow or starved interactor is not idling. The program gets more time, until both sides have
         // sat still for most of its own.
-        let kept_waiting = wall.saturating_sub(exchange.interactor.usage.busy) < bounds.wall * 3 / 4;
-        let idle = exchange.program.usage.breach == Some(Breach::Idle) && !matches!(exchange.ruling, Some(Err(_)));
+        let kept_waiting = wall.saturating_sub(interaction.interactor.usage.busy) < bounds.wall * 3 / 4;
+        let idle =
+            interaction.program.usage.breach == Some(Breach::Idle) && !matches!(interaction.ruling, Some(Err(_)));
         if !idle || !kept_waiting || wall == longest {
-            return Ok(exchange);
+            return Ok(interaction);
         }
         wall = longest.min(wall * 3);
     }
 }
 
 /// What the two said to each other, from a second, shorter run with the grader listening in between.
-pub fn replay(
-    worker: &mut Worker,
-    task: &Task<'_>,
-    interactor: &BuiltTool,
-    answer: Answer<'_>,
-    first: &Outcome,
-) -> Option<String> {
-    let (bounds, transcript) = (task.bounds(answer.size), Transcript::default());
+pub fn replay(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>, first: &Outcome) -> Option<String> {
+    let (bounds, transcript) = (spec.bounds(), Transcript::default());
     let brief = Duration::from_millis(500);
     let (cpu, wall) =
         if first.usage.breach.is_some() { (bounds.cpu.min(brief), brief) } else { (bounds.cpu, bounds.wall) };
-    converse(worker, task, interactor, answer, Bounds { cpu, wall, ..bounds }, Some(&transcript)).ok()?;
+    converse(worker, spec, interactor, Bounds { cpu, wall, ..bounds }, Some(&transcript)).ok()?;
     transcript.into_text()
 }
 
@@ -70,12 +64,11 @@ fn piping(error: io::Error) -> Error {
 
 fn converse(
     worker: &mut Worker,
-    task: &Task<'_>,
-    tool: &BuiltTool,
-    answer: Answer<'_>,
+    spec: &TestSpec<'_>,
+    tool: &Judge<'_>,
     bounds: Bounds,
     transcript: Option<&Transcript>,
-) -> Result<Exchange> {
+) -> Result<Interaction> {
     thread::scope(|scope| {
         let connect = |speaker| -> io::Result<(OwnedFd, OwnedFd)> {
             let (reader, writer) = sandbox::pipe()?;
@@ -89,12 +82,12 @@ fn converse(
         let copy = |end: &OwnedFd| end.try_clone().map_err(piping);
 
         // It waits for as long as the program may take, and the program's own limits end that.
-        let own = tool_bounds(&task.problem.tools, &tool.program);
+        let own = tool.bounds();
         let own = Bounds { cpu: own.cpu + bounds.cpu, wall: own.wall + bounds.wall * 10, ..own };
         let (stdin, stdout) = (Some(copy(&interactor_in)?), Some(interactor_out));
-        let run = ToolRun { role: ToolKind::Interactor, bounds: own, answer, output: None, stdin, stdout };
-        let interactor = tool.start(&mut worker.second, task, run)?;
-        let program = task.start(&mut worker.runner, bounds, copy(&program_in)?, Some(copy(&program_out)?))?;
+        let run = ToolRun { kind: ToolKind::Interactor, bounds: own, output: None, stdin, stdout };
+        let interactor = tool.start(&mut worker.second, &spec.case, run)?;
+        let program = spec.start(&mut worker.runner, bounds, copy(&program_in)?, Some(copy(&program_out)?))?;
         let stoppers = [program.stopper()?, interactor.stopper()?];
 
         let (ended, endings) = mpsc::channel();
@@ -106,10 +99,10 @@ fn converse(
             scope.spawn(move || see_out(running, input, |outcome| drop(ended.send((speaker, outcome)))));
         }
         drop(ended);
-        let exchange = referee(&endings, ends, &stoppers, task, tool);
+        let interaction = referee(&endings, ends, &stoppers, spec, tool);
         // However that went, the threads above end only when both runs have.
-        stoppers.iter().filter(|_| exchange.is_err()).for_each(Stopper::stop);
-        exchange
+        stoppers.iter().filter(|_| interaction.is_err()).for_each(Stopper::stop);
+        interaction
     })
 }
 
@@ -117,13 +110,6 @@ fn converse(
 struct ProgramEnds {
     input: OwnedFd,
     output: OwnedFd,
-}
-
-impl ProgramEnds {
-    fn input_has_ended(&self) -> bool {
-        let mut input = [PollFd::new(&self.input, PollFlags::empty())];
-        rustix::io::retry_on_intr(|| poll(&mut input, Some(&Timespec::default()))).is_ok_and(|ready| ready > 0)
-    }
 }
 
 /// Reports one side's end, and reads away whatever the other side still writes to it.
@@ -136,18 +122,18 @@ fn referee(
     endings: &mpsc::Receiver<(Speaker, Result<Outcome>)>,
     ends: ProgramEnds,
     [stop_program, stop_interactor]: &[Stopper; 2],
-    task: &Task<'_>,
-    tool: &BuiltTool,
-) -> Result<Exchange> {
+    spec: &TestSpec<'_>,
+    tool: &Judge<'_>,
+) -> Result<Interaction> {
     let next = || endings.recv().map_err(|_| Error::new("lost track of an interactive run"));
     let (first, outcome) = next()?;
     if first == Speaker::Interactor {
         let interactor = outcome?;
-        let ruling = tool.ruling(task, ToolKind::Interactor, &interactor);
+        let ruling = protocol::ruling(tool, ToolKind::Interactor, &interactor, spec.case.worth.points);
         if !ruling.as_ref().is_ok_and(|ruling| ruling.verdict != Verdict::Wa) {
             stop_program.stop();
         }
-        return Ok(Exchange { program: next()?.1?, interactor, ruling: Some(ruling), interactor_ended_first: true });
+        return Ok(Interaction { program: next()?.1?, interactor, ruling: Some(ruling), interactor_ended_first: true });
     }
 
     let program = outcome?;
@@ -155,18 +141,18 @@ fn referee(
     let failed_by_itself = !program.usage.succeeded() && program.usage.breach != Some(Breach::Idle);
     // An interactor's output closes a moment before its end is reported, and the program may have failed over that.
     let ended_unprompted =
-        (failed_by_itself && ends.input_has_ended()).then(|| endings.recv_timeout(GRACE).ok()).flatten();
+        (failed_by_itself && sandbox::has_no_writer(&ends.input)).then(|| endings.recv_timeout(GRACE).ok()).flatten();
     drop(ends.output);
     let interactor_ended_first = ended_unprompted.is_some();
-    let patience = if failed_by_itself { GRACE } else { task.problem.tools.time.duration().max(GRACE) };
+    let patience = if failed_by_itself { GRACE } else { tool.time.duration().max(GRACE) };
     if let Some((_, interactor)) = ended_unprompted.or_else(|| endings.recv_timeout(patience).ok()) {
         let interactor = interactor?;
-        let ruling = Some(tool.ruling(task, ToolKind::Interactor, &interactor));
-        return Ok(Exchange { program, interactor, ruling, interactor_ended_first });
+        let ruling = Some(protocol::ruling(tool, ToolKind::Interactor, &interactor, spec.case.worth.points));
+        return Ok(Interaction { program, interactor, ruling, interactor_ended_first });
     }
     stop_interactor.stop();
     let hangs = || Err(Error::new("the interactor hangs: it did not end after the program had"));
-    Ok(Exchange {
+    Ok(Interaction {
         program,
         interactor: next()?.1?,
         ruling: (!failed_by_itself).then(hangs),

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::spec::Judge;
 use crate::files::text;
 use crate::model::{Error, Millis, PointScale, Points, Protocol, Result, ScoreFiles, Verdict};
 use crate::sandbox::{Breach, Exit, Outcome};
@@ -36,8 +37,8 @@ pub struct Ruling {
     pub message: Option<String>,
 }
 
-pub fn arguments(protocol: Protocol, role: ToolKind) -> &'static [&'static str] {
-    match (protocol, role) {
+pub fn arguments(protocol: Protocol, kind: ToolKind) -> &'static [&'static str] {
+    match (protocol, kind) {
         (Protocol::Kattis(_), _) => &[INPUT, ANSWER, FEEDBACK],
         (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
         (Protocol::Status, ToolKind::Interactor) => &[INPUT, ANSWER],
@@ -46,12 +47,12 @@ pub fn arguments(protocol: Protocol, role: ToolKind) -> &'static [&'static str] 
 }
 
 /// An error is the tool's failure, and so a judge error. `most` is the case's points.
-pub fn ruling(protocol: Protocol, role: ToolKind, outcome: &Outcome, most: Points) -> Result<Ruling> {
+pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points) -> Result<Ruling> {
     let errors = text::lossless(&outcome.errors.start);
     let read = || {
         let status = ended_well(outcome)?;
-        let crashed = status != 0 && CRASH_MARKS.iter().any(|mark| outcome.errors.mentions(mark));
-        match protocol {
+        let crashed = status != 0 && has_crashed(judge, outcome);
+        match judge.protocol {
             Protocol::Kattis(files) => kattis(status, files, outcome, most),
             Protocol::Cms => cms(status, outcome, &errors, most),
             Protocol::Testlib(_) | Protocol::Status if crashed && !errors.starts_with("wrong ") => {
@@ -62,8 +63,15 @@ pub fn ruling(protocol: Protocol, role: ToolKind, outcome: &Outcome, most: Point
             Protocol::Status => Ok(plain(status == 0, &(text::lossless(&outcome.output) + &errors))),
         }
     };
-    let role = if role == ToolKind::Checker { "checker" } else { "interactor" };
-    read().map_err(|fault| failure(&format!("the {role} {fault}"), outcome))
+    let kind = if kind == ToolKind::Checker { "checker" } else { "interactor" };
+    read().map_err(|fault| failure(&format!("the {kind} {fault}"), outcome))
+}
+
+/// A runtime's report of a crash names a place in the tool's own source. The tool's words, and what it quotes, do not.
+fn has_crashed(judge: &Judge<'_>, outcome: &Outcome) -> bool {
+    let mentions = |phrase: &str| outcome.errors.mentions(phrase);
+    let names = |file: &String| mentions(&format!("{file}:")) || mentions(&format!("{file}\", line "));
+    CRASH_MARKS.into_iter().any(mentions) && judge.build.file_names.iter().any(names)
 }
 
 /// `cause`, and the last words of the tool.

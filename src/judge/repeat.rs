@@ -1,17 +1,17 @@
 //! Runs one case several times, for a steadier time and to expose a program whose output varies.
 
-use super::{Answer, Judged, Task, Worker, judge};
+use super::{Detail, Judged, TestSpec, Worker, judge};
 use crate::model::{Millis, Repeats, Verdict};
 
 /// The first failing run, else the one with the median time.
-pub fn judge_repeatedly(worker: &mut Worker, task: &Task<'_>, answer: Answer<'_>, times: usize) -> Judged {
-    let task = Task { hash_output: times > 1, ..*task };
-    let first = judge(worker, &task, answer);
+pub fn judge_repeatedly(worker: &mut Worker, spec: &TestSpec<'_>, times: usize) -> Judged {
+    let detail = if times > 1 { Detail::OutputHash } else { Detail::Reasons };
+    let first = judge(worker, spec, detail);
     // Repeating a plain time-out would only multiply the wait.
     if times == 1 || first.result.verdict == Verdict::Je || (first.result.verdict == Verdict::Tle && !first.doubtful) {
         return first;
     }
-    let mut runs: Vec<Judged> = [first].into_iter().chain((1..times).map(|_| judge(worker, &task, answer))).collect();
+    let mut runs: Vec<Judged> = [first].into_iter().chain((1..times).map(|_| judge(worker, spec, detail))).collect();
     let varies =
         runs.iter().any(|run| (run.result.verdict, run.whole_output) != (runs[0].result.verdict, runs[0].whole_output));
     let mut by_time: Vec<(Millis, usize)> = runs.iter().map(|run| run.result.cpu_ms).zip(0..).collect();

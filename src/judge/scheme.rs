@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::hints;
+use crate::explain;
 use crate::model::{CaseResult, Group, GroupResult, PassRule, Points, Scoring, SubmissionResult, Verdict, Worth};
 
 /// A problem's groups as a tree, with names resolved.
@@ -71,7 +71,7 @@ impl Scheme {
 
     /// Sets the verdict, the score and the groups from the cases. A skipped case without a score is unfinished work.
     pub fn conclude(&self, submission: &mut SubmissionResult) {
-        hints::of_all_cases(&mut submission.cases);
+        explain::of_all_cases(&mut submission.cases);
         let cases = &submission.cases;
         let unfinished = cases.iter().any(|case| case.score.is_none());
         let decisive = cases.iter().find(|case| case.verdict == Verdict::Je).or_else(|| submission.failures().next());

@@ -25,7 +25,8 @@ pub fn generate<T>(
     files: &[PathBuf],
     mut keep: impl FnMut(&mut dyn Read) -> Result<T>,
 ) -> Result<T> {
-    let (launch, bounds) = (generator.launch(problem.tools.memory), tool_bounds(&problem.tools, generator));
+    let (launch, bounds) =
+        (generator.launch(problem.tools.memory), tool_bounds(problem.tools.time, problem.tools.memory, generator));
     let request = Request::new(&launch, bounds);
     let mut running = runner.start(Request { arguments: &words(arguments), furnish: Some(&|_| Ok(())), ..request })?;
     let printed = keep(&mut running)?;
@@ -56,7 +57,8 @@ pub fn validate(
     arguments: &[String],
     input: &Path,
 ) -> Result<Option<String>> {
-    let (launch, bounds) = (validator.launch(problem.tools.memory), tool_bounds(&problem.tools, validator));
+    let (launch, bounds) =
+        (validator.launch(problem.tools.memory), tool_bounds(problem.tools.time, problem.tools.memory, validator));
     let stdin = Some(sealed(input, problem.contents.inputs)?);
     let outcome = runner.run(Request { arguments: &words(arguments), stdin, ..Request::new(&launch, bounds) })?;
     let last_words =

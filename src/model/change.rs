@@ -47,6 +47,8 @@ pub enum Cause {
     /// What a solver is declared to be.
     Declaration,
     Toolchain,
+    /// A file outside the sources, such as a library's header or an installed package.
+    Dependencies,
     Sandbox,
     /// Cases came or went, or their points changed.
     Scoring,
@@ -84,6 +86,7 @@ impl fmt::Display for Cause {
             Self::Checking => "the comparison or the checker changed",
             Self::Declaration => "its declaration changed",
             Self::Toolchain => "the toolchain changed",
+            Self::Dependencies => "a library or a package that it uses changed",
             Self::Sandbox => "the sandbox tier changed",
             Self::Scoring => "the cases or their points changed",
             Self::Flaky => "nothing changed, so it is flaky",

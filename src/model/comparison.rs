@@ -14,7 +14,7 @@ pub struct Comparison {
     pub first_token_only: bool,
     /// A byte-order mark at the start of the output is passed over.
     pub skips_mark: bool,
-    /// The answer is bytes, so a word of it that is not UTF-8 is not read as text in a legacy encoding.
+    /// The answer is bytes, so it is never read as text in a legacy encoding.
     pub binary: bool,
 }
 

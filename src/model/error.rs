@@ -44,7 +44,7 @@ impl Error {
             ErrorKind::NotFound => Some("check the path"),
             ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Some("check its permissions"),
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Some("free some disk space and run again"),
-            _ if error.raw_os_error() == Some(libc::ELOOP) => Some("remove the link that loops"),
+            _ if reason.contains("levels of symbolic links") => Some("remove the link that loops"),
             _ => None,
         };
         Self { fix: fix.map(String::from), ..Self::at(place, format!("cannot {action}: {reason}")) }

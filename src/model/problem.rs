@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{
@@ -100,11 +101,23 @@ pub struct Limits {
     pub processes: Option<u32>,
 }
 
+/// The limits of one run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct RunLimits {
+    /// With the language's factor in it.
+    pub time: Millis,
+    pub memory: Size,
+    pub output: Option<Size>,
+    pub processes: Option<u32>,
+}
+
 /// How stored inputs or answers are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Content {
     /// Text as people save it: marks, UTF-16 and line ends are put right.
     Text,
+    /// The same, and turned into UTF-8 from this encoding unless it is Unicode already.
+    Encoded(&'static Encoding),
     /// Untouched.
     Bytes,
 }
@@ -237,6 +250,12 @@ impl Problem {
                 ValidatorKind::Grammar(..) => None,
             }))
             .chain(&self.tools.generator)
+    }
+
+    /// The limits of a run in `language`, where the time limit has come to `time`.
+    pub fn run_limits(&self, time: Millis, language: &LanguageId) -> RunLimits {
+        let Limits { memory, output, processes, .. } = self.limits;
+        RunLimits { time: time.times(self.time_factor(language)), memory, output, processes }
     }
 
     pub fn time_factor(&self, language: &LanguageId) -> f64 {

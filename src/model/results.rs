@@ -103,6 +103,12 @@ pub struct CaseFacts {
     pub public: bool,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
+    /// Of how a program gets this case: its arguments, its files and their encoding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup_hash: Option<Digest>,
+    /// Of all that decides whether a run of this case is right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checking_hash: Option<Digest>,
     /// The start of the input. It ends in `…` if there is more.
     pub input_preview: String,
     #[serde(default)]
@@ -136,6 +142,9 @@ pub struct SubmissionResult {
     /// Of the toolchain's full version and the language's commands.
     #[serde(default)]
     pub toolchain_hash: Option<Digest>,
+    /// Of the files outside its sources that it depends on, such as a library's headers and installed packages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside_hash: Option<Digest>,
     pub verdict: Verdict,
     /// Null for `JE`, `MISSING` and `REVIEW`, for unfinished work, and under `--case`.
     pub score: Option<Points>,

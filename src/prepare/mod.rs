@@ -1,11 +1,13 @@
 //! Supplies what a problem lacks until something has run: answers, the reference's times, a derived time limit.
 
+mod judges;
 mod outputs;
 mod pace;
 mod prepared_case;
 mod programs;
 mod validation;
 
+pub use judges::Judges;
 pub use pace::{reference_warnings, time_limit};
 pub use prepared_case::{PreparedCase, failure_of, reference_time_limit};
 pub use programs::{OwnProgram, ProblemPrograms, build, explain};

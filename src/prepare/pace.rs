@@ -3,11 +3,11 @@
 use super::{PreparedCase, ProblemPrograms};
 use crate::model::{Error, Millis, Problem, Result, TimeLimit, counted};
 
-/// The problem's time limit. A derived one needs the prepared_cases of all its cases.
+/// The problem's time limit. A derived one needs all its cases prepared.
 pub fn time_limit<'a>(
     problem: &Problem,
     programs: &ProblemPrograms,
-    prepared_cases: impl Iterator<Item = &'a PreparedCase>,
+    cases: impl Iterator<Item = &'a PreparedCase>,
 ) -> Result<Millis> {
     let (factor, step) = match problem.limits.time {
         TimeLimit::Fixed(limit) => return Ok(limit),
@@ -20,12 +20,12 @@ pub fn time_limit<'a>(
         );
     }
     let mut slowest = Millis(0.0);
-    for prepared_case in prepared_cases {
-        let notes = prepared_case.notes();
+    for case in cases {
+        let notes = case.notes();
         if let Some(failure) = notes.reference_failure.as_ref().or(notes.obstacle.as_ref()) {
             return Err(Error::clone(failure).within(context));
         }
-        slowest = slowest.max(prepared_case.pace);
+        slowest = slowest.max(case.pace);
     }
     Ok(step.times((slowest.0 * factor / step.0).ceil().max(1.0)))
 }
@@ -34,15 +34,14 @@ pub fn time_limit<'a>(
 pub fn reference_warnings<'a>(
     problem: &Problem,
     programs: &ProblemPrograms,
-    prepared_cases: impl Iterator<Item = &'a PreparedCase> + Clone,
+    cases: impl Iterator<Item = &'a PreparedCase> + Clone,
 ) -> Vec<String> {
-    let mut failures =
-        prepared_cases.clone().filter_map(|prepared_case| prepared_case.notes().reference_failure.as_deref());
+    let mut failures = cases.clone().filter_map(|case| case.notes().reference_failure.as_deref());
     let failed = failures.next().map(|first| match (failures.count(), &programs.reference) {
         (0, _) | (_, Some(Err(_))) => format!("{}: {}", problem.name, first.one_line()),
         (more, _) => format!("{}: {} (and it fails {} more)", problem.name, first.one_line(), counted(more, "case")),
     });
-    let slowest = prepared_cases.filter_map(|prepared_case| prepared_case.reference_cpu).fold(Millis(0.0), Millis::max);
+    let slowest = cases.filter_map(|case| case.reference_cpu).fold(Millis(0.0), Millis::max);
     let slow = match (problem.limits.time, &programs.reference) {
         (TimeLimit::Fixed(limit), Some(Ok(solver)))
             if slowest > limit.times(problem.time_factor(&solver.program.language)) =>

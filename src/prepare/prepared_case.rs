@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use super::outputs;
 use super::programs::{OwnProgram, StoredRun};
-use super::{Preparation, ProblemPrograms};
+use super::{Judges, Preparation, ProblemPrograms};
 use crate::files::text::{self, hash_of};
-use crate::judge::{self, Answer, Task, Worker, tools};
+use crate::judge::spec::{CaseSpec, Data};
+use crate::judge::{self, Detail, TestSpec, Worker, tools};
 use crate::model::{
-    Case, CaseFacts, CaseResult, Content, Digest, Error, IoContext, Millis, Problem, Recipe, Result, Size, TimeLimit,
-    Verdict,
+    Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Millis, Part, Problem, Recipe, Result,
+    Size, TimeLimit, Verdict,
 };
 
 const PREVIEW: usize = 240;
@@ -66,11 +67,11 @@ impl PreparedCase {
         preparation: Preparation<'_>,
         worker: &mut Worker,
     ) -> Self {
-        let mut prepared_case = Self::default();
-        if let Err(obstacle) = prepared_case.fill(Job { problem, case, programs, preparation }, worker) {
-            prepared_case.note().obstacle = Some(Box::new(obstacle));
+        let mut prepared = Self::default();
+        if let Err(obstacle) = prepared.fill(Job { problem, case, programs, preparation }, worker) {
+            prepared.note().obstacle = Some(Box::new(obstacle));
         }
-        prepared_case
+        prepared
     }
 
     pub fn notes(&self) -> &Notes {
@@ -97,19 +98,42 @@ impl PreparedCase {
         self.notes().made_input.as_deref().unwrap_or(&case.input)
     }
 
+    /// The case as a part of a test, or why no program can be judged on it.
+    pub fn spec<'a>(&'a self, problem: &'a Problem, case: &'a Case, judges: &'a Judges) -> Result<CaseSpec<'a>> {
+        self.answer(problem, case).map(|_| self.spec_so_far(problem, case, judges))
+    }
+
     /// The answer, or why no program can be judged on this case.
-    pub fn answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Result<Answer<'a>> {
+    pub fn answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Result<Data<'a>> {
         match &self.notes().obstacle {
             Some(obstacle) => Err(Error::clone(obstacle)),
             None => self.known_answer(problem, case).ok_or_else(|| Error::at(&case.input, "has no answer")),
         }
     }
 
-    fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Answer<'a>> {
+    fn spec_so_far<'a>(&'a self, problem: &'a Problem, case: &'a Case, judges: &'a Judges) -> CaseSpec<'a> {
+        let input = Data {
+            path: self.input(case),
+            content: problem.contents.inputs,
+            size: self.input_size,
+            hash: self.input_hash,
+        };
+        judges.case_spec(problem, case, input, self.known_answer(problem, case).unwrap_or(Data::empty()))
+    }
+
+    /// As much of it as is known. Without the problem's judges, that leaves out the checks.
+    pub fn fingerprint(&self, problem: &Problem, case: &Case, judges: Option<&Judges>) -> Fingerprint {
+        let fingerprint =
+            self.spec_so_far(problem, case, judges.unwrap_or(&Judges::default())).fingerprint().unwrap_or_default();
+        if judges.is_some() || !problem.has_judges() { fingerprint } else { fingerprint.without(Part::Checks) }
+    }
+
+    fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Data<'a>> {
         let stored = case.answer.as_deref().map(|path| (path, problem.contents.answers));
         let file = stored.or(self.notes().made_answer.as_deref().map(|path| (path, Content::Bytes)));
         let needs_none = problem.checkers().is_empty() && !problem.is_compared();
-        file.map(|(path, content)| Answer { path, content, size: self.answer_size }).or(needs_none.then(Answer::empty))
+        file.map(|(path, content)| Data { path, content, size: self.answer_size, hash: self.answer_hash })
+            .or(needs_none.then(Data::empty))
     }
 
     fn fill(&mut self, job: Job<'_>, worker: &mut Worker) -> Result<()> {
@@ -130,11 +154,10 @@ impl PreparedCase {
             self.answer_hash =
                 case.answer.as_deref().map(|path| hash_of(path, problem.contents.answers)).transpose()?;
         }
-        let mut complaints = programs
-            .checks
-            .iter()
-            .flatten()
-            .map(|check| check.complaint(&mut worker.runner, problem, case, self.input(case), self.input_hash));
+        let mut complaints =
+            programs.validators.iter().flatten().map(|validator| {
+                validator.complaint(&mut worker.runner, problem, case, self.input(case), self.input_hash)
+            });
         if let Some(fault) = complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))) {
             self.note().invalid = Some(fault);
         }
@@ -178,58 +201,38 @@ impl PreparedCase {
     fn run(&self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<StoredRun> {
         let Job { problem, case, programs, preparation: Preparation { cache, .. } } = job;
         let (judges, program) = (programs.judges.as_ref().map_err(Error::clone)?, &solver.program);
-        let time_limit = reference_time_limit(problem).times(problem.time_factor(&program.language));
-        let task = Task {
-            problem,
-            case,
-            judges,
-            input: self.input(case),
-            program,
-            time_limit,
-            explain: false,
-            hash_output: false,
-        };
-        let key = self.key(&task)?;
+        let limits = problem.run_limits(reference_time_limit(problem), &program.language);
+        let spec = TestSpec { build: program, limits, case: self.spec_so_far(problem, case, judges) };
+        let key = spec.fingerprint()?.key();
         if let Some(run) =
             solver.runs.get(key).filter(|run| run.output.is_none_or(|hash| outputs::is_intact(cache, hash)))
         {
             return Ok(StoredRun { result: CaseResult { name: case.name.clone(), ..run.result.clone() }, ..*run });
         }
         let mut output = None;
-        let judged = match self.known_answer(problem, case) {
-            Some(answer) => judge::judge(worker, &task, answer),
+        let mut attempt = || match self.known_answer(problem, case) {
+            Some(_) => judge::judge(worker, &spec, Detail::Verdict),
             None => {
-                judge::produce(worker, &task, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash)))
+                judge::produce(worker, &spec, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash)))
             }
         };
+        // It may have been killed from outside.
+        let judged = Some(attempt())
+            .filter(|judged| !judged.doubtful || judged.result.verdict != Verdict::Re)
+            .unwrap_or_else(attempt);
         let run = StoredRun {
             output: output.filter(|_| matches!(judged.result.verdict, Verdict::Ac | Verdict::Pc)),
             result: judged.result,
         };
-        if !matches!(run.result.verdict, Verdict::Tle | Verdict::Je) {
+        if !judged.doubtful && !matches!(run.result.verdict, Verdict::Tle | Verdict::Je) {
             solver.runs.append(key, &run);
         }
         Ok(run)
     }
 
-    /// Everything but the program that can change the result of a task on this case. It takes the fingerprints.
-    pub fn key(&self, task: &Task<'_>) -> Result<Digest> {
-        let files = task
-            .case
-            .particulars()
-            .files
-            .iter()
-            .map(|file| Ok((file.name.as_os_str(), hash_of(&file.path, Content::Bytes)?)));
-        Ok(Digest::of_value(&(
-            self.input_hash,
-            self.answer_hash,
-            task.conditions(),
-            files.collect::<Result<Vec<_>>>()?,
-        )))
-    }
-
     /// What the results say of the case.
-    pub fn facts(&self, problem: &Problem, case: &Case) -> CaseFacts {
+    pub fn facts(&self, problem: &Problem, case: &Case, judges: Option<&Judges>) -> CaseFacts {
+        let fingerprint = self.fingerprint(problem, case, judges);
         let mut start = Vec::new();
         if let Ok(input) = text::open(self.input(case), problem.contents.inputs) {
             input.take(PREVIEW as u64 + 1).read_to_end(&mut start).ok();
@@ -239,6 +242,8 @@ impl PreparedCase {
             public: case.public,
             input_hash: self.input_hash,
             answer_hash: self.answer_hash,
+            setup_hash: fingerprint.get(Part::Setup),
+            checking_hash: fingerprint.get(Part::Checks),
             input_preview: text::clip(&start, PREVIEW),
             input_bytes: self.input_size.0,
             answer_from_reference: self.notes().made_answer.is_some(),

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Preparation;
+use super::judges::{BuiltTool, Judges};
 use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::judge::{BuiltTool, Judges};
 use crate::model::{CaseResult, Digest, Error, Include, Problem, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable, Sources};
@@ -22,7 +22,7 @@ pub struct ProblemPrograms {
     pub(super) pacers: Vec<Result<OwnProgram>>,
     pub(super) generators: HashMap<Program, Result<OwnProgram>>,
     /// The validators, if inputs are to be validated.
-    pub checks: Vec<Result<InputValidator, BuildError>>,
+    pub validators: Vec<Result<InputValidator, BuildError>>,
 }
 
 /// One of the problem's own programs, with its stored runs.
@@ -60,7 +60,7 @@ impl ProblemPrograms {
         let mut built = |role: &str, tool: &Tool| {
             let program =
                 build(&tool.program, &[], preparation, runner).map_err(|error| explain(role, &tool.program, error))?;
-            Ok(BuiltTool { tool: tool.clone(), program })
+            Ok(BuiltTool { tool: tool.clone(), build: program })
         };
         let checkers: Result<Vec<BuiltTool>> =
             problem.checkers().iter().map(|tool| built("the checker", tool)).collect();
@@ -77,7 +77,7 @@ impl ProblemPrograms {
             generators.entry(program.clone()).or_insert_with(built);
         }
         let validators = problem.tools.validators.iter().filter(|_| preparation.purpose.validates_inputs());
-        let checks = validators.map(|validator| InputValidator::of(validator, preparation, runner)).collect();
+        let validators = validators.map(|validator| InputValidator::of(validator, preparation, runner)).collect();
         let (reference, chosen) = reference(problem, preparation, runner).unzip();
 
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
@@ -89,7 +89,7 @@ impl ProblemPrograms {
                 Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
                 built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
             });
-        Self { judges, reference, pacers: pacers.collect(), generators, checks }
+        Self { judges, reference, pacers: pacers.collect(), generators, validators }
     }
 }
 

@@ -25,7 +25,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use input::MemoryFile;
-pub use runner::{Runner, pipe};
+pub use runner::{Runner, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};
 pub use scratch::Scratch;
 

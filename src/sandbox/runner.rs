@@ -114,6 +114,13 @@ pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok((reader.into(), writer.into()))
 }
 
+/// Whether every writing end of a pipe has been closed.
+pub fn has_no_writer(reader: &OwnedFd) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let mut watched = [PollFd::new(reader, PollFlags::empty())];
+    rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Timespec::default()))).is_ok_and(|ready| ready > 0)
+}
+
 fn spawn_for(request: &Request<'_>) -> Spawn {
     let launch = request.launch;
     let (mut command, mut environment) = (Vec::new(), Vec::new());

@@ -3,30 +3,29 @@
 use super::submission::SubmissionState;
 use super::{Plan, ProblemState, shard};
 use crate::model::{
-    Command, Digest, OriginKind, ProblemResult, Results, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier,
-    Verdict, Work, listed,
+    Command, OriginKind, ProblemResult, Results, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier, Verdict, Work,
+    listed,
 };
 use crate::prepare::{self, PreparedCase};
 use crate::sandbox::interrupt;
 use crate::toolchain::BuildError;
 
 pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<SubmissionState<'_>>) -> Results {
-    let finished = submissions.iter().all(|entrant| entrant.finished) && !interrupt::requested();
-    let piece = |entrant: &SubmissionState<'_>| ShardPart {
-        expectation: entrant.submission.expectation.clone().filter(|_| entrant.is_split()),
-        ..entrant.piece.clone()
+    let finished = submissions.iter().all(|state| state.finished) && !interrupt::requested();
+    let part = |state: &SubmissionState<'_>| ShardPart {
+        expectation: state.submission.expectation.clone().filter(|_| state.is_split()),
+        ..state.part.clone()
     };
     let notes = |shard| ShardNotes {
         shard,
         finished,
         plan: shard::plan_digest(plan),
-        pieces: submissions.iter().map(piece).collect(),
+        pieces: submissions.iter().map(part).collect(),
     };
     let shard = plan.shard.map(notes);
-    let submissions: Vec<SubmissionResult> =
-        submissions.into_iter().map(|entrant| of_submission(entrant, plan)).collect();
+    let submissions: Vec<SubmissionResult> = submissions.into_iter().map(|state| of_submission(state, plan)).collect();
     let problems: Vec<ProblemResult> = states.iter().map(|state| of_problem(state, &submissions, plan)).collect();
-    let equipped = states
+    let assembled = states
         .iter()
         .filter(|_| plan.purpose().command() != Command::Verify)
         .filter_map(|state| Some((state, state.programs.get()?)));
@@ -50,7 +49,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
         authors: Vec::new(),
         insights: Vec::new(),
         unmatched: Vec::new(),
-        warnings: equipped
+        warnings: assembled
             .flat_map(|(state, programs)| prepare::reference_warnings(state.problem, programs, state.prepared()))
             .chain(skipped.map(|(error, _)| format!("skipped: {error}")))
             .chain(varying)
@@ -58,13 +57,13 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
     }
 }
 
-fn of_submission(mut entrant: SubmissionState<'_>, plan: &Plan<'_>) -> SubmissionResult {
-    if !entrant.finished {
-        entrant.conclude();
+fn of_submission(mut state: SubmissionState<'_>, plan: &Plan<'_>) -> SubmissionResult {
+    if !state.finished {
+        state.conclude();
     }
-    let (split, mut result) = (entrant.is_split(), entrant.result);
+    let (split, mut result) = (state.is_split(), state.result);
     if split {
-        result.cases = result.cases.drain(entrant.piece.cases).collect();
+        result.cases = result.cases.drain(state.part.cases).collect();
     }
     if plan.is_filtered() {
         result.drop_scores();
@@ -73,7 +72,7 @@ fn of_submission(mut entrant: SubmissionState<'_>, plan: &Plan<'_>) -> Submissio
 }
 
 fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: &Plan<'_>) -> ProblemResult {
-    let problem = state.problem;
+    let (problem, judges) = (state.problem, state.judges().ok());
     let own: Vec<&SubmissionResult> =
         submissions.iter().filter(|submission| submission.problem == problem.name).collect();
     let failed = |case: usize| {
@@ -97,11 +96,10 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
             }
         };
         let stand_in = prepared_case.get().is_none().then(unprepared).unwrap_or_default();
-        prepared_case.get().unwrap_or(&stand_in).facts(problem, case)
+        prepared_case.get().unwrap_or(&stand_in).facts(problem, case, judges)
     });
     let reference = state.programs.get().and_then(|programs| programs.reference.as_ref()?.as_ref().ok());
-    let files = [&problem.working_files().input, &problem.working_files().output]
-        .map(|name| name.as_deref().map(std::path::Path::as_os_str));
+
     ProblemResult {
         name: problem.name.clone(),
         title: problem.names.title.clone(),
@@ -111,10 +109,7 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         output_limit_bytes: problem.limits.output.map(|size| size.0),
         processes: problem.limits.processes,
         time_factors: problem.limits.time_factors.clone(),
-        checking_hash: state
-            .judges()
-            .ok()
-            .map(|judges| Digest::of_value(&(problem.comparison, judges.source_hash(), files))),
+        checking_hash: judges.map(|judges| judges.shared_hash(problem)),
         reference_hash: reference.map(|reference| reference.program.source_hash),
         max_timeouts: problem.limits.max_timeouts,
         reference: reference.map(|reference| reference.name.clone()),
@@ -148,8 +143,12 @@ fn input_faults(state: &ProblemState<'_>, plan: &Plan<'_>) -> Vec<String> {
 
 /// Why each cannot be used, and whether that is for lack of a toolchain.
 fn unusable_validators<'a>(state: &'a ProblemState<'_>) -> impl Iterator<Item = (String, bool)> + use<'a> {
-    let errors =
-        state.programs.get().into_iter().flat_map(|programs| &programs.checks).filter_map(|check| check.as_ref().err());
+    let errors = state
+        .programs
+        .get()
+        .into_iter()
+        .flat_map(|programs| &programs.validators)
+        .filter_map(|check| check.as_ref().err());
     errors.map(|error| (error.to_error().one_line(), matches!(error, BuildError::Unavailable(_))))
 }
 

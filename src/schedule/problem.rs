@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::judge::{Judges, Scheme};
+use crate::judge::Scheme;
 use crate::model::{Error, Millis, Problem, Result, TimeLimit};
-use crate::prepare::{self, PreparedCase, ProblemPrograms};
+use crate::prepare::{self, Judges, PreparedCase, ProblemPrograms};
 
 pub struct ProblemState<'a> {
     pub problem: &'a Problem,

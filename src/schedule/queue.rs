@@ -17,7 +17,7 @@ pub struct Queue<'a> {
     listener: Listener<'a>,
     submissions: Vec<SubmissionState<'a>>,
     /// Problems whose own programs are still to be built.
-    to_equip: VecDeque<usize>,
+    to_assemble: VecDeque<usize>,
     /// Their tools, which come first, and how many of each problem's are unbuilt.
     tools_to_build: VecDeque<(usize, &'a Program)>,
     unbuilt_tools: Vec<usize>,
@@ -26,9 +26,9 @@ pub struct Queue<'a> {
     /// For each problem, how many cases are not prepared yet.
     unprepared: Vec<usize>,
     to_build: VecDeque<usize>,
-    /// Lanes with cases to hand out.
+    /// Submissions with cases to hand out.
     active: VecDeque<usize>,
-    /// Lanes that wait for a run to be timed again alone.
+    /// Submissions that wait for a run to be timed again alone.
     held_up: BTreeSet<usize>,
     running: usize,
     /// The one running job has the machine to itself.
@@ -48,9 +48,9 @@ impl<'a> Queue<'a> {
             .map(|(place, cases)| SubmissionState::new(place, cases, states, plan))
             .collect();
         let to_build: VecDeque<usize> = (0..submissions.len())
-            .filter(|&entrant| !matches!(submissions[entrant].submission.work, Work::Settled(..)))
+            .filter(|&index| !matches!(submissions[index].submission.work, Work::Settled(..)))
             .collect();
-        let used: BTreeSet<usize> = to_build.iter().map(|&entrant| submissions[entrant].submission.problem).collect();
+        let used: BTreeSet<usize> = to_build.iter().map(|&index| submissions[index].submission.problem).collect();
         // A problem that no shard has work on falls to the first.
         let spoken_for: BTreeSet<usize> = plan.submissions.iter().map(|submission| submission.problem).collect();
         let left_to_us = |problem: &usize| {
@@ -62,9 +62,9 @@ impl<'a> Queue<'a> {
             plan,
             states,
             listener,
-            total: submissions.iter().map(|entrant| entrant.piece.cases.len()).sum(),
+            total: submissions.iter().map(|state| state.part.cases.len()).sum(),
             submissions,
-            to_equip: (0..states.len())
+            to_assemble: (0..states.len())
                 .filter(|problem| left_to_us(problem) || used.contains(problem))
                 .filter(|&problem| !states[problem].prepared_cases.is_empty())
                 .collect(),
@@ -82,7 +82,7 @@ impl<'a> Queue<'a> {
             idle: 0,
             abandoned: false,
         };
-        queue.to_equip.retain(|&problem| {
+        queue.to_assemble.retain(|&problem| {
             let tools = ProblemPrograms::tools_of(states[problem].problem, plan.preparation);
             queue.unbuilt_tools[problem] = tools.len();
             queue.tools_to_build.extend(tools.iter().map(|&tool| (problem, tool)));
@@ -90,7 +90,7 @@ impl<'a> Queue<'a> {
         });
         for index in 0..queue.submissions.len() {
             if let Work::Settled(verdict, message) = &queue.submissions[index].submission.work {
-                queue.advance(index, |entrant| entrant.end_with(*verdict, message.clone()));
+                queue.advance(index, |state| state.end_with(*verdict, message.clone()));
             }
         }
         listener(Event::Progress { done: queue.done, total: queue.total });
@@ -111,7 +111,7 @@ impl<'a> Queue<'a> {
         }
         // Builds are the longest jobs, so they go early, but not so far ahead that no result comes in.
         let build_first = self.active.len() < 2 * self.plan.jobs;
-        let job = (self.to_equip.pop_front().map(Job::Equip))
+        let job = (self.to_assemble.pop_front().map(Job::BuildPrograms))
             .or_else(|| {
                 self.tools_to_build
                     .pop_front()
@@ -127,9 +127,7 @@ impl<'a> Queue<'a> {
     }
 
     fn take_build(&mut self) -> Option<Job> {
-        self.to_build
-            .pop_front()
-            .map(|entrant| Job::Build { entrant, submission: self.submissions[entrant].piece.place })
+        self.to_build.pop_front().map(|index| Job::Build { index, place: self.submissions[index].part.place })
     }
 
     fn take_preparation(&mut self) -> Option<Job> {
@@ -142,18 +140,18 @@ impl<'a> Queue<'a> {
 
     fn take_case(&mut self) -> Option<Job> {
         let mut place = 0;
-        while let Some(&entrant) = self.active.get(place) {
-            let case = self.advance(entrant, SubmissionState::take);
-            if self.submissions[entrant].all_handed_out() {
+        while let Some(&index) = self.active.get(place) {
+            let case = self.advance(index, SubmissionState::take);
+            if self.submissions[index].all_handed_out() {
                 self.active.remove(place);
             } else {
                 place += 1;
             }
             if let Some(case) = case {
                 return Some(Job::Judge {
-                    entrant,
+                    index,
                     case,
-                    program: Arc::clone(self.submissions[entrant].program.as_ref()?),
+                    program: Arc::clone(self.submissions[index].program.as_ref()?),
                     again: false,
                 });
             }
@@ -163,15 +161,10 @@ impl<'a> Queue<'a> {
 
     /// Parallel runs slow each other through the caches, so a narrow miss runs again when nothing else does.
     fn take_late_case(&mut self) -> Option<Job> {
-        let entrant = (self.running == 0).then(|| self.held_up.pop_first())??;
-        let case = self.advance(entrant, SubmissionState::take_late)?;
+        let index = (self.running == 0).then(|| self.held_up.pop_first())??;
+        let case = self.advance(index, SubmissionState::take_late)?;
         self.alone = true;
-        Some(Job::Judge {
-            entrant,
-            case,
-            program: Arc::clone(self.submissions[entrant].program.as_ref()?),
-            again: true,
-        })
+        Some(Job::Judge { index, case, program: Arc::clone(self.submissions[index].program.as_ref()?), again: true })
     }
 
     pub fn finish(&mut self, done: Done) {
@@ -180,9 +173,9 @@ impl<'a> Queue<'a> {
         match done {
             Done::ToolBuilt { problem } => {
                 self.unbuilt_tools[problem] -= 1;
-                self.to_equip.extend((self.unbuilt_tools[problem] == 0).then_some(problem));
+                self.to_assemble.extend((self.unbuilt_tools[problem] == 0).then_some(problem));
             }
-            Done::Equipped { problem, programs } => {
+            Done::ProgramsBuilt { problem, programs } => {
                 self.states[problem].programs.get_or_init(|| *programs);
                 self.to_prepare.push_back((problem, 0));
             }
@@ -193,15 +186,15 @@ impl<'a> Queue<'a> {
                     self.states[problem].derive_time_limit();
                 }
             }
-            Done::Built { entrant, built } => self.start(entrant, built),
-            Done::Judged { entrant, case, judged } => {
-                let expected_to_pass = self.submissions[entrant]
+            Done::Built { index, built } => self.start(index, built),
+            Done::Judged { index, case, judged } => {
+                let expected_to_pass = self.submissions[index]
                     .submission
                     .expectation
                     .as_ref()
                     .is_none_or(|expectation| expectation.is_correct());
                 self.failed |= expected_to_pass && judged.result.verdict != Verdict::Ac && judged.is_final();
-                self.advance(entrant, |entrant| entrant.record(case, judged));
+                self.advance(index, |state| state.record(case, judged));
             }
         }
     }
@@ -211,54 +204,48 @@ impl<'a> Queue<'a> {
         if built.program.is_ok() {
             self.active.push_back(index);
         }
-        self.advance(index, |entrant| {
-            (entrant.result.language, entrant.result.source_hash) = built.identity.unzip();
-            entrant.result.sources = built.sources;
-            (entrant.result.toolchain, entrant.result.toolchain_hash) = built.toolchain;
+        self.advance(index, |state| {
+            (state.result.language, state.result.source_hash) = built.identity.unzip();
+            state.result.sources = built.sources;
+            (state.result.toolchain, state.result.toolchain_hash) = built.toolchain;
             match built.program {
-                Ok(program) => entrant.start(program),
-                Err(BuildError::Compile(errors)) => entrant.fail_to_compile(&errors, built.hint),
+                Ok(program) => state.start(program),
+                Err(BuildError::Compile(errors)) => state.fail_to_compile(&errors, built.hint),
                 Err(BuildError::Unavailable(error)) if skip_unavailable => {
-                    entrant.end_with(Verdict::Skip, Some(error.one_line()))
+                    state.end_with(Verdict::Skip, Some(error.one_line()))
                 }
                 Err(BuildError::Unavailable(error) | BuildError::Ours(error)) => {
-                    entrant.end_with(Verdict::Je, Some(error.one_line()))
+                    state.end_with(Verdict::Je, Some(error.one_line()))
                 }
             }
         });
     }
 
-    /// Changes a entrant, and keeps the books and the listener up to date.
+    /// Changes a submission, and keeps the books and the listener up to date.
     fn advance<T>(&mut self, index: usize, change: impl FnOnce(&mut SubmissionState<'a>) -> T) -> T {
-        let entrant = &mut self.submissions[index];
-        let before = entrant.progress();
-        let changed = change(entrant);
-        if entrant.is_held_up() {
+        let state = &mut self.submissions[index];
+        let before = state.progress();
+        let changed = change(state);
+        if state.is_held_up() {
             self.held_up.insert(index);
         }
-        if entrant.is_settled() && !entrant.finished {
-            entrant.conclude();
-            entrant.finished = true;
-            let skipped = entrant.result.verdict == Verdict::Skip;
-            if let Some(declared) = entrant.submission.expectation.as_ref().filter(|_| !skipped && !entrant.is_split())
-            {
-                expectation::record(
-                    declared,
-                    &entrant.state.problem.groups,
-                    &mut entrant.result,
-                    self.plan.is_filtered(),
-                );
+        if state.is_settled() && !state.finished {
+            state.conclude();
+            state.finished = true;
+            let skipped = state.result.verdict == Verdict::Skip;
+            if let Some(declared) = state.submission.expectation.as_ref().filter(|_| !skipped && !state.is_split()) {
+                expectation::record(declared, &state.state.problem.groups, &mut state.result, self.plan.is_filtered());
             }
             // A known-bad solver that is split cannot be told from a failure here.
-            self.failed |= !entrant.is_split()
-                && !entrant
+            self.failed |= !state.is_split()
+                && !state
                     .result
                     .as_expected
-                    .unwrap_or(matches!(entrant.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
-            (self.listener)(Event::Finished(&entrant.result));
+                    .unwrap_or(matches!(state.result.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing));
+            (self.listener)(Event::Finished(&state.result));
         }
-        if entrant.progress() != before {
-            self.done = self.done + entrant.progress() - before;
+        if state.progress() != before {
+            self.done = self.done + state.progress() - before;
             (self.listener)(Event::Progress { done: self.done, total: self.total });
         }
         changed

@@ -18,13 +18,13 @@ pub fn share(plan: &Plan<'_>) -> Vec<(usize, Range<usize>)> {
     let total: usize = runs.clone().sum();
     let (from, to) = ((index - 1) * total / count, index * total / count);
     let mut start = 0;
-    let piece = |(place, length): (usize, usize)| {
+    let part = |(place, length): (usize, usize)| {
         let own = from.saturating_sub(start)..to.saturating_sub(start).min(length);
         start += length;
         // What needs no run goes to the first shard.
         if length == 0 { (index == 1).then_some((place, 0..0)) } else { (!own.is_empty()).then_some((place, own)) }
     };
-    runs.enumerate().filter_map(piece).collect()
+    runs.enumerate().filter_map(part).collect()
 }
 
 pub fn plan_digest(plan: &Plan<'_>) -> Digest {

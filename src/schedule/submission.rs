@@ -15,7 +15,7 @@ use crate::model::{CaseResult, Command, Role, ShardPart, Submission, SubmissionR
 pub struct SubmissionState<'a> {
     pub submission: &'a Submission,
     /// Its place among the submissions, and the cases that are this run's to judge.
-    pub piece: ShardPart,
+    pub part: ShardPart,
     pub state: &'a ProblemState<'a>,
     pub result: SubmissionResult,
     /// From the build until the last case.
@@ -60,11 +60,11 @@ impl<'a> SubmissionState<'a> {
             &state.scheme,
             Skipping { max_timeouts: problem.limits.max_timeouts.filter(|_| leads), decided_groups: skips && leads },
         );
-        let piece = ShardPart { place, cases, skips, expectation: None };
+        let part = ShardPart { place, cases, skips, expectation: None };
         let (running, late) = Default::default();
         Self {
             submission,
-            piece,
+            part,
             state,
             result,
             program: None,
@@ -78,22 +78,23 @@ impl<'a> SubmissionState<'a> {
     }
 
     pub fn start(&mut self, program: Arc<BuiltSubmission>) {
+        self.result.outside_hash = Some(program.runnable.outside_hash);
         self.program = Some(program);
         self.result.cases = vec![CaseResult::default(); self.state.problem.cases.len()];
     }
 
     /// Other shards judge some of its cases.
     pub fn is_split(&self) -> bool {
-        self.piece.cases.len() < self.result.cases.len()
+        self.part.cases.len() < self.result.cases.len()
     }
 
     pub fn all_handed_out(&self) -> bool {
-        self.next == self.piece.cases.end
+        self.next == self.part.cases.end
     }
 
     /// How many cases need no further run, late ones aside.
     pub fn progress(&self) -> usize {
-        if self.finished { self.piece.cases.len() } else { self.next - self.piece.cases.start - self.running.len() }
+        if self.finished { self.part.cases.len() } else { self.next - self.part.cases.start - self.running.len() }
     }
 
     /// The next case that is ready to run.
@@ -148,7 +149,7 @@ impl<'a> SubmissionState<'a> {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.result.cases.is_empty() || self.settled == self.piece.cases.end
+        self.result.cases.is_empty() || self.settled == self.part.cases.end
     }
 
     /// Concludes with the cases that there are, whether or not that is all of them.

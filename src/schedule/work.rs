@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::store::Store;
 use super::{Plan, ProblemState};
-use crate::judge::{self, Judged, Task, Worker};
+use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work};
 use crate::prepare::{self, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
 
 pub enum Job {
     /// Build a problem's own programs.
-    Equip(usize),
+    BuildPrograms(usize),
     /// Build one of them beforehand, so that they are built side by side.
     BuildTool {
         problem: usize,
@@ -22,11 +22,11 @@ pub enum Job {
         case: usize,
     },
     Build {
-        entrant: usize,
-        submission: usize,
+        index: usize,
+        place: usize,
     },
     Judge {
-        entrant: usize,
+        index: usize,
         case: usize,
         program: Arc<BuiltSubmission>,
         again: bool,
@@ -35,10 +35,10 @@ pub enum Job {
 
 pub enum Done {
     ToolBuilt { problem: usize },
-    Equipped { problem: usize, programs: Box<ProblemPrograms> },
+    ProgramsBuilt { problem: usize, programs: Box<ProblemPrograms> },
     Prepared { problem: usize, case: usize, prepared_case: PreparedCase },
-    Built { entrant: usize, built: Built },
-    Judged { entrant: usize, case: usize, judged: Judged },
+    Built { index: usize, built: Built },
+    Judged { index: usize, case: usize, judged: Judged },
 }
 
 /// A submission, built.
@@ -66,7 +66,7 @@ impl Done {
 
 pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker: &mut Worker) -> Done {
     match job {
-        Job::Equip(problem) => Done::Equipped {
+        Job::BuildPrograms(problem) => Done::ProgramsBuilt {
             problem,
             programs: Box::new(ProblemPrograms::assemble(
                 states[problem].problem,
@@ -85,21 +85,19 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker:
                 .programs
                 .get()
                 .zip(state.problem.case_to_prepare(case))
-                .expect("a case is prepared only after its problem is equipped");
+                .expect("a case is prepared only after its problem has its programs");
             Done::Prepared {
                 problem,
                 case,
                 prepared_case: PreparedCase::prepare(state.problem, source, programs, plan.preparation, worker),
             }
         }
-        Job::Build { entrant, submission } => {
-            Done::Built { entrant, built: build(&plan.submissions[submission], plan, worker) }
-        }
-        Job::Judge { entrant, case, program, again } => {
+        Job::Build { index, place } => Done::Built { index, built: build(&plan.submissions[place], plan, worker) },
+        Job::Judge { index, case, program, again } => {
             let state = &states[program.problem];
             let judged = run(state, case, &program, again, plan, worker);
             let judged = judged.unwrap_or_else(|error| Judged::error(&state.problem.cases[case].name, &error));
-            Done::Judged { entrant, case, judged }
+            Done::Judged { index, case, judged }
         }
     }
 }
@@ -124,43 +122,33 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
     };
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
-    let contestant = |runnable| {
+    let built = |runnable| {
         Arc::new(BuiltSubmission {
             store: Store::open(plan, submission, &runnable),
             problem: submission.problem,
             runnable,
         })
     };
-    Built { identity, sources: origins, hint, toolchain, program: program.map(contestant) }
+    Built { identity, sources: origins, hint, toolchain, program: program.map(built) }
 }
 
 fn run(
     state: &ProblemState<'_>,
     case: usize,
-    contestant: &BuiltSubmission,
+    built: &BuiltSubmission,
     again: bool,
     plan: &Plan<'_>,
     worker: &mut Worker,
 ) -> Result<Judged> {
-    let program = &contestant.runnable;
+    let program = &built.runnable;
     let (prepared_case, limit) =
         state.prepared_cases[case].get().zip(state.time_limit.get()).expect("a case is judged only once it is ready");
     let (problem, case) = (state.problem, &state.problem.cases[case]);
-    let answer = prepared_case.answer(problem, case)?;
-    let time_limit = limit.clone()?.times(problem.time_factor(&program.language));
-    let task = Task {
-        problem,
-        case,
-        judges: state.judges()?,
-        input: prepared_case.input(case),
-        program,
-        time_limit,
-        explain: true,
-        hash_output: false,
-    };
-    let store = contestant.store.as_ref().map(|store| prepared_case.key(&task).map(|key| (store, key))).transpose()?;
+    let limits = problem.run_limits(limit.clone()?, &program.language);
+    let spec = TestSpec { build: program, limits, case: prepared_case.spec(problem, case, state.judges()?)? };
+    let store = built.store.as_ref().map(|store| spec.fingerprint().map(|print| (store, print.key()))).transpose()?;
     let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
-        let mut judged = judge::judge_repeatedly(worker, &task, answer, plan.repeats);
+        let mut judged = judge::judge_repeatedly(worker, &spec, plan.repeats);
         judged.result.retimed = again;
         store.inspect(|(store, key)| store.put(*key, case, &judged));
         judged

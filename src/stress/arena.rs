@@ -9,18 +9,19 @@ use tempfile::TempDir;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::grammar::Grammar;
-use crate::judge::{self, Answer, Judges, Task, Worker};
+use crate::judge::spec::Data;
+use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    Case, CaseResult, Content, Error, IoContext, Millis, Particulars, Points, Problem, Result, Size, Verdict, Worth,
+    Case, CaseResult, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict, Worth,
 };
-use crate::prepare::{self, InputValidator, OwnProgram, ProblemPrograms};
+use crate::prepare::{self, InputValidator, Judges, OwnProgram, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable};
 
 pub struct Arena<'a> {
     pub problem: &'a Problem,
     judges: &'a Judges,
     reference: &'a OwnProgram,
-    checks: Vec<&'a InputValidator>,
+    validators: Vec<&'a InputValidator>,
     program: Runnable,
     time_limit: Millis,
     /// Stands for every input that is tried.
@@ -72,8 +73,11 @@ impl<'a> Arena<'a> {
                 .fix("name a correct solver with --reference")
         };
         let reference = programs.reference.as_ref().ok_or_else(absent)?.as_ref().map_err(Error::clone)?;
-        let checks =
-            programs.checks.iter().map(|check| check.as_ref().map_err(BuildError::to_error)).collect::<Result<_>>()?;
+        let validators = programs
+            .validators
+            .iter()
+            .map(|validator| validator.as_ref().map_err(BuildError::to_error))
+            .collect::<Result<_>>()?;
         // The last case is the likeliest to have a package's most general settings.
         let settings = problem
             .cases
@@ -94,7 +98,7 @@ impl<'a> Arena<'a> {
             problem,
             judges: programs.judges.as_ref().map_err(Error::clone)?,
             reference,
-            checks,
+            validators,
             program,
             time_limit,
             case,
@@ -103,12 +107,12 @@ impl<'a> Arena<'a> {
     }
 
     pub fn grammar(&self) -> Option<&'a Grammar> {
-        self.checks.iter().find_map(|check| check.grammar())
+        self.validators.iter().find_map(|validator| validator.grammar())
     }
 
     /// Whether anything can tell a valid input.
     pub fn is_guarded(&self) -> bool {
-        !self.checks.is_empty()
+        !self.validators.is_empty()
     }
 
     fn place(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
@@ -118,51 +122,50 @@ impl<'a> Arena<'a> {
 
     /// What any grammar or validator holds against an input.
     pub fn complaint(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
-        self.complaint_of(&self.checks, worker, input)
+        self.complaint_of(&self.validators, worker, input)
     }
 
     /// The same for an input that [`Self::grammar`] has already accepted.
     pub fn further_complaint(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
-        let accepted = self.checks.iter().position(|check| check.grammar().is_some());
+        let accepted = self.validators.iter().position(|validator| validator.grammar().is_some());
         let others: Vec<&InputValidator> = self
-            .checks
+            .validators
             .iter()
             .enumerate()
             .filter(|(index, _)| Some(*index) != accepted)
-            .map(|(_, check)| *check)
+            .map(|(_, validator)| *validator)
             .collect();
         self.complaint_of(&others, worker, input)
     }
 
-    fn complaint_of(&self, checks: &[&InputValidator], worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
-        if checks.is_empty() {
+    fn complaint_of(
+        &self,
+        validators: &[&InputValidator],
+        worker: &mut Worker,
+        input: &[u8],
+    ) -> Result<Option<String>> {
+        if validators.is_empty() {
             return Ok(None);
         }
         let path = self.place("input", input)?;
-        checks
+        validators
             .iter()
-            .find_map(|check| check.complaint(&mut worker.runner, self.problem, &self.case, &path, None).transpose())
+            .find_map(|validator| {
+                validator.complaint(&mut worker.runner, self.problem, &self.case, &path, None).transpose()
+            })
             .transpose()
     }
 
-    pub fn attempt(&self, worker: &mut Worker, input: Vec<u8>, explain: bool) -> Result<Attempt> {
+    pub fn attempt(&self, worker: &mut Worker, input: Vec<u8>, detail: Detail) -> Result<Attempt> {
         let (problem, path) = (self.problem, self.place("input", &input)?);
-        let task = Task {
-            problem,
-            case: &self.case,
-            judges: self.judges,
-            input: &path,
-            program: &self.program,
-            time_limit: self.time_limit,
-            explain,
-            hash_output: false,
-        };
-        let (program, mut answer) = (&self.reference.program, Vec::new());
-        let time_limit = prepare::reference_time_limit(problem).times(problem.time_factor(&program.language));
+        let given = Data { path: &path, content: problem.contents.inputs, size: Size(input.len() as u64), hash: None };
+        let mut case = self.judges.case_spec(problem, &self.case, given, Data::empty());
+        let (build, mut answer) = (&self.reference.program, Vec::new());
+        let limits = problem.run_limits(prepare::reference_time_limit(problem), &build.language);
         let keep = |output: &mut dyn Read| {
             output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())
         };
-        let made = judge::produce(worker, &Task { program, time_limit, explain: false, ..task }, keep).result;
+        let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep).result;
         if !matches!(made.verdict, Verdict::Ac | Verdict::Pc) {
             let failure = prepare::failure_of(self.reference, &made).within("the reference itself fails");
             let doubt = if self.is_guarded() { "" } else { ", which nothing has checked," };
@@ -173,11 +176,9 @@ impl<'a> Arena<'a> {
         }
 
         let stored = self.place("answer", &answer)?;
-        let judged = judge::judge(
-            worker,
-            &task,
-            Answer { path: &stored, content: Content::Bytes, size: Size(answer.len() as u64) },
-        );
+        case.answer = Data { path: &stored, size: Size(answer.len() as u64), ..Data::empty() };
+        let limits = RunLimits { time: self.time_limit, ..limits };
+        let judged = judge::judge(worker, &TestSpec { build: &self.program, limits, case }, detail);
         match judged.result.verdict {
             Verdict::Je => Err(Error::new(judged.result.message.unwrap_or_default())),
             // What hangs on the machine's load would not be found again.

@@ -15,7 +15,7 @@ use self::pool::{Race, WorkerPool};
 pub use self::search::Coverage;
 use self::search::Search;
 use crate::files::{paths, text};
-use crate::judge::Worker;
+use crate::judge::{Detail, Worker};
 use crate::model::{
     Case, Counterexample, Digest, Error, Problem, Program, Purpose, Result, Start, SubmissionResult, Verdict,
 };
@@ -139,7 +139,7 @@ impl<'a> Hunter<'a> {
         if let Some(complaint) = arena.complaint(worker, &input)? {
             return Err(Error::at(path, format!("is not a valid input: {complaint}")));
         }
-        arena.attempt(worker, input, false)?.into_failure()
+        arena.attempt(worker, input, Detail::Verdict)?.into_failure()
     }
 
     /// The failure on the smallest of the stored cases that give the submission's verdict.
@@ -187,7 +187,7 @@ impl<'a> Hunter<'a> {
         if failure.result.verdict != Verdict::Tle {
             // Once more, now that somebody will read why.
             let again = arena
-                .attempt(&mut self.pool.lead(), failure.input.clone(), true)
+                .attempt(&mut self.pool.lead(), failure.input.clone(), Detail::Reasons)
                 .ok()
                 .and_then(|attempt| attempt.into_failure().ok()?);
             failure = again.filter(|again| again.is_like(&failure)).unwrap_or(failure);

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::arena::{Arena, Failure};
 use super::pool::{Race, WorkerPool, lock};
-use crate::judge::{Worker, tools};
+use crate::judge::{Detail, Worker, tools};
 use crate::model::{Digest, Error, IoContext, Result};
 use crate::toolchain::Runnable;
 
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
             log.last_complaint = log.last_complaint.take().max(Some((number, complaint)));
             return Ok(None);
         }
-        let failure = self.arena.attempt(worker, input, false)?.into_failure()?;
+        let failure = self.arena.attempt(worker, input, Detail::Verdict)?.into_failure()?;
         if failure.is_none() {
             let mut log = lock(&self.log);
             let (first, _) = log.passed.entry(hash).or_insert((number, length));

@@ -8,7 +8,7 @@ use super::arena::{Arena, Attempt, Failure};
 use super::loose::Loose;
 use super::pool::{Race, WorkerPool, lock};
 use crate::grammar::{Edit, Shrinkable};
-use crate::judge::Worker;
+use crate::judge::{Detail, Worker};
 use crate::model::{Digest, Error, Result};
 
 /// An input that knows the ways in which it can be made smaller. Every way must lead to an end.
@@ -80,7 +80,7 @@ fn descend<S: Subject>(
                 return Ok(None);
             };
             let valid = arena.further_complaint(worker, smaller.input())?.is_none();
-            match valid.then(|| arena.attempt(worker, smaller.input().to_vec(), false)).transpose()? {
+            match valid.then(|| arena.attempt(worker, smaller.input().to_vec(), Detail::Verdict)).transpose()? {
                 Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
                 _ => lock(&rejected).insert(Digest::of(smaller.input())),
             };

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 pub use self::cases::{arrange_cases, globs};
 pub use self::values::Amount;
-use self::values::{Words, Written};
+use self::values::{Charset, Words, Written};
 use super::scoring::GroupTable;
 use super::tools::{self, ProtocolName};
 use crate::files::{paths, settings};
@@ -35,6 +35,7 @@ pub struct Settings {
     points: Option<Amount>,
     public: Option<Words>,
     binary: Option<bool>,
+    encoding: Option<Written<Charset>>,
     reference: Option<PathBuf>,
     input_file: Option<PathBuf>,
     output_file: Option<PathBuf>,
@@ -265,6 +266,20 @@ impl Mode {
             Self::UnorderedTokens => (Spacing::Tokens, Order::AnyOfTokens),
         }
     }
+}
+
+/// Reads the problem's text in the encoding that the nearest of `layers` states.
+pub fn apply_encoding(problem: &mut Problem, layers: [&Settings; 2]) {
+    let Some((layer, Written(Charset(encoding)))) = layers.into_iter().find_map(|layer| Some((layer, layer.encoding?)))
+    else {
+        return;
+    };
+    for content in [&mut problem.contents.inputs, &mut problem.contents.answers] {
+        if *content == Content::Text {
+            *content = Content::Encoded(encoding);
+        }
+    }
+    problem.origin.settings.insert("encoding", paths::file_name(&layer.file));
 }
 
 /// Refuses settings that contradict each other.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use encoding_rs::Encoding;
 use serde::{Deserialize, Deserializer, de};
 
 /// A value with a unit. A bare number gets the same advice as any other slip.
@@ -60,5 +61,23 @@ impl FromStr for Amount {
 
     fn from_str(text: &str) -> Result<Self, String> {
         text.parse::<f64>().map_err(|_| format!("`{text}` is not a number; write one such as 1e-6"))?.try_into()
+    }
+}
+
+/// An encoding, by its name on the web or its Windows code page.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Charset(pub &'static Encoding);
+
+impl FromStr for Charset {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let label = name.to_lowercase().replace("latin-1", "latin1");
+        let page =
+            || codepage::to_encoding_no_replacement(label.trim_start_matches(['c', 'p', 'm', 's', '-']).parse().ok()?);
+        let known = Encoding::for_label_no_replacement(label.as_bytes()).or_else(page);
+        known.map(Self).ok_or_else(|| {
+            format!("`{name}` is not an encoding; write one such as \"gbk\", \"cp949\", \"cp1251\" or \"shift_jis\"")
+        })
     }
 }

@@ -1,12 +1,10 @@
-//! Says what a failure looks like, where that is sure. A hint never changes a verdict.
+//! Hints from the way that a run ended, and from all of a program's runs together.
 
-use super::{Answer, Task};
-use crate::compare;
-use crate::files::text::{self, pattern};
-use crate::model::{CaseResult, Size, Verdict};
+use crate::files::text::pattern;
+use crate::model::{CaseResult, Verdict};
 use crate::sandbox::{Breach, Outcome};
+use crate::toolchain::Runnable;
 
-const LARGEST_ANSWER: Size = Size::mib(1);
 const CONSTANT_OUTPUT: &str = "the output is the same for every input";
 const OPENS: &str = "it opens";
 /// Two equal outputs may be chance.
@@ -19,24 +17,18 @@ const STACK_PHRASES: [&str; 5] = [
     "goroutine stack exceeds",
 ];
 
-/// The output that was judged, if the outcome holds all of it.
-pub fn whole_output<'a>(task: &Task<'_>, outcome: &'a Outcome) -> Option<&'a [u8]> {
-    outcome.whole_output().filter(|_| task.problem.working_files().output.is_none() && task.judges.interactor.is_none())
+/// Where a case gives a program its input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InputPlace {
+    StandardInput,
+    /// In its working folder too.
+    Files,
 }
 
-/// For an output that differs from the answer.
-pub fn of_output(task: &Task<'_>, answer: Answer<'_>, outcome: &Outcome) -> Option<String> {
-    let output = whole_output(task, outcome).filter(|_| answer.size <= LARGEST_ANSWER)?;
-    let output = std::str::from_utf8(output).ok()?;
-    let expected = String::from_utf8(text::bytes_of(answer.path, answer.content).ok()?).ok()?;
-    compare::hints::of_difference(task.case.comparison(task.problem), &expected, output).map(str::to_owned)
-}
-
-/// From the way that a failed run ended. This outranks what its output suggests.
-pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option<String> {
+pub fn of_run(verdict: Verdict, outcome: &Outcome, program: &Runnable, input: InputPlace) -> Option<String> {
     let errors = &outcome.errors;
-    let crashed = matches!(result.verdict, Verdict::Re | Verdict::Mle);
-    let own_files = &task.program.file_names;
+    let crashed = matches!(verdict, Verdict::Re | Verdict::Mle);
+    let own_files = &program.file_names;
     let thrown = [errors.end(), &errors.start]
         .into_iter()
         .filter(|_| crashed)
@@ -45,12 +37,11 @@ pub fn of_run(task: &Task<'_>, result: &CaseResult, outcome: &Outcome) -> Option
         let place = thrown.map(|thrown| format!(" ({thrown})")).unwrap_or_default();
         return Some(format!("stack overflow{place}: the recursion is too deep, or never ends"));
     }
-    let has_files = task.problem.working_files().input.is_some() || !task.case.particulars().files.is_empty();
-    if has_files || !matches!(result.verdict, Verdict::Wa | Verdict::Re) {
+    if input == InputPlace::Files || !matches!(verdict, Verdict::Wa | Verdict::Re) {
         return thrown;
     }
     let missed_a_file = errors.mentions("No such file or directory") || errors.mentions("NoSuchFileException");
-    let named = task.program.opens.as_deref().filter(|_| missed_a_file || thrown.is_none());
+    let named = program.opens.as_deref().filter(|_| missed_a_file || thrown.is_none());
     let opened = named.or((missed_a_file && errors.mentions("input.txt")).then_some("input.txt"));
     let advise = |name| {
         format!("{OPENS} {name}, but the input is on standard input; a problem that reads a file sets input_file")

@@ -1,0 +1,169 @@
+//! The fingerprint of a test. Every struct is taken apart in full, so a new field does not compile until it is in here.
+
+use std::path::Path;
+
+use super::spec::{CaseSpec, Check, Data, Judge, Mode, Run, TestSpec};
+use crate::files::text;
+use crate::model::{
+    Content, Digest, Fingerprint, NamedFile, Part, PointScale, Protocol, Result, ScoreFiles, WorkingFiles,
+};
+
+impl TestSpec<'_> {
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        let Self { build, limits, case } = self;
+        let judges: Vec<Digest> = case.checkers().chain(case.interactor()).map(|judge| judge.build.identity).collect();
+        Ok(case
+            .fingerprint()?
+            .with(Part::Source, build.source_hash)
+            .with(Part::Toolchain, build.toolchain_hash)
+            .with(Part::Outside, build.outside_hash)
+            .with(Part::Builds, Digest::of_value(&(build.identity, judges)))
+            .with(Part::Limits, Digest::of_value(limits)))
+    }
+}
+
+impl CaseSpec<'_> {
+    /// The same on every machine. A case keeps its results under another name.
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        let Self { name: _, run: Run { mode, arguments, input, files }, answer, checks, worth } = self;
+        let placed = |NamedFile { name, path }: &NamedFile| {
+            Ok((name.clone().into_os_string(), text::hash_of(path, Content::Bytes)?))
+        };
+        let files: Vec<_> = files.iter().map(placed).collect::<Result<_>>()?;
+        let (working_files, interactor) = match mode {
+            Mode::Batch(WorkingFiles { input, output }) => {
+                ([input, output].map(|name| name.as_deref().map(Path::as_os_str)), None)
+            }
+            Mode::Interactive(judge) => ([None, None], Some(judge.digest())),
+        };
+        let checks: Vec<Digest> = checks.iter().map(Check::digest).collect();
+        // A share of the points carries over to other points. A score that a checker names outright does not.
+        let outright = self.checkers().chain(self.interactor()).any(Judge::names_scores);
+        let encodings = [input, answer].map(|Data { path: _, content, size: _, hash: _ }| match content {
+            Content::Encoded(encoding) => Some(*encoding),
+            // The hash is of what is read.
+            Content::Text | Content::Bytes => None,
+        });
+        Ok(Fingerprint::default()
+            .with(Part::Input, input.hash)
+            .with(Part::Answer, answer.hash)
+            .with(Part::Setup, Digest::of_value(&(arguments, files, working_files[0], encodings[0])))
+            .with(Part::Checks, Digest::of_value(&(checks, interactor, working_files[1], encodings[1])))
+            .with(Part::Worth, Digest::of_value(&(worth.points.0 > 0.0, outright.then_some(worth.points)))))
+    }
+}
+
+impl Check<'_> {
+    fn digest(&self) -> Digest {
+        match self {
+            Self::Output(rules) => Digest::of_value(&("output", rules)),
+            Self::Checker(judge) => judge.digest(),
+        }
+    }
+}
+
+impl Judge<'_> {
+    fn digest(&self) -> Digest {
+        let Self { build, protocol, arguments, time, memory } = self;
+        Digest::of_value(&(build.source_hash, protocol, arguments, time, memory))
+    }
+
+    fn names_scores(&self) -> bool {
+        matches!(
+            self.protocol,
+            Protocol::Kattis(ScoreFiles::Bounded | ScoreFiles::Unbounded) | Protocol::Testlib(PointScale::Absolute)
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::model::{Cause, Comparison, Millis, Points, RunLimits, Size, Spacing, Worth};
+    use crate::toolchain::Runnable;
+
+    #[test]
+    fn every_field_of_a_test_is_in_its_fingerprint_under_the_right_cause() {
+        let (hash, other) = (Some(Digest::of(b"one")), Digest::of(b"other"));
+        let (program, tool) = (Runnable::command("program"), Runnable::command("tool"));
+        let changed = |change: fn(&mut Runnable, Digest)| {
+            let mut build = program.clone();
+            change(&mut build, other);
+            build
+        };
+        let source = changed(|build, hash| build.source_hash = hash);
+        let toolchain = changed(|build, hash| build.toolchain_hash = hash);
+        let outside = changed(|build, hash| build.outside_hash = hash);
+        let rebuilt = changed(|build, hash| build.identity = hash);
+
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, content: &str| {
+            std::fs::write(folder.path().join(content), content).unwrap();
+            [NamedFile { name: name.into(), path: folder.path().join(content) }]
+        };
+        let (files, renamed, rewritten) = (file("a", "1"), file("b", "1"), file("a", "2"));
+        let (name, words) = ("1".into(), ["word".to_owned()]);
+        let [nothing, worth, more] = [0.0, 1.0, 2.0].map(|points| Worth { points: Points(points), ..Worth::default() });
+        let (tokens, lines) = (Comparison::default(), Comparison::spaced(Spacing::Lines));
+        let streams = WorkingFiles::default();
+        let reads = WorkingFiles { input: Some("f".into()), output: None };
+        let writes = WorkingFiles { input: None, output: Some("f".into()) };
+        let protocol = Protocol::Kattis(ScoreFiles::Bounded);
+        let judge = Judge { build: &tool, protocol, arguments: Vec::new(), time: Millis(1.0), memory: Size(1) };
+        let data = Data { hash, ..Data::empty() };
+        let base = TestSpec {
+            build: &program,
+            limits: RunLimits { time: Millis(1.0), memory: Size(1), output: None, processes: None },
+            case: CaseSpec {
+                name: &name,
+                run: Run { mode: Mode::Batch(&streams), arguments: &[], input: data, files: &files },
+                answer: data,
+                checks: vec![Check::Output(&tokens), Check::Checker(judge.clone())],
+                worth: &worth,
+            },
+        };
+
+        let before = base.fingerprint().unwrap();
+        let mut keys = HashSet::from([before.key()]);
+        macro_rules! changes {
+            ($($cause:ident: $spec:ident.$($field:ident).+ $([$index:literal])? = $value:expr;)*) => {$(
+                let mut $spec = base.clone();
+                $spec.$($field).+ $([$index])? = $value;
+                let after = $spec.fingerprint().unwrap();
+                let change = stringify!($($field).+ = $value);
+                assert!(keys.insert(after.key()), "{change}");
+                assert_eq!(before.differences(&after)[0].cause(), Cause::$cause, "{change}");
+            )*};
+        }
+        changes! {
+            Program: spec.build = &source;
+            Toolchain: spec.build = &toolchain;
+            Dependencies: spec.build = &outside;
+            Toolchain: spec.build = &rebuilt;
+            Limits: spec.limits.time = Millis(2.0);
+            Limits: spec.limits.memory = Size(2);
+            Limits: spec.limits.output = Some(Size(2));
+            Limits: spec.limits.processes = Some(2);
+            Input: spec.case.run.mode = Mode::Batch(&reads);
+            Checking: spec.case.run.mode = Mode::Batch(&writes);
+            Checking: spec.case.run.mode = Mode::Interactive(judge.clone());
+            Input: spec.case.run.arguments = &words;
+            Input: spec.case.run.input.hash = Some(other);
+            Input: spec.case.run.input.content = Content::Encoded(encoding_rs::GBK);
+            Input: spec.case.run.files = &renamed;
+            Input: spec.case.run.files = &rewritten;
+            Answer: spec.case.answer.hash = Some(other);
+            Checking: spec.case.answer.content = Content::Encoded(encoding_rs::GBK);
+            Checking: spec.case.checks[0] = Check::Output(&lines);
+            Checking: spec.case.checks[1] = Check::Checker(Judge { build: &source, ..judge.clone() });
+            Checking: spec.case.checks[1] = Check::Checker(Judge { protocol: Protocol::Cms, ..judge.clone() });
+            Checking: spec.case.checks[1] = Check::Checker(Judge { arguments: vec![&words[0]], ..judge.clone() });
+            Checking: spec.case.checks[1] = Check::Checker(Judge { time: Millis(2.0), ..judge.clone() });
+            Checking: spec.case.checks[1] = Check::Checker(Judge { memory: Size(2), ..judge.clone() });
+            Scoring: spec.case.worth = &nothing;
+            Scoring: spec.case.worth = &more;
+        }
+    }
+}

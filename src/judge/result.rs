@@ -1,0 +1,172 @@
+//! The result of one test, as it is put together.
+
+use std::path::Path;
+
+use super::ending;
+use super::execute::Detail;
+use super::interaction::Interaction;
+use super::protocol::Ruling;
+use super::spec::TestSpec;
+use crate::compare::Mismatch;
+use crate::explain::{self, InputPlace};
+use crate::files::text;
+use crate::model::{CaseName, CaseResult, Digest, Error, Points, Result, Size, Verdict};
+use crate::sandbox::Outcome;
+
+/// The largest answer that a hint is looked for in.
+const LARGEST_HINTED: Size = Size::mib(1);
+
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub result: CaseResult,
+    /// The failure may not be its own, so it is run again alone: it finished a little over the time limit, or it was
+    /// killed by a signal that usually comes from outside.
+    pub doubtful: bool,
+    /// Under [`Detail::OutputHash`].
+    pub(super) whole_output: Option<Digest>,
+}
+
+impl From<CaseResult> for Judged {
+    fn from(result: CaseResult) -> Self {
+        Self { result, doubtful: false, whole_output: None }
+    }
+}
+
+impl Judged {
+    /// Whether the result stands, or has yet to be confirmed by a run alone.
+    pub fn is_final(&self) -> bool {
+        !self.doubtful || self.result.retimed
+    }
+
+    /// The grader's own failure.
+    pub fn error(case: &CaseName, error: &Error) -> Self {
+        CaseResult::without_run(case, Verdict::Je, Some(error.one_line())).into()
+    }
+}
+
+/// A result in the making.
+pub(super) struct Trial<'a> {
+    pub spec: &'a TestSpec<'a>,
+    pub result: CaseResult,
+}
+
+impl<'a> Trial<'a> {
+    /// `AC` so far, with the run's measurements.
+    fn new(spec: &'a TestSpec<'a>, outcome: &Outcome) -> Self {
+        let usage = &outcome.usage;
+        let (name, cpu_ms, wall_ms) = (spec.case.name.clone(), usage.cpu.into(), usage.wall.into());
+        let measured = CaseResult { name, cpu_ms, wall_ms, memory_kib: usage.memory.kib(), ..CaseResult::default() };
+        Self { spec, result: CaseResult { verdict: Verdict::Ac, ..measured } }
+    }
+
+    pub fn of_ending(spec: &'a TestSpec<'a>, outcome: &Outcome) -> Result<Self> {
+        let mut trial = Self::new(spec, outcome);
+        if let Some((verdict, message)) = ending::failure(spec, outcome)? {
+            trial.fail(verdict, message);
+        }
+        Ok(trial)
+    }
+
+    /// The interactor's failure comes first, then its rejection if it ended first, then the program's own failure.
+    pub fn of_interaction(spec: &'a TestSpec<'a>, interaction: &mut Interaction) -> Result<Self> {
+        let ruling = interaction.ruling.take().transpose()?;
+        let rejected_first =
+            interaction.interactor_ended_first && ruling.as_ref().is_some_and(|ruling| ruling.verdict == Verdict::Wa);
+        let mut trial = if rejected_first {
+            Self::new(spec, &interaction.program)
+        } else {
+            Self::of_ending(spec, &interaction.program)?
+        };
+        if let Some(ruling) = ruling.filter(|_| trial.passes()) {
+            trial.rule(ruling);
+        }
+        Ok(trial)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.result.verdict == Verdict::Ac
+    }
+
+    /// The output, if the run ended well. Not to have written it is a failure.
+    pub fn needs<T>(&mut self, output: Option<T>) -> Option<T> {
+        if self.passes() && output.is_none() {
+            let name = self.spec.case.output_file().unwrap_or(Path::new("")).display();
+            self.fail(Verdict::Wa, format!("the output has to be in the file {name}, which it did not write"));
+        }
+        output.filter(|_| self.passes())
+    }
+
+    pub fn fail(&mut self, verdict: Verdict, message: String) {
+        (self.result.verdict, self.result.score, self.result.message) = (verdict, None, Some(message));
+    }
+
+    pub fn fail_for_lost_thread(&mut self, outcome: &Outcome) {
+        if let Some(message) = ending::lost_a_thread(self.spec, outcome).filter(|_| outcome.usage.succeeded()) {
+            self.fail(Verdict::Re, message);
+            self.result.diff = None;
+        }
+    }
+
+    pub fn differ(&mut self, mismatch: Option<Mismatch>) {
+        if let Some(mismatch) = mismatch {
+            self.fail(Verdict::Wa, mismatch.message);
+            self.result.diff = mismatch.diff.map(Box::new);
+        }
+    }
+
+    pub fn rule(&mut self, ruling: Ruling) {
+        (self.result.verdict, self.result.score, self.result.message) = (ruling.verdict, ruling.score, ruling.message);
+    }
+
+    /// Adds the score and, for a failure, what helps to understand it.
+    pub fn finish(mut self, outcome: &Outcome, detail: Detail) -> Judged {
+        let case = &self.spec.case;
+        if self.passes() {
+            self.result.score.get_or_insert(case.worth.points);
+        } else {
+            self.result.score.get_or_insert(case.worth.reject_points.unwrap_or(Points(0.0)));
+            self.result.hint = (detail >= Detail::Reasons).then(|| self.hint(outcome)).flatten();
+            let wrong = matches!(self.result.verdict, Verdict::Wa | Verdict::Pc);
+            let checked = wrong && case.checkers().next().is_some() && !outcome.output.is_empty();
+            let output_hash = wrong.then(|| self.hash_of_output(outcome));
+            let evidence = self.result.evidence.get_or_insert_default();
+            evidence.stderr =
+                ending::errors_to_show(&outcome.errors).map(|errors| self.spec.build.without_own_folder(&errors));
+            evidence.output_hash = output_hash;
+            evidence.output_preview = checked.then(|| text::clip(&outcome.output, 240));
+        }
+        Judged {
+            doubtful: ending::is_doubtful(self.result.verdict, outcome),
+            result: self.result,
+            whole_output: outcome.output_hash,
+        }
+    }
+
+    /// The output that was judged, if the outcome holds all of it.
+    fn whole_output<'o>(&self, outcome: &'o Outcome) -> Option<&'o [u8]> {
+        outcome
+            .whole_output()
+            .filter(|_| self.spec.case.output_file().is_none() && self.spec.case.interactor().is_none())
+    }
+
+    /// The way that the run ended outranks what its output suggests.
+    fn hint(&self, outcome: &Outcome) -> Option<String> {
+        let (case, answer) = (&self.spec.case, self.spec.case.answer);
+        let has_files = case.input_file().is_some() || !case.run.files.is_empty();
+        let input = if has_files { InputPlace::Files } else { InputPlace::StandardInput };
+        explain::of_run(self.result.verdict, outcome, self.spec.build, input).or_else(|| {
+            let output =
+                self.whole_output(outcome).filter(|_| self.result.diff.is_some() && answer.size <= LARGEST_HINTED)?;
+            let expected = String::from_utf8(text::bytes_of(answer.path, answer.content).ok()?).ok()?;
+            explain::of_difference(case.comparison()?, &expected, std::str::from_utf8(output).ok()?).map(str::to_owned)
+        })
+    }
+
+    /// An output that is known only in part is never taken for that of another case.
+    fn hash_of_output(&self, outcome: &Outcome) -> Digest {
+        let tokens = outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let difference = self.result.diff.as_ref().map(|diff| (&diff.expected, &diff.actual));
+        let rest = self.whole_output(outcome).is_none().then_some((&self.result.name, difference));
+        Digest::of_value(&(tokens.collect::<Vec<_>>().join(&b' '), rest))
+    }
+}

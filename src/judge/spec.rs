@@ -1,0 +1,108 @@
+//! A test as plain data: everything that decides its result, and nothing that does not.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::files::text;
+use crate::model::{
+    CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, WorkingFiles, Worth,
+};
+use crate::toolchain::Runnable;
+
+/// One program on one case.
+#[derive(Clone)]
+pub struct TestSpec<'a> {
+    pub build: &'a Runnable,
+    pub limits: RunLimits,
+    pub case: CaseSpec<'a>,
+}
+
+/// The part of a test that is the same for every program.
+#[derive(Clone)]
+pub struct CaseSpec<'a> {
+    pub name: &'a CaseName,
+    pub run: Run<'a>,
+    pub answer: Data<'a>,
+    /// Made in order on a run that ended well, until one fails.
+    pub checks: Vec<Check<'a>>,
+    pub worth: &'a Worth,
+}
+
+#[derive(Clone)]
+pub struct Run<'a> {
+    pub mode: Mode<'a>,
+    pub arguments: &'a [String],
+    pub input: Data<'a>,
+    /// Placed in the working folder.
+    pub files: &'a [NamedFile],
+}
+
+#[derive(Clone)]
+pub enum Mode<'a> {
+    /// The input is on standard input. The output is standard output, or the file named here.
+    Batch(&'a WorkingFiles),
+    /// The program talks to this interactor. The output is what the interactor writes to its file.
+    Interactive(Judge<'a>),
+}
+
+#[derive(Clone)]
+pub enum Check<'a> {
+    /// The output agrees with the answer.
+    Output(&'a Comparison),
+    /// This program accepts the output.
+    Checker(Judge<'a>),
+}
+
+/// A checker or an interactor, as one case calls it.
+#[derive(Clone)]
+pub struct Judge<'a> {
+    pub build: &'a Runnable,
+    pub protocol: Protocol,
+    /// They follow the protocol's own.
+    pub arguments: Vec<&'a String>,
+    pub time: Millis,
+    pub memory: Size,
+}
+
+/// An input or an answer.
+#[derive(Clone, Copy)]
+pub struct Data<'a> {
+    pub path: &'a Path,
+    pub content: Content,
+    pub size: Size,
+    /// Known wherever a result is stored or reported.
+    pub hash: Option<Digest>,
+}
+
+impl Data<'_> {
+    /// For a case that has no answer, or none yet.
+    pub fn empty() -> Self {
+        Self { path: Path::new("/dev/null"), content: Content::Bytes, size: Size(0), hash: None }
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read>> {
+        text::open(self.path, self.content)
+    }
+}
+
+impl<'a> CaseSpec<'a> {
+    pub fn interactor(&self) -> Option<&Judge<'a>> {
+        if let Mode::Interactive(judge) = &self.run.mode { Some(judge) } else { None }
+    }
+
+    pub fn checkers(&self) -> impl Iterator<Item = &Judge<'a>> {
+        self.checks.iter().filter_map(|check| if let Check::Checker(judge) = check { Some(judge) } else { None })
+    }
+
+    pub fn comparison(&self) -> Option<&'a Comparison> {
+        self.checks.iter().find_map(|check| if let Check::Output(rules) = check { Some(*rules) } else { None })
+    }
+
+    pub fn input_file(&self) -> Option<&'a Path> {
+        if let Mode::Batch(files) = self.run.mode { files.input.as_deref() } else { None }
+    }
+
+    pub fn output_file(&self) -> Option<&'a Path> {
+        if let Mode::Batch(files) = self.run.mode { files.output.as_deref() } else { None }
+    }
+}

@@ -1,0 +1,60 @@
+//! A problem's checkers and its interactor, built, and the tests that they make of its cases.
+
+use std::path::Path;
+
+use crate::judge::spec::{CaseSpec, Check, Data, Judge, Mode, Run};
+use crate::model::{Case, Digest, Problem, Protocol, Tool};
+use crate::toolchain::Runnable;
+
+#[derive(Default)]
+pub struct Judges {
+    pub(super) checkers: Vec<BuiltTool>,
+    pub(super) interactor: Option<BuiltTool>,
+}
+
+pub(super) struct BuiltTool {
+    pub tool: Tool,
+    pub build: Runnable,
+}
+
+impl Judges {
+    /// All that the problem and the case say of how a program is run and checked.
+    pub fn case_spec<'a>(
+        &'a self,
+        problem: &'a Problem,
+        case: &'a Case,
+        input: Data<'a>,
+        answer: Data<'a>,
+    ) -> CaseSpec<'a> {
+        let own = case.particulars();
+        let judge = |BuiltTool { tool, build }: &'a BuiltTool| Judge {
+            build,
+            protocol: match (tool.protocol, own.score_files) {
+                (Protocol::Kattis(_), Some(files)) => Protocol::Kattis(files),
+                (protocol, _) => protocol,
+            },
+            arguments: tool.arguments.iter().chain(&own.tool_arguments).collect(),
+            time: problem.tools.time,
+            memory: problem.tools.memory,
+        };
+        let mode = self.interactor.as_ref().map(judge).map_or(Mode::Batch(problem.working_files()), Mode::Interactive);
+        let compared = problem.is_compared().then(|| Check::Output(case.comparison(problem)));
+        CaseSpec {
+            name: &case.name,
+            run: Run { mode, arguments: &own.arguments, input, files: &own.files },
+            answer,
+            checks: compared.into_iter().chain(self.checkers.iter().map(judge).map(Check::Checker)).collect(),
+            worth: &case.worth,
+        }
+    }
+
+    /// The `checking_hash` of a problem. Stored results hold it, so what goes into it stays as it is.
+    pub fn shared_hash(&self, problem: &Problem) -> Digest {
+        let tools = self.checkers.iter().chain(&self.interactor);
+        let tools: Vec<_> =
+            tools.map(|BuiltTool { tool, build }| (build.source_hash, tool.protocol, &tool.arguments)).collect();
+        let files = problem.working_files();
+        let files = [&files.input, &files.output].map(|name| name.as_deref().map(Path::as_os_str));
+        Digest::of_value(&(&problem.comparison, Digest::of_value(&tools), files))
+    }
+}
