@@ -7,7 +7,8 @@ use std::path::Path;
 use crate::app::workspace::Workspace;
 use crate::files::cache::Cache;
 use crate::files::text;
-use crate::model::{Case, Content, Digest, Include, Problem, Program, Submission, ValidatorKind};
+use crate::model::{Content, Digest, Include, Problem, Program, Submission, ValidatorKind};
+use crate::prepare::PreparedCase;
 use crate::toolchain::Sources;
 
 pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submission]) -> Digest {
@@ -38,14 +39,11 @@ pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submissi
             .collect();
         generators.dedup();
         contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &[])));
-        contents.extend(problem.cases_to_prepare().flat_map(files_of).chain(grammars(problem)).map(content));
+        contents.extend(grammars(problem).map(content));
+        let fingerprint = |case| PreparedCase::survey(problem, case).fingerprint(problem, case, None).key();
+        contents.extend(problem.cases_to_prepare().map(fingerprint).map(Some));
     }
     Cache::key(&(arguments, settings, contents))
-}
-
-fn files_of(case: &Case) -> impl Iterator<Item = &Path> {
-    let placed = case.particulars().files.iter().map(|file| file.path.as_path());
-    [case.input.as_path()].into_iter().chain(case.answer.as_deref()).chain(placed)
 }
 
 fn grammars(problem: &Problem) -> impl Iterator<Item = &Path> {
