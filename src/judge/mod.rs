@@ -11,6 +11,8 @@ mod protocol;
 mod repeat;
 mod result;
 mod scheme;
+#[cfg(test)]
+mod scoring_tests;
 mod skipping;
 pub mod spec;
 pub mod tools;

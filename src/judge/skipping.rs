@@ -16,14 +16,22 @@ pub struct Skipper<'a> {
     timeouts: usize,
     /// For each group: some case in it has not passed.
     flawed: Vec<bool>,
-    /// For each group: nothing more can change its score.
-    decided: Vec<bool>,
+    /// For each group: what in it can still change its score.
+    open: Vec<Open>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Everything,
+    /// It has stopped at this inner group, whose score still counts in full.
+    Only(usize),
+    Nothing,
 }
 
 impl<'a> Skipper<'a> {
     pub fn new(scheme: &'a Scheme, rules: Skipping) -> Self {
-        let none = vec![false; scheme.groups.len()];
-        Self { scheme, rules, timeouts: 0, flawed: none.clone(), decided: none }
+        let count = scheme.groups.len();
+        Self { scheme, rules, timeouts: 0, flawed: vec![false; count], open: vec![Open::Everything; count] }
     }
 
     /// Why a case is skipped, if the results so far already say so. Later results never take that back.
@@ -36,9 +44,12 @@ impl<'a> Skipper<'a> {
             let required = self.scheme.groups[group].requires.iter().find(|&&required| self.flawed[required]);
             let unmet =
                 required.map(|&required| format!("not run: its group requires {}, which did not pass", name(required)));
-            unmet.or_else(|| {
-                self.decided[group].then(|| format!("not run: the score of {} is already decided", name(group)))
-            })
+            let decided = match self.open[group] {
+                Open::Everything => false,
+                Open::Only(inner) => self.scheme.around(case).all(|own| own != inner),
+                Open::Nothing => true,
+            };
+            unmet.or_else(|| decided.then(|| format!("not run: the score of {} is already decided", name(group))))
         })
     }
 
@@ -52,17 +63,24 @@ impl<'a> Skipper<'a> {
         }
         self.timeouts += usize::from(result.verdict == Verdict::Tle);
         let (mut member_failed, mut member_scores_nothing) = (true, result.score.is_some_and(|score| score.0 <= 0.0));
+        let mut inner = None;
         for index in self.scheme.around(case) {
             let group = &self.scheme.groups[index].group;
             let zeroed = match group.scoring {
-                Scoring::All => member_failed,
+                Scoring::All => member_failed && group.passes_when != PassRule::Any,
                 Scoring::Min | Scoring::Product => member_scores_nothing && group.passes_when != PassRule::Any,
                 Scoring::Sum | Scoring::Max | Scoring::Average => false,
             };
             // What comes after a group has stopped is no part of its score.
-            let zeroed = zeroed && !self.decided[index];
+            let goes_on = self.open[index] == Open::Everything;
+            let zeroed = zeroed && goes_on;
             self.flawed[index] = true;
-            self.decided[index] |= zeroed || (member_failed && group.stop_at_failure);
+            if zeroed {
+                self.open[index] = Open::Nothing;
+            } else if goes_on && member_failed && group.stop_at_failure {
+                self.open[index] = inner.map_or(Open::Nothing, Open::Only);
+            }
+            inner = Some(index);
             member_failed &= group.passes_when == PassRule::All && !group.ignored;
             member_scores_nothing = zeroed && !group.ignored;
         }
