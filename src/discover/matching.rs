@@ -157,3 +157,66 @@ impl Matcher {
         Some((if tied.iter().all(|&index| index == tied[0]) { one } else { Match::Ambiguous }, place))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn matcher(names: &[&str], selected: &[String]) -> Matcher {
+        Matcher::new(names.iter().map(|&name| (name.to_owned(), Vec::new())).collect(), selected).unwrap()
+    }
+
+    #[test]
+    fn the_longest_run_of_whole_words_in_the_nearest_name_wins() {
+        let matcher = matcher(&["sum", "sum2", "pinball", "p1_2", "p12", "max", "합"], &[]);
+        for (path, found) in [
+            ("s01_sum.c", Match::Problem(0)),
+            ("Sum_2.java", Match::Problem(1)),
+            ("MyPinBall.java", Match::Problem(2)),
+            ("p1.2", Match::Problem(3)),
+            ("P12.py", Match::Problem(4)),
+            ("hw합.c", Match::Problem(6)),
+            ("pinball/sum/main.c", Match::Problem(0)),
+            ("pinball/max.c", Match::Problem(5)),
+            ("sum_max.c", Match::Ambiguous),
+            ("summary.c", Match::Nothing),
+            ("p123.c", Match::Nothing),
+        ] {
+            assert_eq!(matcher.find(Path::new(path)), found, "{path}");
+        }
+    }
+
+    #[test]
+    fn the_only_selected_problem_takes_what_matches_nothing_but_not_what_is_anothers() {
+        let matcher = matcher(&["max", "sum"], &["SUM".to_owned()]);
+        let found = ["main.c", "max.c"].map(|path| matcher.find(Path::new(path)));
+        assert_eq!(found, [Match::Problem(0), Match::FilteredOut]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn a_name_is_found_however_its_words_are_joined(
+            words in prop::collection::vec("[a-r]{2,6}", 1..4),
+            between in "[-_ ]?",
+            shout: bool,
+        ) {
+            let matcher = matcher(&["zz", &words.join("-")], &[]);
+            let name = format!("s01_{}", if shout { words.join(&between).to_uppercase() } else { words.join(&between) });
+            prop_assert_eq!(matcher.find(Path::new(&format!("{name}.c"))), Match::Problem(1));
+            prop_assert_eq!(matcher.without_problem(&name), Some("s01".to_owned()));
+        }
+
+        #[test]
+        fn the_words_of_any_name_are_its_letters_and_digits_in_order(name in "\\PC{0,12}") {
+            let kept: String = words(&name).into_iter().map(|word| &name[word]).collect();
+            prop_assert_eq!(kept, name.replace(|c: char| !c.is_alphanumeric(), ""));
+        }
+    }
+}

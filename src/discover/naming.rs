@@ -161,3 +161,53 @@ fn is_build_file(path: &Path) -> bool {
 pub fn is_input(path: &Path) -> bool {
     by_extension(path).is_some_and(|case_file| case_file.side == Side::Input)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// An input and its answer in each naming, with `#` for a number.
+    const PAIRS: [(&str, &str); 7] = [
+        ("#.in", "#.out"),
+        ("big/#.in", "big/#.ans"),
+        ("in/#.txt", "out/#.txt"),
+        ("input/input#.txt", "output/output#.txt"),
+        ("I.#", "O.#"),
+        ("task.in.#a", "task.out.#a"),
+        ("#_input.txt", "#_output.txt"),
+    ];
+
+    #[test]
+    fn build_templates_and_unpaired_lookalikes_are_no_cases() {
+        let names = ["Makefile.in", "config.h.in", "requirements-dev.in", "input.txt", "in/letter", "I.1", "O.2"];
+        assert!(case_files(Path::new("p"), &names.map(|name| Path::new("p").join(name))).is_empty());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn every_input_is_paired_with_its_own_answer_which_is_also_where_a_new_one_would_go(
+            (input, answer) in prop::sample::select(&PAIRS[..]),
+            numbers in prop::collection::btree_set("[0-9]{1,3}", 1..5),
+        ) {
+            let base = Path::new("p");
+            let both = |number: &String| [input, answer].map(|name| base.join(name.replace('#', number)));
+            let files: Vec<PathBuf> = numbers.iter().flat_map(both).collect();
+            let (found, places) = (case_files(base, &files), answer_places(base, &files));
+            let names: HashSet<&String> = found.iter().map(|(_, file)| &file.name).collect();
+            prop_assert_eq!((found.len(), names.len()), (files.len(), numbers.len()));
+            for pair in found.chunks(2) {
+                let ((input, first), (answer, second)) = (&pair[0], &pair[1]);
+                let counterpart = CaseFile { side: Side::Answer, ..first.clone() };
+                prop_assert!(first.side == Side::Input && *second == counterpart);
+                prop_assert_eq!(&places[*input], answer);
+            }
+        }
+    }
+}

@@ -142,3 +142,74 @@ pub fn after_requirements(mut waiting: Vec<Group>) -> Result<Vec<Group>> {
     }
     Ok(ordered)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::model::Case;
+
+    /// A problem with these cases, scored by a list of `[[group]]` tables.
+    fn declared(cases: &[&str], groups: &str) -> Result<Problem> {
+        let mut problem = Problem::new("p", "p".as_ref(), "plain");
+        problem.cases = cases.iter().map(|&name| Case { name: name.into(), ..Case::default() }).collect();
+        let tables: Vec<GroupTable> = groups.parse::<toml::Value>().unwrap().try_into().unwrap();
+        declare(&mut problem, &tables, None).map(|()| problem)
+    }
+
+    fn worths(problem: &Problem) -> String {
+        problem.cases.iter().map(|case| format!("{}={} ", case.name, case.worth.points)).collect()
+    }
+
+    #[test]
+    fn a_case_belongs_to_its_innermost_group_and_runs_after_what_that_requires() {
+        let groups = "[{name = 'a', points = 6, requires = ['ab']}, {name = 'a/b', points = 8, scoring = 'min'}, {name = 'ab', points = 1}]";
+        let mut problem = declared(&["a/1", "a/2", "a/b/1", "a/b/2", "ab/1", "sample/1"], groups).unwrap();
+        assert_eq!(worths(&problem), "sample/1=0 a/b/1=8 a/b/2=8 ab/1=1 a/1=3 a/2=3 ");
+        assert_eq!(problem.max_score, Points(15.0));
+        rescale(&mut problem, Points(30.0));
+        assert_eq!(worths(&problem), "sample/1=0 a/b/1=16 a/b/2=16 ab/1=2 a/1=6 a/2=6 ");
+    }
+
+    #[test]
+    fn groups_that_make_no_sense_are_refused() {
+        for (groups, cause) in [
+            ("[{name = 'b', points = 1}]", "in no [[group]]"),
+            ("[{name = 'a', points = 1}, {name = 'b', points = 1}]", "has no cases"),
+            ("[{name = 'a', points = 1}, {name = 'a/', points = 1}]", "declared twice"),
+            ("[{name = 'a', points = -1}]", "from 0 up"),
+            ("[{name = 'a', points = nan}]", "from 0 up"),
+            ("[{name = 'a', points = 1, requires = ['z']}]", "which is no group"),
+            ("[{name = 'a', points = 1, requires = ['a']}]", "in a circle"),
+        ] {
+            let error = declared(&["a/1"], groups).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn every_group_comes_once_and_after_those_that_it_requires(
+            order in Just(Vec::from_iter(0..6u8)).prop_shuffle(),
+            needs in prop::collection::vec((0..6u8, 0..6u8), 0..9),
+        ) {
+            let group = |&own: &u8| {
+                let required = needs.iter().filter(|&&(group, other)| group == own && other < own);
+                let requires = required.map(|(_, other)| other.to_string()).collect();
+                Group { name: own.to_string(), requires, ..Group::default() }
+            };
+            let mut done = Vec::new();
+            for group in after_requirements(order.iter().map(group).collect()).unwrap() {
+                prop_assert!(group.requires.iter().all(|name| done.contains(name)) && !done.contains(&group.name));
+                done.push(group.name);
+            }
+            prop_assert_eq!(done.len(), 6);
+        }
+    }
+}
