@@ -184,6 +184,7 @@ pub struct GroupResult {
     pub max_score: Points,
 }
 
+/// How a program fared on one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {

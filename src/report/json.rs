@@ -41,7 +41,6 @@ mod tests {
     use schemars::transform::RecursiveTransform;
     use serde_json::Value;
 
-    use crate::grade::Grade;
     use crate::model::Results;
 
     /// A field with a default came after the first release, so older files lack it.
