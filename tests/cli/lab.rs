@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -171,4 +172,14 @@ pub fn find_tool(name: &str) -> Option<PathBuf> {
 #[track_caller]
 pub fn lacks_tool(name: &str) -> bool {
     lacks(name, find_tool(name).is_some())
+}
+
+/// Waits for an event. `seconds` only keeps a broken test from hanging.
+#[track_caller]
+pub fn eventually(what: &str, seconds: u64, holds: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(seconds), "never so: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }

@@ -1,13 +1,12 @@
 //! `--slurm`, on a real Slurm of one node.
 
-use std::fs;
+use std::fs::{self, File};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::lab::{CHECKOUT, Lab, Ran, column, find_tool, lacks};
+use crate::lab::{CHECKOUT, Lab, Ran, column, eventually, find_tool, lacks};
 
 const SUM: &str = "read a b; echo $((a + b))";
 
@@ -50,7 +49,7 @@ impl Cluster {
     fn start_held(&self, lab: &Lab) -> Child {
         let child = self.command(lab, HELD).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let runs = || fs::read_to_string(lab.path("runs")).unwrap_or_default();
-        eventually("one task is left", || runs().lines().count() == 2 && self.tasks(lab).len() == 1);
+        eventually("one task is left", 60, || runs().lines().count() == 2 && self.tasks(lab).len() == 1);
         child
     }
 }
@@ -58,15 +57,6 @@ impl Cluster {
 impl Drop for Cluster {
     fn drop(&mut self) {
         Self::script("stop").env("SLURM_CONF", &self.0).status().unwrap();
-    }
-}
-
-#[track_caller]
-fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "never: {what}");
-        std::thread::sleep(Duration::from_millis(200));
     }
 }
 
@@ -146,7 +136,7 @@ fn an_interrupt_cancels_and_a_changed_answer_voids_the_finished_shards(cluster: 
     let task = cluster.tasks(&lab).remove(0);
     kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
     ended(grader).exits(130);
-    eventually("it is cancelled", || {
+    eventually("it is cancelled", 60, || {
         cluster.ask("squeue", &["-h", "-tall", "-o%T", "-j", &task]).trim() == "CANCELLED"
     });
     lab.write("gate", "").write("cases/sum/1.out", "4\n");
@@ -158,8 +148,12 @@ fn a_job_that_outlived_its_command_is_waited_for(cluster: &Cluster) {
     let mut first = cluster.start_held(&lab);
     cluster.judge(&lab, HELD).exits(2).says(&["running already"]);
     first.kill().and_then(|()| first.wait()).unwrap();
-    let again = cluster.judge(&lab, HELD).exits(0);
-    assert!(!again.stderr.contains("submitted"), "{}", again.stderr);
+    let mut command = cluster.command(&lab, HELD);
+    let second = command.stdout(Stdio::piped()).stderr(File::create(lab.path("log")).unwrap()).spawn().unwrap();
+    eventually("it waits", 60, || lab.read("log").contains("waiting for it"));
+    lab.write("gate", "");
+    let again = ended(second).exits(0);
+    assert!(!lab.read("log").contains("submitted"), "{}", lab.read("log"));
     assert_eq!((again.cases("verdict"), sorted_runs(&lab)), ("AC AC".into(), "1 20".into()));
 }
 
@@ -182,6 +176,7 @@ fn a_judge_error_is_not_kept_and_a_refusal_is_explained(cluster: &Cluster) {
 
 /// One test, since a cluster is slow to start and has to be stopped after its last use.
 #[test]
+#[ignore = "it starts Slurm's daemons as root; .ci/run runs it"]
 fn a_real_cluster_judges_resumes_and_cancels() {
     let installed = find_tool("sbatch").and(find_tool("munge")).is_some();
     if lacks("Slurm and munge", installed) || lacks("root, to start Slurm", rustix::process::geteuid().is_root()) {

@@ -5,8 +5,8 @@ use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 
-use super::rig::{CONFINING, Machine, ONE_PER_TIER, Rig, eventually, outcomes, rigs, signal};
-use crate::lab::column;
+use super::rig::{CONFINING, Machine, ONE_PER_TIER, Rig, outcomes, rigs, signal};
+use crate::lab::{column, eventually};
 
 /// Returns once the second of three cases is running, as two processes that would last for nine seconds.
 fn start(rig: &Rig) -> Child {

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use crate::lab::{BINARY, CHECKOUT, Lab, Ran, lacks};
 
@@ -165,15 +164,6 @@ pub fn outcomes(ran: &Ran) -> Vec<String> {
     let cases: Vec<_> = ran.json()["submissions"][0]["cases"].as_array().unwrap().iter().map(outcome).collect();
     assert!(!cases.is_empty(), "{ran:?}");
     cases
-}
-
-#[track_caller]
-pub fn eventually(what: &str, seconds: u64, holds: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(seconds), "never so: {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 pub fn signal(pid: i32, signal: rustix::process::Signal) {
