@@ -55,13 +55,15 @@ fn a_grammar_finds_the_smallest_failure_and_the_same_one_at_any_job_count() {
 #[test]
 fn a_counterexample_can_be_saved_and_made_a_case() {
     let lab = with_grammar();
-    lab.run(&["stress", "faulty.sh", "--save", "out", "--add"]).exits(1).says(&["WA on this input", "7 7"]);
+    lab.run(&["stress", "faulty.sh", "--budget", "5min", "--save", "out", "--add"])
+        .exits(1)
+        .says(&["WA on this input", "7 7"]);
     assert_eq!(
         (lab.read("out/counterexample.in").as_str(), lab.read("out/counterexample.out").as_str()),
         (SMALLEST, "14\n")
     );
     assert_eq!(lab.judge(&["run", "faulty.sh"]).cases("verdict"), "AC WA");
-    lab.run(&["stress", "faulty.sh", "--add"]).exits(1).says(&["already the case stress/found-"]);
+    lab.run(&["stress", "faulty.sh", "--budget", "5min", "--add"]).exits(1).says(&["already the case stress/found-"]);
     lab.run(&["verify"]).exits(0);
 }
 
@@ -157,7 +159,7 @@ fn a_search_that_finds_nothing_says_how_far_it_came() {
     let search = |more: &[&str]| lab.run(&[&["stress", "reference/total/right.sh"], more].concat()).exits(0);
     // The first hundred tries have at most two values.
     search(&["--tries", "60"]).says(&["of up to 8 B", "Every try was made"]);
-    search(&["--tries", "999999999", "--budget", "2s"]).says(&["The time ran out"]);
+    search(&["--tries", "999999999", "--budget", "300ms"]).says(&["The time ran out"]);
     let json = lab.judge(&["stress", "reference/total/right.sh", "--tries", "60"]).json();
     assert_eq!((&json["abandoned"], &json["out_of_time"]), (&0.into(), &false.into()));
 
@@ -175,8 +177,10 @@ fn a_list_that_an_assertion_keeps_sorted_shrinks_in_few_runs() {
         "INT(1, 60, n) NEWLINE REPI(i, n, SPACE) INT(1, 10^9, a[i]) IF(i > 0) ASSERT(a[i] >= a[i - 1]) END END NEWLINE";
     let values: Vec<String> = (1..=25).map(|i| (i * 39_999_983).to_string()).collect();
     lab.write("cases/total/input.ctd", sorted).write("big.in", format!("25\n{}\n", values.join(" ")));
-    lab.script("faulty.sh", &format!("{RIGHT}; [ $n -lt 20 ] || echo 0"));
-    let example = found(lab.judge(&["stress", "faulty.sh", "--from", "big.in", "--budget", "10s"]));
+    lab.script("faulty.sh", &format!("echo >>{:?}; {RIGHT}; [ $n -lt 20 ] || echo 0", lab.path("runs")));
+    let example = found(stress(&lab, &["--from", "big.in", "--sandbox", "off", "-j", "1"]));
+    let runs = lab.read("runs").len();
+    assert!(runs < 200, "{runs} runs");
     assert_eq!(
         (&example["input"], &example["minimal"]),
         (&format!("20\n{}\n", ["1"; 20].join(" ")).into(), &true.into())

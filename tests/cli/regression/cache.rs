@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::time::Instant;
 
 use super::{SUM_SH, class, outcome, reran};
-use crate::lab::{Lab, Ran, SUM_C};
+use crate::lab::{BINARY, Lab, Ran, SUM_C, eventually};
 
 const GRADE: [&str; 4] = ["grade", "class", "--json", "-"];
 
@@ -71,44 +70,31 @@ fn two_graders_share_a_cache() {
 }
 
 #[test]
-fn a_killed_grader_leaves_no_half_file_and_resumes() {
+fn a_grader_that_dies_in_the_middle_of_a_report_leaves_the_old_one_whole() {
     let lab = larger_class();
-    let started = Instant::now();
-    let whole = outcome(&lab.run(&GRADE).exits(0));
-    let (length, mut random) = (started.elapsed(), fastrand::Rng::with_seed(6));
-    fs::create_dir(lab.path("tmp")).unwrap();
-    for _ in 0..6 {
-        lab.run(&["cache", "clean"]).exits(0);
-        let mut command = lab.command(&["grade", "class", "--json", "out/all.json", "--csv", "out/all.csv"]);
-        command.env("TMPDIR", lab.path("tmp")).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut grader = command.spawn().unwrap();
-        std::thread::sleep(length.mul_f64(random.f64() * 1.1));
-        grader.kill().unwrap();
-        grader.wait().unwrap();
-        for file in files(&lab.path("out")) {
-            let content = fs::read_to_string(&file).unwrap();
-            let is_whole =
-                if content.starts_with('{') { content.ends_with("\n}\n") } else { content.lines().count() == 7 };
-            assert!(is_whole, "{}: {content}", file.display());
-        }
-        assert_eq!(outcome(&lab.run(&GRADE)), whole);
+    lab.run(&["grade", "class", "--json", "all.json"]).exits(0);
+    for format in ["json", "junit"] {
+        lab.write("out/report", "the old one");
+        // The kernel ends a process at the very write that passes its limit on file size.
+        let script = format!("ulimit -c 0; ulimit -f 1; exec \"$0\" report all.json --{format} out/report");
+        assert_ne!(Ran::of(&mut lab.command_of("sh", &["-c", &script, BINARY])).code, 0);
+        assert_eq!((lab.read("out/report").as_str(), files(&lab.path("out")).len()), ("the old one", 1));
     }
 }
 
 #[test]
-fn a_killed_grader_keeps_what_it_had_finished() {
+fn a_killed_grader_keeps_what_it_had_finished_and_resumes() {
     let lab = class();
-    lab.script("class/s02/sum.sh", "sleep 0.5; echo 3");
-    let mut grader = lab.command(&["grade", "class", "-j", "1"]).stdout(Stdio::null()).spawn().unwrap();
-    let stored = || files(&lab.cache().join("results")).iter().any(|file| file.metadata().unwrap().len() > 0);
-    while !stored() && grader.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
+    let held = lab.path("held");
+    lab.script("class/s02/sum.sh", &format!("[ -e {held:?} ] || {{ : >{held:?}; sleep 9; }}; echo 3"));
+    fs::create_dir(lab.path("tmp")).unwrap();
+    let command = [&GRADE[..], &["-j", "1", "--sandbox", "off"]].concat();
+    let mut grader = lab.command(&command).env("TMPDIR", lab.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
+    eventually("the second student's program runs", 60, || held.exists());
     grader.kill().unwrap();
     grader.wait().unwrap();
-    let ran = lab.run(&GRADE).exits(0);
-    assert_eq!(ran.verdicts(), "AC WA");
-    assert!(reran(&ran).split(' ').count() < 4, "{}", reran(&ran));
+    let ran = lab.run(&command).exits(0);
+    assert_eq!((ran.verdicts().as_str(), reran(&ran).as_str()), ("AC WA", "s02/sum.sh:1 s02/sum.sh:2"));
 }
 
 #[test]

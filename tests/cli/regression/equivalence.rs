@@ -9,7 +9,7 @@ use crate::lab::Lab;
 fn program(place: usize) -> String {
     let before = "?".repeat(place);
     format!(
-        "read w; case $w in {before}w*) echo no;; {before}r*) exit 1;; {before}t*) while :; do :; done;; *) echo ok;; esac"
+        "read w; case $w in {before}w*) echo no;; {before}r*) exit 1;; {before}t*) ulimit -t 5; while :; do :; done;; *) echo ok;; esac"
     )
 }
 
