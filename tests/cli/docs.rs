@@ -16,7 +16,7 @@ fn with_wildcards(transcript: &str) -> String {
 
 /// Runs the page's `console` blocks, one after the other, in a fresh demo workspace.
 fn check_transcripts(page: &str) {
-    let lab = Lab::new();
+    let lab = Lab::with_bundled_builds();
     lab.run(&["init", "--demo", "page.in"]).exits(0);
     let text = std::fs::read_to_string(Path::new(CHECKOUT).join(page)).unwrap();
     assert!(text.contains("```console"));

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -39,6 +40,26 @@ impl Lab {
     pub fn with_sum() -> Self {
         let lab = Self::new();
         lab.case("cases/sum/1", "1 2\n", "3\n").case("cases/sum/2", "20 22\n", "42\n");
+        lab
+    }
+
+    /// Its cache holds the builds of the bundled solvers and the example class, which are made once for all tests, and
+    /// no result.
+    pub fn with_bundled_builds() -> Self {
+        static SHARED: LazyLock<PathBuf> = LazyLock::new(|| {
+            let (lab, cache) = (Lab::new(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("bundled-builds"));
+            for command in [&["verify"][..], &["grade", "examples/class"]] {
+                let mut command = lab.command(&[command, &["--case", "sample/1"]].concat());
+                Ran::of(
+                    command.current_dir(CHECKOUT).env("OJGRADE_CACHE_DIR", &cache).env("OJGRADE_CACHE_LIMIT", "64MiB"),
+                );
+            }
+            cache
+        });
+        let lab = Self::new();
+        fs::create_dir(lab.cache()).unwrap();
+        Ran::of(Command::new("cp").args(["-a", "builds", "toolchains"]).arg(lab.cache()).current_dir(&*SHARED))
+            .exits(0);
         lab
     }
 

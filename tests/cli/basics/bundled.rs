@@ -6,7 +6,7 @@ use crate::lab::{CHECKOUT, Lab, Ran, column};
 
 #[test]
 fn the_example_class_earns_every_common_verdict_in_the_checkout_and_the_demo() {
-    let lab = Lab::new();
+    let lab = Lab::with_bundled_builds();
     let grade = || lab.command(&["grade", "examples/class", "--json", "-"]);
     let verdicts = Ran::of(grade().current_dir(CHECKOUT)).exits(0).verdicts();
     assert_eq!(verdicts, "AC AC AC AC AC WA WA TLE AC RE RE CE MISSING WA WA AC");
@@ -23,7 +23,7 @@ fn every_second(words: &str) -> String {
 #[test]
 fn every_bundled_solver_behaves_as_declared_and_the_references_agree_on_random_inputs() {
     const EACH: usize = 150;
-    let (lab, mut rng) = (Lab::new(), Rng::with_seed(3019));
+    let (lab, mut rng) = (Lab::with_bundled_builds(), Rng::with_seed(3019));
     let results = Ran::of(lab.command(&["verify", "--json", "-"]).current_dir(CHECKOUT)).exits(0).json();
     assert_eq!(column(&results["submissions"], "as_expected"), ["true"; 15].join(" "));
 

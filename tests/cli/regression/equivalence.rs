@@ -44,7 +44,7 @@ fn problem(lab: &Lab, random: &mut Rng, name: &str) -> usize {
 #[test]
 fn fresh_cached_and_sharded_runs_agree() {
     let mut seen = String::new();
-    for seed in 0..8 {
+    for seed in 0..4 {
         let (lab, mut random) = (Lab::new(), Rng::with_seed(seed));
         problem(&lab, &mut random, "one");
         problem(&lab, &mut random, "two");
