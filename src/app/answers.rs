@@ -14,6 +14,7 @@ use crate::files::{atomic, paths, text, walk};
 use crate::model::{Content, Error, IoContext, Problem, Purpose, Result};
 use crate::report::answers::Tally;
 use crate::report::progress::Progress;
+use crate::report::style;
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan, ProblemState};
 use crate::toolchain::Builder;
@@ -32,7 +33,7 @@ pub fn answers(
     engine: &EngineOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let workspace = problems.open(unpacker, Beside::Ignored, None)?;
+    let mut workspace = problems.open(unpacker, Beside::Ignored, None)?;
     let stored = &workspace.discovery.problems;
     if let Some(problem) = stored.iter().find(|problem| problem.is_read_only() && !problem.cases.is_empty()) {
         let fix = "choose other problems with -p; `run` and `grade` take missing answers from the reference anyway";
@@ -46,6 +47,8 @@ pub fn answers(
         let fix = "name a solver with --reference, or put one in reference/<problem>/ beside the cases folder";
         return Err(Error::at(&workspace.root, "there is no reference to take answers from").fix(fix));
     }
+    workspace.discovery.problems.iter_mut().for_each(spare_interactive);
+    let stored = &workspace.discovery.problems;
     // Without their answers, the cases get the reference's.
     let mut bare = stored.clone();
     for problem in &mut bare {
@@ -73,6 +76,18 @@ pub fn answers(
     tally.errors.dedup();
     tally.report(json)?;
     Ok(if tally.errors.is_empty() { Standing::Yes } else { Standing::Error })
+}
+
+/// What a program says to an interactor is no answer, and a stored answer may be the interactor's own data. Only a
+/// checker has use for one that is missing.
+fn spare_interactive(problem: &mut Problem) {
+    let (before, has_checker) = (problem.cases.len(), !problem.checkers().is_empty());
+    if problem.interactor().is_some() {
+        problem.keep_cases(|case| has_checker && case.answer.is_none());
+    }
+    if problem.cases.len() < before {
+        style::warning(format!("{} is interactive, so its answer files are left alone", problem.name));
+    }
 }
 
 fn write_answer(

@@ -18,13 +18,13 @@ fn location() -> Result<PathBuf> {
 
 pub fn info() -> Result<Standing> {
     let root = location()?;
-    let (items, limit) = (upkeep::items(&root, &Shelf::ALL), upkeep::limit()?);
+    let (entries, limit) = (upkeep::entries(&root, &Shelf::ALL), upkeep::limit()?);
     let mut table = Table::new([("", Left), ("entries", Right), ("size", Right)]);
     for shelf in Shelf::ALL {
-        let own = items.iter().filter(|item| item.shelf == shelf);
+        let own = entries.iter().filter(|item| item.shelf == shelf);
         table.row([Cell::new(shelf.name()), Cell::new(own.clone().count()), Cell::new(upkeep::total(own))]);
     }
-    let (place, total) = (paint(PLAIN, root.display()), upkeep::total(&items));
+    let (place, total) = (paint(PLAIN, root.display()), upkeep::total(&entries));
     report::print(|out| writeln!(out, "{place}: {total} of at most {limit}").and_then(|()| table.write(out, "  ")))?;
     Ok(Standing::Yes)
 }
@@ -34,8 +34,8 @@ pub fn clean() -> Result<Standing> {
     let busy = || Error::at(&root, "is in use by another ojgrade").fix("clean it when that has finished");
     let lock = cache::lock_file(&root).ok();
     lock.as_ref().map_or(Ok(()), std::fs::File::try_lock).map_err(|_| busy())?;
-    let items = upkeep::items(&root, &Shelf::ALL);
-    items.iter().try_for_each(|item| item.remove().cannot("empty it", &root))?;
-    report::print(|out| writeln!(out, "Removed {} from {}", upkeep::total(&items), paint(PLAIN, root.display())))?;
+    let entries = upkeep::entries(&root, &Shelf::ALL);
+    entries.iter().try_for_each(|item| item.remove().cannot("empty it", &root))?;
+    report::print(|out| writeln!(out, "Removed {} from {}", upkeep::total(&entries), paint(PLAIN, root.display())))?;
     Ok(Standing::Yes)
 }

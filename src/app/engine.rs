@@ -47,6 +47,7 @@ impl EngineOptions {
         machine::return_freed_memory();
         let cache = Cache::open()?;
         if cache.is_temporary() {
+            interrupt::remove_at_exit(cache.root());
             let place = Cache::location().map_or_else(|| "the cache".to_owned(), |place| place.display().to_string());
             style::warning(format!(
                 "cannot write to {place}, so nothing is kept for next time; set OJGRADE_CACHE_DIR to a writable folder"
@@ -93,7 +94,9 @@ fn default_jobs(problems: &[Problem]) -> usize {
 impl Engine {
     /// The same, but keeping nothing for later commands.
     pub fn with_temporary_cache(&self) -> Result<Self> {
-        Ok(Self { cache: Cache::temporary()?, sandbox: Arc::clone(&self.sandbox), ..*self })
+        let cache = Cache::temporary()?;
+        interrupt::remove_at_exit(cache.root());
+        Ok(Self { cache, sandbox: Arc::clone(&self.sandbox), ..*self })
     }
 
     /// A plan that judges nothing yet.

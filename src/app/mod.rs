@@ -10,6 +10,7 @@ pub mod grade;
 pub mod init;
 mod judging;
 pub mod list;
+mod pages;
 mod remedies;
 pub mod report;
 pub mod reports;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::baseline::BaselineOptions;
+use super::pages;
 use crate::analyse::Standing;
 use crate::files::archive::Unpacker;
 use crate::grade::{self, Missing, Policy};
@@ -11,7 +12,7 @@ use crate::intake::Roster;
 use crate::model::{Error, Result, Results};
 use crate::report::gradebook::Gradebook;
 use crate::report::terminal::{self, Detail};
-use crate::report::{self, Format, csv, github, gradescope, html, json, junit, markdown, style};
+use crate::report::{self, Format, csv, github, gradescope, json, junit, markdown, style};
 
 pub struct ReportOptions {
     pub baseline: Option<BaselineOptions>,
@@ -104,10 +105,10 @@ impl ReportOptions {
         started: Option<Instant>,
     ) -> Standing {
         let allowed = |target: &Path, needs| {
-            let withheld = needs == Needs::Everything && (!results.complete || results.filtered);
-            let reason =
-                if results.complete { "there are no scores under --case" } else { "the results are incomplete" };
-            withheld.then(|| style::warning(format!("{} is not written, since {reason}", target.display()))).is_none()
+            let reason = pages::why_partial(results).filter(|_| needs == Needs::Everything);
+            reason
+                .inspect(|reason| style::warning(format!("{} is not written, since {reason}", target.display())))
+                .is_none()
         };
         let several_students =
             || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");
@@ -126,7 +127,7 @@ impl ReportOptions {
             written.push(report::save(target, |out| gradebook.write(&grade::all(results, self.policy), out)));
         }
         let shown = grade::all(results, Policy::default());
-        written.extend(self.html.as_deref().map(|folder| html::write(results, &shown, unpacker, folder)));
+        written.extend(self.html.as_deref().map(|folder| pages::write(results, &shown, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
         let annotate =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::analyse::Standing;
 use crate::discover::{self, Beside, Config, Discovery, Overrides, Search};
 use crate::files::archive::Unpacker;
-use crate::files::paths;
+use crate::files::{paths, temporary};
 use crate::model::{Error, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
 use crate::report::style;
 use crate::sandbox::interrupt;
@@ -38,8 +38,9 @@ pub fn default_root() -> PathBuf {
 
 /// Lends `work` an unpacker, which is emptied afterwards. An error names the archives, and not their temporary folders.
 pub fn unpacking<T>(work: impl FnOnce(&Unpacker) -> Result<T>) -> Result<T> {
+    temporary::remove_abandoned();
     // Once there is something to remove, Ctrl-C must not end the process at once.
-    let unpacker = Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested());
+    let unpacker = Unpacker::new(|| interrupt::catch().is_ok() && interrupt::requested(), interrupt::remove_at_exit);
     work(&unpacker).map_err(|error| error.reworded(|text| unpacker.rename(text)))
 }
 

@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
             Standing::Error
         });
     ExitCode::from(match standing {
-        _ if interrupt::requested() => 130,
+        _ if interrupt::requested() => interrupt::EXIT_STATUS,
         Standing::Yes => 0,
         Standing::No => 1,
         Standing::Error => 2,

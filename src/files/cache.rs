@@ -6,59 +6,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustix::fs::Access;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::journal::Journal;
+pub use super::journal::Reuse;
+use super::temporary::{self, TemporaryFolder};
+pub use super::upkeep::Shelf;
 use super::{atomic, paths, upkeep};
 use crate::model::{Digest, IoContext, Result, Size};
 
 /// Changes with every change to the grader's source, so that nothing is reused across versions.
 const GRADER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("OJGRADE_SOURCE_HASH"));
 
-/// A part of the cache.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
-    /// What probing a toolchain found.
-    Toolchains,
-    /// Built programs.
-    Builds,
-    /// Outputs of references and generators.
-    Outputs,
-    /// Finished runs.
-    Results,
-    /// Entries being made.
-    Drafts,
-}
-
-impl Shelf {
-    pub const ALL: [Self; 5] = [Self::Toolchains, Self::Builds, Self::Outputs, Self::Results, Self::Drafts];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Toolchains => "toolchains",
-            Self::Builds => "builds",
-            Self::Outputs => "outputs",
-            Self::Results => "results",
-            Self::Drafts => "drafts",
-        }
-    }
-}
-
-/// Whether stored runs may stand in for new ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reuse {
-    Stored,
-    /// New runs replace them.
-    Nothing,
-}
-
 pub struct Cache {
     root: PathBuf,
     /// Stands in for a cache that cannot be written, until the grader exits.
-    stand_in: Option<TempDir>,
+    substitute: Option<TemporaryFolder>,
     /// Shared by every grader that has the cache open. Nothing is evicted from under one.
     lock: Option<File>,
     limit: Size,
@@ -89,9 +54,9 @@ impl Cache {
     /// Opens the cache, or a temporary one if it cannot be written.
     pub fn open() -> Result<Self> {
         let (limit, grew) = (upkeep::limit()?, Arc::default());
-        if let Some(root) = Self::location().and_then(|root| Self::furnish(&root).ok()) {
+        if let Some(root) = Self::location().and_then(|root| Self::create_folders(&root).ok()) {
             let lock = lock_file(&root).ok().filter(|lock| lock.lock_shared().is_ok());
-            return Ok(Self { root, stand_in: None, lock, limit, grew });
+            return Ok(Self { root, substitute: None, lock, limit, grew });
         }
         Self::temporary()
     }
@@ -99,20 +64,18 @@ impl Cache {
     /// An empty cache that goes away with this process.
     pub fn temporary() -> Result<Self> {
         let (limit, grew) = (upkeep::limit()?, Arc::default());
-        let temporary = std::env::temp_dir();
-        let stand_in = TempDir::with_prefix("ojgrade-cache-").cannot("make a temporary folder", &temporary)?;
-        let root = Self::furnish(stand_in.path()).cannot("make a temporary folder", &temporary)?;
-        Ok(Self { root, stand_in: Some(stand_in), lock: None, limit, grew })
+        let parent = temporary::parent();
+        let substitute = TemporaryFolder::new(temporary::CACHE).cannot("make a temporary folder", &parent)?;
+        let root = Self::create_folders(substitute.path()).cannot("make a temporary folder", &parent)?;
+        Ok(Self { root, substitute: Some(substitute), lock: None, limit, grew })
     }
 
-    fn furnish(root: &Path) -> std::io::Result<PathBuf> {
+    fn create_folders(root: &Path) -> std::io::Result<PathBuf> {
         for shelf in Shelf::ALL {
             let folder = root.join(shelf.name());
-            if !folder.is_dir() || rustix::fs::access(&folder, Access::WRITE_OK).is_err() {
-                // Private, because it holds answers and students' work.
-                DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-                rustix::fs::access(&folder, Access::WRITE_OK)?;
-            }
+            // Private, because it holds answers and students' work.
+            DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+            tempfile::tempfile_in(&folder)?;
         }
         fs::canonicalize(root)
     }
@@ -122,7 +85,7 @@ impl Cache {
     }
 
     pub fn is_temporary(&self) -> bool {
-        self.stand_in.is_some()
+        self.substitute.is_some()
     }
 
     /// The key of whatever is made from `ingredients` by this version of the grader.

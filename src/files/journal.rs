@@ -10,8 +10,15 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::cache::Reuse;
 use crate::model::Digest;
+
+/// Whether stored runs may stand in for new ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    Stored,
+    /// New runs replace them.
+    Nothing,
+}
 
 /// One record: a line end, a checksum, a space and JSON. The line end comes first, so that a torn record cannot take
 /// the next one with it.

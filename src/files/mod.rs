@@ -3,9 +3,11 @@
 pub mod archive;
 pub mod atomic;
 pub mod cache;
+mod extract;
 pub mod journal;
 pub mod paths;
 pub mod settings;
+pub mod temporary;
 pub mod text;
 pub mod upkeep;
 pub mod walk;

@@ -6,10 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::text;
-
-/// Starts the name of a temporary folder that archives are unpacked into.
-pub(super) const UNPACKED_PREFIX: &str = "ojgrade-unpacked-";
+use super::{temporary, text};
 
 /// A file name or path as text: legacy encodings decoded, and what macOS decomposed composed again.
 pub fn readable(name: impl AsRef<OsStr>) -> String {
@@ -49,7 +46,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// `path` as seen from the current folder. What was unpacked keeps its whole path, which its unpacker can rename.
 pub fn relative(path: &Path) -> String {
     let path = absolute(path);
-    let unpacked = path.iter().any(|part| part.to_string_lossy().starts_with(UNPACKED_PREFIX));
+    let unpacked = path.iter().any(|part| part.to_string_lossy().starts_with(temporary::UNPACKED));
     let near = pathdiff::diff_paths(&path, absolute(Path::new("."))).filter(|_| !unpacked);
     readable(near.map_or(path, |near| tidy(&near)))
 }

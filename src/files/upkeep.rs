@@ -6,10 +6,38 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::cache::Shelf;
 use crate::model::{Error, Result, Size};
 
 const DEFAULT_LIMIT: Size = Size::mib(4096);
+
+/// A part of the cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    /// What probing a toolchain found.
+    Toolchains,
+    /// Built programs.
+    Builds,
+    /// Outputs of references and generators.
+    Outputs,
+    /// Finished runs.
+    Results,
+    /// Entries being made.
+    Drafts,
+}
+
+impl Shelf {
+    pub const ALL: [Self; 5] = [Self::Toolchains, Self::Builds, Self::Outputs, Self::Results, Self::Drafts];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Toolchains => "toolchains",
+            Self::Builds => "builds",
+            Self::Outputs => "outputs",
+            Self::Results => "results",
+            Self::Drafts => "drafts",
+        }
+    }
+}
 
 pub fn limit() -> Result<Size> {
     let given = std::env::var("OJGRADE_CACHE_LIMIT").ok().filter(|text| !text.is_empty());
@@ -18,7 +46,7 @@ pub fn limit() -> Result<Size> {
     })
 }
 
-pub struct Item {
+pub struct Entry {
     pub shelf: Shelf,
     pub size: Size,
     path: PathBuf,
@@ -26,13 +54,13 @@ pub struct Item {
 }
 
 /// The cache's entries. Whatever is not named like one is not ours, and is never touched.
-pub fn items(root: &Path, shelves: &[Shelf]) -> Vec<Item> {
+pub fn entries(root: &Path, shelves: &[Shelf]) -> Vec<Entry> {
     let is_ours = |name: &str| {
         (name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
             || name.starts_with("draft-")
             || name.starts_with(".ojgrade-")
     };
-    let mut items = Vec::new();
+    let mut entries = Vec::new();
     for &shelf in shelves {
         for entry in fs::read_dir(root.join(shelf.name()))
             .into_iter()
@@ -43,17 +71,17 @@ pub fn items(root: &Path, shelves: &[Shelf]) -> Vec<Item> {
             let files = WalkDir::new(entry.path()).into_iter().flatten().filter(|file| file.file_type().is_file());
             let size = Size(files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum());
             let used = entry.metadata().and_then(|entry| entry.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-            items.push(Item { shelf, size, path: entry.path(), used });
+            entries.push(Entry { shelf, size, path: entry.path(), used });
         }
     }
-    items
+    entries
 }
 
-pub fn total<'a>(items: impl IntoIterator<Item = &'a Item>) -> Size {
-    Size(items.into_iter().map(|item| item.size.0).sum())
+pub fn total<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Size {
+    Size(entries.into_iter().map(|item| item.size.0).sum())
 }
 
-impl Item {
+impl Entry {
     pub fn remove(&self) -> std::io::Result<()> {
         if self.path.is_dir() { fs::remove_dir_all(&self.path) } else { fs::remove_file(&self.path) }
     }
@@ -64,7 +92,7 @@ impl Item {
 pub fn trim(root: &Path, limit: Size) {
     /// For this long, a cache that was under half its bound is not measured again.
     const TRUSTED_SECONDS: u64 = 60;
-    items(root, &[Shelf::Drafts]).iter().for_each(|draft| drop(draft.remove()));
+    entries(root, &[Shelf::Drafts]).iter().for_each(|draft| drop(draft.remove()));
     let note = root.join(Shelf::Drafts.name()).join("size");
     let recent = note
         .metadata()
@@ -75,11 +103,11 @@ pub fn trim(root: &Path, limit: Size) {
     if noted.is_some_and(|size| (Size::mib(64).0..limit.0 / 2).contains(&size)) {
         return;
     }
-    let mut items = items(root, &Shelf::ALL);
-    let mut size = total(&items).0;
+    let mut entries = entries(root, &Shelf::ALL);
+    let mut size = total(&entries).0;
     if size > limit.0 {
-        items.sort_by_key(|item| item.used);
-        for item in &items {
+        entries.sort_by_key(|item| item.used);
+        for item in &entries {
             if size > limit.0 / 4 * 3 && item.remove().is_ok() {
                 size -= item.size.0;
             }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::item::Item;
-use super::{Request, folder, lms};
+use super::request::Request;
+use super::{folder, lms};
 use crate::discover::Match;
 use crate::files::archive::{self, Allowance};
 use crate::files::{paths, walk};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::roster::{Enrolled, Roster, RosterKind};
-use super::{IdKind, Upload};
+use super::upload::{IdKind, Upload};
 use crate::model::{Author, listed};
 
 /// The roster's students, by what they can be looked up by.
@@ -181,6 +181,7 @@ impl Upload {
             }
             work.files.append(&mut self.files);
             work.broken.append(&mut self.broken);
+            work.left_out = work.left_out.or(self.left_out.take());
         }
         *self = Upload { author: std::mem::take(&mut self.author), ..work };
     }

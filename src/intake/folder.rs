@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::IdKind;
 use super::item::{Content, Item, shared_prefix};
+use super::upload::IdKind;
 use crate::discover::Discovery;
 use crate::files::{archive, paths};
 

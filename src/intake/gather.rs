@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::download::Download;
+use super::file_kind;
 use super::item::{Content, Item};
-use super::{IdKind, Request, Upload, file_kind};
+use super::request::Request;
+use super::upload::{IdKind, Upload};
 use crate::discover::{Match, entry_files};
 use crate::files::archive::{self, Allowance};
 use crate::files::{paths, walk};
@@ -226,6 +228,13 @@ impl Gatherer<'_> {
 
     /// A link inside a submission never leads out of it.
     fn checked(&mut self, name: PathBuf, path: PathBuf, within: &Path) -> Option<NamedFile> {
+        if let Some(cause) = self.request.unpacker.why_left_out(&path) {
+            self.upload
+                .left_out
+                .get_or_insert_with(|| format!("{} {cause}", paths::readable(self.upload.base.join(&name))));
+            self.upload.broken.push((name, cause));
+            return None;
+        }
         let fault = match path.is_symlink().then(|| path.canonicalize()) {
             Some(Ok(real)) if !real.starts_with(within) => "is a link that leads out of the submission",
             Some(Err(_)) => "is a link that cannot be followed",

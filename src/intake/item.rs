@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::IdKind;
+use super::upload::IdKind;
 use crate::model::Author;
 
 /// A file or folder at the top of a download, and whose it is.
@@ -56,4 +56,18 @@ pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>, separator: ch
         }
         prefix
     })
+}
+
+/// What one LMS makes of the entries at the top of a download.
+#[derive(Default)]
+pub struct Reading {
+    pub items: Vec<Item>,
+    /// What the LMS wrote itself, which is nobody's work.
+    pub records: Vec<PathBuf>,
+}
+
+impl FromIterator<Item> for Reading {
+    fn from_iter<T: IntoIterator<Item = Item>>(items: T) -> Self {
+        Self { items: items.into_iter().collect(), records: Vec::new() }
+    }
 }

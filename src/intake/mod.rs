@@ -7,69 +7,17 @@ mod folder;
 mod gather;
 mod item;
 mod lms;
+mod request;
 mod roster;
 mod select;
 mod sheet;
+mod upload;
 
-use std::path::{Path, PathBuf};
-
+pub use request::{Class, Request};
 pub use roster::{Roster, RosterKind};
 
-use crate::discover::{Config, Discovery};
-use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Author, Error, NamedFile, Result, Submission, Unmatched, listed};
-
-/// All that one student handed in.
-#[derive(Clone, Default)]
-pub struct Upload {
-    /// The id is the download's own until the roster gives another.
-    pub author: Author,
-    pub id_kind: IdKind,
-    /// What else the student is known by, such as an email address or a student number.
-    pub other_ids: Vec<String>,
-    /// What the files' names are relative to, as a path below the class.
-    pub base: PathBuf,
-    pub files: Vec<NamedFile>,
-    /// What could not be read, by name, and why.
-    pub broken: Vec<(PathBuf, String)>,
-}
-
-/// What sort of id a download gives, which tells the roster's columns that it may be looked for in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum IdKind {
-    /// A name that somebody chose for a folder or a file. It may hold an id or a student's name among other words.
-    #[default]
-    Chosen,
-    /// A user name, a student number or an email address.
-    Known,
-    /// Canvas's own number for the user. The name beside it is run together, as in `doejane`.
-    Canvas,
-    /// Moodle's participant number, which only that assignment's worksheet knows.
-    Moodle,
-    /// A number that no roster holds, so that only the name can be matched.
-    Opaque,
-}
-
-#[derive(Default)]
-pub struct Class {
-    pub authors: Vec<Author>,
-    /// One for each student and problem.
-    pub submissions: Vec<Submission>,
-    pub unmatched: Vec<Unmatched>,
-    pub warnings: Vec<String>,
-}
-
-pub struct Request<'a> {
-    /// A folder or an archive.
-    pub class: &'a Path,
-    pub roster: Option<&'a Roster>,
-    /// The command's other files, which may lie among the students'.
-    pub own_files: &'a [&'a Path],
-    pub discovery: &'a Discovery,
-    pub config: &'a Config,
-    pub unpacker: &'a Unpacker,
-}
+use crate::model::{Error, Result, Unmatched, listed};
 
 pub fn take_in(request: &Request) -> Result<Class> {
     let &Request { class, roster, discovery, config, .. } = request;
@@ -104,10 +52,4 @@ pub fn take_in(request: &Request) -> Result<Class> {
         select::Selection::new(upload, request, &history).add_to(&mut taken);
     }
     Ok(taken)
-}
-
-impl Upload {
-    pub fn goes_by(&self, id: &str) -> bool {
-        self.author.id == id || self.other_ids.iter().any(|other| other == id)
-    }
 }

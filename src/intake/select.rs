@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::file_kind::FileKind;
 use super::gather::{History, is_archive};
-use super::{Class, IdKind, Request, Upload};
+use super::request::{Class, Request};
+use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
 use crate::model::{Include, NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
@@ -214,7 +215,7 @@ impl<'a> Selection<'a> {
         };
         let broken = self.upload.broken.iter().find(|(name, _)| hides_it(name));
         let broken = broken.map(|(name, reason)| format!("{} {reason}", self.shown(name)));
-        let doubt = match (broken, candidates.as_slice()) {
+        let doubt = match (broken.or_else(|| self.upload.left_out.clone()), candidates.as_slice()) {
             (Some(broken), _) => broken,
             (None, []) if strays.is_empty() => return Err(self.without_program(problem)),
             (None, []) => format!("no file is named after this problem alone, but there is {}", names(&strays)),

@@ -9,6 +9,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, Ran, lacks_tool};
+use crate::pack::zip;
 
 const GRADE: [&str; 4] = ["grade", "class", "--html", "report"];
 const SUM: &str = "print(sum(map(int, input().split())))\n";
@@ -147,6 +148,49 @@ fn a_source_that_changed_after_it_was_judged_is_not_shown() {
     lab.run(&["run", "sum.py", "--sandbox", "off", "--html", "report"]).exits(0);
     let page = lab.read("report/details/sum.py.html");
     assert!(page.contains("Not shown: it has changed") && !page.contains("rewritten"));
+}
+
+#[test]
+fn no_lesser_run_replaces_the_pages_of_a_class() {
+    let lab = lab();
+    lab.case("cases/twice/1", "21\n", "42\n")
+        .script("class/s1/sum.sh", "echo 42")
+        .script("class/s1/twice.sh", "echo 42");
+    lab.script("reference/twice/twice.sh", "echo 42").run(&GRADE).exits(0);
+    let pages =
+        || ["students/s1.html", "details/s1.html", "index.html"].map(|page| lab.read(&format!("report/{page}")));
+    let before = pages();
+
+    lab.run(&["run", "class/s1/twice.sh", "--html", "report"]).exits(0).says(&["these go to report/run"]);
+    lab.run(&["verify", "-p", "twice", "--html", "report"]).exits(0);
+    assert_eq!(pages(), before);
+    assert_eq!(files(&lab, "report"), ["details", "index.html", "run", "students", "verify"]);
+
+    for part in [["--case", "sample/1"], ["-p", "twice"], ["--shard", "1/2"]] {
+        lab.run(&[&GRADE[..], &part, &["--json", "part.json"]].concat()).says(&["report/students are not written"]);
+        lab.run(&["report", "part.json", "--html", "report"]).says(&["report/students are not written"]);
+        assert_eq!(pages()[0], before[0], "{part:?}");
+    }
+    lab.run(&["grade", "class", "-p", "twice", "--html", "other"]).exits(0);
+    assert_eq!(files(&lab, "other/students"), ["s1.html"]);
+}
+
+#[test]
+fn pages_show_the_sources_in_an_archive_for_as_long_as_it_is_there() {
+    let lab = lab();
+    let script = |name: &str| format!("#!/bin/sh\necho 42 # by {name}\n");
+    let inner = zip(&[("sum.sh", script("s2"))]);
+    lab.write("class.zip", zip(&[("all/s1/sum.sh", script("s1").as_bytes()), ("all/s2/work.zip", &inner)]));
+    lab.run(&["grade", "class.zip", "--json", "r.json", "--html", "graded"]).exits(0);
+    assert!(
+        lab.read("r.json").contains("\"class.zip/all/s2/work.zip/sum.sh\"") && !lab.read("r.json").contains("unpacked")
+    );
+    lab.run(&["report", "r.json", "--html", "again"]).exits(0);
+    for (folder, id) in [("graded", "s1"), ("graded", "s2"), ("again", "s1"), ("again", "s2")] {
+        assert!(lab.read(&format!("{folder}/students/{id}.html")).contains(&format!("# by {id}")), "{folder} {id}");
+    }
+    lab.write("class.zip", "damaged").run(&["report", "r.json", "--html", "again"]).exits(0);
+    assert!(lab.read("again/students/s2.html").contains("Not shown: it has changed or gone"));
 }
 
 /// Runs the body of an async function on the index, with a frame named `frame` at hand, and gives what it returns.

@@ -192,3 +192,28 @@ fn under_a_grader_the_solution_is_the_source_without_a_main() {
     assert_eq!(grades(&ran), "s1:AC");
     assert_eq!(column(&ran.json()["unmatched"], "file"), "s1/grader.c s1/try.c");
 }
+
+#[test]
+fn an_entry_that_cannot_be_unpacked_concerns_only_its_student() {
+    let lab = Lab::with_sum();
+    let (long, deep) = ("가".repeat(90), "d/".repeat(50));
+    let odd = [
+        format!("s2/{long}.txt"),
+        format!("s3/{deep}sum.sh"),
+        format!("s4/{long}/sum.sh"),
+        format!("s5/{}x", format!("{}/", "d".repeat(250)).repeat(20)),
+        "s6/sum.sh/x".to_owned(),
+        "s7/../../x".to_owned(),
+        format!("s8/node_modules/{deep}x.js"),
+    ];
+    let usual = ["s1/sum.sh", "s2/sum.sh", "s6/sum.sh", "s8/sum.sh"];
+    let entries: Vec<_> = usual.into_iter().chain(odd.iter().map(String::as_str)).map(|name| (name, RIGHT)).collect();
+    let ran = grade(lab.write("class.zip", zip(&entries)), &["class.zip"]).exits(1);
+    let ran = ran.says(&["more than 255 bytes", "limit of 40 folders", "cannot be unpacked", "climbs out"]);
+    assert_eq!(grades(&ran), "s1:AC s2:REVIEW s3:REVIEW s4:REVIEW s5:REVIEW s6:REVIEW s7:REVIEW s8:AC");
+    settle(&lab, &ran);
+    assert!(grades(&grade(&lab, &["class.zip"])).contains("s2:AC"));
+
+    lab.write("canvas.zip", zip(&[("aa_11_900_sum.sh", RIGHT), (&format!("bb_12_901_{long}.sh"), RIGHT)]));
+    assert_eq!(grades(&grade(&lab, &["canvas.zip"]).exits(1)), "11:AC 12:REVIEW");
+}

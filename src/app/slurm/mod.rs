@@ -75,12 +75,15 @@ pub fn judge(count: usize, session: &Session<'_>, submissions: &[Submission]) ->
         style::note(format!("submitted {} of {} as Slurm job {job}", left.len(), counted(count, "shard")));
         wait(&queue, &folder, count)
     };
+    let postponed = interrupt::postpone_exit();
     let outcome = see_through();
-    if interrupt::requested() {
-        queue.cancel().unwrap_or_else(style::warning);
-    } else {
+    if !interrupt::requested() {
         outcome.inspect_err(|_| folder.remove_if_unused())?;
+    } else if !interrupt::is_hang_up() {
+        // A lost connection is no reason to lose the job too.
+        queue.cancel().unwrap_or_else(style::warning);
     }
+    drop(postponed);
     collect(&folder, count)
 }
 

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::Reading;
 use crate::files::text::pattern;
 use crate::files::{paths, settings};
-use crate::intake::IdKind;
-use crate::intake::item::{Content, Item, shared_prefix};
+use crate::intake::item::{Content, Item, Reading, shared_prefix};
+use crate::intake::upload::IdKind;
 use crate::model::Result;
 
 struct Entry<'a> {

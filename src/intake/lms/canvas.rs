@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Reading;
 use crate::files::paths;
 use crate::files::text::pattern;
-use crate::intake::IdKind;
-use crate::intake::item::{Content, Item};
+use crate::intake::item::{Content, Item, Reading};
+use crate::intake::upload::IdKind;
 use crate::model::Result;
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
-    Ok(entries.iter().filter(|entry| entry.is_file()).filter_map(|entry| item(entry)).collect())
+    Ok(entries.iter().filter(|entry| !entry.is_dir()).filter_map(|entry| item(entry)).collect())
 }
 
 fn item(path: &Path) -> Option<Item> {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::Reading;
 use crate::files::{paths, text};
-use crate::intake::IdKind;
-use crate::intake::item::{Content, Item};
+use crate::intake::item::{Content, Item, Reading};
+use crate::intake::upload::IdKind;
 use crate::model::{Error, Result, listed};
 
 const METADATA: &str = "submission_metadata.yml";

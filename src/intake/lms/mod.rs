@@ -9,7 +9,7 @@ mod moodle;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::item::Item;
+use super::item::{Item, Reading};
 use crate::model::Result;
 
 /// Says what it can of the entries at the top of a download.
@@ -17,19 +17,6 @@ type Reader = fn(&[PathBuf]) -> Result<Reading>;
 
 /// Canvas comes last, since its names are the least distinctive.
 const READERS: [Reader; 5] = [gradescope::read, moodle::read, blackboard::read, brightspace::read, canvas::read];
-
-#[derive(Default)]
-struct Reading {
-    items: Vec<Item>,
-    /// What the LMS wrote itself, which is nobody's work.
-    records: Vec<PathBuf>,
-}
-
-impl FromIterator<Item> for Reading {
-    fn from_iter<T: IntoIterator<Item = Item>>(items: T) -> Self {
-        Self { items: items.into_iter().collect(), records: Vec::new() }
-    }
-}
 
 /// The work, and the entries that are left over, if some LMS accounts for at least half of the entries.
 pub fn read(entries: &[PathBuf]) -> Result<Option<(Vec<Item>, Vec<PathBuf>)>> {

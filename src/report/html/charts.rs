@@ -1,7 +1,14 @@
 //! The geometry of the charts. Positions and lengths are percentages.
 
-use super::index::Entry;
-use crate::model::{Millis, Points, ProblemResult, Verdict};
+use crate::model::{Millis, Points, ProblemResult, SubmissionResult, Verdict};
+
+/// A submission, and where its details are.
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub id: &'a str,
+    pub link: String,
+    pub work: &'a SubmissionResult,
+}
 
 pub struct Bar {
     pub label: String,

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 
-use super::charts::{Bar, TimePlot, distribution};
-use super::{DETAILS, or_dash};
+use super::charts::{Bar, Entry, TimePlot, distribution};
+use super::page::{CLASS_TITLE, DETAILS, or_dash};
 use crate::grade::Grade;
-use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, SubmissionResult, Verdict, counted, rounded};
+use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -30,14 +30,6 @@ struct Row<'a> {
     works: Vec<Option<Entry<'a>>>,
 }
 
-/// A submission, and where its details are.
-#[derive(Clone)]
-pub struct Entry<'a> {
-    pub id: &'a str,
-    pub link: String,
-    pub work: &'a SubmissionResult,
-}
-
 struct Problem<'a> {
     facts: &'a ProblemResult,
     /// Those that came as far as the cases.
@@ -52,7 +44,7 @@ impl<'a> Index<'a> {
             students.iter().zip(file_names).map(|(student, name)| Row::new(results, student, name)).collect();
         let problems = results.problems.iter().enumerate().map(|(place, facts)| Problem::new(facts, &rows, place));
         let (title, noun) = match results.command {
-            Command::Grade => ("Class report", "student"),
+            Command::Grade => (CLASS_TITLE, "student"),
             Command::Run => ("Run report", "program"),
             Command::Verify => ("Verification report", "solver"),
         };

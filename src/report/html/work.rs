@@ -7,7 +7,7 @@ use std::path::Path;
 use askama::Template;
 
 use super::failure::Failure;
-use super::{INDEX, or_dash};
+use super::page::{INDEX, or_dash};
 use crate::files::archive::Unpacker;
 use crate::files::text;
 use crate::grade::Grade;

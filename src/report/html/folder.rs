@@ -3,27 +3,52 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::PathBuf;
 
 use askama::Template;
 
+use super::page::{CLASS_TITLE, INDEX, STUDENTS};
 use crate::files::{atomic, text, walk};
-use crate::model::{Digest, Error, IoContext, Result};
+use crate::model::{Digest, Error, IoContext, Result, Results};
 
 const LONGEST_STEM: usize = 100;
 
 /// The folder of a report. Pages are known by their paths below it.
-pub struct Shelf<'a>(pub &'a Path);
+pub struct ReportFolder(pub PathBuf);
 
 /// How a page begins. It depends on the page's place, so that a copy that somebody keeps does not pass for ours.
 fn mark(page: &str) -> String {
     format!("<!DOCTYPE html>\n<!-- ojgrade {} -->\n", Digest::of(page.as_bytes()))
 }
 
-impl Shelf<'_> {
-    pub fn put(&self, page: &str, content: &impl Template) -> Result<()> {
+/// How the line after the mark tells what a page is about.
+const PROBLEMS: &str = "<!-- problems";
+
+fn problem_hashes(results: &Results) -> impl Iterator<Item = String> {
+    results.problems.iter().map(|problem| Digest::of(problem.name.as_bytes()).to_string())
+}
+
+impl ReportFolder {
+    pub fn holds_a_class(&self) -> bool {
+        self.read(INDEX).is_some_and(|index| index.contains(&format!("<title>{CLASS_TITLE}</title>")))
+    }
+
+    /// Whether the students' pages that are there tell of all these results' problems, and of others too.
+    pub fn tells_students_more_than(&self, results: &Results) -> bool {
+        let pages = walk::children(&self.0.join(STUDENTS)).unwrap_or_default();
+        let page = pages.iter().find_map(|page| self.read(&format!("{STUDENTS}/{}", page.file_name()?.to_str()?)));
+        let line = page.as_deref().and_then(|page| page.lines().nth(2)?.strip_prefix(PROBLEMS)?.strip_suffix("-->"));
+        let told: HashSet<&str> = line.unwrap_or_default().split_whitespace().collect();
+        told.len() > results.problems.len() && problem_hashes(results).all(|hash| told.contains(hash.as_str()))
+    }
+
+    fn read(&self, page: &str) -> Option<String> {
+        self.is_ours(page).then(|| fs::read_to_string(self.0.join(page)).ok())?
+    }
+
+    pub fn put(&self, page: &str, results: &Results, content: &impl Template) -> Result<()> {
         atomic::write_with(&self.0.join(page), |out| {
-            out.write_all(mark(page).as_bytes())?;
+            writeln!(out, "{}{PROBLEMS} {} -->", mark(page), Vec::from_iter(problem_hashes(results)).join(" "))?;
             Template::write_into(content, out)
         })
     }
