@@ -208,7 +208,8 @@ mod tests {
             shout: bool,
         ) {
             let matcher = matcher(&["zz", &words.join("-")], &[]);
-            let name = format!("s01_{}", if shout { words.join(&between).to_uppercase() } else { words.join(&between) });
+            let spelt = words.join(&between);
+            let name = format!("s01_{}", if shout { spelt.to_uppercase() } else { spelt });
             prop_assert_eq!(matcher.find(Path::new(&format!("{name}.c"))), Match::Problem(1));
             prop_assert_eq!(matcher.without_problem(&name), Some("s01".to_owned()));
         }

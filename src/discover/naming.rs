@@ -44,8 +44,9 @@ pub struct CaseFile<'a> {
     pub name: String,
 }
 
-/// What each file is to a case, if anything, by its path below `base`. Any file may happen to be named `input.txt` or to lie
-/// in `in/`, so the judges' own namings count only in a folder where an input and an answer match.
+/// What each file is to a case, if anything, by its path below `base`. Any file may happen to be named
+/// `input.txt` or to lie in `in/`, so the judges' own namings count only in a folder where an input and an answer
+/// match.
 pub fn case_files<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseFile<'a>)> {
     let guesses: Vec<Option<CaseFile<'a>>> = files.iter().map(|file| by_judge(base, file)).collect();
     let of_side = |side| guesses.iter().flatten().filter(move |case_file| case_file.side == side);

@@ -165,7 +165,8 @@ mod tests {
 
     #[test]
     fn a_case_belongs_to_its_innermost_group_and_runs_after_what_that_requires() {
-        let groups = "[{name = 'a', points = 6, requires = ['ab']}, {name = 'a/b', points = 8, scoring = 'min'}, {name = 'ab', points = 1}]";
+        let groups = "[{name = 'a', points = 6, requires = ['ab']}, {name = 'a/b', points = 8, scoring = 'min'}, \
+            {name = 'ab', points = 1}]";
         let mut problem = declared(&["a/1", "a/2", "a/b/1", "a/b/2", "ab/1", "sample/1"], groups).unwrap();
         assert_eq!(worths(&problem), "sample/1=0 a/b/1=8 a/b/2=8 ab/1=1 a/1=3 a/2=3 ");
         assert_eq!(problem.max_score, Points(15.0));
