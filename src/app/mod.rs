@@ -6,6 +6,7 @@ pub mod cache;
 mod demo;
 pub mod doctor;
 pub mod engine;
+mod failures;
 pub mod grade;
 pub mod init;
 mod judging;

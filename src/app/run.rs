@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::failures::Failures;
 use super::judging;
 use super::session::{Distribution, JudgingOptions, Session};
-use super::watch::{self, Failures, Watch};
+use super::watch::{self, Watch};
 use super::workspace::{Workspace, unpacking};
 use crate::analyse::Standing;
 use crate::discover::{Beside, Match};

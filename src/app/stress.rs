@@ -10,7 +10,7 @@ use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text};
 use crate::model::{Digest, Error, Problem, Program, Purpose, Result, Size, Verdict, counted};
-use crate::report::terminal::{Detail, counterexample, failure};
+use crate::report::terminal::{Detail, failure};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
@@ -119,7 +119,7 @@ fn show(options: &StressOptions<'_>, catch: &Catch, problem: &Problem, stored_fa
         return Ok(());
     }
     report::print(|out| match (example, options.given_input()) {
-        (Some(example), _) => counterexample::write(example, out),
+        (Some(example), _) => failure::write_counterexample(example, out),
         (None, Some(input)) => {
             writeln!(out, "No failure on {}, so there is nothing to shrink.", text::visible(&paths::readable(input)))
         }

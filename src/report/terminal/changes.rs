@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Detail;
+use super::figures::Detail;
 use crate::model::{Change, ChangeKind, counted};
 use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::report::table::Align::Left;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::{Detail, failure, programs, tally};
+use super::figures::{self, Detail, tally};
+use super::{failure, programs};
 use crate::grade::Grade;
 use crate::model::{Insight, Points, Results, SubmissionResult, Verdict, counted};
 use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
@@ -91,9 +92,9 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
         let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
             Some(work) => [
                 Cell::verdict(work.verdict),
-                super::passed(work),
+                figures::passed(work),
                 Cell::maybe(student.score(work)),
-                super::slowest(work),
+                figures::slowest(work),
             ],
             None => Default::default(),
         });
@@ -106,7 +107,7 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
         table.row([Cell::new(student.id)].into_iter().chain(cells).chain([Cell::maybe(student.total()), remarks]));
     }
     let dim = |value: Option<String>| Cell::styled(DIM, value.unwrap_or_default());
-    let references = results.problems.iter().map(|problem| super::reference_time(results, &problem.name));
+    let references = results.problems.iter().map(|problem| figures::reference_time(results, &problem.name));
     if references.clone().any(|time| time.is_some()) {
         let cells = references.flat_map(|time| [None, None, None, time.map(|time| time.to_string())].map(dim));
         table.row([Cell::styled(DIM, "reference")].into_iter().chain(cells));
@@ -115,12 +116,12 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
         [
             None,
             None,
-            super::bound(problem.max_score).map(|most| most.to_string()),
+            figures::bound(problem.max_score).map(|most| most.to_string()),
             problem.time_limit_ms.map(|limit| limit.to_string()),
         ]
         .map(dim)
     });
-    let most: Option<Points> = results.problems.iter().map(|problem| super::bound(problem.max_score)).sum();
+    let most: Option<Points> = results.problems.iter().map(|problem| figures::bound(problem.max_score)).sum();
     table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([dim(most.map(|most| most.to_string()))]));
     table.write(out, "")
 }

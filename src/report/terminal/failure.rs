@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Detail;
+use super::figures::Detail;
 use crate::compare::window;
 use crate::files::{archive, text};
-use crate::model::{CaseResult, Command, Diff, Results, Size, SubmissionResult, Verdict, counted, listed};
-use crate::report::style::{self, BAD, BOLD, DIM, GOOD, PLAIN, paint};
+use crate::model::{
+    CaseResult, Command, Counterexample, Diff, Results, Size, Start, SubmissionResult, Verdict, counted, listed,
+};
+use crate::report::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, PLAIN, paint};
 
+const EXAMPLE_LINES: usize = 30;
 const INPUT_LINES: usize = 8;
 const ERROR_LINES: usize = 12;
 
@@ -42,7 +45,7 @@ pub fn write(
         writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, &case.name))?;
         write_case(results, submission, case, out)?;
     }
-    submission.counterexample.iter().try_for_each(|example| super::counterexample::write(example, out))
+    submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
 }
 
 /// For each way in which it fails, the case with the smallest input.
@@ -86,7 +89,7 @@ pub fn write_case(
 }
 
 /// What the run itself showed.
-pub(super) fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     section("diff", case.diff.as_deref().map(diff_lines).unwrap_or_default(), out)?;
     section("output", clipped(case.evidence().output_preview.as_deref().unwrap_or_default(), INPUT_LINES), out)?;
     let legend = case
@@ -108,11 +111,11 @@ pub(super) fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Resu
     section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)
 }
 
-pub(super) fn clipped(text: &str, most: usize) -> Vec<String> {
+fn clipped(text: &str, most: usize) -> Vec<String> {
     text.split_terminator('\n').take(most).map(|line| paint(PLAIN, text::clip(line.as_bytes(), 100))).collect()
 }
 
-pub(super) fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
     for (index, line) in lines.iter().enumerate() {
         writeln!(out, "  {} {line}", paint(DIM, format!("{:<7}", if index == 0 { title } else { "" })))?;
     }
@@ -166,4 +169,42 @@ fn unpack_first(submission: &SubmissionResult) -> Option<String> {
     let mut folders = Path::new(submission.path.as_deref()?).ancestors();
     let packed = folders.find(|folder| archive::stem(folder).is_some() && folder.is_file())?;
     Some(paint(style::DIM, format!("unpack {} first, and give the program's path there", packed.display())))
+}
+
+/// The small input on which a program fails.
+pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io::Result<()> {
+    let (verdict, size) = (example.result.verdict, Size(example.start_bytes));
+    let start = match &example.start {
+        Start::Generated => "a generated one".to_owned(),
+        Start::Case(name) => name.to_string(),
+        Start::File(name) => name.clone(),
+    };
+    let history = match (example.shrunk, example.minimal) {
+        (true, true) => format!("shrunk from {start} of {size}"),
+        (true, false) => format!("shrunk from {start} of {size}, as far as time allowed"),
+        (false, true) => format!("from {start}; it shrinks no further"),
+        (false, false) => format!("{start}, not shrunk"),
+    };
+    writeln!(
+        out,
+        "{} on this input {}",
+        paint(style::of_verdict(verdict).bold(), verdict),
+        paint(style::DIM, format!("({history})"))
+    )?;
+    if !example.valid {
+        writeln!(
+            out,
+            "  {}",
+            paint(DOUBT, "The input is unchecked and may not be valid: the problem has no grammar or validator.")
+        )?;
+    }
+    let mut input = clipped(&example.input, EXAMPLE_LINES);
+    if example.input.ends_with('…') || example.input.lines().count() > EXAMPLE_LINES {
+        input.push(paint(style::DIM, format!("({} in all)", Size(example.input_bytes))));
+    }
+    section("input", input, out)?;
+    section("answer", clipped(&example.expected, EXAMPLE_LINES), out)?;
+    section("fault", clipped(example.result.message.as_deref().unwrap_or_default(), EXAMPLE_LINES), out)?;
+    write_evidence(&example.result, out)?;
+    writeln!(out)
 }

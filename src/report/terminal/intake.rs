@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::Detail;
+use super::figures::Detail;
 use crate::model::{Author, Problem, Submission, Unmatched, Verdict, Work, counted};
 use crate::report::style::{BOLD, DIM, PLAIN, of_verdict, paint};
 use crate::report::table::Align::Left;

@@ -2,8 +2,8 @@
 
 mod changes;
 mod class;
-pub mod counterexample;
 pub mod failure;
+mod figures;
 pub mod intake;
 pub mod problems;
 mod programs;
@@ -11,18 +11,10 @@ mod solvers;
 
 use std::io::{self, Write};
 
+pub use self::figures::Detail;
 use super::style::{self, DIM, paint};
-use super::table::Cell;
 use crate::grade::Grade;
-use crate::model::{Command, Millis, Points, Results, Size, SubmissionResult, Verdict, counted};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    /// One example of each fault.
-    Brief,
-    /// Every case and every failure.
-    All,
-}
+use crate::model::{Command, Millis, Results, Verdict, counted};
 
 /// `elapsed` is how long the judging took, if it has just happened.
 pub fn write(
@@ -58,41 +50,4 @@ pub fn write(
     }
     results.changes.iter().try_for_each(|changes| changes::write(changes, detail, out))?;
     Ok(())
-}
-
-/// "3 AC, 1 WA".
-fn tally(verdicts: impl Iterator<Item = Verdict>) -> String {
-    let mut verdicts: Vec<Verdict> = verdicts.collect();
-    verdicts.sort();
-    let counts = verdicts
-        .chunk_by(|a, b| a == b)
-        .map(|same| paint(style::of_verdict(same[0]), format!("{} {}", same.len(), same[0])));
-    counts.collect::<Vec<_>>().join(", ")
-}
-
-fn passed(submission: &SubmissionResult) -> Cell {
-    Cell::maybe((!submission.cases.is_empty()).then(|| format!("{}/{}", submission.passed(), submission.cases.len())))
-}
-
-fn slowest(submission: &SubmissionResult) -> Cell {
-    Cell::maybe(submission.slowest().map(|case| case.cpu_ms))
-}
-
-fn memory(submission: &SubmissionResult) -> Cell {
-    Cell::maybe(submission.peak_memory_kib().map(Size::from_kib))
-}
-
-/// The reference's time on its own slowest case of a problem.
-fn reference_time(results: &Results, problem: &str) -> Option<Millis> {
-    let cases = results
-        .submissions
-        .iter()
-        .filter(|submission| submission.problem == problem)
-        .flat_map(|submission| &submission.cases);
-    cases.filter_map(|case| case.reference_cpu_ms).reduce(Millis::max)
-}
-
-/// A score that has no upper bound is recorded with a maximum of zero.
-fn bound(most: Points) -> Option<Points> {
-    (most.0 > 0.0).then_some(most)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Detail;
+use super::figures::{self, Detail};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Content, Group, Points, Problem, Protocol, TimeLimit, Tool, counted, listed};
@@ -51,7 +51,7 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
         ("output_file", problem.working_files().output.as_ref().map(paths::readable)),
         (
             "points",
-            super::bound(problem.max_score).map_or_else(|| Some("no maximum".to_owned()), |most| text(Some(&most))),
+            figures::bound(problem.max_score).map_or_else(|| Some("no maximum".to_owned()), |most| text(Some(&most))),
         ),
         ("public", Some(counted(problem.cases.iter().filter(|case| case.public).count(), "case"))),
     ];

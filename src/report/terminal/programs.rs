@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Detail, failure, tally};
+use super::failure;
+use super::figures::{self, Detail, tally};
 use crate::model::{CaseResult, Points, Results, Size, SubmissionResult, Verdict, counted};
 use crate::report::style::{self, BOLD, DIM, paint};
 use crate::report::table::Align::{Left, Right};
@@ -57,12 +58,12 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
             Cell::new(&submission.name),
             Cell::new(&submission.problem),
             Cell::verdict(submission.verdict),
-            super::passed(submission),
+            figures::passed(submission),
             Cell::maybe(submission.score),
-            super::slowest(submission),
-            Cell::maybe(super::reference_time(results, &submission.problem)),
+            figures::slowest(submission),
+            Cell::maybe(figures::reference_time(results, &submission.problem)),
             Cell::maybe(submission.time_limit_ms),
-            super::memory(submission),
+            figures::memory(submission),
         ]);
     }
     table.write(out, "")?;
@@ -198,7 +199,7 @@ fn write_groups(submission: &SubmissionResult, out: &mut dyn Write) -> io::Resul
 }
 
 pub(super) fn out_of(score: Points, most: Points) -> String {
-    super::bound(most).map_or_else(|| score.to_string(), |most| format!("{score}/{most}"))
+    figures::bound(most).map_or_else(|| score.to_string(), |most| format!("{score}/{most}"))
 }
 
 fn summary(results: &Results, submission: &SubmissionResult) -> String {
@@ -208,7 +209,7 @@ fn summary(results: &Results, submission: &SubmissionResult) -> String {
     }
     parts.extend(submission.score.map(|score| format!("score {}", out_of(score, submission.max_score))));
     if let Some((case, limit)) = submission.slowest().zip(submission.time_limit_ms) {
-        let reference = super::reference_time(results, &submission.problem)
+        let reference = figures::reference_time(results, &submission.problem)
             .map(|time| format!("reference {time}, "))
             .unwrap_or_default();
         parts.push(format!("slowest {} ({reference}limit {limit})", case.cpu_ms));

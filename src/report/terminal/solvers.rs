@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Detail, failure, programs};
+use super::figures::{self, Detail};
+use super::{failure, programs};
 use crate::model::{Results, SubmissionResult, Verdict, counted};
 use crate::report::style::{BAD, BOLD, DIM, GOOD, paint};
 use crate::report::table::Align::{Left, Right};
@@ -91,8 +92,8 @@ fn row(solver: &SubmissionResult) -> [Cell; 7] {
         Cell::new(&solver.name),
         Cell::maybe(solver.expected.as_ref()),
         Cell::verdict(solver.verdict),
-        super::passed(solver),
-        super::slowest(solver),
+        figures::passed(solver),
+        figures::slowest(solver),
         Cell::maybe(solver.time_limit_ms),
         remark,
     ]
