@@ -3,9 +3,11 @@
 
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, mpsc};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -16,7 +18,9 @@ use crate::model::{Error, Result};
 
 pub const EXIT_STATUS: u8 = 130;
 /// How long the grader has to stop by itself and report. Work that never asks, such as a long read, is then cut short.
-const GRACE: Duration = Duration::from_millis(800);
+const GRACE: Duration = Duration::from_millis(750);
+/// How long it then waits for its temporary folders to go.
+const REMOVAL: Duration = Duration::from_millis(150);
 
 /// The signal that came last, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -56,15 +60,28 @@ fn exit_after_grace() {
     wait();
     thread::sleep(GRACE);
     let _last = POSTPONED.lock();
-    for folder in TEMPORARY_FOLDERS.lock().iter().flat_map(|folders| folders.iter()) {
-        fs::remove_dir_all(folder).ok();
-    }
+    remove_temporary_folders();
     // What holds the grader up may be a full pipe.
     let stderr = rustix::stdio::stderr();
     if poll(&mut [PollFd::new(&stderr, PollFlags::OUT)], Some(&Timespec::default())) == Ok(1) {
         rustix::io::write(stderr, b"\ninterrupted; any report that was not written yet stays as it was\n").ok();
     }
     signal_hook::low_level::exit(EXIT_STATUS.into());
+}
+
+/// A large class takes seconds to remove, so `rm` finishes that after the grader has gone.
+fn remove_temporary_folders() {
+    let folders = TEMPORARY_FOLDERS.lock().map(|folders| folders.clone()).unwrap_or_default();
+    let mut rm = Command::new("rm");
+    rm.args(["-rf", "--"]).args(&folders).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let (done, removed) = mpsc::channel();
+    let remove = move || {
+        folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        done.send(())
+    };
+    if thread::Builder::new().spawn(remove).is_err() || removed.recv_timeout(REMOVAL).is_err() {
+        rm.process_group(0).spawn().ok();
+    }
 }
 
 /// Has a folder removed if the grader is cut short, when no destructor runs.

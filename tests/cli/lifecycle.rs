@@ -93,7 +93,8 @@ fn a_signal_stops_unpacking_hashing_and_reporting_that_would_not_end() {
     hashing.signal(Signal::INT);
 
     assert_eq!([unpacking, reporting, hashing].map(Grader::status), [Some(130); 3]);
-    assert_eq!((unpacked(&lab), lab.read("old.json").as_str()), (0, "old"));
+    until("nothing is left", || unpacked(&lab) == 0);
+    assert_eq!(lab.read("old.json"), "old");
 }
 
 #[test]
@@ -106,7 +107,8 @@ fn an_unpacked_class_goes_at_a_hang_up_and_with_the_next_command_after_a_kill() 
 
     under_nohup.signal(Signal::HUP);
     hung_up.signal(Signal::HUP);
-    assert_eq!((hung_up.status(), unpacked(&lab)), (Some(130), 2));
+    assert_eq!(hung_up.status(), Some(130));
+    until("its folder is gone", || unpacked(&lab) == 2);
     killed.signal(Signal::KILL);
     assert_eq!((killed.status(), unpacked(&lab)), (None, 2));
     Ran::of(lab.command(&["list"]).env("TMPDIR", lab.path("tmp"))).exits(0);
