@@ -2,20 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::side::Side;
 use super::slowdown;
 use crate::model::{
     CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, Fingerprint, Part, ProblemResult, Results,
-    SubmissionResult, Verdict,
+    Verdict,
 };
-
-/// One submission in one set of results, with what it was judged on.
-#[derive(Clone, Copy)]
-pub struct Side<'a> {
-    pub results: &'a Results,
-    pub problem: &'a ProblemResult,
-    pub work: &'a SubmissionResult,
-    pub facts: &'a HashMap<&'a str, &'a CaseFacts>,
-}
 
 type Facts<'a> = HashMap<&'a str, (&'a ProblemResult, HashMap<&'a str, &'a CaseFacts>)>;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::baseline::Side;
+use super::side::Side;
 use crate::model::{CaseResult, ChangeKind, Millis, Results, SubmissionResult, Verdict, rounded};
 
 /// Added to every case's time on both sides. Below this, a time is mostly the noise of starting a process.

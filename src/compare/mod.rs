@@ -1,5 +1,6 @@
 //! Holds an output against an answer, as streams and in constant memory.
 
+mod mismatch;
 mod ordered;
 #[cfg(test)]
 mod plain;
@@ -10,15 +11,9 @@ pub mod window;
 
 use std::io::{self, Read};
 
+pub use self::mismatch::Mismatch;
 use self::stream::Stream;
-use crate::model::{Comparison, Diff, Order, Spacing};
-
-/// How an output differs from the answer.
-#[derive(Debug)]
-pub struct Mismatch {
-    pub message: String,
-    pub diff: Option<Diff>,
-}
+use crate::model::{Comparison, Order, Spacing};
 
 /// Owns the buffers, so that a worker allocates them once.
 pub struct Comparator {

@@ -1,6 +1,7 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
 mod case_name;
+mod case_result;
 mod change;
 mod class;
 mod comparison;
@@ -21,6 +22,7 @@ mod units;
 mod verdict;
 
 pub use case_name::*;
+pub use case_result::*;
 pub use change::*;
 pub use class::*;
 pub use comparison::*;

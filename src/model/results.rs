@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, CaseName, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis, Points,
-    ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
+    Author, CaseName, CaseResult, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis,
+    Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -184,84 +184,6 @@ pub struct GroupResult {
     pub max_score: Points,
 }
 
-/// How a program fared on one case.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct CaseResult {
-    pub name: CaseName,
-    pub verdict: Verdict,
-    pub score: Option<Points>,
-    pub cpu_ms: Millis,
-    pub wall_ms: Millis,
-    pub memory_kib: u64,
-    pub reference_cpu_ms: Option<Millis>,
-    pub cached: bool,
-    /// It first ended narrowly over the time limit or was killed from outside, and this is its second run, made alone.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub retimed: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub repeats: Option<Box<Repeats>>,
-    pub message: Option<String>,
-    pub hint: Option<String>,
-    pub diff: Option<Box<Diff>>,
-    // Boxed, so that the many cases that pass stay small.
-    #[serde(flatten)]
-    pub evidence: Option<Box<Evidence>>,
-}
-
-/// What a failed run left behind.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Evidence {
-    /// The end of standard error, for a failure.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stderr: Option<String>,
-    /// Of a wrong output's tokens, as far as its first 64 KiB and its first difference tell. Equal outputs
-    /// have equal hashes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output_hash: Option<Digest>,
-    /// The start of an output that a checker did not accept.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output_preview: Option<String>,
-    /// The first and last lines of a failed interaction, as they came in a second run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub transcript: Option<String>,
-}
-
-/// Several runs of one case.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Repeats {
-    pub runs: usize,
-    pub median_cpu_ms: Millis,
-    pub min_cpu_ms: Millis,
-    pub max_cpu_ms: Millis,
-    /// They did not all have the same output and verdict.
-    pub varies: bool,
-}
-
-/// The first difference between an answer and an output, with the text around it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Diff {
-    /// In the output, from 1.
-    pub line: u64,
-    pub expected: String,
-    pub actual: String,
-    #[serde(default)]
-    pub expected_window: Excerpt,
-    #[serde(default)]
-    pub actual_window: Excerpt,
-}
-
-/// A few lines of a longer text. Long lines are cut, with `…` at the cut.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Excerpt {
-    pub first_line: u64,
-    pub text: String,
-}
-
 /// Limits are nearly always whole milliseconds, and readers expect `1000`, not `1000.0`.
 fn whole_if_possible<S: Serializer>(time: &Option<Millis>, serializer: S) -> Result<S::Ok, S::Error> {
     match time {
@@ -312,18 +234,5 @@ impl SubmissionResult {
 
     pub fn peak_memory_kib(&self) -> Option<u64> {
         self.ran().map(|case| case.memory_kib).max()
-    }
-}
-
-impl CaseResult {
-    pub fn evidence(&self) -> &Evidence {
-        static NONE: Evidence = Evidence { stderr: None, output_hash: None, output_preview: None, transcript: None };
-        self.evidence.as_deref().unwrap_or(&NONE)
-    }
-
-    /// A case that was not run, or could not be.
-    pub fn without_run(name: &CaseName, verdict: Verdict, message: Option<String>) -> Self {
-        let score = (verdict != Verdict::Je).then_some(Points(0.0));
-        Self { name: name.clone(), verdict, score, message, ..Self::default() }
     }
 }

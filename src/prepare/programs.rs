@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Preparation;
 use super::judges::{BuiltTool, Judges};
+use super::preparation::{Preparation, build, explain};
 use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{CaseResult, Digest, Error, Include, Problem, Program, Result, TimeLimit, Tool};
+use crate::model::{CaseResult, Digest, Include, Problem, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
-use crate::toolchain::{BuildError, Runnable, Sources};
+use crate::toolchain::{BuildError, Runnable};
 
 pub struct ProblemPrograms {
     pub judges: Result<Judges>,
@@ -113,15 +113,6 @@ fn reference<'a>(
     first_unavailable
 }
 
-pub fn build(
-    program: &Program,
-    includes: &[Include],
-    preparation: Preparation<'_>,
-    runner: &mut Runner,
-) -> Result<Runnable, BuildError> {
-    preparation.builder.build(&Sources::gather(program, includes, preparation.builder.languages)?, runner)
-}
-
 impl OwnProgram {
     pub(super) fn of(
         program: &Program,
@@ -132,23 +123,5 @@ impl OwnProgram {
         let runnable = build(program, includes, preparation, runner)?;
         let runs = preparation.cache.journal(Cache::key(&("the problem's own", runnable.identity)), preparation.reuse);
         Ok(Self { name: paths::relative(&program.path), program: runnable, runs })
-    }
-}
-
-pub fn explain(role: &str, program: &Program, error: BuildError) -> Error {
-    let name = paths::relative(&program.path);
-    match error {
-        BuildError::Compile(errors)
-            if errors.lines().any(|line| {
-                line.contains("testlib.h") && (line.contains("No such file") || line.contains("not found"))
-            }) =>
-        {
-            Error::new(format!("{role} {name} needs testlib.h, which ojgrade does not supply"))
-                .fix("put testlib.h beside it")
-        }
-        BuildError::Compile(errors) => Error::new(format!("{role} {name} does not compile:\n{errors}")),
-        BuildError::Unavailable(error) | BuildError::Ours(error) => {
-            error.within(format!("{role} {name} cannot be built"))
-        }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::Preparation;
-use super::programs::{build, explain};
+use super::preparation::{Preparation, build, explain};
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::text;

@@ -4,6 +4,7 @@
 //! exists.
 
 mod gather;
+mod plan;
 mod problem;
 mod queue;
 mod shard;
@@ -11,66 +12,15 @@ mod store;
 mod submission;
 mod work;
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+pub use plan::{Coverage, Event, Listener, OnFailure, Plan};
 pub use problem::ProblemState;
 
 use self::queue::Queue;
 use crate::judge::Worker;
-use crate::model::{Error, Problem, Purpose, Result, Results, Shard, Submission, SubmissionResult};
-use crate::prepare::Preparation;
-use crate::sandbox::{Sandbox, interrupt};
-
-/// What to judge, and how.
-pub struct Plan<'a> {
-    pub problems: &'a [Problem],
-    pub submissions: &'a [Submission],
-    pub preparation: Preparation<'a>,
-    pub sandbox: &'a Arc<Sandbox>,
-    pub jobs: usize,
-    pub coverage: Coverage,
-    pub on_failure: OnFailure,
-    /// How often each case is run.
-    pub repeats: usize,
-    pub shard: Option<Shard>,
-}
-
-/// Which of a problem's cases are run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Coverage {
-    /// Those that can still change the score.
-    Decisive,
-    Every,
-    /// Only some were asked for, so there are no scores.
-    Selected,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OnFailure {
-    GoOn,
-    Stop,
-}
-
-impl Plan<'_> {
-    fn purpose(&self) -> Purpose {
-        self.preparation.purpose
-    }
-
-    fn is_filtered(&self) -> bool {
-        self.coverage == Coverage::Selected
-    }
-}
-
-pub enum Event<'a> {
-    /// So many of all the runs are behind us.
-    Progress {
-        done: usize,
-        total: usize,
-    },
-    Finished(&'a SubmissionResult),
-}
-
-pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+use crate::model::{Error, Result, Results};
+use crate::sandbox::interrupt;
 
 /// Judges all that the plan holds. After an interrupt, the results are what there is so far.
 pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results, Vec<ProblemState<'a>>)> {

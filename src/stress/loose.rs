@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::shrink::Subject;
+use super::subject::Subject;
 use crate::grammar::{steps_towards, stretches};
 
 /// A number on a line with more words than this is taken for data, not for a count.

@@ -5,6 +5,7 @@ mod loose;
 mod pool;
 mod search;
 mod shrink;
+mod subject;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,0 +1,45 @@
+//! What preparing draws on, and the building of a problem's own programs with that.
+
+use crate::files::cache::{Cache, Reuse};
+use crate::files::paths;
+use crate::model::Purpose;
+use crate::model::{Error, Include, Program};
+use crate::sandbox::Runner;
+use crate::toolchain::Builder;
+use crate::toolchain::{BuildError, Runnable, Sources};
+
+/// What preparing draws on, and what it is for.
+#[derive(Clone, Copy)]
+pub struct Preparation<'a> {
+    pub builder: &'a Builder<'a>,
+    pub cache: &'a Cache,
+    pub reuse: Reuse,
+    pub purpose: Purpose,
+}
+
+pub fn build(
+    program: &Program,
+    includes: &[Include],
+    preparation: Preparation<'_>,
+    runner: &mut Runner,
+) -> Result<Runnable, BuildError> {
+    preparation.builder.build(&Sources::gather(program, includes, preparation.builder.languages)?, runner)
+}
+
+pub fn explain(role: &str, program: &Program, error: BuildError) -> Error {
+    let name = paths::relative(&program.path);
+    match error {
+        BuildError::Compile(errors)
+            if errors.lines().any(|line| {
+                line.contains("testlib.h") && (line.contains("No such file") || line.contains("not found"))
+            }) =>
+        {
+            Error::new(format!("{role} {name} needs testlib.h, which ojgrade does not supply"))
+                .fix("put testlib.h beside it")
+        }
+        BuildError::Compile(errors) => Error::new(format!("{role} {name} does not compile:\n{errors}")),
+        BuildError::Unavailable(error) | BuildError::Ours(error) => {
+            error.within(format!("{role} {name} cannot be built"))
+        }
+    }
+}
