@@ -56,7 +56,7 @@ pub fn answers(
         problem.cases.iter_mut().filter(|_| has_reference).for_each(|case| case.answer = None);
     }
     let engine = engine.start(&workspace, [])?;
-    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
+    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     let progress = Progress::start();
     let (_, states) = schedule::judge_all(
         &Plan { problems: &bare, ..engine.plan(&workspace, &builder, Purpose::Answers) },

@@ -36,7 +36,7 @@ pub struct Engine {
     pub sandbox: Arc<Sandbox>,
     pub jobs: usize,
 
-    reuse: Reuse,
+    pub reuse: Reuse,
 }
 
 impl EngineOptions {

@@ -87,7 +87,7 @@ impl Session<'_> {
     pub fn judge_here(&self, submissions: &[Submission], adjust: impl FnOnce(&mut Plan<'_>)) -> Result<Results> {
         let Self { purpose, workspace, engine, options } = *self;
         let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
-        let builder = Builder::new(&workspace.config.languages, &engine.cache, programs);
+        let builder = Builder::new(&workspace.config.languages, &engine.cache, programs).reusing(engine.reuse);
         let mut plan = Plan { submissions, ..engine.plan(workspace, &builder, purpose) };
         if !workspace.filtered {
             plan.coverage = options.coverage;

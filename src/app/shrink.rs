@@ -19,7 +19,7 @@ pub fn attach_counterexamples(
     results: &mut Results,
     submissions: &[Submission],
 ) -> Result<()> {
-    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
+    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     let preparation = engine.plan(workspace, &builder, crate::model::Purpose::Stress).preparation;
     let hunt = Hunt { seed: 1, tries: u64::MAX, budget: BUDGET, goal: Goal::KnownFailure };
     for (index, problem) in workspace.discovery.problems.iter().enumerate() {

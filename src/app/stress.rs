@@ -51,7 +51,7 @@ pub fn stress(
             .fix("use --save"));
     }
     let engine = engine.start(&workspace, [])?;
-    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new());
+    let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     // The stored cases come first: they settle the time limit, and may already hold a failure.
     let plan = Plan {
         submissions: &submissions,

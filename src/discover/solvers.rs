@@ -155,9 +155,9 @@ pub fn entry_files<'a>(files: &'a [NamedFile], languages: &Languages) -> (Vec<&'
         };
         let is_source = language.is_source(&file.name);
         let source = (is_source && files.len() > 1).then(|| text::read(&file.path).ok()).flatten();
-        let references = source.iter().flat_map(|source| language.family.references(&file.name, source));
-        used.extend(references.filter(|name| *name != file.name && paths::extension(name) != "java"));
-        programs.push((file, is_source, source.and_then(|source| language.family.starts(&source))));
+        let references = source.iter().flat_map(|source| language.references(&file.name, source));
+        used.extend(references.filter(|name| *name != file.name));
+        programs.push((file, is_source, source.and_then(|source| language.starts(&source))));
     }
     // What lies beside a source under the same name, or as `a.out`, was built from it.
     let built = |file: &NamedFile| {

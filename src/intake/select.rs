@@ -138,7 +138,7 @@ impl<'a> Selection<'a> {
     }
 
     fn starts(&self, file: &NamedFile) -> Option<bool> {
-        self.request.config.languages.by_extension(&file.name)?.family.starts(&text::read(&file.path).ok()?)
+        self.request.config.languages.by_extension(&file.name)?.starts(&text::read(&file.path).ok()?)
     }
 
     /// The student's files that could be a whole solution. Under a problem's own grader, those have no entry point.

@@ -1,34 +1,65 @@
-//! One worker's connection to its helper.
+//! The tier that works on this machine, and one worker's way of running programs in it.
 
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rustix::fs::Mode;
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 
-use super::protocol::{Channel, Order, Reply, Setup, Spawn};
-use super::view::{self, View};
-use super::{Bounds, Launch, Outcome, Request, Running, Sandbox, Scratch, helper};
+use super::connection::{Helper, lost};
+use super::protocol::{Order, Spawn};
+use super::request::PROGRAM_FOLDER;
+use super::{Bounds, Launch, Outcome, Request, Running, Scratch, view};
 use crate::model::{Error, Result, Size, Tier};
+
+/// A tier that is known to work here, and what it has to hide.
+pub struct Sandbox {
+    tier: Tier,
+    secrets: Vec<PathBuf>,
+    /// The helper that passed the probe, for the first runner to take.
+    spare: Mutex<Option<Helper>>,
+}
+
+/// Why a tier does not work on this machine.
+pub struct Refusal {
+    pub tier: Tier,
+    pub reason: Error,
+}
+
+impl Sandbox {
+    /// Finds the best tier up to `best` by running a program in each. `secrets` stay hidden wherever they lie.
+    pub fn probe(best: Tier, secrets: &[PathBuf]) -> Result<(Arc<Self>, Vec<Refusal>)> {
+        let secrets = view::secrets(secrets);
+        let mut refusals = Vec::new();
+        for tier in [Tier::Full, Tier::Partial, Tier::Off].into_iter().filter(|tier| *tier <= best) {
+            let sandbox = Arc::new(Self { tier, secrets: secrets.clone(), spare: Mutex::new(None) });
+            match Runner::new(&sandbox).try_out() {
+                Ok(()) => return Ok((sandbox, refusals)),
+                Err(reason) => refusals.push(Refusal { tier, reason }),
+            }
+        }
+        let reason = refusals.pop().map_or_else(|| Error::new("no tier was tried"), |refusal| refusal.reason);
+        Err(reason.within("cannot run programs on this machine"))
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    /// The path at which a run finds the program folder `folder`.
+    pub fn inside<'a>(&self, folder: &'a Path) -> &'a Path {
+        if self.tier == Tier::Full { Path::new(PROGRAM_FOLDER) } else { folder }
+    }
+}
 
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     helper: Option<Helper>,
-}
-
-pub(super) struct Helper {
-    pub channel: Channel,
-    process: Option<Child>,
-    tier: Tier,
-    toolchains: Vec<PathBuf>,
 }
 
 impl Runner {
@@ -63,7 +94,7 @@ impl Runner {
         };
         // A helper that died while it was idle has cost nothing yet: a new one takes the run.
         let scratch = attempt().or_else(|_| attempt())?;
-        Ok(Running::new(&mut self.helper, stdout_reader, stderr_reader, scratch, request.bounds.output))
+        Ok(Running::new(&mut self.helper, stdout_reader, stderr_reader, scratch, &request))
     }
 
     /// A helper's view is fixed, so a toolchain that it has not met takes a new helper, which keeps the old ones too.
@@ -84,7 +115,7 @@ impl Runner {
     }
 
     /// Runs a program through every step of the tier, and leaves the helper for the next runner.
-    pub(super) fn try_out(mut self) -> Result<()> {
+    fn try_out(mut self) -> Result<()> {
         let programs = ["/bin/true", "/usr/bin/true", "/bin/sh"];
         let program = programs.into_iter().find(|path| Path::new(path).exists()).unwrap_or(programs[0]);
         let launch = Launch { command: vec![program.into()], folder: Some("/usr".into()), ..Launch::default() };
@@ -137,61 +168,4 @@ fn spawn_for(request: &Request<'_>) -> Spawn {
     }
     let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
     Spawn { command, environment, folder, in_place, bounds: request.bounds }
-}
-
-pub(super) fn lost(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::UnexpectedEof | io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset => {
-            Error::new("the sandbox's helper process died").fix("run again")
-        }
-        _ => Error::new(format!("the sandbox failed: {error}")),
-    }
-}
-
-impl Helper {
-    fn start(tier: Tier, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
-        let (ours, theirs) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
-                .map_err(|error| lost(error.into()))?;
-        let process = Command::new("/proc/self/exe")
-            .arg0(helper::NAME)
-            .env_clear()
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .map_err(lost)?;
-        let temporary = std::path::absolute(std::env::temp_dir()).map_err(lost)?.into();
-        let setup = Setup { tier, view: View::new(&toolchains, secrets), temporary };
-        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, toolchains };
-        helper.channel.send(&setup, &[]).map_err(lost)?;
-        helper.reply()?;
-        Ok(helper)
-    }
-
-    pub fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
-        match self.channel.receive().map_err(lost)? {
-            (Reply::Failed(reason), _) => Err(Error::new(reason)),
-            reply => Ok(reply),
-        }
-    }
-
-    fn scratch(&mut self, size: Size) -> Result<Scratch> {
-        self.channel.send(&Order::Scratch(size), &[]).map_err(lost)?;
-        self.reply()?.1.pop().map(Scratch::new).ok_or_else(|| Error::new("the sandbox gave no scratch folder"))
-    }
-}
-
-impl Drop for Helper {
-    /// The helper cleans up and exits when its socket closes.
-    fn drop(&mut self) {
-        rustix::net::shutdown(&self.channel, Shutdown::Both).ok();
-        let Some(mut process) = self.process.take() else { return };
-        if self.tier == Tier::Full {
-            // Namespaces take the kernel some milliseconds to tear down, and leave nothing to wait for.
-            std::thread::Builder::new().spawn(move || process.wait()).ok();
-        } else {
-            process.wait().ok();
-        }
-    }
 }

@@ -6,9 +6,10 @@ use std::os::fd::AsFd;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::connection::{Helper, lost};
+use super::host_limits::{JVM_REFUSAL, TASK_REFUSALS, free_tasks};
 use super::protocol::{Channel, Order, Reply};
-use super::runner::{Helper, lost};
-use super::{Breach, Scratch, Usage, interrupt};
+use super::{Bounds, Breach, Exit, Request, Scratch, Usage, interrupt};
 use crate::files::text;
 use crate::model::{Digest, Error, Result, Size};
 
@@ -26,7 +27,8 @@ pub struct Running<'a> {
     stdout: Option<File>,
     stderr: Option<File>,
     scratch: Option<Scratch>,
-    output_limit: Size,
+    bounds: Bounds,
+    starts_tasks_silently: bool,
     output: Vec<u8>,
     output_size: Size,
     hasher: Option<Box<blake3::Hasher>>,
@@ -100,7 +102,7 @@ impl<'a> Running<'a> {
         stdout: Option<File>,
         stderr: Option<File>,
         scratch: Option<Scratch>,
-        output_limit: Size,
+        request: &Request<'_>,
     ) -> Self {
         let (output, output_size, errors) = Default::default();
         Self {
@@ -108,7 +110,8 @@ impl<'a> Running<'a> {
             stdout,
             stderr,
             scratch,
-            output_limit,
+            bounds: request.bounds,
+            starts_tasks_silently: request.launch.starts_tasks_silently,
             output,
             output_size,
             errors,
@@ -179,6 +182,19 @@ impl<'a> Running<'a> {
         Ok(())
     }
 
+    /// The kernel does not tell whom it refused a thread or a process. So it takes both a sign of that from the run,
+    /// and a machine that has fewer to give than the bounds allow: on any other, the run met a bound of ours.
+    fn was_denied(&self, usage: &Usage) -> bool {
+        let may_not_fork =
+            || self.bounds.processes == 1 && ["fork", "BlockingIOError"].iter().any(|word| self.errors.mentions(word));
+        let complained = (TASK_REFUSALS.iter().any(|phrase| self.errors.mentions(phrase)) && !may_not_fork())
+            || memchr::memmem::find(&self.output, JVM_REFUSAL.as_bytes()).is_some();
+        let failed_silently = self.starts_tasks_silently && usage.exit != Exit::Status(0) && !self.stopped;
+        matches!(usage.breach, None | Some(Breach::Idle))
+            && (complained || failed_silently)
+            && free_tasks() < self.bounds.tasks()
+    }
+
     /// Drains the output to its end and waits for the run. Nothing of the run is alive afterwards.
     pub fn finish(mut self) -> Result<Outcome> {
         if self.stdout.is_some() {
@@ -192,8 +208,11 @@ impl<'a> Running<'a> {
         while self.stderr.is_some() {
             self.drain_errors().map_err(lost)?;
         }
-        if self.output_size > self.output_limit {
+        if self.output_size > self.bounds.output {
             usage.breach = Some(Breach::Output);
+        }
+        if self.was_denied(&usage) {
+            usage.breach = Some(Breach::Denied);
         }
         if self.stopped && interrupt::requested() {
             return Err(Error::new("interrupted"));
@@ -221,10 +240,10 @@ impl Read for Running<'_> {
             rustix::pipe::fcntl_setpipe_size(&*stdout, 1 << 20).ok();
         }
         self.output.extend_from_slice(&buffer[..count.min(KEPT_OUTPUT - self.output.len())]);
-        if self.output_size > self.output_limit {
+        if self.output_size > self.bounds.output {
             self.stop();
         }
-        if count == 0 || self.output_size > self.output_limit {
+        if count == 0 || self.output_size > self.bounds.output {
             self.stdout = None;
         }
         Ok(count)

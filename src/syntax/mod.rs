@@ -1,1 +1,16 @@
 //! What a source file says.
+//!
+//! [`Source`] is one parse, and each question about it is a file here that walks its nodes. None uses a tree-sitter
+//! query, which would have to be compiled on every start. A source with syntax errors still gets answers.
+
+mod definitions;
+mod entry_point;
+mod imports;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use definitions::Definition;
+pub use entry_point::has_main;
+pub use imports::{Import, imports};
+pub use source::{Grammar, Source};

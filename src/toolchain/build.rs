@@ -1,5 +1,6 @@
 //! Builds sources once, and keeps the result in the cache.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,38 +9,14 @@ use super::entry::{Draft, Entry};
 use super::executable::{self, Interpreter};
 use super::family::Family;
 use super::once::Once;
+use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
-use super::{Language, Languages, Runnable, Sources, Toolchains, compiler, java};
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, java};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::{Digest, Error, IoContext, Program, Result};
-use crate::sandbox::{Launch, Outcome, Runner};
-
-#[derive(Clone, Debug)]
-pub enum BuildError {
-    /// The program's fault, in the compiler's words.
-    Compile(String),
-    /// Its toolchain is not installed.
-    Unavailable(Error),
-    /// Our fault, or the machine's.
-    Ours(Error),
-}
-
-impl BuildError {
-    pub fn to_error(&self) -> Error {
-        match self {
-            Self::Compile(errors) => Error::new(errors),
-            Self::Unavailable(error) | Self::Ours(error) => error.clone(),
-        }
-    }
-}
-
-impl From<Error> for BuildError {
-    fn from(error: Error) -> Self {
-        Self::Ours(error)
-    }
-}
+use crate::model::{Digest, Error, IoContext, Program, Result, Tier};
+use crate::sandbox::{Launch, Runner, noexec_mount};
 
 pub struct Builder<'a> {
     pub languages: &'a Languages,
@@ -47,8 +24,9 @@ pub struct Builder<'a> {
     cache: &'a Cache,
     reuse: Reuse,
     preludes: Preludes<'a>,
+    outside: Outside<'a>,
     /// Identical sources are built once, however many hand them in.
-    built: Once<Result<Entry>>,
+    built: Once<Result<Entry, BuildError>>,
     checked: Once<Result<()>>,
 }
 
@@ -62,6 +40,7 @@ impl<'a> Builder<'a> {
             cache,
             reuse: Reuse::Stored,
             preludes,
+            outside: Outside::new(cache.root()),
             built: Once::default(),
             checked: Once::default(),
         }
@@ -75,36 +54,45 @@ impl<'a> Builder<'a> {
     /// The version of the toolchain for these sources, and a hash of it with the language's commands.
     pub fn describe_toolchain(&self, sources: &Sources<'_>) -> (Option<String>, Option<Digest>) {
         let Ok((language, toolchain)) = self.toolchain_for(sources) else { return (None, None) };
-        let hash = Digest::of_value(&(&language.build, &language.run, &language.environment, toolchain.identity));
+        let hash = toolchain_hash(&language, &toolchain);
         (Some(toolchain.version.clone()).filter(|version| !version.is_empty()), Some(hash))
     }
 
     pub fn build(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
         let (language, toolchain) = self.toolchain_for(sources)?;
-        let source_hash = sources.digest();
+        self.check_mounts(sources, &language, runner)?;
+        let (source_hash, folders) = (sources.digest(), self.outside.folders(&language, &toolchain));
         // An unconfined compiler may have read what a confined one cannot, so the tier is part of the key.
-        let identity = Cache::key(&(source_hash, &language, toolchain.identity, runner.sandbox().tier()));
-        let compile = || self.compile(sources, &language, &toolchain, runner)?.publish(self.cache, identity);
-        let entry = self.built.get(identity, || Entry::load(self.cache, identity).map_or_else(compile, Ok))?;
+        let key = Cache::key(&(source_hash, &language, toolchain.identity, folders, runner.sandbox().tier()));
+        let entry = self.built.get(key, || {
+            let free = match Entry::find(self.cache, key, &self.outside) {
+                Ok(entry) if entry.notes.compile_error.is_some() && self.reuse == Reuse::Nothing => {
+                    entry.discard(self.cache)
+                }
+                Ok(entry) => return Ok(entry),
+                Err(free) => free,
+            };
+            Ok(self.compile(sources, &language, &toolchain, runner)?.publish(self.cache, free)?)
+        })?;
+        let outside_hash = Digest::of_value(&(folders, entry.notes.headers.hash));
         if let Some(error) = entry.notes.compile_error {
             return Err(BuildError::Compile(error));
         }
 
         let inside = runner.sandbox().inside(&entry.folder).to_owned();
         let words = Words { sources, folder: &inside, main_class: entry.notes.main_class.as_deref(), source: None };
-        let launch = Launch { folder: Some(entry.folder), ..launch(&language, &toolchain, words.fill(&language.run)) };
+        let launch = Launch {
+            folder: Some(entry.folder),
+            starts_tasks_silently: sources.starts_tasks_silently(),
+            ..launch(&language, &toolchain, words.fill(&language.run))
+        };
         Ok(Runnable {
             launch,
             inside,
-            identity,
-            toolchain_hash: Digest::of_value(&(
-                &language.build,
-                &language.run,
-                &language.environment,
-                toolchain.identity,
-            )),
-            outside_hash: Digest::of(&[]),
-            uncaught: Vec::new(),
+            identity: Digest::of_value(&(key, outside_hash)),
+            toolchain_hash: toolchain_hash(&language, &toolchain),
+            outside_hash,
+            uncaught: language.uncaught,
             language: language.id,
             source_hash,
             processes: language.processes,
@@ -113,6 +101,25 @@ impl<'a> Builder<'a> {
             file_names: sources.files.keys().filter_map(|name| Some(name.file_name()?.to_str()?.to_owned())).collect(),
             opens: sources.opened_input(),
         })
+    }
+
+    /// Programs are executed from the cache, and a `build` script from a scratch folder.
+    fn check_mounts(&self, sources: &Sources<'_>, language: &Language, runner: &Runner) -> Result<()> {
+        let runs_from_cache = sources.is_scripted() || language.run.first().is_some_and(|word| word.contains('{'));
+        let runs_from_scratch =
+            sources.is_scripted() && !language.build.is_empty() && runner.sandbox().tier() != Tier::Full;
+        let places = [
+            runs_from_cache.then(|| ("the cache", self.cache.root().to_owned(), "OJGRADE_CACHE_DIR")),
+            runs_from_scratch.then(|| ("the temporary folder", std::env::temp_dir(), "TMPDIR")),
+        ];
+        for (what, folder, variable) in places.into_iter().flatten() {
+            if let Some(mount) = noexec_mount(&folder) {
+                let cause =
+                    format!("{what} is on {}, which is mounted noexec, so no program can run from it", mount.display());
+                return Err(Error::new(cause).fix(format!("set {variable} to a folder on another mount")));
+            }
+        }
+        Ok(())
     }
 
     /// The language as it applies to these sources: a script is run by its interpreter.
@@ -125,7 +132,7 @@ impl<'a> Builder<'a> {
             language.run = through_shell("{main}");
             language.build =
                 if sources.files.contains_key(Path::new("build")) { through_shell("./build") } else { Vec::new() };
-            let toolchain = self.toolchains.of(&language).map_err(BuildError::Unavailable)?;
+            let toolchain = self.toolchains.find(&language)?;
             return Ok((language, toolchain));
         }
         if language.family == Family::C {
@@ -137,6 +144,7 @@ impl<'a> Builder<'a> {
         let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable);
         if script.is_some() {
             language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
+            language.uncaught = self.languages.all().flat_map(|known| known.uncaught.clone()).collect();
             language.environment.extend(
                 self.languages
                     .all()
@@ -164,7 +172,7 @@ impl<'a> Builder<'a> {
             }
             None => {}
         }
-        let toolchain = self.toolchains.of(&language).map_err(BuildError::Unavailable)?;
+        let toolchain = self.toolchains.find(&language)?;
         Ok((language, toolchain))
     }
 
@@ -174,33 +182,44 @@ impl<'a> Builder<'a> {
         language: &Language,
         toolchain: &Toolchain,
         runner: &mut Runner,
-    ) -> Result<Draft> {
-        let mut draft = Draft::new(self.cache)?;
+    ) -> Result<Draft, BuildError> {
+        let (mut draft, mut headers) = (Draft::new(self.cache)?, BTreeSet::new());
         sources.files.iter().try_for_each(|(name, bytes)| draft.add(name, bytes.as_slice()))?;
         let each = language.build.iter().any(|word| word.contains("{source}"));
         let rounds: Vec<Option<&Path>> =
             if each { sources.compiled().into_iter().map(Some).collect() } else { vec![None] };
         for source in rounds.into_iter().filter(|_| !language.build.is_empty()) {
             let words = Words { sources, folder: Path::new(""), main_class: None, source };
-            let launch = launch(language, toolchain, words.fill(&language.build));
+            let mut launch = launch(language, toolchain, words.fill(&language.build));
+            compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
-            let quick = self
-                .preludes
-                .build_with(sources, toolchain, &launch, runner)?
-                .filter(|outcome| outcome.usage.succeeded());
-            let outcome: Outcome = quick.map_or_else(|| compiler::run(runner, &launch, &sources.files, None), Ok)?;
+            let quick = self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?;
+            let (outcome, read) = match quick.filter(|(outcome, _)| outcome.usage.succeeded()) {
+                Some(built) => built,
+                None => {
+                    let outcome = compiler::run(runner, &launch, &sources.files, None)?;
+                    let read = listed_headers(&outcome);
+                    (outcome, read)
+                }
+            };
+            headers.extend(read);
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
                 self.check_toolchain(language, toolchain, runner)?;
-                return Draft::of_error(self.cache, complaint);
+                // No list names the header that is missing, so a stored failure would outlast its installation.
+                if ["No such file", "file not found"].iter().any(|phrase| outcome.errors.mentions(phrase)) {
+                    return Err(BuildError::Compile(complaint));
+                }
+                return Ok(Draft::of_error(self.cache, complaint, self.outside.headers(headers))?);
             }
             // Tools keep their own caches in hidden folders.
             draft.take(&outcome, |name| !name.as_os_str().as_encoded_bytes().starts_with(b"."))?;
         }
+        draft.notes.headers = self.outside.headers(headers);
         if language.family == Family::Java {
             match main_class(sources, &draft)? {
                 Ok(class) => draft.notes.main_class = Some(class),
-                Err(complaint) => return Draft::of_error(self.cache, complaint),
+                Err(complaint) => return Ok(Draft::of_error(self.cache, complaint, draft.notes.headers)?),
             }
         }
         Ok(draft)
@@ -227,6 +246,11 @@ impl<'a> Builder<'a> {
                 .fix(format!("check [language.{}] in ojgrade.toml, or install {}", language.id, language.install)))
         })
     }
+}
+
+/// Results files hold this, so what goes into it has to stay the same.
+fn toolchain_hash(language: &Language, toolchain: &Toolchain) -> Digest {
+    Digest::of_value(&(&language.build, &language.run, &language.environment, toolchain.identity))
 }
 
 /// The class to run, or what is wrong with the program that there is none.

@@ -54,7 +54,14 @@ pub fn launch(language: &Language, toolchain: &Toolchain, command: Vec<String>) 
         ("PYTHONHASHSEED".into(), "0".into()),
     ]
     .into();
+    let mut folders: Vec<_> = toolchain.folders().cloned().chain(language.paths.iter().map(PathBuf::from)).collect();
+    // A run has a home folder of its own, so Python has to be told where the user's packages are.
+    for (base, site) in
+        toolchain.tools.values().filter_map(|tool| tool.user_site.as_ref()).filter(|(_, site)| site.is_dir())
+    {
+        environment.insert("PYTHONUSERBASE".into(), base.into());
+        folders.push(site.clone());
+    }
     environment.extend(language.environment.iter().map(|(name, value)| (name.into(), value.into())));
-    let folders = toolchain.folders().cloned().chain(language.paths.iter().map(PathBuf::from)).collect();
     Launch { command, environment: environment.into_iter().collect(), toolchain: folders, ..Launch::default() }
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::outside::{Headers, Outside};
 use crate::files::cache::{Cache, Shelf};
 use crate::files::{journal, paths, text};
 use crate::model::{Content, Digest, Error, IoContext, Result};
@@ -21,6 +22,7 @@ const MANIFEST: &str = "manifest";
 pub struct Notes {
     pub main_class: Option<String>,
     pub compile_error: Option<String>,
+    pub headers: Headers,
 }
 
 /// Each file's hash, so that a damaged entry is rebuilt instead of being judged.
@@ -31,10 +33,31 @@ pub struct Entry {
     /// The folder that runs see.
     pub folder: PathBuf,
     pub notes: Notes,
+    key: Digest,
 }
 
 impl Entry {
-    pub fn load(cache: &Cache, key: Digest) -> Option<Self> {
+    /// The entry that was made from the outside headers as they are now, or else the key to publish one under.
+    ///
+    /// An outdated entry stays, since another grader may be running it, and leads to the key of the next.
+    pub fn find(cache: &Cache, mut key: Digest, outside: &Outside<'_>) -> Result<Self, Digest> {
+        loop {
+            let entry = Self::load(cache, key).ok_or(key)?;
+            let now = outside.headers(entry.notes.headers.paths.clone()).hash;
+            if now == entry.notes.headers.hash {
+                return Ok(entry);
+            }
+            key = Digest::of_value(&(key, now));
+        }
+    }
+
+    /// Removes it from the cache, and gives the key that is now free.
+    pub fn discard(self, cache: &Cache) -> Digest {
+        cache.discard(&cache.path(Shelf::Builds, self.key));
+        self.key
+    }
+
+    fn load(cache: &Cache, key: Digest) -> Option<Self> {
         let entry = Some(cache.used(Shelf::Builds, key)).filter(|entry| entry.exists())?;
         let folder = entry.join(FILES);
         let manifest = fs::read(entry.join(MANIFEST)).ok().and_then(|bytes| journal::unseal::<(Hashes, Notes)>(&bytes));
@@ -45,7 +68,7 @@ impl Entry {
         if notes.is_none() {
             cache.discard(&entry);
         }
-        Some(Self { folder, notes: notes? })
+        Some(Self { folder, notes: notes?, key })
     }
 }
 
@@ -60,8 +83,8 @@ impl Draft {
         Ok(Self { folder: cache.draft()?, hashes: Hashes::new(), notes: Notes::default() })
     }
 
-    pub fn of_error(cache: &Cache, complaint: String) -> Result<Self> {
-        Ok(Self { notes: Notes { compile_error: Some(complaint), main_class: None }, ..Self::new(cache)? })
+    pub fn of_error(cache: &Cache, complaint: String, headers: Headers) -> Result<Self> {
+        Ok(Self { notes: Notes { compile_error: Some(complaint), main_class: None, headers }, ..Self::new(cache)? })
     }
 
     /// Everything is readable and executable by all, because a run may have another user id.
@@ -95,6 +118,6 @@ impl Draft {
     pub fn publish(self, cache: &Cache, key: Digest) -> Result<Entry> {
         let manifest = self.folder.path().join(MANIFEST);
         fs::write(&manifest, journal::seal(&(&self.hashes, &self.notes))).cannot("write to the cache", &manifest)?;
-        Ok(Entry { folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES), notes: self.notes })
+        Ok(Entry { folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES), notes: self.notes, key })
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::paths;
 use crate::files::text::pattern;
+use crate::syntax::{Grammar, Import, has_main, imports};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,52 +22,26 @@ pub enum Family {
     Other,
 }
 
-/// The first group of each match of a fixed pattern.
-macro_rules! captured {
-    ($pattern:literal, $text:expr) => {{ pattern!($pattern).captures_iter($text).filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<&str>>() }};
-}
-
 impl Family {
     /// The files that the source `name` may be asking for, relative to the same folder as `name`.
     pub fn references(self, name: &Path, source: &str) -> Vec<PathBuf> {
+        let files_of = |import: Import| match import {
+            Import::File(file) if self == Self::C => vec![file],
+            Import::File(file) => ["", ".js", "/index.js"].map(|ending| format!("{file}{ending}")).into(),
+            Import::Header(_) => Vec::new(),
+            Import::Module(module) => {
+                let parts: Vec<&str> = module.split('.').filter(|part| !part.is_empty()).collect();
+                let stems = (1..=parts.len()).map(|count| parts[..count].join("/"));
+                stems.flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect()
+            }
+        };
+        let wanted: Vec<String> = match self {
+            Self::Rust => rust_modules(name, source),
+            // Most sources include only the standard headers, which a plain search tells far sooner than a parse.
+            Self::C if !source.lines().any(|line| line.contains("include") && line.contains('"')) => Vec::new(),
+            _ => self.grammar().into_iter().flat_map(|grammar| imports(grammar, source)).flat_map(files_of).collect(),
+        };
         let folder = name.parent().unwrap_or(Path::new(""));
-        // Nearly every source refers to nothing, and a plain search for the keyword is far cheaper than a pattern.
-        let lines = |keywords: &[&str]| -> String {
-            source
-                .lines()
-                .filter(|line| keywords.iter().any(|word| line.contains(word)))
-                .flat_map(|line| [line, "\n"])
-                .collect()
-        };
-        let with = |stems: Vec<&str>, endings: &[&str]| -> Vec<String> {
-            stems.iter().flat_map(|stem| endings.iter().map(move |ending| format!("{stem}{ending}"))).collect()
-        };
-        let wanted = match self {
-            Self::C => {
-                let text = lines(&["include"]);
-                with(captured!(r#"(?m)^\s*#\s*include\s*"([^"\n]+)""#, &text), &[""])
-            }
-            Self::Rust => {
-                let (text, own) = (lines(&["mod ", "include!", "path"]), paths::stem(name));
-                let mut files = with(captured!(r"\bmod\s+(\w+)\s*;", &text), &[".rs", "/mod.rs"]);
-                files.extend(files.clone().iter().map(|file| format!("{own}/{file}")));
-                files.extend(with(captured!(r#"(?:include!\s*\(|#\[path\s*=)\s*"([^"\n]+)""#, &text), &[""]));
-                files
-            }
-            Self::Python => python_modules(&lines(&["import"])),
-            Self::Javascript => {
-                let text = lines(&["./"]);
-                with(
-                    captured!(r#"(?:require\s*\(|from|import\s*\(?)\s*['"](\.\.?/[^'"\n]+)['"]"#, &text),
-                    &["", ".js", "/index.js"],
-                )
-            }
-            Self::Java => with(
-                super::lexer::words(source).into_iter().filter(|word| word.starts_with(char::is_uppercase)).collect(),
-                &[".java"],
-            ),
-            Self::Kotlin | Self::Go | Self::Executable | Self::Other => Vec::new(),
-        };
         let mut files: Vec<PathBuf> = wanted.iter().map(|file| paths::tidy(&folder.join(file))).collect();
         if self == Self::Python {
             files.extend(wanted.iter().map(PathBuf::from));
@@ -74,6 +49,16 @@ impl Family {
         files.sort();
         files.dedup();
         files
+    }
+
+    pub fn grammar(self) -> Option<Grammar> {
+        match self {
+            Self::C => Some(Grammar::Cpp),
+            Self::Java => Some(Grammar::Java),
+            Self::Python => Some(Grammar::Python),
+            Self::Javascript => Some(Grammar::JavaScript),
+            Self::Rust | Self::Kotlin | Self::Go | Self::Executable | Self::Other => None,
+        }
     }
 
     /// Whether a source can use what another defines without naming that file.
@@ -96,36 +81,31 @@ impl Family {
 
     /// Whether a source holds an entry point. Scripts can start anywhere.
     pub fn starts(self, source: &str) -> Option<bool> {
-        let code = || super::lexer::words(source);
-        let before_main =
-            |words: &[&str]| Some(code().windows(3).any(|w| words.contains(&w[0]) && w[1] == "main" && w[2] == "("));
-        match self {
-            Self::C => Some(code().windows(2).any(|w| w == ["main", "("])),
-            Self::Rust => Some(!captured!(r"\bfn\s+(main)\s*\(", source).is_empty()),
-            Self::Java => before_main(&["void"]),
-            Self::Kotlin => before_main(&["fun"]),
-            Self::Go => before_main(&["func"]),
-            Self::Python | Self::Javascript | Self::Executable | Self::Other => None,
-        }
+        let keyword = match self {
+            Self::C => None,
+            Self::Rust => Some("fn"),
+            Self::Java => Some("void"),
+            Self::Kotlin => Some("fun"),
+            Self::Go => Some("func"),
+            Self::Python | Self::Javascript | Self::Executable | Self::Other => return None,
+        };
+        Some(has_main(self.grammar(), source, keyword))
     }
 }
 
-fn python_modules(imports: &str) -> Vec<String> {
-    let mut files = Vec::new();
-    for statement in captured!(r"(?m)(?:^|[;:])\s*((?:from|import)\s[^#;\n]*)", imports) {
-        let words: Vec<&str> =
-            statement.split([' ', '\t', '\r', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
-        let modules: Vec<String> = match words.as_slice() {
-            ["from", package, _, names @ ..] => names.iter().map(|name| format!("{package}.{name}")).collect(),
-            words => words.iter().skip(1).map(|&name| name.to_owned()).collect(),
-        };
-        for module in modules {
-            let mut stem = String::new();
-            for part in module.split('.').filter(|part| !part.is_empty()) {
-                files.extend([format!("{stem}{part}.py"), format!("{stem}{part}/__init__.py")]);
-                stem += &format!("{part}/");
-            }
-        }
+fn rust_modules(name: &Path, source: &str) -> Vec<String> {
+    // Nearly every source has none, and a plain search is far cheaper than compiling the pattern.
+    if !["mod ", "include!", "#[path"].iter().any(|word| source.contains(word)) {
+        return Vec::new();
     }
-    files
+    let own = paths::stem(name);
+    let found = pattern!(r#"\bmod\s+(\w+)\s*;|(?:include!\s*\(|#\[path\s*=)\s*"([^"\n]+)""#).captures_iter(source);
+    let files = found.flat_map(|found| match found.get(1).map(|module| module.as_str()) {
+        Some(module) => [format!("{module}.rs"), format!("{module}/mod.rs")]
+            .into_iter()
+            .flat_map(|file| [format!("{own}/{file}"), file])
+            .collect(),
+        None => vec![found[2].to_owned()],
+    });
+    files.collect()
 }

@@ -1,11 +1,10 @@
 //! Looks through sources for the usual causes of a failure.
 
-use std::path::Path;
-
-use regex::Regex;
+use std::path::{Path, PathBuf};
 
 use super::Sources;
 use super::family::Family;
+use crate::files::text::pattern;
 
 /// Signs that a program opens its file only on its author's machine.
 const GUARDS: [&str; 14] = [
@@ -29,52 +28,48 @@ impl Sources<'_> {
     /// Names the first character outside comments and literals that only a web page or a word processor puts there.
     pub fn pasted_character(&self) -> Option<String> {
         let family = self.language.family;
-        let inert = comments_and_literals(family)?;
+        if matches!(family, Family::Executable | Family::Other) {
+            return None;
+        }
         self.files.keys().filter(|name| self.language.uses(name)).find_map(|name| {
-            let text = self.text(name);
-            let code = inert.replace_all(&text, |found: &regex::Captures<'_>| found[0].replace(|c| c != '\n', ""));
-            code.lines().zip(1..).find_map(|(line, number)| {
-                let (character, kind) = line.chars().find_map(|c| Some((u32::from(c), pasted_kind(c, family)?)))?;
+            let text = Some(self.text(name)).filter(|text| !text.is_ascii())?;
+            self.language.parse(&text).code().find_map(|(start, code)| {
+                let (at, character, kind) =
+                    code.char_indices().find_map(|(at, c)| Some((at, u32::from(c), pasted_kind(c, family)?)))?;
+                let line = text[..start + at].matches('\n').count() + 1;
                 Some(format!(
-                    "{}:{number} has {kind} (U+{character:04X}), as pasted text does; retype it",
+                    "{}:{line} has {kind} (U+{character:04X}), as pasted text does; retype it",
                     name.display()
                 ))
             })
         })
     }
 
+    /// Whether it starts threads by calls that only return a refusal.
+    pub(super) fn starts_tasks_silently(&self) -> bool {
+        let calls =
+            |name: &PathBuf| ["pthread_create", "thrd_create"].iter().any(|call| self.text(name).contains(call));
+        self.language.family == Family::C && self.files.keys().any(calls)
+    }
+
     /// A file such as `input.txt` that the program opens wherever it runs.
     pub(super) fn opened_input(&self) -> Option<String> {
         let text = self.text(&self.main);
-        // Nearly every source names no such file, and a plain search is far cheaper than a pattern.
-        if ![".txt", ".in\"", ".in'"].iter().any(|ending| text.contains(ending))
+        // Nearly every source names no such file, and a plain search is far cheaper than a parse.
+        if matches!(self.language.family, Family::Executable | Family::Other)
+            || ![".txt", ".in\"", ".in'"].iter().any(|ending| text.contains(ending))
             || GUARDS.iter().any(|guard| text.contains(guard))
         {
             return None;
         }
-        let opening = Regex::new(r"(?i)(open|stream|file|read)[\w ]*\(\s*$").ok()?;
-        comments_and_literals(self.language.family)?.find_iter(&text).find_map(|found| {
-            let name = found.as_str().strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+        let opening = pattern!(r"(?i)(open|stream|file|read)[\w ]*\(\s*$");
+        self.language.parse(&text).comments_and_literals().into_iter().find_map(|found| {
+            let name = text[found.clone()].strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
             let is_input = name.ends_with("input.txt") || name == "in.txt" || name.ends_with(".in");
-            let is_opened = is_input && opening.is_match(text[..found.start()].rsplit('\n').next()?);
+            let is_opened = is_input && opening.is_match(text[..found.start].rsplit('\n').next()?);
             (is_opened && !self.files.contains_key(Path::new(name))).then(|| name.to_owned())
         })
     }
-}
-
-fn comments_and_literals(family: Family) -> Option<Regex> {
-    let slashes = r#"//[^\n]*|/\*.*?\*/|""".*?"""|`[^`]*`"#;
-    let (string, character) = (r#""(?:\\.|[^"\\])*""#, r"'(?:\\.[^'\n]*|[^'\\])'");
-    let quoted = r"'(?:\\.|[^'\\\n])*'";
-    let forms = match family {
-        Family::Python => [r#"#[^\n]*|""".*?"""|'''.*?'''"#, string, quoted].join("|"),
-        Family::Javascript => [slashes, string, quoted].join("|"),
-        Family::C => [slashes, r#"R"\w*\(.*?\)\w*""#, string, character].join("|"),
-        Family::Rust => [slashes, r##"r#+".*?"#"##, string, character].join("|"),
-        Family::Java | Family::Kotlin | Family::Go => [slashes, string, character].join("|"),
-        Family::Executable | Family::Other => return None,
-    };
-    Regex::new(&format!("(?s){forms}")).ok()
 }
 
 /// Nothing for a character that the language accepts.

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::family::Family;
 use crate::files::paths;
 use crate::model::{Error, LanguageId, Result, Size, closest, listed};
+use crate::syntax::{Grammar, Source};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const PLACEHOLDERS: [&str; 9] =
@@ -32,6 +33,7 @@ pub struct LanguageTable {
     processes: Option<NonZeroU32>,
     extra_memory: Option<String>,
     out_of_memory: Option<Vec<String>>,
+    uncaught: Option<Vec<String>>,
     install: Option<String>,
     /// This one belongs to the problems.
     pub time_factor: Option<f64>,
@@ -43,7 +45,7 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Extensions of files that sources include, such as headers.
     pub companions: Vec<String>,
-    pub family: Family,
+    pub(super) family: Family,
     pub build: Vec<String>,
     pub run: Vec<String>,
     /// By default the first tool with `--version`.
@@ -58,6 +60,8 @@ pub struct Language {
     pub extra_memory: Size,
     /// What its runtime prints when an allocation fails.
     pub out_of_memory: Vec<String>,
+    /// What its runtime prints of an exception that ends a thread but leaves the exit status 0.
+    pub uncaught: Vec<String>,
     pub install: String,
 }
 
@@ -77,6 +81,7 @@ impl Language {
             processes: 1,
             extra_memory: Size(0),
             out_of_memory: Vec::new(),
+            uncaught: Vec::new(),
             install: "it".into(),
         }
     }
@@ -99,6 +104,7 @@ impl Language {
         set(&mut self.processes, row.processes.map(u32::from));
         set(&mut self.extra_memory, row.extra_memory.map(|size| size.parse().map_err(Error::new)).transpose()?);
         set(&mut self.out_of_memory, row.out_of_memory);
+        set(&mut self.uncaught, row.uncaught);
         set(&mut self.install, row.install);
 
         if self.run.is_empty() || (self.extensions.is_empty() && self.family != Family::Executable) {
@@ -124,6 +130,11 @@ impl Language {
     /// Whether a source holds an entry point. Scripts can start anywhere.
     pub fn starts(&self, source: &str) -> Option<bool> {
         self.family.starts(source)
+    }
+
+    pub fn parse<'a>(&self, source: &'a str) -> Source<'a> {
+        let is_plain_c = self.family == Family::C && self.is_source(Path::new("a.c"));
+        Source::parse(if is_plain_c { Some(Grammar::C) } else { self.family.grammar() }, source)
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

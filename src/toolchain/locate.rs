@@ -4,6 +4,7 @@
 //! work in the sandbox at all.
 
 use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -11,18 +12,31 @@ use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::BuildError;
 use crate::files::paths;
 use crate::model::{Error, Result};
+use crate::sandbox::TASK_REFUSALS;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tool {
     pub path: PathBuf,
     pub folders: Vec<PathBuf>,
+    /// Where its runtime finds installed packages. They need not exist yet.
+    pub packages: Vec<PathBuf>,
+    /// Where `pip install --user` puts packages: the base that Python is told, and the folder below it that it reads.
+    pub user_site: Option<(PathBuf, PathBuf)>,
 }
 
 /// What else will do, where a tool's usual name is not installed.
-const STAND_INS: [(&str, &[&str]); 4] =
+const ALTERNATIVES: [(&str, &[&str]); 4] =
     [("gcc", &["cc", "clang"]), ("g++", &["c++", "clang++"]), ("python3", &["python"]), ("node", &["nodejs"])];
+
+/// Prints the interpreter, its two prefixes, the user's base and site if it has them, and then the package folders.
+const ASK_PYTHON: &str = "import site, sys
+user = [site.getuserbase(), site.getusersitepackages()] if site.ENABLE_USER_SITE else ['', '']
+packages = [path for path in sys.path if path.endswith('-packages') and path != user[1]]
+print('\\n'.join([sys.executable, sys.prefix, getattr(sys, 'base_prefix', sys.prefix)] + user + packages))";
+const ASK_NODE: &str = "[process.execPath, ...require('module').globalPaths].join('\\n')";
 
 /// What the user's shell would run for `name`, which may be a shim.
 pub fn on_path(name: &str) -> Option<PathBuf> {
@@ -37,26 +51,36 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     }
     let folders: Vec<PathBuf> =
         std::env::split_paths(&std::env::var_os("PATH")?).filter(|folder| folder.is_absolute()).collect();
-    let stand_ins = STAND_INS.iter().filter(|(usual, _)| *usual == name).flat_map(|(_, others)| others.iter());
-    [&name].into_iter().chain(stand_ins).flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(runs)
+    let alternatives = ALTERNATIVES.iter().filter(|(usual, _)| *usual == name).flat_map(|(_, others)| others.iter());
+    [&name]
+        .into_iter()
+        .chain(alternatives)
+        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+        .find(runs)
 }
 
 /// What a tool prints when asked. It runs in `/`, so that no file of a submission can steer a version manager.
-pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
+pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<String, BuildError> {
     let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
-    let output = output.map_err(|error| Error::io(tool, "run it", &error))?;
+    let failure = |is_passing, error| if is_passing { BuildError::Ours(error) } else { BuildError::Unavailable(error) };
+    let output = output.map_err(|error| {
+        failure(
+            matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory),
+            Error::io(tool, "run it", &error),
+        )
+    })?;
     let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     if output.status.success() {
         Ok(format!("{out}{err}"))
     } else {
-        Err(Error::at(
-            tool,
-            format!("does not work: {}", err.lines().chain(out.lines()).next().unwrap_or("it printed nothing")),
-        ))
+        let is_refused = TASK_REFUSALS.iter().any(|phrase| err.contains(phrase) || out.contains(phrase));
+        let said = err.lines().chain(out.lines()).next().unwrap_or("it printed nothing");
+        Err(failure(is_refused || output.status.code().is_none(), Error::at(tool, format!("does not work: {said}"))))
     }
 }
 
-pub fn resolve(found: &Path) -> Result<Tool> {
+pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
+    let (mut packages, mut user_site) = (Vec::new(), None);
     let name = paths::file_name(found);
     let asked =
         |arguments: &[&str]| ask(found, arguments).map(|text| text.lines().map(PathBuf::from).collect::<Vec<_>>());
@@ -66,13 +90,16 @@ pub fn resolve(found: &Path) -> Result<Tool> {
         "go" => in_root(asked(&["env", "GOROOT"])?.into_iter().next()),
         "java" => in_root(java_home(&ask(found, &["-XshowSettings:properties", "-version"])?)),
         "javac" => in_root(java_home(&ask(found, &["-J-XshowSettings:properties", "-version"])?)),
-        "node" | "nodejs" => asked(&["-p", "process.execPath"])?.into_iter().next().map(|path| (path, Vec::new())),
+        "node" | "nodejs" => asked(&["-p", ASK_NODE])?.split_first().map(|(path, rest)| {
+            packages = rest.to_vec();
+            (path.clone(), Vec::new())
+        }),
         "python" | "pypy" => {
-            let script =
-                "import sys; print(sys.executable); print(sys.prefix); print(getattr(sys, 'base_prefix', sys.prefix))";
-            asked(&["-E", "-c", script])?
-                .split_first()
-                .map(|(path, roots)| (path.clone(), roots.iter().take(2).cloned().collect()))
+            asked(&["-E", "-c", ASK_PYTHON])?.split_first_chunk().map(|([path, own, base, user, site], rest)| {
+                packages = rest.iter().chain([site]).cloned().collect();
+                user_site = site.is_absolute().then(|| (user.clone(), site.clone()));
+                (path.clone(), vec![own.clone(), base.clone()])
+            })
         }
         _ => None,
     };
@@ -94,7 +121,8 @@ pub fn resolve(found: &Path) -> Result<Tool> {
     folders.retain(|folder| folder.is_absolute() && !folder.starts_with("/etc/alternatives"));
     folders.sort();
     folders.dedup();
-    Ok(Tool { path, folders })
+    packages.retain(|folder| folder.is_absolute());
+    Ok(Tool { path, folders, packages, user_site })
 }
 
 /// The prefix of a program in a `bin` folder, else just the program.

@@ -2,9 +2,10 @@
 //!
 //! A build only ever reads a prelude, or gets a copy, so nothing passes from one student's build to another's.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -12,8 +13,9 @@ use super::command::{Words, launch};
 use super::entry::{Draft, Entry};
 use super::family::Family;
 use super::once::Once;
+use super::outside::{Outside, listed_headers};
 use super::probe::Toolchain;
-use super::{Language, Sources, compiler, lexer};
+use super::{Language, Sources, compiler};
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::model::{IoContext, Program, Result};
@@ -47,7 +49,7 @@ func main() {}"#;
 impl Kind {
     fn of(language: &Language, source: &str) -> Option<Self> {
         match language.family {
-            Family::C if language.id.as_str() == "cpp" && includes_header_first(source) => Some(Self::Header),
+            Family::C if language.id.as_str() == "cpp" && includes_header_first(language, source) => Some(Self::Header),
             Family::Java if language.build.first().is_some_and(|tool| tool == "javac") => Some(Self::ClassData),
             Family::Go => Some(Self::GoCache),
             _ => None,
@@ -64,8 +66,10 @@ impl Kind {
 }
 
 /// Anything before the header, even a `#define`, could change what it means.
-fn includes_header_first(source: &str) -> bool {
-    lexer::words(source).iter().take(11).copied().collect::<String>().starts_with(&format!("#include<{HEADER}>"))
+fn includes_header_first(language: &Language, source: &str) -> bool {
+    let Some(at) = source.find(HEADER) else { return false };
+    let start = source[at..].find('\n').map_or(source, |length| &source[..=at + length]);
+    language.parse(start).words().concat().starts_with(&format!("#include<{HEADER}>"))
 }
 
 pub struct Preludes<'a> {
@@ -80,13 +84,15 @@ impl<'a> Preludes<'a> {
     }
 
     /// Runs the build `plain` with the help of a prelude, if one suits the sources and is at hand or worth making.
+    /// Also gives the outside headers that it read, itself or through the prelude.
     pub fn build_with(
         &self,
         sources: &Sources<'_>,
         toolchain: &Toolchain,
         plain: &Launch,
+        outside: &Outside<'_>,
         runner: &mut Runner,
-    ) -> Result<Option<Outcome>> {
+    ) -> Result<Option<(Outcome, BTreeSet<PathBuf>)>> {
         let language = sources.language;
         let mut kinds = sources.compiled().into_iter().map(|name| Kind::of(language, &sources.text(name)));
         let own_header = sources.files.contains_key(Path::new(HEADER));
@@ -94,17 +100,27 @@ impl<'a> Preludes<'a> {
         else {
             return Ok(None);
         };
-        let key = Cache::key(&("prelude", language, toolchain.identity, runner.sandbox().tier()));
+        let key = Cache::key(&(
+            "prelude",
+            language,
+            toolchain.identity,
+            outside.folders(language, toolchain),
+            runner.sandbox().tier(),
+        ));
         if kind != Kind::GoCache && self.made.is_under_way(key) {
             return Ok(None);
         }
-        let make = || {
-            self.pays(kind, language)
-                .then(|| self.make(kind, language, toolchain, runner)?.publish(self.cache, key).ok())?
+        let make = |key| {
+            let mut draft = self.pays(kind, language).then(|| self.make(kind, language, toolchain, runner))??;
+            draft.notes.headers = outside.headers(draft.notes.headers.paths);
+            draft.publish(self.cache, key).ok()
         };
-        let Some(entry) = self.made.get(key, || Entry::load(self.cache, key).or_else(make)) else { return Ok(None) };
+        let Some(entry) = self.made.get(key, || Entry::find(self.cache, key, outside).map_or_else(make, Some)) else {
+            return Ok(None);
+        };
 
-        let inside = runner.sandbox().inside(&entry.folder).display();
+        let folder = runner.sandbox().inside(&entry.folder);
+        let inside = folder.display();
         let flag = match kind {
             Kind::Header => Some(format!("-I{inside}")),
             Kind::ClassData => Some(format!("-J-XX:SharedArchiveFile={inside}/{ARCHIVE}")),
@@ -118,7 +134,10 @@ impl<'a> Preludes<'a> {
                 scratch.put(file.relative_path(), File::open(file.path()).cannot("read it", file.path())?)
             })
         };
-        compiler::run(runner, &launch, &sources.files, (kind == Kind::GoCache).then_some(&copy)).map(Some)
+        let outcome = compiler::run(runner, &launch, &sources.files, (kind == Kind::GoCache).then_some(&copy))?;
+        let read = listed_headers(&outcome).into_iter().filter(|header| !header.starts_with(folder));
+        let headers = read.chain(entry.notes.headers.paths.iter().cloned()).collect();
+        Ok(Some((outcome, headers)))
     }
 
     fn pays(&self, kind: Kind, language: &Language) -> bool {
@@ -145,6 +164,7 @@ impl<'a> Preludes<'a> {
             .ok()
             .filter(|outcome| outcome.usage.succeeded())?;
         let (scratch, mut draft) = (outcome.scratch.as_ref()?, Draft::new(self.cache).ok()?);
+        draft.notes.headers.paths = listed_headers(&outcome);
         match kind {
             Kind::Header => {
                 // The compiler looks for the precompiled file beside the header, and reads the header if it cannot use it.

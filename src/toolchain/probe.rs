@@ -8,16 +8,28 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Language;
 use super::locate::{self, Tool};
 use super::once::Once;
+use super::{BuildError, Language};
 use crate::files::cache::{Cache, Shelf};
 use crate::files::paths;
 use crate::model::{Digest, Error, Result};
 
 /// Version managers choose by these variables, and by these files below the home folder.
-const STEERING_VARIABLES: [&str; 11] =
-    ["PATH", "HOME", "RUSTUP_", "PYENV_", "ASDF_", "MISE_", "JAVA_HOME", "JENV_", "NODENV_", "VOLTA_", "GO"];
+const STEERING_VARIABLES: [&str; 12] = [
+    "PATH",
+    "HOME",
+    "PYTHONUSERBASE",
+    "RUSTUP_",
+    "PYENV_",
+    "ASDF_",
+    "MISE_",
+    "JAVA_HOME",
+    "JENV_",
+    "NODENV_",
+    "VOLTA_",
+    "GO",
+];
 const STEERING_FILES: [&str; 7] = [
     ".rustup/settings.toml",
     ".pyenv/version",
@@ -56,7 +68,7 @@ impl Toolchain {
 
 pub struct Toolchains<'a> {
     cache: &'a Cache,
-    probed: Once<Result<Arc<Toolchain>>>,
+    probed: Once<Result<Arc<Toolchain>, BuildError>>,
 }
 
 impl<'a> Toolchains<'a> {
@@ -66,21 +78,29 @@ impl<'a> Toolchains<'a> {
 
     /// An error says what to install.
     pub fn of(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        self.find(language).map_err(|error| error.to_error())
+    }
+
+    pub(super) fn find(&self, language: &Language) -> Result<Arc<Toolchain>, BuildError> {
         let called =
             [&language.build, &language.run, &language.version].into_iter().filter_map(|command| command.first());
         let names: Vec<String> = called.filter(|name| !name.contains('{')).chain(&language.needs).cloned().collect();
-        self.find(&names, &language.version).map_err(|error| error.fix(format!("install {}", language.install)))
+        let probe = || self.probe(&names, &language.version).map(Arc::new);
+        let ask_twice =
+            || probe().or_else(|error| if matches!(error, BuildError::Ours(_)) { probe() } else { Err(error) });
+        self.probed.get(Digest::of_value(&(&names, &language.version)), ask_twice).map_err(|error| match error {
+            BuildError::Unavailable(error) => {
+                BuildError::Unavailable(error.fix(format!("install {}", language.install)))
+            }
+            other => BuildError::Ours(other.to_error().fix("run again with a lower -j, or raise `ulimit -u`")),
+        })
     }
 
     /// The tools `names`, of which the first tells the version unless there is a command for that.
-    fn find(&self, names: &[String], version: &[String]) -> Result<Arc<Toolchain>> {
-        self.probed.get(Digest::of_value(&(names, version)), || self.probe(names, version).map(Arc::new))
-    }
-
-    fn probe(&self, names: &[String], version: &[String]) -> Result<Toolchain> {
+    fn probe(&self, names: &[String], version: &[String]) -> Result<Toolchain, BuildError> {
         let find =
             |name: &String| locate::on_path(name).ok_or_else(|| Error::new(format!("`{name}` is not installed")));
-        let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>()?;
+        let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>().map_err(BuildError::Unavailable)?;
         let key = Cache::key(&(names, version, stamps(found.iter().cloned()), steering()));
         let real_stamps = |tools: &BTreeMap<String, Tool>| stamps(tools.values().map(|tool| tool.path.clone()));
         let remembered = self.cache.load::<Toolchain>(Shelf::Toolchains, key);
@@ -98,7 +118,11 @@ impl<'a> Toolchains<'a> {
         let teller = version.first().or(names.first()).and_then(|name| tools.get(name));
         let told = match (teller, version) {
             (Some(tool), [_, arguments @ ..]) => locate::ask(&tool.path, arguments)?,
-            (Some(tool), []) => locate::ask(&tool.path, &["--version"]).unwrap_or_default(),
+            (Some(tool), []) => match locate::ask(&tool.path, &["--version"]) {
+                // Not every tool knows the flag.
+                Err(BuildError::Unavailable(_)) => String::new(),
+                told => told?,
+            },
             (None, _) => String::new(),
         };
         let version =

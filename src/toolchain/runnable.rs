@@ -15,7 +15,7 @@ pub struct Runnable {
     pub(super) launch: Launch,
     /// Where a run finds its folder.
     pub(super) inside: PathBuf,
-    /// Everything that went into it: sources, commands and toolchain.
+    /// Everything that went into it: sources, commands, toolchain and outside files.
     pub identity: Digest,
     pub language: LanguageId,
     pub source_hash: Digest,

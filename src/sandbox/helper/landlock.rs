@@ -8,7 +8,7 @@ use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
-use super::checked;
+use super::step::checked;
 use crate::sandbox::view::{DEVICES, Sight, View};
 
 /// The first version that can keep signals inside the sandbox.

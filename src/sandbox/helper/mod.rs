@@ -11,11 +11,11 @@ mod namespaces;
 mod seccomp;
 mod server;
 mod spawn;
+mod step;
 mod tree;
 mod watch;
 mod workplace;
 
-use std::fmt::Display;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -25,28 +25,13 @@ use rustix::process::{self, DumpableBehavior, Pid, WaitOptions};
 
 use self::server::Server;
 use self::spawn::Spawner;
+use self::step::{Step, checked};
 use self::watch::Watcher;
 use self::workplace::Workplace;
 use super::protocol::{Channel, Reply, Setup};
 use crate::model::Tier;
 
 pub const NAME: &str = "ojgrade-helper";
-
-/// Names the step in which an error came about.
-trait Step<T> {
-    fn step(self, doing: impl Display) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
-    fn step(self, doing: impl Display) -> io::Result<T> {
-        self.map_err(|error| io::Error::other(format!("cannot {doing}: {}", error.into())))
-    }
-}
-
-/// The result of a raw system call.
-fn checked(result: impl Into<i64>) -> io::Result<i64> {
-    Some(result.into()).filter(|result| *result >= 0).ok_or_else(io::Error::last_os_error)
-}
 
 /// Runs the helper, if this process was started as one.
 pub fn run_if_asked() -> Option<ExitCode> {

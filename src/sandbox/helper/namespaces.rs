@@ -12,9 +12,9 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, MoveMountFlags, Ope
 use rustix::process::{self, Gid, Pid, Signal, Uid};
 use rustix::thread;
 
-use super::{Step, checked};
+use super::step::{Step, checked};
 use crate::model::Size;
-use crate::sandbox::PROGRAM_FOLDER;
+use crate::sandbox::request::PROGRAM_FOLDER;
 use crate::sandbox::view::{DEVICES, Sight, View};
 
 pub const FLAGS: libc::c_int = libc::CLONE_NEWUSER

@@ -9,7 +9,7 @@ use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter,
 };
 
-use super::checked;
+use super::step::checked;
 use crate::model::Tier;
 
 #[cfg(target_arch = "x86_64")]

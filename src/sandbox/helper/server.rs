@@ -5,8 +5,8 @@ use std::os::fd::OwnedFd;
 use std::thread;
 use std::time::Instant;
 
-use super::Step;
 use super::spawn::Spawner;
+use super::step::Step;
 use super::watch::Watcher;
 use super::workplace::Workplace;
 use crate::sandbox::Breach;

@@ -11,14 +11,14 @@ use rustix::fs::Mode;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::landlock;
 use super::seccomp::{Filter, Pass};
+use super::step::{Step, checked};
 use super::workplace::Place;
-use super::{Step, checked, landlock};
 use crate::model::Tier;
+use crate::sandbox::Bounds;
 use crate::sandbox::protocol::Spawn;
 
-/// Threads count towards the kernel's process limit, and a JVM alone has two dozen.
-const THREADS: u64 = 512;
 const OPEN_FILES: u64 = 1024;
 const CHILD_STACK: usize = 64 << 10;
 
@@ -36,7 +36,7 @@ pub fn forget_inheritance() {
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     process::umask(Mode::from_raw_mode(0o022));
-    for resource in [Resource::As, Resource::Data] {
+    for resource in [Resource::As, Resource::Data, Resource::Nproc] {
         limit(resource, u64::MAX).ok();
     }
     // One byte is too small for a core file, and is the value that also stops a piped core handler.
@@ -77,7 +77,8 @@ struct Plan<'a> {
 
 impl Spawner {
     pub fn new(tier: Tier) -> io::Result<Self> {
-        let other_tasks = if tier == Tier::Full { 2 } else { u64::from(rustix::system::sysinfo().procs) + 8 * THREADS };
+        let other_tasks =
+            if tier == Tier::Full { 2 } else { u64::from(rustix::system::sysinfo().procs) + 8 * Bounds::THREADS };
         let filter_signals = tier == Tier::Partial && !landlock::confines_signals();
         Ok(Self { tier, filter_signals, other_tasks, pass: Pass::draw()?, stack: Box::new_uninit_slice(CHILD_STACK) })
     }
@@ -107,7 +108,7 @@ impl Spawner {
                 (Resource::Fsize, if order.in_place.is_some() { u64::MAX } else { bounds.output.0 + 1 }),
                 // Only a backstop: the watcher stops a run well before this.
                 (Resource::Cpu, bounds.cpu.as_secs() + 3),
-                (Resource::Nproc, self.other_tasks + u64::from(bounds.processes) + THREADS),
+                (Resource::Nproc, self.other_tasks + bounds.tasks()),
             ],
             rules: place.rules,
             filter: self.filter_signals.then(Filter::own_signals_only),

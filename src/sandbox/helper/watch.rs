@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, RawPid};
 
+use super::step::{Step, checked};
 use super::tree::{self, Process, Reaped, Reaping};
-use super::{Step, checked};
 use crate::model::{Size, Tier};
 use crate::sandbox::protocol::{Channel, Order};
 use crate::sandbox::{Bounds, Breach, Exit, Usage};

@@ -8,8 +8,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::landlock;
 use super::namespaces::{Root, SCRATCH_FOLDER};
-use super::{Step, landlock};
+use super::step::Step;
 use crate::model::Size;
 use crate::sandbox::protocol::Spawn;
 use crate::sandbox::view::View;

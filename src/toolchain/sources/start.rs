@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{RUN_SCRIPT, Sources};
+use super::files::{RUN_SCRIPT, Sources};
 use crate::files::paths;
 use crate::model::{Error, Program, listed};
 use crate::toolchain::BuildError;

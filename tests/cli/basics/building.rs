@@ -221,3 +221,32 @@ fn a_known_extension_outranks_the_first_line() {
     let lab = one_case("\n", "3\n");
     lab.script("p.py", "print(1 + 2)").judge(&["run", "p.py"]).exits(0);
 }
+
+#[test]
+fn a_file_that_defines_only_data_is_part_of_the_program_and_a_draft_is_not() {
+    let lab = Lab::with_sum();
+    let main =
+        format!("extern int base;\nextern const long zeros[];\n{}", SUM_C.replace("a + b", "a + b + base + zeros[1]"));
+    lab.write("class/s01/main.c", &main).write("class/s01/data.c", "int base = 0;\n");
+    lab.write("class/s01/table.c", "const long zeros[2];\n")
+        .write("class/s01/draft.c", "long a = 1, b = undeclared;\n");
+    assert_eq!(lab.judge(&["grade", "class"]).verdicts(), "AC");
+    assert_eq!(lab.judge(&["run", "class/s01/main.c"]).verdicts(), "AC");
+}
+
+#[test]
+fn headers_are_found_in_a_folder_of_their_own() {
+    let lab = Lab::with_sum();
+    for (student, header, folder) in
+        [("s01", "\"add.h\"", "include"), ("s02", "<add.h>", "inc"), ("s03", "\"add.h\"", "lib")]
+    {
+        let write = |name: &str, text: &str| lab.write(&format!("class/{student}/{name}"), text);
+        write("src/main.c", &format!("#include {header}\n{}", SUM_C.replace("a + b", "add(a, b)")));
+        write("src/add.c", &format!("#include {header}\nnumber add(number a, number b) {{ return a + b; }}\n"));
+        write(&format!("{folder}/add.h"), "#include \"stdlib.h\"\ntypedef long number;\nnumber add(number, number);\n");
+        write("old/stdlib.h", "#error not the system's\n");
+    }
+    let ran = lab.judge(&["grade", "class"]);
+    assert_eq!(ran.verdicts(), "AC AC AC", "{}", ran.stdout);
+    assert_eq!(lab.judge(&["run", "class/s01", "class/s01/src/main.c"]).verdicts(), "AC AC");
+}

@@ -1,0 +1,78 @@
+//! The grader's end of one helper process.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+
+use super::protocol::{Channel, Order, Reply, Setup};
+use super::view::View;
+use super::{Scratch, helper};
+use crate::model::{Error, Result, Size, Tier};
+
+pub(super) struct Helper {
+    pub channel: Channel,
+    process: Option<Child>,
+    pub tier: Tier,
+    pub toolchains: Vec<PathBuf>,
+}
+
+pub(super) fn lost(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset => {
+            Error::new("the sandbox's helper process died").fix("run again")
+        }
+        _ => Error::new(format!("the sandbox failed: {error}")),
+    }
+}
+
+impl Helper {
+    pub fn start(tier: Tier, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
+        let (ours, theirs) =
+            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
+                .map_err(|error| lost(error.into()))?;
+        let process = Command::new("/proc/self/exe")
+            .arg0(helper::NAME)
+            .env_clear()
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(lost)?;
+        let temporary = std::path::absolute(std::env::temp_dir()).map_err(lost)?.into();
+        let setup = Setup { tier, view: View::new(&toolchains, secrets), temporary };
+        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, toolchains };
+        helper.channel.send(&setup, &[]).map_err(lost)?;
+        helper.reply()?;
+        Ok(helper)
+    }
+
+    pub fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        match self.channel.receive().map_err(lost)? {
+            (Reply::Failed(reason), _) => Err(Error::new(reason)),
+            reply => Ok(reply),
+        }
+    }
+
+    pub fn scratch(&mut self, size: Size) -> Result<Scratch> {
+        self.channel.send(&Order::Scratch(size), &[]).map_err(lost)?;
+        self.reply()?.1.pop().map(Scratch::new).ok_or_else(|| Error::new("the sandbox gave no scratch folder"))
+    }
+}
+
+impl Drop for Helper {
+    /// The helper cleans up and exits when its socket closes.
+    fn drop(&mut self) {
+        rustix::net::shutdown(&self.channel, Shutdown::Both).ok();
+        let Some(mut process) = self.process.take() else { return };
+        if self.tier == Tier::Full {
+            // Namespaces take the kernel some milliseconds to tear down, and leave nothing to wait for.
+            std::thread::Builder::new().spawn(move || process.wait()).ok();
+        } else {
+            process.wait().ok();
+        }
+    }
+}

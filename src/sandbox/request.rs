@@ -1,0 +1,88 @@
+//! What to run, and within which bounds.
+
+use std::ffi::OsString;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Scratch;
+use crate::model::{Result, Size};
+
+/// Where a fully confined run finds its program's folder.
+pub(super) const PROGRAM_FOLDER: &str = "/program";
+
+/// A command, and what it may see.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// The first word is a path; nothing is looked up.
+    pub command: Vec<OsString>,
+    pub environment: Vec<(OsString, OsString)>,
+    /// The one program folder, read-only. Commands name it by `Sandbox::inside`.
+    pub folder: Option<PathBuf>,
+    /// Toolchains' folders, read-only at their own paths.
+    pub toolchain: Vec<PathBuf>,
+    /// Runs it unconfined in this folder instead of in a scratch folder.
+    pub in_place: Option<PathBuf>,
+    /// It asks for threads, and has no runtime that would print a refusal.
+    pub starts_tasks_silently: bool,
+}
+
+/// Limits on a run's whole process tree.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    /// Time spent waiting for a CPU does not count.
+    pub wall: Duration,
+    pub memory: Size,
+    pub stack: Size,
+    /// For standard output, and for each file.
+    pub output: Size,
+    pub scratch: Size,
+    pub processes: u32,
+}
+
+impl Bounds {
+    /// Threads count towards the kernel's process limit, and a JVM alone has two dozen.
+    pub(super) const THREADS: u64 = 512;
+
+    /// The processes and threads that a run may have at once.
+    pub(super) fn tasks(&self) -> u64 {
+        u64::from(self.processes) + Self::THREADS
+    }
+
+    /// Bounds for a compiler, a checker or any other of the problem's tools.
+    pub fn for_tool(cpu: Duration, memory: Size) -> Self {
+        let (stack, output, scratch) = (Size::mib(256), Size::mib(1024), Size::mib(2048));
+        Self { cpu, wall: Self::wall_for(cpu), memory, stack, output, scratch, processes: 128 }
+    }
+
+    pub fn wall_for(cpu: Duration) -> Duration {
+        cpu * 2 + Duration::from_secs(1)
+    }
+}
+
+/// Puts files into a run's scratch folder before it starts.
+pub type Furnish<'a> = &'a dyn Fn(&Scratch) -> Result<()>;
+
+pub struct Request<'a> {
+    pub launch: &'a Launch,
+    /// Added to the command.
+    pub arguments: &'a [OsString],
+    pub bounds: Bounds,
+    /// Empty unless given.
+    pub stdin: Option<OwnedFd>,
+    /// Unless given, a pipe that `Running` reads.
+    pub stdout: Option<OwnedFd>,
+    /// Unless given, a pipe of which `Running` keeps both ends.
+    pub stderr: Option<OwnedFd>,
+    /// With this, the outcome also has the scratch folder, to take files out of.
+    pub furnish: Option<Furnish<'a>>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(launch: &'a Launch, bounds: Bounds) -> Self {
+        Self { launch, arguments: &[], bounds, stdin: None, stdout: None, stderr: None, furnish: None }
+    }
+}

@@ -1,0 +1,101 @@
+//! A parsed source: its nodes, and which of its text is code.
+
+use std::ops::Range;
+
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::files::text::pattern;
+
+/// Longer sources are generated tables, whose tree would be slow to make and many times their size.
+pub(super) const LONGEST_PARSED: usize = 256 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grammar {
+    C,
+    Cpp,
+    Java,
+    Python,
+    JavaScript,
+}
+
+pub struct Source<'a> {
+    text: &'a str,
+    tree: Option<Tree>,
+}
+
+impl<'a> Source<'a> {
+    /// Without a grammar there are no nodes, and comments and literals are taken to be in the style of C.
+    pub fn parse(grammar: Option<Grammar>, text: &'a str) -> Self {
+        let tree = grammar.filter(|_| text.len() <= LONGEST_PARSED).and_then(|grammar| {
+            let language = match grammar {
+                Grammar::C => tree_sitter_c::LANGUAGE,
+                Grammar::Cpp => tree_sitter_cpp::LANGUAGE,
+                Grammar::Java => tree_sitter_java::LANGUAGE,
+                Grammar::Python => tree_sitter_python::LANGUAGE,
+                Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
+            };
+            let mut parser = Parser::new();
+            parser.set_language(&language.into()).ok()?;
+            parser.parse(text, None)
+        });
+        Self { text, tree }
+    }
+
+    /// Whether the nodes account for all of the text.
+    pub(super) fn is_understood(&self) -> bool {
+        self.tree.as_ref().is_some_and(|tree| !tree.root_node().has_error())
+    }
+
+    /// The nodes in reading order, going below only those that `enters` accepts. No depth can overflow the stack.
+    pub(super) fn nodes(&self, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
+        let mut walk = self.tree.as_ref().map(Tree::walk);
+        std::iter::from_fn(move || {
+            let cursor = walk.as_mut()?;
+            let node = cursor.node();
+            if !(enters(node) && cursor.goto_first_child()) {
+                while !cursor.goto_next_sibling() {
+                    if !cursor.goto_parent() {
+                        walk = None;
+                        break;
+                    }
+                }
+            }
+            Some(node)
+        })
+    }
+
+    pub(super) fn text_of(&self, node: Node<'_>) -> &'a str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// Where the comments and the string and character literals are, in order.
+    pub fn comments_and_literals(&self) -> Vec<Range<usize>> {
+        if self.tree.is_none() {
+            let forms = pattern!(
+                r##"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|`[^`]*`|r#+".*?"#|"(?:\\.|[^"\\])*"|'(?:\\.[^'\n]*|[^'\\])'"##
+            );
+            return forms.find_iter(self.text).map(|found| found.range()).collect();
+        }
+        let is_inert = |node: Node<'_>| {
+            let kinds = ["comment", "string_literal", "char_literal", "character_literal", "template_string"];
+            node.is_named() && (node.kind() == "string" || kinds.iter().any(|kind| node.kind().ends_with(kind)))
+        };
+        let inert = self.nodes(|node| !is_inert(node)).filter(|node| is_inert(*node));
+        inert.map(|node| node.byte_range()).filter(|range| self.text.get(range.clone()).is_some()).collect()
+    }
+
+    /// The stretches between comments and literals, each with where it starts.
+    pub fn code(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let (text, mut start) = (self.text, 0);
+        self.comments_and_literals().into_iter().chain(std::iter::once(text.len()..text.len())).map(move |inert| {
+            let start = std::mem::replace(&mut start, inert.end);
+            (start, text.get(start..inert.start).unwrap_or_default())
+        })
+    }
+
+    /// The words and punctuation of the code, that of macros and of what does not parse included.
+    pub fn words(&self) -> Vec<&'a str> {
+        let word = pattern!(r"[0-9A-Za-z_$[^\x00-\x7f\s]]+|[!-~]");
+        self.code().flat_map(|(_, code)| word.find_iter(code)).map(|found| found.as_str()).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! The files of one program, cleaned up and under the names to build them by.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::files::{paths, text};
+use crate::model::{Digest, IoContext, NamedFile, Program, Size, SourceFile, with_constants};
+use crate::toolchain::family::Family;
+use crate::toolchain::{BuildError, Language};
+
+const MOST_BYTES: Size = Size::mib(256);
+const MOST_FILES: usize = 2000;
+pub(super) const RUN_SCRIPT: &str = "run";
+
+pub struct Sources<'a> {
+    pub language: &'a Language,
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The file that the program starts in.
+    pub main: PathBuf,
+    /// The class that it starts in, where that is prescribed.
+    pub entry: Option<String>,
+    /// Where the program's own files came from.
+    pub origins: Vec<SourceFile>,
+    pub defines: Vec<String>,
+    pub unbuffered: bool,
+}
+
+impl<'a> Sources<'a> {
+    /// A program of our own, in one file.
+    pub(in crate::toolchain) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
+        let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
+        let (files, (entry, origins, defines, unbuffered)) = ([(main.clone(), text.into())].into(), Default::default());
+        Some(Self { language, files, main, entry, origins, defines, unbuffered })
+    }
+
+    /// Kattis's way to give any program: a `run` script, perhaps made by a `build` script.
+    pub fn is_scripted(&self) -> bool {
+        self.language.family == Family::Executable && self.entry.as_deref() == Some(RUN_SCRIPT)
+    }
+
+    /// Identifies the program by its content alone.
+    pub fn digest(&self) -> Digest {
+        let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name.as_os_str(), Digest::of(bytes))).collect();
+        Digest::of_value(&(files, self.main.as_os_str(), &self.entry))
+    }
+
+    /// The files that the compiler is given. One that another source includes is not compiled again.
+    pub fn compiled(&self) -> Vec<&Path> {
+        let included =
+            if self.language.family == Family::C && self.files.len() > 1 { self.referenced() } else { Vec::new() };
+        let names = self
+            .files
+            .keys()
+            .filter(|name| **name == self.main || (self.language.is_source(name) && !included.contains(name)));
+        names.map(PathBuf::as_path).collect()
+    }
+
+    pub fn text(&self, name: &Path) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(self.files.get(name).map_or(&[], Vec::as_slice))
+    }
+
+    pub(super) fn referenced(&self) -> Vec<PathBuf> {
+        self.files.keys().flat_map(|name| self.language.family.references(name, &self.text(name))).collect()
+    }
+
+    /// Compilers go by the extension, in lower case, and would take a leading dash for an option.
+    pub(super) fn name_for(&self, name: &Path) -> PathBuf {
+        let mut name = PathBuf::from(paths::readable(name));
+        if self.language.is_source(&name) {
+            name.set_extension(paths::extension(&name));
+        } else if let Some(extension) = self.language.extensions.first().filter(|_| paths::extension(&name) == "c") {
+            name.set_extension(extension);
+        }
+        let text = name.to_string_lossy();
+        if text.starts_with(['-', '@']) || (self.language.family == Family::Go && text.starts_with('_')) {
+            format!("a{text}").into()
+        } else {
+            name
+        }
+    }
+
+    pub(super) fn add(&mut self, file: &NamedFile, program: &Program) -> Result<(), BuildError> {
+        let size = fs::metadata(&file.path).cannot("read it", &file.path)?.len();
+        if self.files.len() >= MOST_FILES
+            || size + self.files.values().map(|bytes| bytes.len() as u64).sum::<u64>() > MOST_BYTES.0
+        {
+            return Err(BuildError::Compile(format!("a program may have at most {MOST_FILES} files and {MOST_BYTES}")));
+        }
+        let mut bytes = fs::read(&file.path).cannot("read it", &file.path)?;
+        self.origins.push(SourceFile {
+            name: paths::readable(&file.name),
+            path: paths::relative(&file.path),
+            hash: Digest::of(&bytes),
+        });
+        if self.is_text(&file.name, &bytes) {
+            let mut source = text::decode(&bytes).replace("\r\n", "\n");
+            if !source.contains('\n') {
+                source = source.replace('\r', "\n");
+            }
+            bytes = with_constants(source, &program.constants).into_bytes();
+        }
+        self.files.insert(self.name_for(&file.name), bytes);
+        Ok(())
+    }
+
+    /// Whether a file should be turned into UTF-8. A Python source that declares its encoding is left to Python.
+    fn is_text(&self, name: &Path, bytes: &[u8]) -> bool {
+        let declares = |line: &[u8]| {
+            line.starts_with(b"#")
+                && ["coding:", "coding="].iter().any(|word| String::from_utf8_lossy(line).contains(word))
+        };
+        match self.language.family {
+            Family::Executable => bytes.starts_with(b"#!") && std::str::from_utf8(bytes).is_ok(),
+            Family::Python if bytes.split(|&byte| byte == b'\n').take(2).any(declares) => false,
+            _ => self.language.uses(name) || paths::extension(name) == "c",
+        }
+    }
+}
