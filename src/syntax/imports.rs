@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::source::{Grammar, LONGEST_PARSED, Source};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Import {
     /// `#include "list.h"`, or `require("./list")`.
     File(String),
@@ -39,17 +39,24 @@ pub fn imports(grammar: Grammar, text: &str) -> Vec<Import> {
     if text[..end].rfind(opening) > text[..end].rfind(closing) {
         end = text[end..].find(closing).map_or(end, |length| line_end(end + length));
     }
-    let text: String = if end <= LONGEST_PARSED {
-        text[..end].to_owned()
-    } else {
-        text.split_inclusive('\n').filter(|line| line.contains(sign)).map(str::trim_start).collect()
-    };
-    let source = Source::parse(Some(grammar), &text);
+    let source = Source::parse(Some(grammar), &text[..end]);
+    let mut found = read(grammar, &source);
+    // An unclosed bracket swallows the statements after it, but never a directive. Each line still parses by itself.
+    if end > LONGEST_PARSED || (!source.is_understood() && !matches!(grammar, Grammar::C | Grammar::Cpp)) {
+        let lines = text.split_inclusive('\n').filter(|line| line.contains(sign));
+        found.extend(lines.flat_map(|line| read(grammar, &Source::parse(Some(grammar), line.trim_start()))));
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+fn read(grammar: Grammar, source: &Source<'_>) -> Vec<Import> {
     let nodes = source.nodes(|_| true);
     match grammar {
-        Grammar::Python => nodes.flat_map(|node| modules(&source, node)).map(Import::Module).collect(),
-        Grammar::JavaScript => nodes.filter_map(|node| required(&text, node)).collect(),
-        _ => nodes.filter_map(|node| included(&text, node)).collect(),
+        Grammar::Python => nodes.flat_map(|node| modules(source, node)).map(Import::Module).collect(),
+        Grammar::JavaScript => nodes.filter_map(|node| required(source.text, node)).collect(),
+        _ => nodes.filter_map(|node| included(source.text, node)).collect(),
     }
 }
 

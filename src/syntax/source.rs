@@ -19,7 +19,7 @@ pub enum Grammar {
 }
 
 pub struct Source<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     tree: Option<Tree>,
 }
 
