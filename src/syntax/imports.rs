@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::source::{Grammar, LONGEST_PARSED, Source};
+use super::source::{Grammar, Source};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Import {
@@ -42,7 +42,7 @@ pub fn imports(grammar: Grammar, text: &str) -> Vec<Import> {
     let source = Source::parse(Some(grammar), &text[..end]);
     let mut found = read(grammar, &source);
     // An unclosed bracket swallows the statements after it, but never a directive. Each line still parses by itself.
-    if end > LONGEST_PARSED || (!source.is_understood() && !matches!(grammar, Grammar::C | Grammar::Cpp)) {
+    if !source.has_nodes() || (!source.is_understood() && !matches!(grammar, Grammar::C | Grammar::Cpp)) {
         let lines = text.split_inclusive('\n').filter(|line| line.contains(sign));
         found.extend(lines.flat_map(|line| read(grammar, &Source::parse(Some(grammar), line.trim_start()))));
     }

@@ -1,13 +1,16 @@
 //! A parsed source: its nodes, and which of its text is code.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::files::text::pattern;
 
 /// Longer sources are generated tables, whose tree would be slow to make and many times their size.
-pub(super) const LONGEST_PARSED: usize = 256 << 10;
+const LONGEST_PARSED: usize = 256 << 10;
+/// Recovering from errors can take quadratic time, as with thousands of unclosed comments. No real program comes near.
+const LONGEST_PARSE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grammar {
@@ -24,7 +27,8 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Without a grammar there are no nodes, and comments and literals are taken to be in the style of C.
+    /// Without a grammar, or beyond the bounds above, there are no nodes, and comments and literals are taken to be in
+    /// the style of C.
     pub fn parse(grammar: Option<Grammar>, text: &'a str) -> Self {
         let tree = grammar.filter(|_| text.len() <= LONGEST_PARSED).and_then(|grammar| {
             let language = match grammar {
@@ -36,9 +40,18 @@ impl<'a> Source<'a> {
             };
             let mut parser = Parser::new();
             parser.set_language(&language.into()).ok()?;
-            parser.parse(text, None)
+            let deadline = Instant::now() + LONGEST_PARSE;
+            let mut go_on = |_: &ParseState| {
+                if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut go_on)))
         });
         Self { text, tree }
+    }
+
+    pub(super) fn has_nodes(&self) -> bool {
+        self.tree.is_some()
     }
 
     /// Whether the nodes account for all of the text.

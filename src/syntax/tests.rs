@@ -57,3 +57,9 @@ fn definitions_are_told_from_declarations() {
     let go = "package main\nconst A = 1\nvar (\n b = 2\n)\nfunc (t T) c() { var local int }";
     assert_eq!(defined(None, go, Definition::Other), "A b c");
 }
+
+#[test]
+fn a_source_that_would_take_hours_to_parse_still_gets_an_answer() {
+    let text = format!("int*main() {{}}\n{}", "/* ".repeat(50_000));
+    assert!(has_main(Some(Grammar::Cpp), &text, None));
+}
