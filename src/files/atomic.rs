@@ -1,40 +1,48 @@
 //! Writes that either happen whole or leave the old file alone.
 
-use std::fs::{self, OpenOptions, Permissions};
-use std::io::{self, BufWriter, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
+
+use rustix::fs::{AtFlags, CWD};
 
 use super::paths::folder_of;
 use crate::model::{IoContext, Result};
 
-const BUFFER: usize = 1 << 16;
-
 /// Writes a file beside `path` and renames it into place, making the folder if need be.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let existing = fs::metadata(path).ok();
-    let fill_file = |file: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(BUFFER, file);
+    let fill_file = |file: &File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
         fill(&mut out).and_then(|()| out.flush())
     };
     let written = || -> io::Result<()> {
         if existing.as_ref().is_some_and(|file| !file.is_file()) {
             // Renaming would replace a device or a pipe instead of writing to it.
-            return fill_file(&mut OpenOptions::new().write(true).open(path)?);
+            return fill_file(&OpenOptions::new().write(true).open(path)?);
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        fs::create_dir_all(folder_of(&target))?;
         let (folder, mode) = (folder_of(&target), existing.as_ref().map_or(0o666, |file| file.permissions().mode()));
-        fs::create_dir_all(folder)?;
-        // Filling is the slow part. What has no name yet leaves nothing behind, however the grader dies.
-        let mut unnamed = tempfile::spooled_tempfile_in(16 * BUFFER, folder);
-        fill_file(&mut unnamed)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(".ojgrade-")
-            .permissions(Permissions::from_mode(mode))
-            .tempfile_in(folder)?;
-        unnamed.rewind()?;
-        io::copy(&mut io::BufReader::with_capacity(BUFFER, unnamed), draft.as_file_mut())?;
-        draft.persist(&target)?;
+        let mut named = tempfile::Builder::new();
+        named.prefix(".ojgrade-");
+        // A file without a name leaves nothing behind, however the grader dies. Not every file system has those.
+        match OpenOptions::new().write(true).custom_flags(libc::O_TMPFILE).mode(mode).open(folder) {
+            Ok(file) if Path::new("/proc/self/fd").exists() => {
+                fill_file(&file)?;
+                let own = format!("/proc/self/fd/{}", file.as_raw_fd());
+                named
+                    .make_in(folder, |name| Ok(rustix::fs::linkat(CWD, &own, CWD, name, AtFlags::SYMLINK_FOLLOW)?))?
+                    .persist(&target)?;
+            }
+            _ => {
+                let draft = named.permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+                fill_file(draft.as_file())?;
+                draft.persist(&target)?;
+            }
+        }
         Ok(())
     };
     written().cannot("write it", path)

@@ -1,6 +1,7 @@
 //! The docs' transcripts, and the schema of the results.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -90,7 +91,7 @@ fn modules_use_only_those_above_them_in_the_architecture() {
         .collect();
     let declared =
         include_str!("../../src/main.rs").lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
-    assert_eq!(declared.collect::<std::collections::BTreeSet<_>>(), order.iter().copied().collect());
+    assert_eq!(declared.collect::<BTreeSet<_>>(), order.iter().copied().collect());
     for (place, module) in order.iter().enumerate() {
         for file in walkdir::WalkDir::new(Path::new(CHECKOUT).join("src").join(module)) {
             let path = file.unwrap().into_path();
@@ -100,4 +101,75 @@ fn modules_use_only_those_above_them_in_the_architecture() {
             }
         }
     }
+}
+
+/// The file that defines what `path` names, where that starts with `crate`, `self`, `super` or a module of `file`.
+fn definition<'a>(sources: &'a BTreeMap<PathBuf, String>, file: &Path, path: &str) -> Option<&'a PathBuf> {
+    let file_of = |module: &Path| {
+        [module.with_extension("rs"), module.join("mod.rs")].iter().find_map(|file| sources.get_key_value(file))
+    };
+    let mut module = if file.ends_with("mod.rs") { file.parent()?.to_owned() } else { file.with_extension("") };
+    for word in path.split("::") {
+        match word {
+            "crate" => module = Path::new(CHECKOUT).join("src"),
+            "super" => module = module.parent()?.to_owned(),
+            "self" => {}
+            _ if file_of(&module.join(word)).is_some() => module.push(word),
+            // A `mod.rs` may only pass it on from a file below.
+            _ => {
+                let forms = ["struct", "enum", "fn", "const", "static", "type", "trait"].map(|kind| [kind, word]);
+                let defines = |line: &str| {
+                    let words: Vec<&str> = line.split([' ', '(', '<', ':', ';']).take(4).collect();
+                    !line.starts_with([' ', '/']) && words.windows(2).any(|pair| forms.iter().any(|form| pair == form))
+                };
+                let below = sources.iter().filter(|(file, _)| file.starts_with(&module));
+                let mut candidates = file_of(&module).into_iter().chain(below);
+                return candidates.find(|(_, source)| source.lines().any(defines)).map(|(file, _)| file);
+            }
+        }
+    }
+    file_of(&module).map(|(file, _)| file)
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let files =
+        walkdir::WalkDir::new(Path::new(CHECKOUT).join("src")).into_iter().map(|file| file.unwrap().into_path());
+    let read = |file: PathBuf| Some((file.clone(), std::fs::read_to_string(file).ok()?));
+    let sources: BTreeMap<_, _> =
+        files.filter(|file| file.extension() == Some("rs".as_ref())).filter_map(read).collect();
+    let uses = regex::Regex::new(r"(?m)^use ([a-z_:]*::)\{?([^;]*);").unwrap();
+    let mut imports: BTreeMap<&PathBuf, BTreeSet<&PathBuf>> = BTreeMap::new();
+    for (file, source) in &sources {
+        let mut paths = Vec::new();
+        for (_, [start, list]) in uses.captures_iter(source).map(|found| found.extract()) {
+            paths.extend(
+                list.split([',', '}']).filter_map(|item| Some(format!("{start}{}", item.split_whitespace().next()?))),
+            );
+        }
+        // A file calls into its own modules without importing them.
+        let modules =
+            source.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
+        let calls =
+            |name: &&str| source.lines().any(|line| line.starts_with(' ') && line.contains(&format!("{name}::")));
+        paths.extend(modules.filter(calls).map(String::from));
+        imports.insert(
+            file,
+            paths.iter().filter_map(|path| definition(&sources, file, path)).filter(|other| *other != file).collect(),
+        );
+    }
+    let reaches = |start: &PathBuf, goal: &PathBuf| {
+        let (mut seen, mut waiting) = (BTreeSet::new(), vec![start]);
+        while let Some(file) = waiting.pop() {
+            waiting.extend(imports[file].iter().filter(|&&other| seen.insert(other)));
+        }
+        seen.contains(goal)
+    };
+    let mut circles = String::new();
+    for (file, others) in &imports {
+        for other in others.iter().filter(|other| reaches(other, file)) {
+            circles += &format!("{} imports {}\n", file.display(), other.display());
+        }
+    }
+    assert!(circles.is_empty(), "these imports go round in a circle:\n{circles}");
 }

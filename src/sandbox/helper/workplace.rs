@@ -17,7 +17,7 @@ use crate::sandbox::view::View;
 
 pub struct Workplace {
     ground: Ground,
-    scratch: Option<Scratch>,
+    scratch: Option<WorkFolder>,
     program: Option<OsString>,
     /// Landlock's rules for the present scratch and program folders.
     rules: Option<OwnedFd>,
@@ -33,7 +33,7 @@ enum Ground {
     },
 }
 
-struct Scratch {
+struct WorkFolder {
     path: PathBuf,
     handle: fs::File,
     size: Size,
@@ -69,7 +69,7 @@ impl Workplace {
 
     pub fn reserve_scratch(&mut self, size: Size) -> io::Result<BorrowedFd<'_>> {
         let scratch = self.take_scratch(|scratch| scratch.state == State::Clean && scratch.size == size, size)?;
-        Ok(self.scratch.insert(Scratch { state: State::Reserved, ..scratch }).handle.as_fd())
+        Ok(self.scratch.insert(WorkFolder { state: State::Reserved, ..scratch }).handle.as_fd())
     }
 
     pub fn prepare(&mut self, order: &Spawn) -> io::Result<Place<'_>> {
@@ -106,7 +106,7 @@ impl Workplace {
     }
 
     /// The present scratch folder if it is `usable`, else a new one.
-    fn take_scratch(&mut self, usable: impl Fn(&Scratch) -> bool, size: Size) -> io::Result<Scratch> {
+    fn take_scratch(&mut self, usable: impl Fn(&WorkFolder) -> bool, size: Size) -> io::Result<WorkFolder> {
         let old = match self.scratch.take() {
             Some(scratch) if usable(&scratch) => return Ok(scratch),
             old => old.map(|scratch| scratch.path),
@@ -126,7 +126,7 @@ impl Workplace {
         let handle = fs::File::open(&path)?;
         // Any change to the entries now shows, however coarse the clock. The partial tier's filter forbids this.
         handle.set_modified(SystemTime::UNIX_EPOCH).ok();
-        Ok(Scratch { pristine: fingerprint(&handle)?, path, handle, size, state: State::Clean })
+        Ok(WorkFolder { pristine: fingerprint(&handle)?, path, handle, size, state: State::Clean })
     }
 }
 
