@@ -4,9 +4,10 @@
 //! work in the sandbox at all.
 
 use std::ffi::OsStr;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ use walkdir::WalkDir;
 use super::BuildError;
 use crate::files::paths;
 use crate::model::{Error, Result};
-use crate::sandbox::TASK_REFUSALS;
+use crate::sandbox::{TASK_REFUSALS, interrupt};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tool {
@@ -26,6 +27,8 @@ pub struct Tool {
     /// Where `pip install --user` puts packages: the base that Python is told, and the folder below it that it reads.
     pub user_site: Option<(PathBuf, PathBuf)>,
 }
+
+const LONGEST_ANSWER: Duration = Duration::from_secs(60);
 
 /// What else will do, where a tool's usual name is not installed.
 const ALTERNATIVES: [(&str, &[&str]); 4] =
@@ -61,11 +64,11 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 
 /// What a tool prints when asked. It runs in `/`, so that no file of a submission can steer a version manager.
 pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<String, BuildError> {
-    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
+    let output = answer(Command::new(tool).args(arguments).current_dir("/"));
     let failure = |is_passing, error| if is_passing { BuildError::Ours(error) } else { BuildError::Unavailable(error) };
     let output = output.map_err(|error| {
         failure(
-            matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory),
+            matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory | ErrorKind::TimedOut),
             Error::io(tool, "run it", &error),
         )
     })?;
@@ -77,6 +80,20 @@ pub fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<String, Build
         let said = err.lines().chain(out.lines()).next().unwrap_or("it printed nothing");
         Err(failure(is_refused || output.status.code().is_none(), Error::at(tool, format!("does not work: {said}"))))
     }
+}
+
+/// Waits only so long, because a runtime that is refused a thread may hang. An answer is short enough for a pipe.
+fn answer(command: &mut Command) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let started = Instant::now();
+    while child.try_wait()?.is_none() {
+        if started.elapsed() > LONGEST_ANSWER || interrupt::requested() {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(io::Error::new(ErrorKind::TimedOut, "it gave no answer in time"));
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.wait_with_output()
 }
 
 pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
