@@ -68,7 +68,7 @@ pub fn answers(
     for (problem, state) in stored.iter().zip(&states).filter(|_| !interrupt::requested()) {
         let places = discover::answer_places(&problem.origin.folder, &walk::files(&problem.origin.folder, None)?);
         for index in 0..problem.cases.len() {
-            if let Err(error) = write_answer(differing, problem, state, index, &places, &mut tally) {
+            if let Err(error) = write_answer(differing, problem, state, index, &places, unpacker, &mut tally) {
                 tally.errors.push(unpacker.rename(&error.to_string()));
             }
         }
@@ -96,23 +96,32 @@ fn write_answer(
     state: &ProblemState<'_>,
     index: usize,
     places: &HashMap<PathBuf, PathBuf>,
+    unpacker: &Unpacker,
     tally: &mut Tally,
 ) -> Result<()> {
     let case = &problem.cases[index];
-    let Some(prepared) = state.prepared_cases[index].get() else { return Ok(()) };
+    let Some(prepared) = state.prepared_cases[index].get().filter(|_| case.suite().is_none()) else { return Ok(()) };
     let made = prepared.answer(state.problem, &state.problem.cases[index])?;
     let copy_to = |target: &Path| {
         let mut output = text::open(made.path, Content::Bytes)?;
         atomic::write_with(target, |out| io::copy(&mut output, out).map(drop)).map(|()| paths::relative(target))
     };
     let Some(stored) = &case.answer else {
-        let place = places.get(&case.input).ok_or_else(|| Error::at(&case.input, "was removed meanwhile"))?;
+        let place = case
+            .particulars()
+            .answer_place
+            .as_ref()
+            .or(places.get(&case.input))
+            .ok_or_else(|| Error::at(&case.input, "was removed meanwhile"))?;
         return copy_to(place).map(|path| tally.written.push(path));
     };
     let (mut expected, mut output) =
         (text::open(stored, problem.contents.answers)?, text::open(made.path, made.content)?);
     match Comparator::default().compare(&problem.comparison, &mut expected, &mut output).cannot("read it", stored)? {
         None => tally.agreeing += 1,
+        Some(_) if let Some(name) = unpacker.in_archive(stored) => {
+            return Err(Error::at(name.as_ref(), "the `output` differs from the reference's").fix("correct it there"));
+        }
         Some(_) if differing == Differing::Replace => {
             // A second answer to the same input would otherwise contradict the new one.
             let has_twins = ["out", "ans"].contains(&paths::extension(stored).as_str());

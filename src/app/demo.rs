@@ -1,6 +1,6 @@
 //! The bundled problems and the example class, as they are built into the binary.
 
-use crate::model::Work;
+use crate::model::{Assembly, Work};
 use crate::toolchain::{Languages, Sources};
 
 /// Each file's path in a workspace, and its content.
@@ -11,7 +11,7 @@ pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
     match work {
         Work::Settled(..) => true,
         Work::Command(_) => false,
-        Work::Program(program) => Sources::gather(program, &[], languages).is_ok_and(|sources| {
+        Work::Program(program) => Sources::gather(program, &Assembly::default(), languages).is_ok_and(|sources| {
             !sources.files.is_empty()
                 && sources.files.values().all(|bytes| {
                     FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))

@@ -9,14 +9,14 @@ use super::workspace;
 use crate::analyse::Standing;
 use crate::discover::Config;
 use crate::files::cache::Cache;
-use crate::model::{Result, Tier};
+use crate::model::{Result, Tier, listed};
 use crate::report;
 use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
 use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
 use crate::sandbox::{Runner, Sandbox, machine};
 use crate::schedule;
-use crate::toolchain::{Builder, Language};
+use crate::toolchain::{Builder, Language, TestFramework};
 
 pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     let config = Config::load(config, &workspace::default_root())?;
@@ -58,6 +58,18 @@ pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     for (language, examined) in languages.iter().zip(examined) {
         let (state, detail) = examined.map_or_else(|fault| fault, |version| (Cell::styled(GOOD, "ok"), version));
         table.row([Cell::new(&language.id), state, Cell::new(detail)]);
+    }
+    for framework in TestFramework::USUAL {
+        let language = config.languages.get(&framework.language())?;
+        let (state, detail) =
+            match builder.toolchains.of(language).and_then(|toolchain| framework.find(language, &toolchain)) {
+                Ok(found) => (
+                    Cell::styled(GOOD, "ok"),
+                    format!("for suites ({})", listed(found.iter().take(1).map(|path| path.display()), 1)),
+                ),
+                Err(error) => (Cell::styled(DIM, "missing"), error.one_line()),
+            };
+        table.row([Cell::new(framework.name()), state, Cell::new(detail)]);
     }
     report::print(|out| table.write(out, ""))?;
     Ok(if tier > Tier::Off && any_works { Standing::Yes } else { Standing::No })

@@ -20,6 +20,7 @@ pub mod session;
 mod shrink;
 mod slurm;
 pub mod stress;
+mod suites;
 pub mod verify;
 mod watch;
 pub mod workspace;

@@ -12,7 +12,7 @@ use crate::analyse::Standing;
 use crate::discover::{Beside, Match};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Error, Problem, Program, Purpose, Reader, Result, Submission, Work, listed};
+use crate::model::{Assembly, Error, Problem, Program, Purpose, Reader, Result, Submission, Work, listed};
 use crate::toolchain::{BuildError, Sources};
 
 /// What is judged.
@@ -93,7 +93,7 @@ fn is_installed(path: &Path) -> bool {
 
 pub fn submission(path: &Path, workspace: &Workspace) -> Result<Submission> {
     let program = Program::at(path);
-    if let Err(BuildError::Ours(error)) = Sources::gather(&program, &[], &workspace.config.languages) {
+    if let Err(BuildError::Ours(error)) = Sources::gather(&program, &Assembly::default(), &workspace.config.languages) {
         return Err(error);
     }
     let (name, absolute) = (paths::relative(path), paths::absolute(path));

@@ -14,7 +14,7 @@ use super::workspace::Workspace;
 use crate::analyse::Standing;
 use crate::files::cache::Cache;
 use crate::files::{paths, walk};
-use crate::model::{Error, Program, Result};
+use crate::model::{Assembly, Error, Program, Result};
 use crate::report::style;
 use crate::sandbox::interrupt;
 use crate::toolchain::Sources;
@@ -133,7 +133,9 @@ impl Watch {
     /// Watches a program with its headers and modules, and any source that appears beside them.
     pub fn add_program(&mut self, path: &Path, workspace: &Workspace) {
         self.add(path);
-        let Ok(sources) = Sources::gather(&Program::at(path), &[], &workspace.config.languages) else { return };
+        let Ok(sources) = Sources::gather(&Program::at(path), &Assembly::default(), &workspace.config.languages) else {
+            return;
+        };
         for origin in &sources.origins {
             let file = Path::new(&origin.path);
             self.add(file);

@@ -121,6 +121,7 @@ impl ProblemOptions {
             selected: &self.problems,
         };
         let mut discovery = discover::discover(&search, contents)?;
+        super::suites::list_tests(&mut discovery.problems, &config.languages)?;
         self.filter_cases(&mut discovery)?;
         discovery.warnings.iter().for_each(|warning| style::warning(unpacker.rename(warning)));
         Ok(Workspace {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::settings::Settings;
+use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
 use crate::model::{LanguageId, Result};
 use crate::toolchain::{LanguageTable, Languages};
@@ -52,11 +52,11 @@ impl Config {
         };
         let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
-        defaults.file = path.clone().unwrap_or_default();
+        defaults.file = SettingsFile(path.clone().unwrap_or_default());
         for (id, row) in file.language {
             let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
             *factor = factor.or(row.time_factor);
-            languages.change(&id, row).map_err(|error| error.within(defaults.file.display()))?;
+            languages.change(&id, row).map_err(|error| error.within(defaults.file.path().display()))?;
         }
         Ok(Self { file: path, defaults, languages, overrides: file.r#override })
     }

@@ -4,6 +4,7 @@ mod cms;
 mod config;
 mod dmoj;
 mod folder;
+mod globs;
 mod kattis;
 mod layout;
 mod library_checker;
@@ -12,27 +13,31 @@ mod naming;
 mod package;
 mod packed;
 mod plain;
+mod points;
 mod polygon;
 mod scoring;
 mod search;
 mod settings;
 mod solvers;
 mod standard;
+mod suites;
 mod tools;
 mod tree;
 
 use std::path::{Path, PathBuf};
 
 pub use config::{Config, Override};
+pub use globs::globs;
 pub use matching::{Match, Matcher};
 pub use naming::answer_places;
 pub use packed::{Contents, open};
 pub use search::{Beside, Search};
-pub use settings::{Amount, Overrides, globs};
+pub use settings::{Amount, Overrides};
 pub use solvers::entry_files;
+pub use suites::set_tests;
 
 use self::folder::ProblemFolder;
-use self::settings::Settings;
+use self::settings::{Layers, Settings};
 use self::tree::Found;
 use crate::files::{paths, walk};
 use crate::model::{Error, OriginKind, Problem, Result, listed};
@@ -114,23 +119,26 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         problem.origin.kind = OriginKind::Package;
     }
     config.defaults.apply(&mut problem, &config.languages)?;
+    let layers = Layers { defaults: &config.defaults, own: &own };
+    problem.origin.named = layers.iter().flat_map(Settings::named_paths).collect();
+    let mut files = std::mem::take(&mut found.files);
+    if !problem.origin.named.is_empty() && !found.layout.is_package() {
+        files.retain(|file| !problem.origin.names(&paths::absolute(file)));
+    }
     let mut source = ProblemFolder {
         folder,
-        files: std::mem::take(&mut found.files),
+        files,
+        declared_answers: layers.answer_places(folder),
         languages: &config.languages,
         warnings,
         unpacker: search.unpacker,
     };
     (found.layout.load)(&mut source, &mut problem)?;
-    if problem.cases.is_empty() {
-        return Err(
-            Error::at(folder, "this problem has no cases").fix("add inputs as NAME.in, with answers as NAME.out")
-        );
-    }
     own.apply(&mut problem, &config.languages)?;
     search.overrides.apply(&mut problem);
-    settings::arrange_cases(&mut problem, &config.defaults, &own, search.overrides)?;
-    settings::apply_encoding(&mut problem, [&own, &config.defaults]);
+    layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;
+    layers.apply_assembly(&mut problem)?;
+    settings::apply_encoding(&mut problem, layers);
     settings::check(&problem)?;
     if search.reference.is_none() {
         // A package says which of its programs are solvers.
@@ -148,6 +156,7 @@ fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], languages:
     let claimed: Vec<PathBuf> = solvers.map(|solver| paths::absolute(paths::folder_of(&solver.program.path))).collect();
     files.retain(|file| {
         languages.by_extension(file).is_some()
+            && !problems.iter().any(|problem| problem.origin.names(&paths::absolute(file)))
             && !claimed.iter().any(|folder| paths::absolute(file).starts_with(folder))
     });
     files

@@ -59,7 +59,11 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         }
         if inputs.is_empty() {
             orphans.extend(
-                answers.iter().map(|(.., path)| path).filter(|path| !path.ends_with("a.out")).map(paths::readable),
+                answers
+                    .iter()
+                    .map(|(.., path)| path)
+                    .filter(|path| !path.ends_with("a.out") && !source.declared_answers.contains(path))
+                    .map(paths::readable),
             );
         }
     }

@@ -55,6 +55,19 @@ pub fn share_within_groups(problem: &mut Problem) {
 
 /// Scores by the declared groups. Cases run group by group, each group after those that it requires.
 pub fn declare(problem: &mut Problem, tables: &[GroupTable], total: Option<Points>) -> Result<()> {
+    let mut tables = tables.to_vec();
+    for suite in &problem.suites {
+        let (name, points) = (suite.name.clone(), suite.points.map(|points| points.0));
+        match tables.iter_mut().find(|table| table.name.trim_matches('/') == name) {
+            Some(table) if table.points.zip(points).is_some_and(|(own, suites)| own != suites) => {
+                return Err(
+                    Error::new(format!("the group and the suite {name} state different `points`")).fix("remove one")
+                );
+            }
+            Some(table) => table.points = table.points.or(points),
+            None => tables.push(GroupTable { name, points, scoring: None, visibility: None, requires: Vec::new() }),
+        }
+    }
     let mut groups: Vec<Group> = tables.iter().map(group_of).collect::<Result<_>>()?;
     let holder = |groups: &[Group], case: &str| {
         let holds = |group: &&Group| case.strip_prefix(&group.name).is_some_and(|rest| rest.starts_with('/'));

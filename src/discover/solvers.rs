@@ -23,9 +23,9 @@ const TOOL_NAMES: [&str; 9] =
 
 /// Adds the solvers in `reference/<problem>/`, else perhaps those beside the cases.
 pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Result<()> {
-    let languages = &search.config.languages;
+    let (languages, named) = (&search.config.languages, &problem.origin.named);
     if let Some(folder) = reference_folder(problem, search) {
-        problem.solvers.extend(in_folder(&folder, languages)?);
+        problem.solvers.extend(in_folder(&folder, named, languages)?);
     }
     if problem.solvers.is_empty() && beside == Beside::Solvers {
         let tools: Vec<PathBuf> = problem.tool_programs().map(|tool| paths::absolute(&tool.path)).collect();
@@ -36,13 +36,16 @@ pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Resul
                 && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
         };
         let home = tree::home(&problem.origin.folder, search.unpacker);
-        problem.solvers = in_folder(&problem.origin.folder, languages)?;
+        problem.solvers = in_folder(&problem.origin.folder, named, languages)?;
         if problem.solvers.is_empty() && home != paths::tidy(&problem.origin.folder) {
-            problem.solvers =
-                in_folder(&home, languages)?.into_iter().filter(|solver| solver.program.path.is_file()).collect();
+            problem.solvers = in_folder(&home, named, languages)?
+                .into_iter()
+                .filter(|solver| solver.program.path.is_file())
+                .collect();
         }
         problem.solvers.retain(|solver| is_solver(&solver.program.path));
     }
+
     if let Some(named) = &mut problem.reference {
         match problem
             .solvers
@@ -65,14 +68,15 @@ fn reference_folder(problem: &Problem, search: &Search<'_>) -> Option<PathBuf> {
 /// Gives the problems the solver at `reference`, or the tree of solvers there, in place of their own.
 pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, search: &Search<'_>) -> Result<()> {
     let languages = &search.config.languages;
+    let named: &Vec<PathBuf> = &problems.iter().flat_map(|problem| problem.origin.named.clone()).collect();
     let is_folder = reference.metadata().cannot("read it", reference)?.is_dir();
     let mut given: Vec<Vec<Solver>> = vec![Vec::new(); problems.len()];
-    let mut loose = if is_folder { in_folder(reference, languages)? } else { vec![correct(reference)] };
+    let mut loose = if is_folder { in_folder(reference, named, languages)? } else { vec![correct(reference)] };
     for folder in if is_folder { walk::children(reference)? } else { Vec::new() } {
         if let (true, Ok(problem)) = (folder.is_dir(), matcher.named(&paths::file_name(&folder))) {
             loose.retain(|solver| solver.program.path != folder);
             if let Some(problem) = problem {
-                given[problem].extend(in_folder(&folder, languages)?);
+                given[problem].extend(in_folder(&folder, named, languages)?);
             }
         }
     }
@@ -107,21 +111,21 @@ fn correct(path: &Path) -> Solver {
     Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: false }
 }
 
-/// The correct solvers first, by name.
-fn in_folder(folder: &Path, languages: &Languages) -> Result<Vec<Solver>> {
+/// The correct solvers first, by name. What a setting has `named` is none.
+fn in_folder(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<Vec<Solver>> {
     let (mut good, mut bad) = (Vec::new(), Vec::new());
-    for path in programs(folder, languages)? {
+    for path in programs(folder, named, languages)? {
         match KNOWN_BAD.iter().find(|(name, _)| path.ends_with(name) && path.is_dir()) {
             Some((label, verdicts)) => {
                 let expectation = Expectation::new(label, vec![Rule::Some(None, verdicts.to_vec())]);
                 bad.extend(
-                    programs(&path, languages)?
+                    programs(&path, named, languages)?
                         .iter()
                         .map(|path| Solver { expectation: expectation.clone(), ..correct(path) }),
                 );
             }
             None if path.ends_with("accepted") && path.is_dir() => {
-                good.extend(programs(&path, languages)?.iter().map(|path| correct(path)))
+                good.extend(programs(&path, named, languages)?.iter().map(|path| correct(path)))
             }
             None => good.push(correct(&path)),
         }
@@ -130,14 +134,18 @@ fn in_folder(folder: &Path, languages: &Languages) -> Result<Vec<Solver>> {
 }
 
 /// The files in a folder that start a program, and its subfolders that hold one.
-fn programs(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
-    let (folders, files): (Vec<_>, Vec<_>) = walk::children(folder)?.into_iter().partition(|path| path.is_dir());
+fn programs(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<Vec<PathBuf>> {
+    let is_named = |path: &PathBuf| named.iter().any(|named| paths::absolute(path).starts_with(named));
+    let (folders, files): (Vec<_>, Vec<_>) =
+        walk::children(folder)?.into_iter().filter(|path| !is_named(path)).partition(|path| path.is_dir());
     let files: Vec<NamedFile> = files.iter().map(|path| NamedFile::plain(path)).collect();
     let (entries, used) = entry_files(&files, languages);
     let mut programs: Vec<PathBuf> = entries.into_iter().map(|file| file.path.clone()).collect();
     for inner in folders.into_iter().filter(|inner| !used.iter().any(|name| folder.join(name).starts_with(inner))) {
         let is_known_bad = KNOWN_BAD.iter().any(|(name, _)| inner.ends_with(name));
-        if is_known_bad || walk::files(&inner, None)?.iter().any(|file| languages.by_extension(file).is_some()) {
+        if is_known_bad
+            || walk::files(&inner, None)?.iter().any(|file| languages.by_extension(file).is_some() && !is_named(file))
+        {
             programs.push(inner);
         }
     }

@@ -6,6 +6,8 @@ use crate::sandbox::{Breach, Outcome};
 use crate::toolchain::Runnable;
 
 const CONSTANT_OUTPUT: &str = "the output is the same for every input";
+/// As the drivers of calls say it.
+const ASKS_WHILE_LOADING: &str = "it asks for input while it loads";
 const OPENS: &str = "it opens";
 /// Two equal outputs may be chance.
 const LEAST_EQUAL_OUTPUTS: usize = 3;
@@ -28,6 +30,11 @@ pub enum InputPlace {
 pub fn of_run(verdict: Verdict, outcome: &Outcome, program: &Runnable, input: InputPlace) -> Option<String> {
     let errors = &outcome.errors;
     let crashed = matches!(verdict, Verdict::Re | Verdict::Mle);
+    if let Some(advice) =
+        String::from_utf8_lossy(errors.end()).lines().find(|line| crashed && line.starts_with(ASKS_WHILE_LOADING))
+    {
+        return Some(advice.to_owned());
+    }
     let own_files = &program.file_names;
     let thrown = [errors.end(), &errors.start]
         .into_iter()

@@ -9,7 +9,7 @@ pub use super::extract::Allowance;
 use super::extract::{self, Fault};
 use super::temporary::{self, TemporaryFolder};
 use super::{paths, text};
-use crate::model::Result;
+use crate::model::{IoContext, Result};
 
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar.gz", ".tgz", ".tar"];
 
@@ -83,6 +83,21 @@ impl Unpacker {
         let holder = TemporaryFolder::new(temporary::UNPACKED)?;
         (self.on_creation)(holder.path());
         Ok(self.holder.get_or_init(|| holder).path())
+    }
+
+    /// Gives a text that stands in `file` a file of its own, which goes by a path below that one.
+    pub fn spill(&self, file: &Path, name: &str, text: &str) -> Result<PathBuf> {
+        let number = self.count.replace(self.count.get() + 1);
+        let folder = self
+            .holder()
+            .cannot("make a temporary folder", &std::env::temp_dir())?
+            .join(number.to_string())
+            .join("text");
+        let path = folder.join(name);
+        fs::create_dir_all(paths::folder_of(&path)).and_then(|()| fs::write(&path, text)).cannot("write it", &path)?;
+        let shown = PathBuf::from(self.shown(file));
+        self.names.borrow_mut().insert(folder, shown);
+        Ok(path)
     }
 
     /// A path that was unpacked, as a path below its archive.

@@ -9,7 +9,7 @@ use super::request::{Class, Request};
 use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
-use crate::model::{Include, NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
+use crate::model::{Assembly, Include, NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
 use crate::toolchain::Sources;
 
 pub struct Selection<'a> {
@@ -56,7 +56,7 @@ impl<'a> Selection<'a> {
                         author.notes.push(format!("{} is from the attempt of {attempt}", file.name.display()));
                     }
                     let program = self.program(&file);
-                    judged.extend(self.parts(&program, &problem.includes).chain([file.name.clone()]));
+                    judged.extend(self.parts(&program, &problem.assembly).chain([file.name.clone()]));
                     (self.shown(&file.name), Work::Program(program))
                 }
                 Err(reason) => {
@@ -89,9 +89,9 @@ impl<'a> Selection<'a> {
     }
 
     /// The names of the files that a program will be built from.
-    fn parts(&self, program: &Program, includes: &[Include]) -> impl Iterator<Item = PathBuf> + use<> {
+    fn parts(&self, program: &Program, assembly: &Assembly) -> impl Iterator<Item = PathBuf> + use<> {
         let sources =
-            (self.files.len() > 1).then(|| Sources::gather(program, includes, &self.request.config.languages));
+            (self.files.len() > 1).then(|| Sources::gather(program, assembly, &self.request.config.languages));
         let origins = sources.and_then(Result::ok).map(|sources| sources.origins).unwrap_or_default();
         origins.into_iter().map(|origin| origin.name.into())
     }
@@ -143,7 +143,7 @@ impl<'a> Selection<'a> {
 
     /// The student's files that could be a whole solution. Under a problem's own grader, those have no entry point.
     fn solutions(&self, problem: usize) -> Vec<NamedFile> {
-        let includes = &self.request.discovery.problems[problem].includes;
+        let includes = &self.request.discovery.problems[problem].assembly.includes;
         let is_grader = |include: &&Include| {
             include.entry.is_some() || include.files.iter().any(|file| self.starts(file) == Some(true))
         };
@@ -256,7 +256,8 @@ impl<'a> Selection<'a> {
     /// Whether two programs are the same, with all that they bring along.
     fn is_copy(&self, a: &NamedFile, b: &NamedFile) -> bool {
         let hashes = |file| {
-            let sources = Sources::gather(&self.program(file), &[], &self.request.config.languages).ok()?;
+            let sources =
+                Sources::gather(&self.program(file), &Assembly::default(), &self.request.config.languages).ok()?;
             Some(sources.origins.into_iter().map(|origin| origin.hash).collect::<Vec<_>>())
         };
         hashes(a).is_some_and(|first| Some(first) == hashes(b))

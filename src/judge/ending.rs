@@ -1,6 +1,6 @@
 //! Puts the way that a run ended into a verdict and words. A limit outranks a crash.
 
-use super::spec::TestSpec;
+use super::spec::{Check, Mode, TestSpec};
 use crate::files::text;
 use crate::model::{Error, Millis, Result, Verdict};
 use crate::sandbox::{Breach, Ends, Exit, Outcome};
@@ -11,7 +11,15 @@ const SHOWN_ERRORS: usize = 1200;
 pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict, String)>> {
     let (usage, bounds) = (&outcome.usage, spec.bounds());
     let (cpu, limit, memory) = (Millis::from(usage.cpu), spec.limits.time, spec.limits.memory);
-    let crashed = usage.exit != Exit::Status(0);
+    let judges_status = spec.case.checks.iter().any(|check| matches!(check, Check::Status(_)));
+    let mentions = |phrases: &[String]| phrases.iter().any(|phrase| outcome.errors.mentions(phrase));
+    let crashed = match usage.exit {
+        Exit::Status(0) => false,
+        // A test's own report tells how it went, whatever it printed.
+        Exit::Status(_) if matches!(spec.case.run.mode, Mode::Test(_)) => false,
+        Exit::Status(_) => !judges_status || mentions(&spec.build.crash),
+        Exit::Signal(_) => true,
+    };
     Ok(Some(match usage.breach {
         Some(Breach::Denied) => {
             return Err(Error::new("the machine refused it a thread, a process or memory")
@@ -39,10 +47,13 @@ pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict
         Some(Breach::Cpu | Breach::Idle | Breach::Starved) => {
             (Verdict::Tle, format!("stopped after {cpu} of CPU time; the limit is {limit}"))
         }
-        None if crashed && spec.build.out_of_memory.iter().any(|phrase| outcome.errors.mentions(phrase)) => {
+        None if crashed && mentions(&spec.build.out_of_memory) => {
             (Verdict::Mle, format!("ran out of memory; the limit is {memory}"))
         }
         None if cpu > limit => (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}")),
+        None if crashed && judges_status && matches!(usage.exit, Exit::Status(_)) => {
+            (Verdict::Re, format!("crashed, and so {}", usage.exit))
+        }
         None if crashed => (Verdict::Re, usage.exit.to_string()),
 
         None => return Ok(None),

@@ -5,10 +5,11 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use super::spec::TestSpec;
+use super::spec::{Mode, TestSpec};
 use crate::files::text;
 use crate::model::{Content, IoContext, Millis, Result, RunLimits, Size};
 use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
+use crate::toolchain;
 
 const DEFAULT_OUTPUT: Size = Size::mib(64);
 /// A run may go on to this multiple of its limit. If it finishes by then, it is worth timing again alone.
@@ -65,17 +66,18 @@ impl TestSpec<'_> {
         let furnish = |scratch: &Scratch| {
             placed.clone().try_for_each(|(name, path, content)| scratch.put(name, text::open(path, content)?))
         };
-        let uses_files = placed.clone().next().is_some() || self.case.output_file().is_some();
+        let uses_files = placed.clone().next().is_some() || self.case.reads_files();
         let furnish = uses_files.then_some(&furnish as Furnish<'_>);
         let arguments: Vec<OsString> = run.arguments.iter().map(OsString::from).collect();
-        let launch = self.build.launch(self.limits.memory);
-        runner.start(Request {
-            arguments: &arguments,
-            stdin: Some(stdin),
-            stdout,
-            furnish,
-            ..Request::new(&launch, bounds)
-        })
+        let mut launch = self.build.launch(self.limits.memory);
+        if let Mode::Test(test) = run.mode {
+            toolchain::select_test(&mut launch, test);
+        }
+        let request =
+            Request { arguments: &arguments, stdin: Some(stdin), stdout, furnish, ..Request::new(&launch, bounds) };
+        let mut running = runner.start(request)?;
+        self.case.sought_in_stderr().into_iter().for_each(|text| running.seek_in_errors(text));
+        Ok(running)
     }
 
     /// Runs the program to its end. `consume` reads its output, unless that is a file which it did not write.

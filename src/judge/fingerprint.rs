@@ -35,8 +35,9 @@ impl CaseSpec<'_> {
                 ([input, output].map(|name| name.as_deref().map(Path::as_os_str)), None)
             }
             Mode::Interactive(judge) => ([None, None], Some(judge.digest())),
+            Mode::Test(test) => ([None, None], Some(Digest::of_value(test))),
         };
-        let checks: Vec<Digest> = checks.iter().map(Check::digest).collect();
+        let checks: Vec<Digest> = checks.iter().map(Check::digest).collect::<Result<_>>()?;
         // A share of the points carries over to other points. A score that a checker names outright does not.
         let outright = self.checkers().chain(self.interactor()).any(Judge::names_scores);
         let encodings = [input, answer].map(|Data { path: _, content, size: _, hash: _ }| match content {
@@ -54,11 +55,17 @@ impl CaseSpec<'_> {
 }
 
 impl Check<'_> {
-    fn digest(&self) -> Digest {
-        match self {
+    fn digest(&self) -> Result<Digest> {
+        Ok(match self {
             Self::Output(rules) => Digest::of_value(&("output", rules)),
+            Self::Status(wanted) => Digest::of_value(&("status", wanted)),
+            Self::Stderr(text) => Digest::of_value(&("stderr", text)),
+            Self::File(NamedFile { name, path }, content, rules) => {
+                Digest::of_value(&("file", name.as_os_str(), text::hash_of(path, *content)?, content, rules))
+            }
+            Self::Report(test) => Digest::of_value(&("report", test)),
             Self::Checker(judge) => judge.digest(),
-        }
+        })
     }
 }
 
@@ -81,7 +88,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::model::{Cause, Comparison, Millis, Points, RunLimits, Size, Spacing, Worth};
+    use crate::model::{Cause, Comparison, Millis, Points, RunLimits, Size, Spacing, TestName, WantedStatus, Worth};
     use crate::toolchain::Runnable;
 
     #[test]
@@ -107,7 +114,7 @@ mod tests {
         let (name, words) = ("1".into(), ["word".to_owned()]);
         let [nothing, worth, more] = [0.0, 1.0, 2.0].map(|points| Worth { points: Points(points), ..Worth::default() });
         let (tokens, lines) = (Comparison::default(), Comparison::spaced(Spacing::Lines));
-        let streams = WorkingFiles::default();
+        let (streams, test) = (WorkingFiles::default(), TestName::default());
         let reads = WorkingFiles { input: Some("f".into()), output: None };
         let writes = WorkingFiles { input: None, output: Some("f".into()) };
         let protocol = Protocol::Kattis(ScoreFiles::Bounded);
@@ -138,32 +145,42 @@ mod tests {
             )*};
         }
         changes! {
-            Program: spec.build = &source;
-            Toolchain: spec.build = &toolchain;
-            Dependencies: spec.build = &outside;
-            Toolchain: spec.build = &rebuilt;
-            Limits: spec.limits.time = Millis(2.0);
-            Limits: spec.limits.memory = Size(2);
-            Limits: spec.limits.output = Some(Size(2));
-            Limits: spec.limits.processes = Some(2);
-            Input: spec.case.run.mode = Mode::Batch(&reads);
-            Checking: spec.case.run.mode = Mode::Batch(&writes);
-            Checking: spec.case.run.mode = Mode::Interactive(judge.clone());
-            Input: spec.case.run.arguments = &words;
-            Input: spec.case.run.input.hash = Some(other);
-            Input: spec.case.run.input.content = Content::Encoded(encoding_rs::GBK);
-            Input: spec.case.run.files = &renamed;
-            Input: spec.case.run.files = &rewritten;
-            Answer: spec.case.answer.hash = Some(other);
-            Checking: spec.case.answer.content = Content::Encoded(encoding_rs::GBK);
-            Checking: spec.case.checks[0] = Check::Output(&lines);
-            Checking: spec.case.checks[1] = Check::Checker(Judge { build: &source, ..judge.clone() });
-            Checking: spec.case.checks[1] = Check::Checker(Judge { protocol: Protocol::Cms, ..judge.clone() });
-            Checking: spec.case.checks[1] = Check::Checker(Judge { arguments: vec![&words[0]], ..judge.clone() });
-            Checking: spec.case.checks[1] = Check::Checker(Judge { time: Millis(2.0), ..judge.clone() });
-            Checking: spec.case.checks[1] = Check::Checker(Judge { memory: Size(2), ..judge.clone() });
-            Scoring: spec.case.worth = &nothing;
-            Scoring: spec.case.worth = &more;
-        }
+                    Program: spec.build = &source;
+                    Toolchain: spec.build = &toolchain;
+                    Dependencies: spec.build = &outside;
+                    Toolchain: spec.build = &rebuilt;
+                    Limits: spec.limits.time = Millis(2.0);
+                    Limits: spec.limits.memory = Size(2);
+                    Limits: spec.limits.output = Some(Size(2));
+                    Limits: spec.limits.processes = Some(2);
+                    Input: spec.case.run.mode = Mode::Batch(&reads);
+                    Checking: spec.case.run.mode = Mode::Batch(&writes);
+                    Checking: spec.case.run.mode = Mode::Interactive(judge.clone());
+                    Input: spec.case.run.arguments = &words;
+                    Input: spec.case.run.input.hash = Some(other);
+                    Input: spec.case.run.input.content = Content::Encoded(encoding_rs::GBK);
+                    Input: spec.case.run.files = &renamed;
+                    Input: spec.case.run.files = &rewritten;
+                    Answer: spec.case.answer.hash = Some(other);
+                    Checking: spec.case.answer.content = Content::Encoded(encoding_rs::GBK);
+                    Checking: spec.case.checks[0] = Check::Output(&lines);
+                    Checking: spec.case.checks[1] = Check::Checker(Judge { build: &source, ..judge.clone() });
+                    Checking: spec.case.checks[1] = Check::Checker(Judge { protocol: Protocol::Cms, ..judge.clone() });
+                    Checking: spec.case.checks[1] = Check::Checker(Judge { arguments: vec![&words[0]], ..judge.clone() });
+                    Checking: spec.case.checks[1] = Check::Checker(Judge { time: Millis(2.0), ..judge.clone() });
+                    Checking: spec.case.checks[1] = Check::Checker(Judge { memory: Size(2), ..judge.clone() });
+                    Checking: spec.case.run.mode = Mode::Test(&test);
+        Checking: spec.case.checks[0] = Check::Report(&test);
+        Checking: spec.case.checks[0] = Check::Status(WantedStatus::Any);
+        Checking: spec.case.checks[0] = Check::Status(WantedStatus::Failure(1));
+        Checking: spec.case.checks[0] = Check::Stderr("one");
+        Checking: spec.case.checks[0] = Check::Stderr("other");
+        Checking: spec.case.checks[0] = Check::File(&files[0], Content::Text, &tokens);
+        Checking: spec.case.checks[0] = Check::File(&files[0], Content::Text, &lines);
+        Checking: spec.case.checks[0] = Check::File(&renamed[0], Content::Text, &tokens);
+        Checking: spec.case.checks[0] = Check::File(&rewritten[0], Content::Text, &tokens);
+        Scoring: spec.case.worth = &nothing;
+                    Scoring: spec.case.worth = &more;
+                }
     }
 }

@@ -1,5 +1,6 @@
 //! A [`TestSpec`] to a result, and results to a score.
 
+mod checks;
 mod encodings;
 mod ending;
 mod execute;
@@ -9,6 +10,7 @@ mod interaction;
 mod judges;
 mod protocol;
 mod repeat;
+mod report;
 mod result;
 mod scheme;
 #[cfg(test)]
@@ -22,6 +24,7 @@ mod worker;
 
 pub use execute::Detail;
 pub use repeat::judge_repeatedly;
+pub use report::list_tests;
 pub use result::Judged;
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};

@@ -6,7 +6,7 @@ use super::ending;
 use super::execute::Detail;
 use super::interaction::Interaction;
 use super::protocol::Ruling;
-use super::spec::TestSpec;
+use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
 use crate::explain::{self, InputPlace};
 use crate::files::text;
@@ -48,6 +48,7 @@ impl Judged {
 pub(super) struct Trial<'a> {
     pub spec: &'a TestSpec<'a>,
     pub result: CaseResult,
+    output_differs: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -56,7 +57,7 @@ impl<'a> Trial<'a> {
         let usage = &outcome.usage;
         let (name, cpu_ms, wall_ms) = (spec.case.name.clone(), usage.cpu.into(), usage.wall.into());
         let measured = CaseResult { name, cpu_ms, wall_ms, memory_kib: usage.memory.kib(), ..CaseResult::default() };
-        Self { spec, result: CaseResult { verdict: Verdict::Ac, ..measured } }
+        Self { spec, output_differs: false, result: CaseResult { verdict: Verdict::Ac, ..measured } }
     }
 
     pub fn of_ending(spec: &'a TestSpec<'a>, outcome: &Outcome) -> Result<Self> {
@@ -107,10 +108,11 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn differ(&mut self, mismatch: Option<Mismatch>) {
-        if let Some(mismatch) = mismatch {
-            self.fail(Verdict::Wa, mismatch.message);
-            self.result.diff = mismatch.diff.map(Box::new);
+    /// `file` is the written file that was compared, if it was not the output.
+    pub fn differ(&mut self, mismatch: Option<Mismatch>, file: Option<&Path>) {
+        if let Some(Mismatch { message, diff }) = mismatch {
+            self.fail(Verdict::Wa, file.map(|file| format!("{}: {message}", file.display())).unwrap_or(message));
+            (self.result.diff, self.output_differs) = (diff.map(Box::new), file.is_none());
         }
     }
 
@@ -127,8 +129,20 @@ impl<'a> Trial<'a> {
             self.result.score.get_or_insert(case.worth.reject_points.unwrap_or(Points(0.0)));
             self.result.hint = (detail >= Detail::Reasons).then(|| self.hint(outcome)).flatten();
             let wrong = matches!(self.result.verdict, Verdict::Wa | Verdict::Pc);
-            let checked = wrong && case.checkers().next().is_some() && !outcome.output.is_empty();
-            let output_hash = wrong.then(|| self.hash_of_output(outcome));
+            let checked = (wrong && case.checkers().next().is_some() || matches!(case.run.mode, Mode::Test(_)))
+                && !outcome.output.is_empty();
+            // Where the output is not what failed, equal outputs say nothing.
+            let is_output = self.output_differs
+                || case.checkers().next().is_some()
+                || case.interactor().is_some()
+                || case.output_file().is_some();
+            let output_hash = wrong.then(|| {
+                if is_output {
+                    self.hash_of_output(outcome)
+                } else {
+                    Digest::of_value(&(case.name, &self.result.message))
+                }
+            });
             let evidence = self.result.evidence.get_or_insert_default();
             evidence.stderr =
                 ending::errors_to_show(&outcome.errors).map(|errors| self.spec.build.without_own_folder(&errors));
@@ -152,11 +166,13 @@ impl<'a> Trial<'a> {
     /// The way that the run ended outranks what its output suggests.
     fn hint(&self, outcome: &Outcome) -> Option<String> {
         let (case, answer) = (&self.spec.case, self.spec.case.answer);
-        let has_files = case.input_file().is_some() || !case.run.files.is_empty();
+        let has_files = case.input_file().is_some()
+            || !case.run.files.is_empty()
+            || !case.run.arguments.is_empty()
+            || case.reads_files();
         let input = if has_files { InputPlace::Files } else { InputPlace::StandardInput };
         explain::of_run(self.result.verdict, outcome, self.spec.build, input).or_else(|| {
-            let output =
-                self.whole_output(outcome).filter(|_| self.result.diff.is_some() && answer.size <= LARGEST_HINTED)?;
+            let output = self.whole_output(outcome).filter(|_| self.output_differs && answer.size <= LARGEST_HINTED)?;
             let expected = String::from_utf8(text::bytes_of(answer.path, answer.content).ok()?).ok()?;
             explain::of_difference(case.comparison()?, &expected, std::str::from_utf8(output).ok()?).map(str::to_owned)
         })

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::files::text;
 use crate::model::{
-    CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, WorkingFiles, Worth,
+    CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, TestName,
+    WantedStatus, WorkingFiles, Worth,
 };
 use crate::toolchain::Runnable;
 
@@ -43,12 +44,22 @@ pub enum Mode<'a> {
     Batch(&'a WorkingFiles),
     /// The program talks to this interactor. The output is what the interactor writes to its file.
     Interactive(Judge<'a>),
+    /// The build is a suite's. It runs this one test, and writes a report.
+    Test(&'a TestName),
 }
 
 #[derive(Clone)]
 pub enum Check<'a> {
     /// The output agrees with the answer.
     Output(&'a Comparison),
+    /// It exits as wanted. Without this check, any status but 0 is a crash.
+    Status(WantedStatus),
+    /// Standard error contains this.
+    Stderr(&'a str),
+    /// It wrote the file of this name, which agrees with the one at this path.
+    File(&'a NamedFile, Content, &'a Comparison),
+    /// The report says that this test passed.
+    Report(&'a TestName),
     /// This program accepts the output.
     Checker(Judge<'a>),
 }
@@ -96,6 +107,16 @@ impl<'a> CaseSpec<'a> {
 
     pub fn comparison(&self) -> Option<&'a Comparison> {
         self.checks.iter().find_map(|check| if let Check::Output(rules) = check { Some(*rules) } else { None })
+    }
+
+    pub fn sought_in_stderr(&self) -> Option<&'a str> {
+        self.checks.iter().find_map(|check| if let Check::Stderr(text) = check { Some(*text) } else { None })
+    }
+
+    /// Whether a check looks at what the run left in its working folder.
+    pub fn reads_files(&self) -> bool {
+        self.output_file().is_some()
+            || self.checks.iter().any(|check| matches!(check, Check::File(..) | Check::Report(_)))
     }
 
     pub fn input_file(&self) -> Option<&'a Path> {

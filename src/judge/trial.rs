@@ -1,29 +1,20 @@
 //! Judges one run: first by the way that it ended, then by its checks.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::checks::{self, Output, receive};
+use super::encodings;
 use super::execute::Detail;
 use super::interaction::{self, Interaction};
 use super::protocol::OUTPUT;
 use super::result::{Judged, Trial};
-use super::spec::{CaseSpec, Check, TestSpec};
+use super::spec::TestSpec;
 use super::worker::Worker;
-use super::{encodings, judges};
-use crate::compare::{Comparator, Mismatch};
-use crate::model::{IoContext, Result, Size, Verdict};
+use crate::model::{Result, Size, Verdict};
 
 /// With no answer to go by, the default output limit is that of a very large one.
 const ASSUMED_ANSWER: Size = Size::mib(512);
-
-/// An output, as far as the checks need it.
-enum Output {
-    /// It was compared as it came.
-    Compared(Option<Mismatch>),
-    Held(File),
-    Unchecked,
-}
 
 /// Runs a test and makes its checks.
 pub fn judge(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Judged {
@@ -49,7 +40,7 @@ pub fn judge(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Judged
     judged
 }
 
-/// Runs a test without its checks, and hands its output to `keep`. `AC` says only that it ended well.
+/// Runs a test and hands its output to `keep`, in place of checking it.
 pub fn produce(worker: &mut Worker, spec: &TestSpec<'_>, keep: impl FnOnce(&mut dyn Read) -> Result<()>) -> Judged {
     let mut spec = spec.clone();
     spec.case.answer.size = ASSUMED_ANSWER;
@@ -58,6 +49,7 @@ pub fn produce(worker: &mut Worker, spec: &TestSpec<'_>, keep: impl FnOnce(&mut 
             let (outcome, kept) = spec.execute(&mut worker.runner, Detail::Verdict, keep)?;
             let mut trial = Trial::of_ending(&spec, &outcome)?;
             trial.needs(kept);
+            checks::make(worker, &mut trial, &outcome, Output::Unchecked)?;
             trial.fail_for_lost_thread(&outcome);
             return Ok(trial.finish(&outcome, Detail::Verdict));
         };
@@ -74,7 +66,7 @@ fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<J
         let (outcome, output) = spec.execute(runner, detail, |output| receive(comparator, &spec.case, output))?;
         let mut trial = Trial::of_ending(spec, &outcome)?;
         if let Some(output) = trial.needs(output) {
-            check(worker, &mut trial, output)?;
+            checks::make(worker, &mut trial, &outcome, output)?;
         }
         if trial.result.verdict == Verdict::Wa {
             trial.fail_for_lost_thread(&outcome);
@@ -85,38 +77,13 @@ fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<J
     let mut trial = Trial::of_interaction(spec, &mut interaction)?;
     if trial.passes() {
         let output = receive(&mut worker.comparator, &spec.case, &mut written_by(&interaction))?;
-        check(worker, &mut trial, output)?;
+        checks::make(worker, &mut trial, &interaction.program, output)?;
     }
     if !trial.passes() && detail >= Detail::Reasons {
         let transcript = interaction::replay(worker, spec, interactor, &interaction.program);
         trial.result.evidence.get_or_insert_default().transcript = transcript;
     }
     Ok(trial.finish(&interaction.program, detail))
-}
-
-fn receive(comparator: &mut Comparator, case: &CaseSpec<'_>, output: &mut dyn Read) -> Result<Output> {
-    Ok(match case.comparison() {
-        Some(rules) => Output::Compared(
-            comparator.compare(rules, &mut case.answer.open()?, output).cannot("read it", case.answer.path)?,
-        ),
-        None if case.checkers().next().is_some() => Output::Held(judges::spool(output)?),
-        None => Output::Unchecked,
-    })
-}
-
-fn check(worker: &mut Worker, trial: &mut Trial<'_>, mut output: Output) -> Result<()> {
-    let case = &trial.spec.case;
-    for check in &case.checks {
-        match (check, &mut output) {
-            _ if !trial.passes() => break,
-            (Check::Output(_), Output::Compared(mismatch)) => trial.differ(mismatch.take()),
-            (Check::Checker(checker), Output::Held(file)) => {
-                trial.rule(checker.check(&mut worker.second, case, file)?)
-            }
-            (Check::Output(_) | Check::Checker(_), _) => unreachable!("an output is compared or checked, never both"),
-        }
-    }
-    Ok(())
 }
 
 /// What a testlib interactor left for the checker.

@@ -1,5 +1,6 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
+mod assembly;
 mod case_name;
 mod case_result;
 mod change;
@@ -11,16 +12,19 @@ mod digest;
 mod error;
 mod expectation;
 mod fingerprint;
+mod particulars;
 mod problem;
 mod program;
 mod purpose;
 mod results;
 mod scoring;
 mod shard;
+mod suite;
 mod tool;
 mod units;
 mod verdict;
 
+pub use assembly::*;
 pub use case_name::*;
 pub use case_result::*;
 pub use change::*;
@@ -31,12 +35,14 @@ pub use digest::*;
 pub use error::*;
 pub use expectation::*;
 pub use fingerprint::*;
+pub use particulars::*;
 pub use problem::*;
 pub use program::*;
 pub use purpose::*;
 pub use results::*;
 pub use scoring::*;
 pub use shard::*;
+pub use suite::*;
 pub use tool::*;
 pub use units::*;
 pub use verdict::*;

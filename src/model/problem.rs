@@ -8,8 +8,8 @@ use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{
-    CaseName, Checking, Comparison, Error, Group, Include, LanguageId, Millis, Particulars, Points, Program, Result,
-    Size, Solver, TimeLimit, Tool, Tools, ValidatorKind, Worth,
+    Assembly, CaseName, Checking, Comparison, Error, Group, LanguageId, Millis, Particulars, Points, Program, Result,
+    Size, Solver, Suite, TimeLimit, Tool, Tools, ValidatorKind, Worth,
 };
 
 #[derive(Clone, Debug)]
@@ -18,8 +18,7 @@ pub struct Problem {
     pub names: OtherNames,
     pub origin: Origin,
     pub limits: Limits,
-    /// Files that are built with every program that solves it.
-    pub includes: Vec<Include>,
+    pub assembly: Assembly,
     pub exchange: Exchange,
     pub contents: Contents,
     pub comparison: Comparison,
@@ -32,6 +31,7 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// The cases that were not asked for. A derived time limit still depends on them.
     pub set_aside: Vec<Case>,
+    pub suites: Vec<Suite>,
     pub solvers: Vec<Solver>,
     /// The primary reference, where the problem names one.
     pub reference: Option<Program>,
@@ -52,6 +52,15 @@ pub struct Origin {
     pub kind: OriginKind,
     /// Where each setting came from, by its key in problem.toml.
     pub settings: BTreeMap<&'static str, String>,
+    /// The files and folders that its settings name, which are neither cases nor solvers. The paths are absolute.
+    pub named: Vec<PathBuf>,
+}
+
+impl Origin {
+    /// Whether a setting names this absolute path, or a folder above it.
+    pub fn names(&self, path: &Path) -> bool {
+        self.named.iter().any(|named| path.starts_with(named))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,6 +149,15 @@ impl Case {
         self.particulars.as_deref().unwrap_or(&NONE)
     }
 
+    pub fn particulars_mut(&mut self) -> &mut Particulars {
+        self.particulars.get_or_insert_default()
+    }
+
+    /// The index of the suite that it is a test of.
+    pub fn suite(&self) -> Option<usize> {
+        self.particulars().test.as_ref().map(|test| test.suite)
+    }
+
     pub fn comparison<'a>(&'a self, problem: &'a Problem) -> &'a Comparison {
         self.particulars().comparison.as_ref().unwrap_or(&problem.comparison)
     }
@@ -151,7 +169,13 @@ impl Problem {
         Self {
             name: name.to_owned(),
             names: OtherNames::default(),
-            origin: Origin { folder: folder.to_owned(), layout, kind: OriginKind::Own, settings: BTreeMap::new() },
+            origin: Origin {
+                folder: folder.to_owned(),
+                layout,
+                kind: OriginKind::Own,
+                settings: BTreeMap::new(),
+                named: Vec::new(),
+            },
             limits: Limits {
                 time: TimeLimit::Fixed(Millis(5e3)),
                 time_factors: BTreeMap::new(),
@@ -160,7 +184,7 @@ impl Problem {
                 output: None,
                 processes: None,
             },
-            includes: Vec::new(),
+            assembly: Assembly::default(),
             exchange: Exchange::Batch(WorkingFiles::default()),
             contents: Contents { inputs: Content::Text, answers: Content::Text },
             comparison: Comparison::default(),
@@ -169,6 +193,7 @@ impl Problem {
             groups: Vec::new(),
             cases: Vec::new(),
             set_aside: Vec::new(),
+            suites: Vec::new(),
             solvers: Vec::new(),
             reference: None,
         }
@@ -224,7 +249,8 @@ impl Problem {
 
     /// Whether a program needs more of its working folder than to be in it.
     pub fn uses_files(&self) -> bool {
-        *self.working_files() != WorkingFiles::default()
+        let has_files = |case: &Case| !case.particulars().files.is_empty() || !case.particulars().written.is_empty();
+        *self.working_files() != WorkingFiles::default() || self.cases.iter().any(has_files)
     }
 
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {

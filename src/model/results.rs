@@ -101,6 +101,15 @@ pub struct ProblemResult {
 pub struct CaseFacts {
     pub name: CaseName,
     pub public: bool,
+    /// What a student is told that it is about, whether or not it is public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// What the program is started with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// The names of the files that are put in its working folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
     /// Of how a program gets this case: its arguments, its files and their encoding.
@@ -201,6 +210,27 @@ impl Results {
 impl ProblemResult {
     pub fn case(&self, name: &str) -> Option<&CaseFacts> {
         self.cases.iter().find(|case| case.name.as_str() == name)
+    }
+}
+
+impl CaseFacts {
+    /// What it is called to a student, who sees no hidden case's name. `number` is its place, from 1.
+    pub fn title_for_students(&self, number: usize) -> String {
+        let name = if self.public { self.name.to_string() } else { format!("hidden case {number}") };
+        self.labelled(name)
+    }
+
+    /// Its arguments, as one would type them.
+    pub fn command_line(&self) -> String {
+        shlex::try_join(self.arguments.iter().map(String::as_str)).unwrap_or_default()
+    }
+
+    pub fn title(&self) -> String {
+        self.labelled(self.name.to_string())
+    }
+
+    fn labelled(&self, name: String) -> String {
+        self.label.as_ref().map(|label| format!("{name} ({label})")).unwrap_or(name)
     }
 }
 

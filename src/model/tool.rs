@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Comparison, LanguageId, Millis, NamedFile, Program, Size};
+use super::{LanguageId, Millis, NamedFile, Program, Size};
 
 /// A problem's tools, but for its interactor.
 #[derive(Clone, Debug)]
@@ -136,23 +136,4 @@ pub struct Recipe {
     pub arguments: Vec<String>,
     /// The input is the first of these files that the generator writes, else its standard output.
     pub files: Vec<PathBuf>,
-}
-
-/// What only packages say of a single case.
-#[derive(Clone, Debug, Default)]
-pub struct Particulars {
-    /// In place of the problem's.
-    pub comparison: Option<Comparison>,
-    /// For the checkers and the interactor.
-    pub tool_arguments: Vec<String>,
-    /// In place of the protocol's.
-    pub score_files: Option<ScoreFiles>,
-    /// By validator name. The entry for `None` serves the validators that have none of their own.
-    pub validator_arguments: BTreeMap<Option<String>, Vec<String>>,
-    /// For the judged program.
-    pub arguments: Vec<String>,
-    /// Placed in the judged program's working folder.
-    pub files: Vec<NamedFile>,
-    /// With this, `Case::input` is only where the input would have been.
-    pub recipe: Option<Recipe>,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::judge::spec::{CaseSpec, Check, Data, Judge, Mode, Run};
-use crate::model::{Case, Digest, Problem, Protocol, Tool};
+use crate::model::{Case, Digest, Problem, Protocol, SuiteTest, Tool, WantedStatus};
 use crate::toolchain::Runnable;
 
 #[derive(Default)]
@@ -27,6 +27,10 @@ impl Judges {
         answer: Data<'a>,
     ) -> CaseSpec<'a> {
         let own = case.particulars();
+        if let Some(SuiteTest { name: test, .. }) = &own.test {
+            let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[] };
+            return CaseSpec { name: &case.name, run, answer, checks: vec![Check::Report(test)], worth: &case.worth };
+        }
         let judge = |BuiltTool { tool, build }: &'a BuiltTool| Judge {
             build,
             protocol: match (tool.protocol, own.score_files) {
@@ -39,11 +43,15 @@ impl Judges {
         };
         let mode = self.interactor.as_ref().map(judge).map_or(Mode::Batch(problem.working_files()), Mode::Interactive);
         let compared = problem.is_compared().then(|| Check::Output(case.comparison(problem)));
+        let status = (own.status != WantedStatus::Success).then_some(Check::Status(own.status));
+        let written =
+            own.written.iter().map(|file| Check::File(file, problem.contents.answers, case.comparison(problem)));
+        let checks = status.into_iter().chain(own.stderr.as_deref().map(Check::Stderr)).chain(written);
         CaseSpec {
             name: &case.name,
             run: Run { mode, arguments: &own.arguments, input, files: &own.files },
             answer,
-            checks: compared.into_iter().chain(self.checkers.iter().map(judge).map(Check::Checker)).collect(),
+            checks: checks.chain(compared).chain(self.checkers.iter().map(judge).map(Check::Checker)).collect(),
             worth: &case.worth,
         }
     }

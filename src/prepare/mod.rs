@@ -1,5 +1,6 @@
 //! Supplies what a problem lacks until something has run: answers, the reference's times, a derived time limit.
 
+mod builds;
 mod judges;
 mod outputs;
 mod pace;
@@ -8,6 +9,7 @@ mod prepared_case;
 mod programs;
 mod validation;
 
+pub use builds::{Builds, list_tests};
 pub use judges::Judges;
 pub use pace::{reference_warnings, time_limit};
 pub use preparation::{Preparation, build, explain};

@@ -44,7 +44,7 @@ pub fn reference_warnings<'a>(
     let slowest = cases.filter_map(|case| case.reference_cpu).fold(Millis(0.0), Millis::max);
     let slow = match (problem.limits.time, &programs.reference) {
         (TimeLimit::Fixed(limit), Some(Ok(solver)))
-            if slowest > limit.times(problem.time_factor(&solver.program.language)) =>
+            if slowest > limit.times(problem.time_factor(&solver.builds.own.language)) =>
         {
             Some(format!(
                 "{}: the reference itself takes {slowest}, over the limit of {limit}; raise the limit",

@@ -3,7 +3,7 @@
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::model::Purpose;
-use crate::model::{Error, Include, Program};
+use crate::model::{Assembly, Error, Program};
 use crate::sandbox::Runner;
 use crate::toolchain::Builder;
 use crate::toolchain::{BuildError, Runnable, Sources};
@@ -19,11 +19,11 @@ pub struct Preparation<'a> {
 
 pub fn build(
     program: &Program,
-    includes: &[Include],
+    assembly: &Assembly,
     preparation: Preparation<'_>,
     runner: &mut Runner,
 ) -> Result<Runnable, BuildError> {
-    preparation.builder.build(&Sources::gather(program, includes, preparation.builder.languages)?, runner)
+    preparation.builder.build(&Sources::gather(program, assembly, preparation.builder.languages)?, runner)
 }
 
 pub fn explain(role: &str, program: &Program, error: BuildError) -> Error {

@@ -7,12 +7,13 @@ use std::sync::LazyLock;
 use super::outputs;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms};
+use crate::files::paths;
 use crate::files::text::{self, hash_of};
 use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, TestSpec, Worker, tools};
 use crate::model::{
-    Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Millis, Part, Problem, Recipe, Result,
-    Size, TimeLimit, Verdict,
+    Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing, Millis, Part, Problem,
+    Recipe, Result, Size, TimeLimit, Verdict,
 };
 
 const PREVIEW: usize = 240;
@@ -131,13 +132,16 @@ impl PreparedCase {
     fn known_answer<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<Data<'a>> {
         let stored = case.answer.as_deref().map(|path| (path, problem.contents.answers));
         let file = stored.or(self.notes().made_answer.as_deref().map(|path| (path, Content::Bytes)));
-        let needs_none = problem.checkers().is_empty() && !problem.is_compared();
+        let needs_none = case.suite().is_some() || (problem.checkers().is_empty() && !problem.is_compared());
         file.map(|(path, content)| Data { path, content, size: self.answer_size, hash: self.answer_hash })
             .or(needs_none.then(Data::empty))
     }
 
     fn fill(&mut self, job: Job<'_>, worker: &mut Worker) -> Result<()> {
         let Job { problem, case, programs, preparation } = job;
+        if let Some(Listing::Failed(error)) = case.suite().map(|suite| &problem.suites[suite].listing) {
+            return Err(error.clone());
+        }
         if let Some(recipe) = &case.particulars().recipe {
             let made =
                 generate(job, recipe, worker).map_err(|error| error.within(format!("cannot make {}", case.name)));
@@ -155,7 +159,7 @@ impl PreparedCase {
                 case.answer.as_deref().map(|path| hash_of(path, problem.contents.answers)).transpose()?;
         }
         let mut complaints =
-            programs.validators.iter().flatten().map(|validator| {
+            programs.validators.iter().flatten().filter(|_| case.suite().is_none()).map(|validator| {
                 validator.complaint(&mut worker.runner, problem, case, self.input(case), self.input_hash)
             });
         if let Some(fault) = complaints.find_map(|complaint| complaint.unwrap_or_else(|error| Some(error.one_line()))) {
@@ -200,7 +204,8 @@ impl PreparedCase {
     /// Runs one of the problem's solvers, unless that run is stored. With no answer yet, its output is kept.
     fn run(&self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<StoredRun> {
         let Job { problem, case, programs, preparation: Preparation { cache, .. } } = job;
-        let (judges, program) = (programs.judges.as_ref().map_err(Error::clone)?, &solver.program);
+        let program = solver.builds.for_case(case).map_err(|error| error.to_error().within(&solver.name))?;
+        let judges = programs.judges.as_ref().map_err(Error::clone)?;
         let limits = problem.run_limits(reference_time_limit(problem), &program.language);
         let spec = TestSpec { build: program, limits, case: self.spec_so_far(problem, case, judges) };
         let key = spec.fingerprint()?.key();
@@ -240,6 +245,9 @@ impl PreparedCase {
         CaseFacts {
             name: case.name.clone(),
             public: case.public,
+            label: case.particulars().label.clone(),
+            arguments: case.particulars().arguments.clone(),
+            files: case.particulars().files.iter().map(|file| paths::readable(&file.name)).collect(),
             input_hash: self.input_hash,
             answer_hash: self.answer_hash,
             setup_hash: fingerprint.get(Part::Setup),
@@ -280,8 +288,14 @@ fn generate(job: Job<'_>, recipe: &Recipe, worker: &mut Worker) -> Result<PathBu
         return Ok(outputs::path(cache, hash));
     }
     let keep = |stream: &mut dyn Read| outputs::keep(cache, stream);
-    let hash =
-        tools::generate(&mut worker.runner, job.problem, &generator.program, &recipe.arguments, &recipe.files, keep)?;
+    let hash = tools::generate(
+        &mut worker.runner,
+        job.problem,
+        &generator.builds.own,
+        &recipe.arguments,
+        &recipe.files,
+        keep,
+    )?;
     generator.runs.append(key, &StoredRun { output: Some(hash), ..StoredRun::default() });
     Ok(outputs::path(cache, hash))
 }

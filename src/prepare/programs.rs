@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::builds::Builds;
 use super::judges::{BuiltTool, Judges};
 use super::preparation::{Preparation, build, explain};
 use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{CaseResult, Digest, Include, Problem, Program, Result, TimeLimit, Tool};
+use crate::model::{Assembly, CaseResult, Digest, Problem, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
-use crate::toolchain::{BuildError, Runnable};
+use crate::toolchain::BuildError;
 
 pub struct ProblemPrograms {
     pub judges: Result<Judges>,
@@ -28,7 +29,7 @@ pub struct ProblemPrograms {
 /// One of the problem's own programs, with its stored runs.
 pub struct OwnProgram {
     pub name: String,
-    pub program: Runnable,
+    pub builds: Builds,
     pub(super) runs: Journal<StoredRun>,
 }
 
@@ -58,8 +59,8 @@ impl ProblemPrograms {
 
     pub fn assemble(problem: &Problem, preparation: Preparation<'_>, runner: &mut Runner) -> Self {
         let mut built = |role: &str, tool: &Tool| {
-            let program =
-                build(&tool.program, &[], preparation, runner).map_err(|error| explain(role, &tool.program, error))?;
+            let program = build(&tool.program, &Assembly::default(), preparation, runner)
+                .map_err(|error| explain(role, &tool.program, error))?;
             Ok(BuiltTool { tool: tool.clone(), build: program })
         };
         let checkers: Result<Vec<BuiltTool>> =
@@ -71,7 +72,7 @@ impl ProblemPrograms {
         for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
             let program = &recipe.generator;
             let built = || {
-                OwnProgram::of(program, &[], preparation, runner)
+                OwnProgram::of(program, None, preparation, runner)
                     .map_err(|error| explain("the generator", program, error))
             };
             generators.entry(program.clone()).or_insert_with(built);
@@ -84,7 +85,7 @@ impl ProblemPrograms {
         let others =
             problem.solvers.iter().filter(|solver| derived && solver.sets_pace && Some(&solver.program) != chosen);
         let pacers =
-            others.filter_map(|other| match OwnProgram::of(&other.program, &problem.includes, preparation, runner) {
+            others.filter_map(|other| match OwnProgram::of(&other.program, Some(problem), preparation, runner) {
                 // One that does not build has no time. `verify` reports it.
                 Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
                 built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
@@ -102,7 +103,7 @@ fn reference<'a>(
     let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
     let mut first_unavailable = None;
     for program in problem.reference.as_ref().map_or_else(|| correct.collect(), |named| vec![named]) {
-        let built = OwnProgram::of(program, &problem.includes, preparation, runner);
+        let built = OwnProgram::of(program, Some(problem), preparation, runner);
         let unavailable = matches!(built, Err(BuildError::Unavailable(_)));
         let choice = (built.map_err(|error| explain("the reference", program, error)), program);
         if !unavailable {
@@ -114,14 +115,20 @@ fn reference<'a>(
 }
 
 impl OwnProgram {
+    /// `problem` is the one that it solves, if it is a solver.
     pub(super) fn of(
         program: &Program,
-        includes: &[Include],
+        problem: Option<&Problem>,
         preparation: Preparation<'_>,
         runner: &mut Runner,
     ) -> Result<Self, BuildError> {
-        let runnable = build(program, includes, preparation, runner)?;
-        let runs = preparation.cache.journal(Cache::key(&("the problem's own", runnable.identity)), preparation.reuse);
-        Ok(Self { name: paths::relative(&program.path), program: runnable, runs })
+        let own =
+            build(program, problem.map_or(&Assembly::default(), |problem| &problem.assembly), preparation, runner)?;
+        let runs = preparation.cache.journal(Cache::key(&("the problem's own", own.identity)), preparation.reuse);
+        let builds = match problem {
+            Some(problem) => Builds::new(own, program, problem, preparation.builder, runner),
+            None => Builds::only(own),
+        };
+        Ok(Self { name: paths::relative(&program.path), builds, runs })
     }
 }

@@ -8,7 +8,7 @@ use crate::files::journal::Journal;
 use crate::files::text;
 use crate::grammar::Grammar;
 use crate::judge::tools;
-use crate::model::{Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants};
+use crate::model::{Assembly, Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable};
 
@@ -32,7 +32,7 @@ impl InputValidator {
         preparation: Preparation<'_>,
         runner: &mut Runner,
     ) -> Result<Self, BuildError> {
-        let mut built = |program, valid: Vec<i32>| match build(program, &[], preparation, runner) {
+        let mut built = |program, valid: Vec<i32>| match build(program, &Assembly::default(), preparation, runner) {
             Ok(runnable) => {
                 Ok((Digest::of_value(&(runnable.identity, &valid)), Way::Program(Box::new(runnable), valid)))
             }

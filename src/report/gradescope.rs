@@ -61,7 +61,7 @@ fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
         .iter()
         .all(|group| group.scoring == Scoring::Sum && group.requires.is_empty() && group.parent.is_none());
     let cases = work.cases.iter().zip(&problem.cases).enumerate().map(|(index, (case, facts))| {
-        let name = if facts.public { case.name.to_string() } else { format!("hidden case {}", index + 1) };
+        let name = facts.title_for_students(index + 1);
         let score = case.score.filter(|_| adds_up).map(|score| (score, facts.worth.points));
         test(
             format!("{}: {name}", problem.name),
@@ -88,10 +88,12 @@ fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
 fn account(case: &CaseResult, facts: &CaseFacts) -> String {
     let mut text = format!("{} ({})", case.verdict.meaning(), case.cpu_ms);
     if facts.public && case.verdict != Verdict::Ac {
+        let arguments = facts.command_line();
         let parts = [
             ("", case.message.as_ref()),
             ("hint: ", case.hint.as_ref()),
-            ("input:\n", Some(&facts.input_preview)),
+            ("arguments: ", Some(&arguments).filter(|line| !line.is_empty())),
+            ("input:\n", Some(&facts.input_preview).filter(|input| !input.is_empty())),
             ("stderr:\n", case.evidence().stderr.as_ref()),
         ];
         text.extend(parts.into_iter().filter_map(|(label, part)| Some(format!("\n{label}{}", part?.trim_end()))));

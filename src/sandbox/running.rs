@@ -69,6 +69,8 @@ pub struct Outcome {
 pub struct Ends {
     pub start: Vec<u8>,
     end: Vec<u8>,
+    /// What is looked for in all of it, until it is found.
+    sought: Option<Vec<u8>>,
 }
 
 impl Outcome {
@@ -82,6 +84,7 @@ impl Ends {
     fn push(&mut self, bytes: &[u8]) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(KEPT_ERRORS - self.start.len())]);
         self.end.extend_from_slice(bytes);
+        self.sought.take_if(|sought| memchr::memmem::find(&self.end, sought).is_some());
         if self.end.len() > 4 * KEPT_ERRORS {
             self.end.drain(..self.end.len() - 2 * KEPT_ERRORS);
         }
@@ -89,6 +92,11 @@ impl Ends {
 
     pub fn end(&self) -> &[u8] {
         text::tail(&self.end, KEPT_ERRORS)
+    }
+
+    /// Whether it lacks what [`Running::seek_in_errors`] was given.
+    pub fn lacks_sought(&self) -> bool {
+        self.sought.as_ref().is_some_and(|sought| !sought.is_empty())
     }
 
     pub fn mentions(&self, phrase: &str) -> bool {
@@ -120,6 +128,10 @@ impl<'a> Running<'a> {
             stopped: false,
             finished: false,
         }
+    }
+
+    pub fn seek_in_errors(&mut self, text: &str) {
+        self.errors.sought = Some(text.into());
     }
 
     /// Makes the outcome hold a hash of all that is read from here on.

@@ -110,7 +110,7 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         processes: problem.limits.processes,
         time_factors: problem.limits.time_factors.clone(),
         checking_hash: judges.map(|judges| judges.shared_hash(problem)),
-        reference_hash: reference.map(|reference| reference.program.source_hash),
+        reference_hash: reference.map(|reference| reference.builds.own.source_hash),
         max_timeouts: problem.limits.max_timeouts,
         reference: reference.map(|reference| reference.name.clone()),
         answers_by_reference: problem.origin.kind == OriginKind::AnsweredByReference,

@@ -78,7 +78,7 @@ impl<'a> SubmissionState<'a> {
     }
 
     pub fn start(&mut self, program: Arc<BuiltSubmission>) {
-        self.result.outside_hash = Some(program.runnable.outside_hash);
+        self.result.outside_hash = Some(program.builds.own.outside_hash);
         self.program = Some(program);
         self.result.cases = vec![CaseResult::default(); self.state.problem.cases.len()];
     }
@@ -162,7 +162,7 @@ impl<'a> SubmissionState<'a> {
         if !self.result.cases.is_empty() {
             self.state.scheme.conclude(&mut self.result);
         }
-        let factor = self.program.take().map(|program| self.state.problem.time_factor(&program.runnable.language));
+        let factor = self.program.take().map(|program| self.state.problem.time_factor(&program.builds.own.language));
         let limit = self.state.time_limit.get().and_then(|limit| limit.as_ref().ok());
         self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
     }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::store::Store;
 use super::{Plan, ProblemState};
 use crate::judge::{self, Judged, TestSpec, Worker};
-use crate::model::{Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work};
-use crate::prepare::{self, PreparedCase, ProblemPrograms};
+use crate::model::{
+    Assembly, CaseResult, Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work,
+};
+use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
 
 pub enum Job {
@@ -43,7 +45,7 @@ pub enum Done {
 
 /// A submission, built.
 pub struct BuiltSubmission {
-    pub runnable: Runnable,
+    pub builds: Builds,
     problem: usize,
     store: Option<Store>,
 }
@@ -76,7 +78,7 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker:
         },
         Job::BuildTool { problem, program } => {
             // The builder remembers the outcome, and whoever needs the tool reports it.
-            prepare::build(&program, &[], plan.preparation, &mut worker.runner).ok();
+            prepare::build(&program, &Assembly::default(), plan.preparation, &mut worker.runner).ok();
             Done::ToolBuilt { problem }
         }
         Job::Prepare { problem, case } => {
@@ -108,7 +110,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
     let mut hint = None;
     let program = match &submission.work {
         Work::Program(program) => {
-            Sources::gather(program, &plan.problems[submission.problem].includes, builder.languages).and_then(
+            Sources::gather(program, &plan.problems[submission.problem].assembly, builder.languages).and_then(
                 |sources| {
                     identity = Some((sources.language.id.clone(), sources.digest()));
                     toolchain = builder.describe_toolchain(&sources);
@@ -117,17 +119,22 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
                 },
             )
         }
-        Work::Command(line) => Ok(Runnable::command(line)),
+        Work::Command(line) => {
+            let takes_arguments =
+                plan.problems[submission.problem].cases.iter().any(|case| !case.particulars().arguments.is_empty());
+            Ok(Runnable::command(&if takes_arguments { format!("{line} \"$@\"") } else { line.clone() }))
+        }
         Work::Settled(..) => Err(Error::new("there is nothing to build").into()),
     };
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
-    let built = |runnable| {
-        Arc::new(BuiltSubmission {
-            store: Store::open(plan, submission, &runnable),
-            problem: submission.problem,
-            runnable,
-        })
+    let built = |own: Runnable| {
+        let store = Store::open(plan, submission, &own);
+        let builds = match submission.work.program() {
+            Some(program) => Builds::new(own, program, &plan.problems[submission.problem], builder, &mut worker.runner),
+            None => Builds::only(own),
+        };
+        Arc::new(BuiltSubmission { store, problem: submission.problem, builds })
     };
     Built { identity, sources: origins, hint, toolchain, program: program.map(built) }
 }
@@ -140,12 +147,18 @@ fn run(
     plan: &Plan<'_>,
     worker: &mut Worker,
 ) -> Result<Judged> {
-    let program = &built.runnable;
     let (prepared_case, limit) =
         state.prepared_cases[case].get().zip(state.time_limit.get()).expect("a case is judged only once it is ready");
     let (problem, case) = (state.problem, &state.problem.cases[case]);
-    let limits = problem.run_limits(limit.clone()?, &program.language);
-    let spec = TestSpec { build: program, limits, case: prepared_case.spec(problem, case, state.judges()?)? };
+    let case_spec = prepared_case.spec(problem, case, state.judges()?)?;
+    let build = match built.builds.for_case(case) {
+        Err(BuildError::Compile(errors)) => {
+            let message = format!("the suite does not compile with it:\n{errors}");
+            return Ok(CaseResult::without_run(&case.name, Verdict::Ce, Some(message)).into());
+        }
+        build => build.map_err(|error| error.to_error())?,
+    };
+    let spec = TestSpec { build, limits: problem.run_limits(limit.clone()?, &build.language), case: case_spec };
     let store = built.store.as_ref().map(|store| spec.fingerprint().map(|print| (store, print.key()))).transpose()?;
     let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
         let mut judged = judge::judge_repeatedly(worker, &spec, plan.repeats);

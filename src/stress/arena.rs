@@ -12,7 +12,8 @@ use crate::grammar::Grammar;
 use crate::judge::spec::Data;
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    Case, CaseResult, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict, Worth,
+    Case, CaseResult, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict,
+    WantedStatus, Worth,
 };
 use crate::prepare::{self, InputValidator, Judges, OwnProgram, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable};
@@ -79,10 +80,15 @@ impl<'a> Arena<'a> {
             .map(|validator| validator.as_ref().map_err(BuildError::to_error))
             .collect::<Result<_>>()?;
         // The last case is the likeliest to have a package's most general settings.
-        let settings = problem
-            .cases
-            .last()
-            .map(|case| Box::new(Particulars { recipe: None, files: Vec::new(), ..case.particulars().clone() }));
+        let is_usual =
+            |case: &&Case| case.suite().is_none() && !matches!(case.particulars().status, WantedStatus::Failure(_));
+        let unusual = || {
+            Error::at(&problem.origin.folder, "has only suites and cases that have to fail, so no input can be tried")
+        };
+        let last = problem.cases.iter().chain(&problem.set_aside).rfind(is_usual).ok_or_else(unusual)?.particulars();
+        let files = if last.arguments.is_empty() { Vec::new() } else { last.files.clone() };
+        let settings =
+            Some(Box::new(Particulars { recipe: None, files, stderr: None, written: Vec::new(), ..last.clone() }));
         let case = Case {
             name: "this input".into(),
             worth: Worth { points: Points(1.0), ..Worth::default() },
@@ -160,7 +166,7 @@ impl<'a> Arena<'a> {
         let (problem, path) = (self.problem, self.place("input", &input)?);
         let given = Data { path: &path, content: problem.contents.inputs, size: Size(input.len() as u64), hash: None };
         let mut case = self.judges.case_spec(problem, &self.case, given, Data::empty());
-        let (build, mut answer) = (&self.reference.program, Vec::new());
+        let (build, mut answer) = (&self.reference.builds.own, Vec::new());
         let limits = problem.run_limits(prepare::reference_time_limit(problem), &build.language);
         let keep = |output: &mut dyn Read| {
             output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())

@@ -18,7 +18,7 @@ use self::search::Search;
 use crate::files::{paths, text};
 use crate::judge::{Detail, Worker};
 use crate::model::{
-    Case, Counterexample, Digest, Error, Problem, Program, Purpose, Result, Start, SubmissionResult, Verdict,
+    Assembly, Case, Counterexample, Digest, Error, Problem, Program, Purpose, Result, Start, SubmissionResult, Verdict,
 };
 use crate::prepare::{self, Preparation, PreparedCase, ProblemPrograms};
 use crate::sandbox::Sandbox;
@@ -87,8 +87,8 @@ impl<'a> Hunter<'a> {
     /// `judged` is how the program has fared on the stored cases.
     pub fn hunt(&self, program: &Program, judged: &SubmissionResult, hunt: Hunt<'_>) -> Result<Catch> {
         let (problem, preparation) = (self.problem, self.preparation);
-        let build = |role, program, includes| {
-            prepare::build(program, includes, preparation, &mut self.pool.lead().runner)
+        let build = |role, program, assembly: &Assembly| {
+            prepare::build(program, assembly, preparation, &mut self.pool.lead().runner)
                 .map_err(|error| prepare::explain(role, program, error))
         };
         let no_limit = || Error::new(judged.message.as_deref().unwrap_or("there is no time limit"));
@@ -96,11 +96,15 @@ impl<'a> Hunter<'a> {
             problem,
             &self.programs,
             preparation.cache,
-            build("the program", program, &problem.includes)?,
+            build("the program", program, &problem.assembly)?,
             judged.time_limit_ms.ok_or_else(no_limit)?,
         )?;
-        let generator =
-            problem.tools.generator.as_ref().map(|generator| build("the generator", generator, &[])).transpose()?;
+        let generator = problem
+            .tools
+            .generator
+            .as_ref()
+            .map(|generator| build("the generator", generator, &Assembly::default()))
+            .transpose()?;
         let mut search = Search::new(&arena, &self.pool, generator.as_ref(), hunt.seed, Instant::now() + hunt.budget);
 
         let early_tries = hunt.tries.min(if arena.is_guarded() { EARLY_TRIES } else { TRIES_INSTEAD });

@@ -12,10 +12,11 @@ use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, java};
+use super::sources::files::DRIVER_FOLDER;
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, drivers, java};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::{Digest, Error, IoContext, Program, Result, Tier};
+use crate::model::{Digest, Error, IoContext, Program, ProgramKind, Result, Tier};
 use crate::sandbox::{Launch, Runner, noexec_mount};
 
 pub struct Builder<'a> {
@@ -93,12 +94,18 @@ impl<'a> Builder<'a> {
             toolchain_hash: toolchain_hash(&language, &toolchain),
             outside_hash,
             uncaught: language.uncaught,
+            crash: language.crash,
             language: language.id,
             source_hash,
             processes: language.processes,
             extra_memory: language.extra_memory,
             out_of_memory: language.out_of_memory,
-            file_names: sources.files.keys().filter_map(|name| Some(name.file_name()?.to_str()?.to_owned())).collect(),
+            file_names: sources
+                .files
+                .keys()
+                .filter(|name| !name.starts_with(DRIVER_FOLDER))
+                .filter_map(|name| Some(name.file_name()?.to_str()?.to_owned()))
+                .collect(),
             opens: sources.opened_input(),
         })
     }
@@ -144,6 +151,7 @@ impl<'a> Builder<'a> {
         let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable);
         if script.is_some() {
             language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
+            language.crash = self.languages.all().flat_map(|known| known.crash.clone()).collect();
             language.uncaught = self.languages.all().flat_map(|known| known.uncaught.clone()).collect();
             language.environment.extend(
                 self.languages
@@ -173,6 +181,7 @@ impl<'a> Builder<'a> {
             None => {}
         }
         let toolchain = self.toolchains.find(&language)?;
+        drivers::adapt(&mut language, &sources.driver, &toolchain)?;
         Ok((language, toolchain))
     }
 
@@ -216,7 +225,7 @@ impl<'a> Builder<'a> {
             draft.take(&outcome, |name| !name.as_os_str().as_encoded_bytes().starts_with(b"."))?;
         }
         draft.notes.headers = self.outside.headers(headers);
-        if language.family == Family::Java {
+        if language.family == Family::Java && sources.kind == ProgramKind::Standalone {
             match main_class(sources, &draft)? {
                 Ok(class) => draft.notes.main_class = Some(class),
                 Err(complaint) => return Ok(Draft::of_error(self.cache, complaint, draft.notes.headers)?),

@@ -11,6 +11,14 @@ pub fn declared_types(source: &str) -> Vec<(&str, Definition)> {
     types
 }
 
+/// Their names, each after its package's.
+pub fn qualified_types(source: &str) -> Vec<String> {
+    let words = Source::parse(Some(Grammar::Java), source).words();
+    let package = words.strip_prefix(&["package"]).and_then(|rest| rest.split(|word| *word == ";").next());
+    let prefix = package.map(|words| words.concat() + ".").unwrap_or_default();
+    declared_types(source).into_iter().map(|(name, _)| format!("{prefix}{name}")).collect()
+}
+
 /// The class to run, out of compiled classes and their files. `preferred` names break a tie.
 pub fn main_class(classes: &[(PathBuf, Vec<u8>)], preferred: &[&str]) -> Result<String, String> {
     let starting = classes.iter().filter(|(_, bytes)| has_main(bytes));

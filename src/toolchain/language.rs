@@ -34,6 +34,7 @@ pub struct LanguageTable {
     extra_memory: Option<String>,
     out_of_memory: Option<Vec<String>>,
     uncaught: Option<Vec<String>>,
+    crash: Option<Vec<String>>,
     install: Option<String>,
     /// This one belongs to the problems.
     pub time_factor: Option<f64>,
@@ -62,6 +63,8 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// What its runtime prints of an exception that ends a thread but leaves the exit status 0.
     pub uncaught: Vec<String>,
+    /// What its runtime prints when an exception or a panic ends it, which is a crash whatever status is wanted.
+    pub crash: Vec<String>,
     pub install: String,
 }
 
@@ -82,6 +85,7 @@ impl Language {
             extra_memory: Size(0),
             out_of_memory: Vec::new(),
             uncaught: Vec::new(),
+            crash: Vec::new(),
             install: "it".into(),
         }
     }
@@ -105,6 +109,7 @@ impl Language {
         set(&mut self.extra_memory, row.extra_memory.map(|size| size.parse().map_err(Error::new)).transpose()?);
         set(&mut self.out_of_memory, row.out_of_memory);
         set(&mut self.uncaught, row.uncaught);
+        set(&mut self.crash, row.crash);
         set(&mut self.install, row.install);
 
         if self.run.is_empty() || (self.extensions.is_empty() && self.family != Family::Executable) {

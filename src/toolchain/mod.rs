@@ -3,6 +3,7 @@
 mod build;
 mod command;
 mod compiler;
+mod drivers;
 mod entry;
 mod error;
 mod executable;
@@ -17,10 +18,13 @@ mod prelude;
 mod probe;
 mod runnable;
 mod sources;
+mod suite;
 
 pub use build::Builder;
+pub use drivers::TestFramework;
 pub use error::BuildError;
 pub use language::{Language, LanguageTable, Languages};
 pub use probe::Toolchains;
 pub use runnable::Runnable;
 pub use sources::Sources;
+pub use suite::{REPORT, select_test};

@@ -28,6 +28,8 @@ pub struct Runnable {
     pub out_of_memory: Vec<String>,
     /// What its runtime prints of an exception that ends a thread but leaves the exit status 0.
     pub uncaught: Vec<String>,
+    /// What its runtime prints when an exception or a panic ends it.
+    pub crash: Vec<String>,
     /// The names of its files, without their folders.
     pub file_names: Vec<String>,
     /// A file such as `input.txt` that its sources always open.
@@ -38,7 +40,7 @@ impl Runnable {
     /// The user's own shell command, with the user's environment, in the current folder.
     pub fn command(line: &str) -> Self {
         let launch = Launch {
-            command: ["/bin/sh", "-c", line].map(OsString::from).into(),
+            command: ["/bin/sh", "-c", line, "sh"].map(OsString::from).into(),
             environment: std::env::vars_os().collect(),
             in_place: Some(crate::files::paths::absolute(Path::new("."))),
             ..Launch::default()
@@ -53,6 +55,7 @@ impl Runnable {
             toolchain_hash: identity,
             outside_hash: identity,
             uncaught: Vec::new(),
+            crash: Vec::new(),
             processes: 64,
             extra_memory: Size(0),
             out_of_memory: Vec::new(),

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::app::workspace::Workspace;
 use crate::files::cache::Cache;
 use crate::files::text;
-use crate::model::{Content, Digest, Include, Problem, Program, Submission, ValidatorKind};
+use crate::model::{Assembly, Content, Digest, Problem, Program, Submission, ValidatorKind};
 use crate::prepare::PreparedCase;
 use crate::toolchain::Sources;
 
@@ -21,24 +21,24 @@ pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submissi
         .chain([describe(languages)])
         .collect();
 
-    let source = |program: &Program, includes: &[Include]| {
-        Sources::gather(program, includes, languages).ok().map(|sources| sources.digest())
+    let source = |program: &Program, assembly: &Assembly| {
+        Sources::gather(program, assembly, languages).ok().map(|sources| sources.digest())
     };
     let mut contents: Vec<Option<Digest>> = Vec::new();
     for submission in submissions {
         contents
-            .extend(submission.work.program().map(|program| source(program, &problems[submission.problem].includes)));
+            .extend(submission.work.program().map(|program| source(program, &problems[submission.problem].assembly)));
     }
     for index in submissions.iter().map(|submission| submission.problem).collect::<BTreeSet<_>>() {
         let problem = &problems[index];
         let solvers = problem.solvers.iter().map(|solver| &solver.program).chain(&problem.reference);
-        contents.extend(solvers.map(|program| source(program, &problem.includes)));
+        contents.extend(solvers.map(|program| source(program, &problem.assembly)));
         let mut generators: Vec<&Program> = problem
             .cases_to_prepare()
             .filter_map(|case| Some(&case.particulars().recipe.as_ref()?.generator))
             .collect();
         generators.dedup();
-        contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &[])));
+        contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &Assembly::default())));
         contents.extend(grammars(problem).map(content));
         let fingerprint = |case| PreparedCase::survey(problem, case).fingerprint(problem, case, None).key();
         contents.extend(problem.cases_to_prepare().map(fingerprint).map(Some));

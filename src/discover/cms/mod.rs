@@ -99,7 +99,7 @@ fn add_solutions(source: &ProblemFolder<'_>, name: Option<String>, problem: &mut
         let Ok(language) = source.languages.get(&id) else { continue };
         let is_header =
             |file: &&PathBuf| file.parent() == Some(&folder) && language.uses(file) && !language.is_source(file);
-        problem.includes.push(Include {
+        problem.assembly.includes.push(Include {
             files: source.files.iter().filter(is_header).chain([&grader]).map(|file| NamedFile::plain(file)).collect(),
             languages: vec![id],
             submission_stem: Some(name.clone().unwrap_or_else(|| paths::file_name(&paths::absolute(source.folder)))),

@@ -43,7 +43,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
 
     problem.set_interactor(checkers::interactor(&manifest, &init["interactive"])?)?;
     if init["unbuffered"] == true {
-        problem.includes.push(Include { unbuffered: true, ..Include::default() });
+        problem.assembly.includes.push(Include { unbuffered: true, ..Include::default() });
     }
     manifest.states(problem, &["compare", "points", "output_limit"]);
     if !problem.origin.settings.contains_key("time_limit") && !source.folder.join("problem.toml").is_file() {

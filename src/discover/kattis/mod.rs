@@ -56,7 +56,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
     }
     (problem.contents.inputs, problem.contents.answers) = (Content::Bytes, Content::Bytes);
     programs::tools(&package, problem, source.warnings)?;
-    problem.includes = programs::includes(&package);
+    problem.assembly.includes = programs::includes(&package);
 
     let data = Data::read(&package, source.warnings)?;
     data.add_cases(&package, problem)?;

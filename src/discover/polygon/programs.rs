@@ -108,7 +108,7 @@ impl<'a> Programs<'a> {
                 include.files.push(file.clone());
             }
         }
-        problem.includes = includes.into_values().collect();
+        problem.assembly.includes = includes.into_values().collect();
         Ok(())
     }
 

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use encoding_rs::Encoding;
 use serde::{Deserialize, Deserializer, de};
 
+use crate::model::WantedStatus;
+
 /// A value with a unit. A bare number gets the same advice as any other slip.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Written<T>(pub T);
@@ -16,7 +18,7 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Written<T> {
     }
 }
 
-fn word(value: &toml::Value) -> String {
+pub(super) fn word(value: &toml::Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
@@ -79,5 +81,39 @@ impl FromStr for Charset {
         known.map(Self).ok_or_else(|| {
             format!("`{name}` is not an encoding; write one such as \"gbk\", \"cp949\", \"cp1251\" or \"shift_jis\"")
         })
+    }
+}
+
+/// The words of a command line, in which a number needs no quotes.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) struct Arguments(pub Vec<String>);
+
+impl TryFrom<toml::Value> for Arguments {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let is_word = |item: &toml::Value| item.is_integer() || item.as_str().is_some_and(|text| !text.contains('\0'));
+        let items = value.as_array().filter(|items| items.iter().all(is_word));
+        items
+            .map(|items| Self(items.iter().map(word).collect()))
+            .ok_or("expected a list with one text for each word, as in [\"-n\", \"3\"]")
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(super) struct Status(pub WantedStatus);
+
+impl TryFrom<toml::Value> for Status {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match (word(&value).as_str(), word(&value).parse()) {
+            ("any", _) => Ok(Self(WantedStatus::Any)),
+            (_, Ok(0)) => Ok(Self(WantedStatus::Success)),
+            (_, Ok(status)) => Ok(Self(WantedStatus::Failure(status))),
+            (_, Err(_)) => Err("`status` is a number from 0 to 255, or \"any\""),
+        }
     }
 }

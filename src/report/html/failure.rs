@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::compare::window::{self, Row};
-use crate::model::{CaseResult, Diff, Size};
+use crate::model::{CaseFacts, CaseResult, Diff, Size, listed};
 
 #[derive(Template)]
 #[template(path = "failure.html")]
@@ -11,6 +11,8 @@ pub struct Failure<'a> {
     case: &'a CaseResult,
     input: &'a str,
     input_size: Size,
+    arguments: String,
+    files: String,
     pairs: Vec<Pair>,
 }
 
@@ -31,8 +33,15 @@ impl<'a> Failure<'a> {
             case,
             input,
             input_size: Size(input_bytes),
+            arguments: String::new(),
+            files: String::new(),
             pairs: case.diff.as_deref().map(side_by_side).unwrap_or_default(),
         }
+    }
+
+    pub fn of_case(case: &'a CaseResult, facts: &'a CaseFacts) -> Self {
+        let (arguments, files) = (facts.command_line(), listed(&facts.files, 20));
+        Self { arguments, files, ..Self::new(case, &facts.input_preview, facts.input_bytes) }
     }
 
     /// What the program wrote or was told, each under its title.

@@ -138,7 +138,7 @@ impl<'a> Case<'a> {
     fn new(case: &'a CaseResult, facts: Option<&'a CaseFacts>, number: usize, reader: Reader) -> Self {
         let ran = !matches!(case.verdict, Verdict::Skip | Verdict::Je);
         let hidden = Self {
-            name: format!("hidden case {number}"),
+            name: facts.map_or_else(|| format!("hidden case {number}"), |facts| facts.title_for_students(number)),
             verdict: case.verdict,
             time: ran.then_some(case.cpu_ms),
             reference: None,
@@ -146,12 +146,14 @@ impl<'a> Case<'a> {
             failure: None,
         };
         let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else { return hidden };
-        let explained = case.verdict.is_failure() || (case.verdict == Verdict::Je && reader == Reader::Teacher);
+        let explained = case.verdict.is_failure()
+            || case.verdict == Verdict::Ce
+            || (case.verdict == Verdict::Je && reader == Reader::Teacher);
         Self {
-            name: case.name.to_string(),
+            name: facts.title(),
             reference: case.reference_cpu_ms,
             memory: ran.then(|| Size::from_kib(case.memory_kib)),
-            failure: explained.then(|| Failure::new(case, &facts.input_preview, facts.input_bytes)),
+            failure: explained.then(|| Failure::of_case(case, facts)),
             ..hidden
         }
     }

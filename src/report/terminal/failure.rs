@@ -8,7 +8,8 @@ use super::figures::Detail;
 use crate::compare::window;
 use crate::files::{archive, text};
 use crate::model::{
-    CaseResult, Command, Counterexample, Diff, Results, Size, Start, SubmissionResult, Verdict, counted, listed,
+    CaseFacts, CaseResult, Command, Counterexample, Diff, Results, Size, Start, SubmissionResult, Verdict, counted,
+    listed,
 };
 use crate::report::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, PLAIN, paint};
 
@@ -42,7 +43,9 @@ pub fn write(
         } else {
             String::new()
         };
-        writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, &case.name))?;
+        let facts = results.problem(&submission.problem).and_then(|problem| problem.case(&case.name));
+        let title = facts.map_or_else(|| case.name.to_string(), CaseFacts::title);
+        writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, title))?;
         write_case(results, submission, case, out)?;
     }
     submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
@@ -80,6 +83,8 @@ pub fn write_case(
         if facts.input_preview.ends_with('…') || facts.input_preview.lines().count() > INPUT_LINES {
             lines.push(paint(DIM, format!("({} in all)", Size(facts.input_bytes))));
         }
+        section("args", clipped(&facts.command_line(), 1), out)?;
+        section("files", clipped(&listed(&facts.files, 8), 1), out)?;
         section("input", lines, out)?;
     }
     write_evidence(case, out)?;

@@ -107,7 +107,10 @@ pub fn write(problems: &[Problem], unpacker: &Unpacker, detail: Detail, out: &mu
             ]);
         }
         for case in problem.cases.iter().filter(|_| detail == Detail::All) {
-            let notes = [case.public.then_some("public"), case.answer.is_none().then_some("no stored answer")];
+            let notes = [
+                case.public.then_some("public"),
+                (case.answer.is_none() && case.suite().is_none()).then_some("no stored answer"),
+            ];
             table.row([
                 Cell::new("case"),
                 Cell::new(&case.name),
@@ -115,7 +118,7 @@ pub fn write(problems: &[Problem], unpacker: &Unpacker, detail: Detail, out: &mu
             ]);
         }
         table.write(out, "  ")?;
-        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none()).count();
+        let unanswered = problem.cases.iter().filter(|case| case.answer.is_none() && case.suite().is_none()).count();
         let unanswered = if unanswered > 0 { format!(" ({unanswered} with no stored answer)") } else { String::new() };
         let names = listed(problem.cases.iter().map(|case| &case.name), 12);
         writeln!(out, "  {}{unanswered}: {}\n", counted(problem.cases.len(), "case"), paint(DIM, names))?;

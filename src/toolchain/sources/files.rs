@@ -5,13 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::files::{paths, text};
-use crate::model::{Digest, IoContext, NamedFile, Program, Size, SourceFile, with_constants};
+use crate::model::{Digest, IoContext, NamedFile, Program, ProgramKind, Size, SourceFile, with_constants};
+use crate::toolchain::drivers::Installed;
 use crate::toolchain::family::Family;
 use crate::toolchain::{BuildError, Language};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
 pub(super) const RUN_SCRIPT: &str = "run";
+
+/// Holds ojgrade's own files among the program's.
+pub const DRIVER_FOLDER: &str = ".ojgrade";
 
 pub struct Sources<'a> {
     pub language: &'a Language,
@@ -24,6 +28,8 @@ pub struct Sources<'a> {
     pub origins: Vec<SourceFile>,
     pub defines: Vec<String>,
     pub unbuffered: bool,
+    pub kind: ProgramKind,
+    pub(in crate::toolchain) driver: Installed,
 }
 
 impl<'a> Sources<'a> {
@@ -31,7 +37,17 @@ impl<'a> Sources<'a> {
     pub(in crate::toolchain) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
         let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
         let (files, (entry, origins, defines, unbuffered)) = ([(main.clone(), text.into())].into(), Default::default());
-        Some(Self { language, files, main, entry, origins, defines, unbuffered })
+        Some(Self {
+            language,
+            files,
+            main,
+            entry,
+            origins,
+            defines,
+            unbuffered,
+            kind: ProgramKind::Standalone,
+            driver: Installed::default(),
+        })
     }
 
     /// Kattis's way to give any program: a `run` script, perhaps made by a `build` script.
@@ -53,7 +69,11 @@ impl<'a> Sources<'a> {
             .files
             .keys()
             .filter(|name| **name == self.main || (self.language.is_source(name) && !included.contains(name)));
-        names.map(PathBuf::as_path).collect()
+        // A driver that is a script needs no check.
+        names
+            .filter(|name| self.language.family == Family::Java || !name.starts_with(DRIVER_FOLDER))
+            .map(PathBuf::as_path)
+            .collect()
     }
 
     pub fn text(&self, name: &Path) -> std::borrow::Cow<'_, str> {

@@ -7,17 +7,17 @@ use std::path::PathBuf;
 use super::Sources;
 use super::language::{language_of, unknown_language};
 use crate::files::{paths, walk};
-use crate::model::{Error, Include, IoContext, NamedFile, Neighbours, Program};
+use crate::model::{Assembly, Error, Include, IoContext, NamedFile, Neighbours, Program};
 use crate::syntax::Definition;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Languages, java};
+use crate::toolchain::{BuildError, Languages, drivers, java};
 
 const UNBUFFERED_C: &str =
     "#include <stdio.h>\n__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
 
 impl<'a> Sources<'a> {
-    /// `includes` are the problem's graders and headers, for a program that solves it.
-    pub fn gather(program: &Program, includes: &[Include], languages: &'a Languages) -> Result<Self, BuildError> {
+    /// `assembly` is that of the problem which the program solves.
+    pub fn gather(program: &Program, assembly: &Assembly, languages: &'a Languages) -> Result<Self, BuildError> {
         let is_folder = fs::metadata(&program.path).cannot("read it", &program.path)?.is_dir();
         let given = NamedFile {
             name: program.name.clone().unwrap_or_else(|| NamedFile::plain(&program.path).name),
@@ -38,6 +38,8 @@ impl<'a> Sources<'a> {
             origins: Vec::new(),
             defines: program.defines.clone(),
             unbuffered: program.unbuffered,
+            kind: assembly.kind,
+            driver: Default::default(),
         };
         for file in
             own.iter().filter(|file| !is_folder || language.uses(&file.name) || language.family == Family::Executable)
@@ -53,15 +55,20 @@ impl<'a> Sources<'a> {
         for file in &program.extra_files {
             sources.add(file, program)?;
         }
+        let includes = &assembly.includes;
         let own = includes.iter().filter(|include| include.languages.contains(&language.id));
         let general = includes.iter().filter(|include| include.languages.is_empty() && own.clone().next().is_none());
         own.clone().chain(general).try_for_each(|include| sources.include(include))?;
+        for file in &assembly.provided {
+            sources.add(file, &Program::default())?;
+        }
         sources.origins.truncate(own_files);
         sources.settle_names();
         if let Some(ending) = language.extensions.first().filter(|_| sources.unbuffered && language.family == Family::C)
         {
             sources.files.insert(format!("ojgrade_unbuffered.{ending}").into(), UNBUFFERED_C.into());
         }
+        sources.driver = drivers::install(&mut sources, assembly)?;
         Ok(sources)
     }
 

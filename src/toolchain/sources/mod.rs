@@ -1,6 +1,6 @@
 //! From a path to the files of one program.
 
-mod files;
+pub(super) mod files;
 mod gather;
 mod headers;
 mod language;

@@ -1,0 +1,198 @@
+//! Lays one layer of settings over a problem.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::cases::Layers;
+use super::keys::{Compare, Mode, Overrides, Settings};
+use super::values::{Amount, Charset, Written};
+use crate::discover::tools::{self, ProtocolName};
+use crate::files::paths;
+use crate::model::{
+    Checking, Comparison, Content, Error, LetterCase, Numbers, Order, Origin, Problem, Program, Result, Spacing,
+    Tolerance, Validator, ValidatorKind,
+};
+use crate::toolchain::Languages;
+
+impl Overrides {
+    pub fn apply(&self, problem: &mut Problem) {
+        let compare = Compare { tolerance: self.tolerance, ..Compare::default() };
+        let (time_limit, memory_limit) = (self.time_limit.map(Written), self.memory_limit.map(Written));
+        Settings { time_limit, memory_limit, compare, ..Settings::default() }.apply_plain(problem, "the command line");
+    }
+}
+
+impl Settings {
+    /// Applies all but what needs the cases, which [`Layers::arrange_cases`] does.
+    pub fn apply(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
+        self.apply_tools(problem)?;
+        self.apply_plain(problem, &paths::file_name(self.file.path()));
+        if let Some(path) = self.path("reference", &self.reference)? {
+            problem.reference = Some(Program::at(path));
+        }
+        for (key, name) in [("input_file", &self.input_file), ("output_file", &self.output_file)] {
+            if name.as_ref().is_some_and(|name| !paths::stays_inside(name)) {
+                return Err(Error::at(self.file.path(), format!("`{key}` is not a name inside the working folder"))
+                    .fix("use a plain name such as \"input.txt\""));
+            }
+            problem.origin.settings.extend(name.as_ref().map(|_| (key, paths::file_name(self.file.path()))));
+        }
+        let files = problem.working_files().clone();
+        problem
+            .set_working_files(self.input_file.clone().or(files.input), self.output_file.clone().or(files.output))?;
+        for (id, factor) in self.language.iter().filter_map(|(id, table)| Some((id, table.time_factor?))) {
+            languages.get(id).map_err(|error| error.within(self.file.path().display()))?;
+            if !(0.01..=1000.0).contains(&factor) {
+                return Err(Error::at(self.file.path(), format!("the `time_factor` of {id} is {factor}"))
+                    .fix("use a number from 0.01 to 1000"));
+            }
+            problem.limits.time_factors.insert(id.clone(), factor);
+            problem.origin.settings.insert("time_factor", paths::file_name(self.file.path()));
+        }
+        Ok(())
+    }
+
+    fn apply_tools(&self, problem: &mut Problem) -> Result<()> {
+        let (compare, origin) = (&self.compare, paths::file_name(self.file.path()));
+        let (protocol, arguments) =
+            (compare.protocol.unwrap_or_default(), compare.checker_args.as_deref().unwrap_or_default());
+        let tool = |path| protocol.tool(path, compare.checker_points.unwrap_or_default(), arguments);
+        if let Some(path) = self.path("interactor", &compare.interactor)? {
+            if protocol == ProtocolName::Cms {
+                return Err(Error::at(self.file.path(), "CMS communication tasks are not supported")
+                    .fix("use an interactor in the testlib or the kattis protocol"));
+            }
+            problem.set_interactor(Some(tool(path)))?;
+            problem.origin.settings.insert("interactor", origin.clone());
+        }
+        if let Some(rules) = compare.checker.as_deref().and_then(|name| tools::built_in(name, arguments)) {
+            problem.comparison = rules.map_err(|error| error.within(self.file.path().display()))?;
+            problem.tools.checking = Checking::Comparison;
+            problem.origin.settings.insert("compare", origin.clone());
+        } else if let Some(path) = self.path("checker", &compare.checker)? {
+            problem.tools.checking = Checking::by([tool(path)]);
+            problem.origin.settings.insert("checker", origin.clone());
+        } else if compare.mode.is_some() && !problem.checkers().is_empty() {
+            problem.tools.checking = Checking::Usual;
+        }
+        let grammar = self.path("grammar", &self.grammar)?.map(|path| Validator {
+            name: paths::file_name(&path),
+            kind: ValidatorKind::Grammar(path, BTreeMap::new()),
+        });
+        let program = |path: PathBuf| Validator {
+            name: paths::file_name(&path),
+            kind: ValidatorKind::EitherStatus(tools::with_testlib(path)),
+        };
+        for validator in grammar.into_iter().chain(self.path("validator", &self.validator)?.map(program)) {
+            problem.tools.validators.push(validator);
+            problem.origin.settings.insert("validator", origin.clone());
+        }
+        if let Some(path) = self.path("generator", &self.generator)? {
+            problem.tools.generator = Some(tools::with_testlib(path));
+            problem.origin.settings.insert("generator", origin);
+        }
+        Ok(())
+    }
+
+    /// A path that has to exist.
+    pub(super) fn path(&self, key: &str, value: &Option<PathBuf>) -> Result<Option<PathBuf>> {
+        let path = value.as_ref().map(|value| self.file.existing(key, value));
+        path.transpose().map_err(|error| error.within(self.file.path().display()))
+    }
+
+    fn apply_plain(&self, problem: &mut Problem, origin: &str) {
+        let Problem { origin: Origin { settings: origins, .. }, limits, comparison, .. } = problem;
+        macro_rules! set {
+            ($key:literal, $field:expr, $value:expr) => {
+                if let Some(value) = $value {
+                    $field = value;
+                    origins.insert($key, origin.to_owned());
+                }
+            };
+        }
+        set!("title", problem.names.title, self.title.clone().map(Some));
+        set!("aliases", problem.names.aliases, self.aliases.clone().map(|words| words.0));
+        set!("time_limit", limits.time, self.time_limit.map(|time| time.0));
+        set!("memory_limit", limits.memory, self.memory_limit.map(|size| size.0));
+        set!("output_limit", limits.output, self.output_limit.map(|size| Some(size.0)));
+        set!("processes", limits.processes, self.processes.map(|count| Some(count.get())));
+        set!("max_timeouts", limits.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
+
+        let compare = &self.compare;
+        let (spacing, order) = compare.mode.map(Mode::rules).unzip();
+        set!("compare", comparison.spacing, spacing);
+        set!("compare", comparison.order, order);
+        set!(
+            "compare",
+            comparison.case,
+            compare.ignore_case.map(|ignore| if ignore { LetterCase::Ignored } else { LetterCase::Matters })
+        );
+        let bound = |own: Option<Amount>| own.or(compare.tolerance).map(Amount::get);
+        let (absolute, relative) = (bound(compare.abs_tolerance), bound(compare.rel_tolerance));
+        let numbers = comparison.tolerance.map_or(Numbers::ExactIntegers, |tolerance| tolerance.numbers);
+        set!(
+            "compare",
+            comparison.tolerance,
+            absolute.or(relative).map(|_| Some(Tolerance { absolute, relative, numbers }))
+        );
+
+        if compare.mode.is_some() || compare.ignore_case.is_some() || absolute.or(relative).is_some() {
+            // What the user says outranks what a package says of single cases.
+            for own in problem.cases.iter_mut().filter_map(|case| case.particulars.as_mut()) {
+                own.comparison = own.comparison.filter(|_| compare.mode.is_none()).map(|own| Comparison {
+                    case: if compare.ignore_case.is_some() { comparison.case } else { own.case },
+                    tolerance: if absolute.or(relative).is_some() { comparison.tolerance } else { own.tolerance },
+                    ..own
+                });
+            }
+        }
+
+        if self.binary == Some(true) && !origins.contains_key("compare") {
+            comparison.spacing = Spacing::Exact;
+        }
+        let content = |binary| if binary { Content::Bytes } else { Content::Text };
+        set!("binary", problem.contents.inputs, self.binary.map(content));
+        if self.binary.is_some() || spacing.is_some() {
+            let binary = origins.contains_key("binary") && problem.contents.inputs == Content::Bytes;
+            let untouched = content(binary || comparison.spacing == Spacing::Exact);
+            (problem.contents.inputs, problem.contents.answers) = (untouched, untouched);
+            comparison.binary = untouched == Content::Bytes;
+        }
+    }
+}
+
+impl Mode {
+    fn rules(self) -> (Spacing, Order) {
+        match self {
+            Self::Tokens => (Spacing::Tokens, Order::Matters),
+            Self::Lines => (Spacing::Lines, Order::Matters),
+            Self::Exact => (Spacing::Exact, Order::Matters),
+            Self::Unordered => (Spacing::Tokens, Order::AnyOfLines),
+            Self::UnorderedTokens => (Spacing::Tokens, Order::AnyOfTokens),
+        }
+    }
+}
+
+/// Reads the problem's text in the encoding that the nearest of `layers` states.
+pub fn apply_encoding(problem: &mut Problem, layers: Layers<'_>) {
+    let Some((layer, Written(Charset(encoding)))) =
+        layers.iter().rev().find_map(|layer| Some((layer, layer.encoding?)))
+    else {
+        return;
+    };
+    for content in [&mut problem.contents.inputs, &mut problem.contents.answers] {
+        if *content == Content::Text {
+            *content = Content::Encoded(encoding);
+        }
+    }
+    problem.origin.settings.insert("encoding", paths::file_name(layer.file.path()));
+}
+
+/// Refuses settings that contradict each other.
+pub fn check(problem: &Problem) -> Result<()> {
+    if problem.comparison.order != Order::Matters && problem.comparison.tolerance.is_some() {
+        return Err(Error::at(&problem.origin.folder, "an unordered comparison cannot have a tolerance")
+            .fix("drop one of the two, or use a checker"));
+    }
+    Ok(())
+}

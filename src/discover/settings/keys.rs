@@ -1,0 +1,112 @@
+//! The keys of problem.toml, and the flags that override them.
+
+use std::collections::BTreeMap;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::case_tables::CaseTable;
+use super::file::SettingsFile;
+use super::suite_tables::SuiteTable;
+use super::values::{Amount, Arguments, Charset, Status, Words, Written};
+use crate::discover::scoring::GroupTable;
+use crate::discover::tools::ProtocolName;
+use crate::files::{paths, settings};
+use crate::model::{LanguageId, PointScale, Result, Size, TimeLimit};
+
+/// One layer of settings: a problem.toml, or the `[defaults]` of ojgrade.toml.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub(super) title: Option<String>,
+    pub(super) aliases: Option<Words>,
+    pub(super) time_limit: Option<Written<TimeLimit>>,
+    pub(super) memory_limit: Option<Written<Size>>,
+    pub(super) output_limit: Option<Written<Size>>,
+    pub(super) processes: Option<NonZeroU32>,
+    pub(super) max_timeouts: Option<NonZeroUsize>,
+    pub(super) points: Option<Amount>,
+    pub(super) public: Option<Words>,
+    pub(super) binary: Option<bool>,
+    pub(super) encoding: Option<Written<Charset>>,
+    pub(super) reference: Option<PathBuf>,
+    pub(super) input_file: Option<PathBuf>,
+    pub(super) output_file: Option<PathBuf>,
+    pub(super) grammar: Option<PathBuf>,
+    pub(super) validator: Option<PathBuf>,
+    pub(super) generator: Option<PathBuf>,
+    pub(super) args: Option<Arguments>,
+    pub(super) status: Option<Status>,
+    pub(super) call: Option<bool>,
+    pub(super) setup: Option<PathBuf>,
+    #[serde(default)]
+    pub(super) case: Vec<CaseTable>,
+    #[serde(default)]
+    pub(super) suite: Vec<SuiteTable>,
+    #[serde(default)]
+    pub(super) compare: Compare,
+    pub(super) group: Option<Vec<GroupTable>>,
+    #[serde(default)]
+    pub language: BTreeMap<LanguageId, PerLanguage>,
+    /// Paths are relative to this file.
+    #[serde(skip)]
+    pub file: SettingsFile,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Compare {
+    pub(super) mode: Option<Mode>,
+    pub(super) ignore_case: Option<bool>,
+    pub(super) tolerance: Option<Amount>,
+    pub(super) abs_tolerance: Option<Amount>,
+    pub(super) rel_tolerance: Option<Amount>,
+    pub(super) checker: Option<PathBuf>,
+    pub(super) interactor: Option<PathBuf>,
+    pub(super) protocol: Option<ProtocolName>,
+    pub(super) checker_args: Option<Vec<String>>,
+    pub(super) checker_points: Option<PointScale>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Mode {
+    Tokens,
+    Lines,
+    Exact,
+    Unordered,
+    UnorderedTokens,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PerLanguage {
+    pub time_factor: Option<f64>,
+}
+
+/// What the command line says about every problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub time_limit: Option<TimeLimit>,
+    pub memory_limit: Option<Size>,
+    pub tolerance: Option<Amount>,
+    pub public: Vec<String>,
+}
+
+impl Settings {
+    pub fn of_problem(folder: &Path) -> Result<Self> {
+        let file = folder.join("problem.toml");
+        if file.symlink_metadata().is_err() {
+            return Ok(Self::default());
+        }
+        Ok(Self { file: SettingsFile(file.clone()), ..settings::read_toml(&file)? })
+    }
+
+    /// The files and folders that go with the cases, and so are neither cases nor solvers. The paths are absolute.
+    pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let of_tables =
+            self.case.iter().flat_map(CaseTable::paths).chain(self.suite.iter().flat_map(|suite| &suite.files));
+        of_tables.chain(&self.setup).map(|path| paths::absolute(&self.file.resolve(path)))
+    }
+}

@@ -1,0 +1,89 @@
+//! `[[suite]]`: unit tests, each of which is a case.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::case_tables::CaseTable;
+use super::file::SettingsFile;
+use super::values::{Amount, Arguments};
+use crate::discover::suites;
+use crate::model::{Error, Framework, Listing, Points, Problem, Result, Suite, TestName};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SuiteTable {
+    pub name: String,
+    framework: Option<FrameworkName>,
+    command: Option<Arguments>,
+    build: Option<Arguments>,
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+    points: Option<Amount>,
+    #[serde(default)]
+    public: bool,
+    /// In place of those that it has on the reference.
+    tests: Option<Vec<TestName>>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FrameworkName {
+    #[serde(alias = "unittest")]
+    Pytest,
+    Junit,
+}
+
+impl SuiteTable {
+    pub fn declare(&self, problem: &mut Problem, cases: &[&CaseTable], file: &SettingsFile) -> Result<()> {
+        let mut declare = || {
+            let notes = cases.iter().filter(|case| case.is_of_suite(&self.name)).map(|case| case.note());
+            let suite = Suite { notes: notes.collect::<Result<_>>()?, ..self.suite(problem, file)? };
+            suites::add(problem, suite, self.public, self.tests.clone())
+        };
+        declare().map_err(|error| error.within(format!("{}: [[suite]] `{}`", file.path().display(), self.name)))
+    }
+
+    fn suite(&self, problem: &Problem, file: &SettingsFile) -> Result<Suite> {
+        let name = self.name.trim_matches('/');
+        let is_taken = problem.cases.iter().any(|case| case.name.starts_with(&format!("{name}/")));
+        if name.is_empty() || is_taken {
+            return Err(Error::new("its name is empty, or that of another suite or a folder of cases")
+                .fix("choose another `name`"));
+        }
+        let framework = match (self.framework, &self.command, &self.build) {
+            (Some(FrameworkName::Pytest), None, None) => Framework::Pytest,
+            (Some(FrameworkName::Junit), None, None) => Framework::Junit,
+            (None, Some(run), build) if run.0.iter().any(|word| word.contains("{report}")) => {
+                Framework::Command { build: build.clone().map(|build| build.0), run: run.0.clone() }
+            }
+            (None, Some(_), _) => {
+                return Err(
+                    Error::new("`command` has no {report}").fix("tell the command to write its JUnit XML to {report}")
+                );
+            }
+            (Some(_), None, Some(_)) => return Err(Error::new("`build` goes only with `command`").fix("remove it")),
+            _ => {
+                let fix =
+                    "set `framework` to \"pytest\" or \"junit\", or give a `command` that writes JUnit XML to {report}";
+                return Err(Error::new("it needs either `framework` or `command`").fix(fix));
+            }
+        };
+        let files = file.placed("files", &self.files)?;
+        let ending = match framework {
+            Framework::Pytest => Some("py"),
+            Framework::Junit => Some("java"),
+            Framework::Command { .. } => None,
+        };
+        if let Some(ending) =
+            ending.filter(|ending| !files.iter().any(|file| file.name.extension().is_some_and(|own| own == *ending)))
+        {
+            return Err(Error::new(format!("`files` has no .{ending} file")).fix("list the files that hold its tests"));
+        }
+        if self.tests.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::new("`tests` is empty").fix("remove it, and the reference will tell the tests"));
+        }
+        let points = self.points.map(|points| Points(points.get()));
+        Ok(Suite { name: name.to_owned(), framework, files, points, listing: Listing::Pending, notes: Vec::new() })
+    }
+}
