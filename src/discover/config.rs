@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
-use crate::model::{LanguageId, Result};
-use crate::toolchain::{LanguageTable, Languages};
+use crate::model::{LanguageId, LanguageTable, Result};
+use crate::toolchain::Languages;
 
 const NAME: &str = "ojgrade.toml";
 
@@ -53,10 +53,11 @@ impl Config {
         let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
         defaults.file = SettingsFile(path.clone().unwrap_or_default());
-        for (id, row) in file.language {
+        for (id, mut row) in file.language {
             let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
             *factor = factor.or(row.time_factor);
-            languages.change(&id, row).map_err(|error| error.within(defaults.file.path().display()))?;
+            let changed = defaults.file.resolve_flags(&mut row).and_then(|()| languages.change(&id, row));
+            changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
         Ok(Self { file: path, defaults, languages, overrides: file.r#override })
     }

@@ -145,6 +145,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
         solvers::find(&mut problem, beside, search)?;
     }
+    settings::narrow_headers(&mut problem)?;
     Ok(problem)
 }
 

@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
 
     /// The language as it applies to these sources: a script is run by its interpreter.
     fn toolchain_for(&self, sources: &Sources<'_>) -> Result<(Language, Arc<Toolchain>), BuildError> {
-        let mut language = sources.language.clone();
+        let mut language = Language::clone(&sources.language);
         if sources.is_scripted() {
             // The shell runs a script that has no #! line, and executes anything else.
             let through_shell =
@@ -251,15 +251,27 @@ impl<'a> Builder<'a> {
                 language.id,
                 compiler::complaint(&outcome, toolchain)?
             );
-            Err(Error::new(cause)
-                .fix(format!("check [language.{}] in ojgrade.toml, or install {}", language.id, language.install)))
+            Err(Error::new(cause).fix(format!(
+                "check [language.{}] and its `flags` in problem.toml and ojgrade.toml, or install {}",
+                language.id, language.install
+            )))
         })
     }
 }
 
 /// Results files hold this, so what goes into it has to stay the same.
 fn toolchain_hash(language: &Language, toolchain: &Toolchain) -> Digest {
-    Digest::of_value(&(&language.build, &language.run, &language.environment, toolchain.identity))
+    // The files that flags name count by their content, wherever the workspace lies.
+    let placeless = |word: &String| {
+        let is_named = |path: &PathBuf| word.find('/').is_some_and(|start| path.starts_with(&word[start..]));
+        if language.headers.iter().chain(&language.libraries).any(is_named) {
+            paths::file_name(Path::new(word))
+        } else {
+            word.clone()
+        }
+    };
+    let build: Vec<String> = language.build.iter().map(placeless).collect();
+    Digest::of_value(&(build, &language.run, &language.environment, toolchain.identity))
 }
 
 /// The class to run, or what is wrong with the program that there is none.

@@ -55,6 +55,7 @@ pub fn launch(language: &Language, toolchain: &Toolchain, command: Vec<String>) 
     ]
     .into();
     let mut folders: Vec<_> = toolchain.folders().cloned().chain(language.paths.iter().map(PathBuf::from)).collect();
+    folders.extend(language.headers.iter().chain(&language.libraries).cloned());
     // A run has a home folder of its own, so Python has to be told where the user's packages are.
     for (base, site) in
         toolchain.tools.values().filter_map(|tool| tool.user_site.as_ref()).filter(|(_, site)| site.is_dir())

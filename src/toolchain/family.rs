@@ -2,25 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use crate::files::paths;
 use crate::files::text::pattern;
+pub use crate::model::Family;
 use crate::syntax::{Grammar, Import, has_main, imports};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Family {
-    C,
-    Rust,
-    Java,
-    Kotlin,
-    Python,
-    Javascript,
-    Go,
-    Executable,
-    Other,
-}
 
 impl Family {
     /// The files that the source `name` may be asking for, relative to the same folder as `name`.

@@ -1,44 +1,22 @@
 //! The table of languages.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::num::NonZeroU32;
+
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::family::Family;
 use crate::files::paths;
-use crate::model::{Error, LanguageId, Result, Size, closest, listed};
+use crate::model::{Assembly, Error, LanguageId, LanguageTable, Result, Size, closest, listed};
 use crate::syntax::{Grammar, Source};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const PLACEHOLDERS: [&str; 9] =
     ["program", "folder", "main", "sources", "source", "main_class", "memory_mib", "heap_start_mib", "stack_kib"];
-
-/// A row as it is written, in the built-in table or in ojgrade.toml.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LanguageTable {
-    extensions: Option<Vec<String>>,
-    companions: Option<Vec<String>>,
-    family: Option<Family>,
-    build: Option<Vec<String>>,
-    run: Option<Vec<String>>,
-    version: Option<Vec<String>>,
-    needs: Option<Vec<String>>,
-    paths: Option<Vec<String>>,
-    environment: Option<BTreeMap<String, String>>,
-    processes: Option<NonZeroU32>,
-    extra_memory: Option<String>,
-    out_of_memory: Option<Vec<String>>,
-    uncaught: Option<Vec<String>>,
-    crash: Option<Vec<String>>,
-    install: Option<String>,
-    /// This one belongs to the problems.
-    pub time_factor: Option<f64>,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Language {
@@ -49,6 +27,13 @@ pub struct Language {
     pub(super) family: Family,
     pub build: Vec<String>,
     pub run: Vec<String>,
+    /// For the compiler or the interpreter. Each layer of settings adds to them.
+    pub flags: Vec<String>,
+    /// What `flags` lets a build see.
+    pub(super) headers: Vec<PathBuf>,
+    pub(super) libraries: Vec<PathBuf>,
+    /// The tools that only a problem names. They never run outside the sandbox, not even to tell their version.
+    pub(super) confined_tools: Vec<String>,
     /// By default the first tool with `--version`.
     pub version: Vec<String>,
     /// Other tools that the commands call.
@@ -77,6 +62,10 @@ impl Language {
             family: Family::Other,
             build: Vec::new(),
             run: Vec::new(),
+            flags: Vec::new(),
+            headers: Vec::new(),
+            libraries: Vec::new(),
+            confined_tools: Vec::new(),
             version: Vec::new(),
             needs: Vec::new(),
             paths: Vec::new(),
@@ -101,6 +90,9 @@ impl Language {
         set(&mut self.family, row.family);
         set(&mut self.build, row.build);
         set(&mut self.run, row.run);
+        self.flags.extend(row.flags.unwrap_or_default());
+        self.headers.extend(row.headers);
+        self.libraries.extend(row.libraries);
         set(&mut self.version, row.version);
         set(&mut self.needs, row.needs);
         set(&mut self.paths, row.paths);
@@ -125,6 +117,12 @@ impl Language {
             }
         }
         Ok(())
+    }
+
+    /// The first word of each command, and what those call.
+    pub(super) fn tools(&self) -> impl Iterator<Item = &String> {
+        let called = [&self.build, &self.run, &self.version].into_iter().filter_map(|command| command.first());
+        called.filter(|name| !name.contains('{')).chain(&self.needs)
     }
 
     /// The files that the source `name` may be asking for, relative to the same folder as `name`.
@@ -176,6 +174,23 @@ impl Languages {
             .map_err(|error| suggestion.filter(|_| !is_new).unwrap_or(error).within(format!("[language.{id}]")))?;
         self.0.insert(0, language);
         Ok(())
+    }
+
+    /// The table as a problem has it.
+    pub fn of_problem(&self, assembly: &Assembly) -> Result<Cow<'_, Self>> {
+        let mut languages = Cow::Borrowed(self);
+        for (id, row) in &assembly.languages {
+            let changed = languages.to_mut();
+            changed.change(id, row.clone())?;
+            self.confine_new_tools(&mut changed.0[0]);
+        }
+        Ok(languages)
+    }
+
+    /// Marks the tools of `language` that this table does not name.
+    pub(super) fn confine_new_tools(&self, language: &mut Language) {
+        let is_new = |name: &&String| !self.all().flat_map(Language::tools).any(|known| known == *name);
+        language.confined_tools = language.tools().filter(is_new).cloned().collect();
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Language> {

@@ -125,10 +125,20 @@ pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
     if name.starts_with("java") {
         folders.extend(folders.first().map(|home| linked_settings(home)).unwrap_or_default());
     }
+    packages.retain(|folder| folder.is_absolute());
+    Ok(Tool { packages, user_site, ..installed(&path, folders) })
+}
+
+/// A tool as far as it can be known without running it.
+pub fn unasked(found: &Path) -> Tool {
+    installed(found, Vec::new())
+}
+
+fn installed(path: &Path, mut folders: Vec<PathBuf>) -> Tool {
     // Only the folder is made canonical: the file's own name tells clang++ from clang, and a venv from its Python.
-    let path = paths::folder_of(&path)
+    let path = paths::folder_of(path)
         .canonicalize()
-        .map_or(path.clone(), |folder| folder.join(path.file_name().unwrap_or_default()));
+        .map_or(path.to_owned(), |folder| folder.join(path.file_name().unwrap_or_default()));
     let mut link = Some(path.clone());
     for _ in 0..8 {
         let Some(step) = link else { break };
@@ -138,8 +148,7 @@ pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
     folders.retain(|folder| folder.is_absolute() && !folder.starts_with("/etc/alternatives"));
     folders.sort();
     folders.dedup();
-    packages.retain(|folder| folder.is_absolute());
-    Ok(Tool { path, folders, packages, user_site })
+    Tool { path, folders, packages: Vec::new(), user_site: None }
 }
 
 /// The prefix of a program in a `bin` folder, else just the program.

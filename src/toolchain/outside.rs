@@ -62,6 +62,7 @@ impl<'a> Outside<'a> {
         let named = named.filter(|part| part.starts_with("/usr/")).map(Path::new);
         let packages = toolchain.tools.values().flat_map(|tool| &tool.packages).map(PathBuf::as_path);
         let roots = language.paths.iter().map(|path| (Path::new(path), usize::MAX));
+        let roots = roots.chain(language.libraries.iter().map(|path| (path.as_path(), 0)));
         let roots = roots.chain(packages.chain(named).map(|path| (path, PACKAGE_DEPTH)));
         let stamp = |(root, depth): (&Path, usize)| {
             self.folders.get(Digest::of_value(&(root.as_os_str(), depth)), || self.stamp(root, depth))

@@ -93,7 +93,7 @@ impl<'a> Preludes<'a> {
         outside: &Outside<'_>,
         runner: &mut Runner,
     ) -> Result<Option<(Outcome, BTreeSet<PathBuf>)>> {
-        let language = sources.language;
+        let language = &*sources.language;
         let mut kinds = sources.compiled().into_iter().map(|name| Kind::of(language, &sources.text(name)));
         let own_header = sources.files.contains_key(Path::new(HEADER));
         let Some(kind) = kinds.next().flatten().filter(|kind| !own_header && kinds.all(|other| other == Some(*kind)))

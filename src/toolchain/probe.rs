@@ -12,8 +12,8 @@ use super::locate::{self, Tool};
 use super::once::Once;
 use super::{BuildError, Language};
 use crate::files::cache::{Cache, Shelf};
-use crate::files::paths;
-use crate::model::{Digest, Error, Result};
+use crate::files::{paths, text};
+use crate::model::{Content, Digest, Error, Result};
 
 /// Version managers choose by these variables, and by these files below the home folder.
 const STEERING_VARIABLES: [&str; 12] = [
@@ -82,26 +82,30 @@ impl<'a> Toolchains<'a> {
     }
 
     pub(super) fn find(&self, language: &Language) -> Result<Arc<Toolchain>, BuildError> {
-        let called =
-            [&language.build, &language.run, &language.version].into_iter().filter_map(|command| command.first());
-        let names: Vec<String> = called.filter(|name| !name.contains('{')).chain(&language.needs).cloned().collect();
-        let probe = || self.probe(&names, &language.version).map(Arc::new);
+        // A relative path that a problem names is a file of the program's.
+        let is_own =
+            |name: &String| language.confined_tools.contains(name) && name.contains('/') && !name.starts_with('/');
+        let names: Vec<String> = language.tools().filter(|name| !is_own(name)).cloned().collect();
+        let probe = || self.probe(&names, language).map(Arc::new);
         let ask_twice =
             || probe().or_else(|error| if matches!(error, BuildError::Ours(_)) { probe() } else { Err(error) });
-        self.probed.get(Digest::of_value(&(&names, &language.version)), ask_twice).map_err(|error| match error {
-            BuildError::Unavailable(error) => {
-                BuildError::Unavailable(error.fix(format!("install {}", language.install)))
-            }
-            other => BuildError::Ours(other.to_error().fix("run again with a lower -j, or raise `ulimit -u`")),
-        })
+        self.probed.get(Digest::of_value(&(&names, &language.version, &language.confined_tools)), ask_twice).map_err(
+            |error| match error {
+                BuildError::Unavailable(error) => {
+                    BuildError::Unavailable(error.fix(format!("install {}", language.install)))
+                }
+                other => BuildError::Ours(other.to_error().fix("run again with a lower -j, or raise `ulimit -u`")),
+            },
+        )
     }
 
     /// The tools `names`, of which the first tells the version unless there is a command for that.
-    fn probe(&self, names: &[String], version: &[String]) -> Result<Toolchain, BuildError> {
+    fn probe(&self, names: &[String], language: &Language) -> Result<Toolchain, BuildError> {
+        let (version, confined) = (language.version.as_slice(), &language.confined_tools);
         let find =
             |name: &String| locate::on_path(name).ok_or_else(|| Error::new(format!("`{name}` is not installed")));
         let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>().map_err(BuildError::Unavailable)?;
-        let key = Cache::key(&(names, version, stamps(found.iter().cloned()), steering()));
+        let key = Cache::key(&(names, version, confined, stamps(found.iter().cloned()), steering()));
         let real_stamps = |tools: &BTreeMap<String, Tool>| stamps(tools.values().map(|tool| tool.path.clone()));
         let remembered = self.cache.load::<Toolchain>(Shelf::Toolchains, key);
         if let Some(toolchain) = remembered.filter(|toolchain| toolchain.stamps == real_stamps(&toolchain.tools)) {
@@ -111,13 +115,15 @@ impl<'a> Toolchains<'a> {
         let mut tools = BTreeMap::new();
         for (name, path) in names.iter().zip(&found) {
             if !tools.contains_key(name) {
-                tools.insert(name.clone(), locate::resolve(path)?);
+                let tool = if confined.contains(name) { locate::unasked(path) } else { locate::resolve(path)? };
+                tools.insert(name.clone(), tool);
             }
         }
         let started = std::time::Instant::now();
         let teller = version.first().or(names.first()).and_then(|name| tools.get(name));
         let told = match (teller, version) {
             (Some(tool), [_, arguments @ ..]) => locate::ask(&tool.path, arguments)?,
+            (Some(_), []) if names.first().is_some_and(|name| confined.contains(name)) => String::new(),
             (Some(tool), []) => match locate::ask(&tool.path, &["--version"]) {
                 // Not every tool knows the flag.
                 Err(BuildError::Unavailable(_)) => String::new(),
@@ -130,6 +136,9 @@ impl<'a> Toolchains<'a> {
         // A wrapper script can change what it runs without changing itself, so it is asked each time unless that is slow.
         let wrapped =
             teller.is_some_and(|tool| super::executable::is_script(&tool.path)) && started.elapsed().as_millis() < 200;
+        // What was not asked for its version is known by its content.
+        let unasked = confined.iter().filter_map(|name| text::hash_of(&tools.get(name)?.path, Content::Bytes).ok());
+        let told = unasked.fold(told, |told, hash| format!("{told}\n{hash}"));
         let toolchain = Toolchain {
             stamps: real_stamps(&tools),
             tools,

@@ -40,6 +40,8 @@ impl Settings {
         let files = problem.working_files().clone();
         problem
             .set_working_files(self.input_file.clone().or(files.input), self.output_file.clone().or(files.output))?;
+        self.apply_languages(problem, languages)?;
+        let languages = languages.of_problem(&problem.assembly)?;
         for (id, factor) in self.language.iter().filter_map(|(id, table)| Some((id, table.time_factor?))) {
             languages.get(id).map_err(|error| error.within(self.file.path().display()))?;
             if !(0.01..=1000.0).contains(&factor) {

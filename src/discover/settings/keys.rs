@@ -13,7 +13,7 @@ use super::values::{Amount, Arguments, Charset, Status, Words, Written};
 use crate::discover::scoring::GroupTable;
 use crate::discover::tools::ProtocolName;
 use crate::files::{paths, settings};
-use crate::model::{LanguageId, PointScale, Result, Size, TimeLimit};
+use crate::model::{LanguageId, LanguageTable, PointScale, Result, Size, TimeLimit};
 
 /// One layer of settings: a problem.toml, or the `[defaults]` of ojgrade.toml.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -48,7 +48,7 @@ pub struct Settings {
     pub(super) compare: Compare,
     pub(super) group: Option<Vec<GroupTable>>,
     #[serde(default)]
-    pub language: BTreeMap<LanguageId, PerLanguage>,
+    pub language: BTreeMap<LanguageId, LanguageTable>,
     /// Paths are relative to this file.
     #[serde(skip)]
     pub file: SettingsFile,
@@ -77,12 +77,6 @@ pub(super) enum Mode {
     Exact,
     Unordered,
     UnorderedTokens,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PerLanguage {
-    pub time_factor: Option<f64>,
 }
 
 /// What the command line says about every problem.

@@ -6,6 +6,7 @@ mod case_tables;
 mod cases;
 mod file;
 mod keys;
+mod languages;
 mod suite_tables;
 mod values;
 
@@ -13,4 +14,5 @@ pub use apply::{apply_encoding, check};
 pub use cases::Layers;
 pub use file::SettingsFile;
 pub use keys::{Overrides, Settings};
+pub use languages::narrow_headers;
 pub use values::Amount;

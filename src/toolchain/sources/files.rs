@@ -1,5 +1,6 @@
 //! The files of one program, cleaned up and under the names to build them by.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,8 @@ pub(super) const RUN_SCRIPT: &str = "run";
 pub const DRIVER_FOLDER: &str = ".ojgrade";
 
 pub struct Sources<'a> {
-    pub language: &'a Language,
+    /// As the problem has it, with its flags in its commands.
+    pub language: Cow<'a, Language>,
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The file that the program starts in.
     pub main: PathBuf,
@@ -38,7 +40,7 @@ impl<'a> Sources<'a> {
         let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
         let (files, (entry, origins, defines, unbuffered)) = ([(main.clone(), text.into())].into(), Default::default());
         Some(Self {
-            language,
+            language: Cow::Borrowed(language),
             files,
             main,
             entry,
@@ -76,7 +78,7 @@ impl<'a> Sources<'a> {
             .collect()
     }
 
-    pub fn text(&self, name: &Path) -> std::borrow::Cow<'_, str> {
+    pub fn text(&self, name: &Path) -> Cow<'_, str> {
         String::from_utf8_lossy(self.files.get(name).map_or(&[], Vec::as_slice))
     }
 

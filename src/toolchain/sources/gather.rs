@@ -1,5 +1,6 @@
 //! Collects a program's own files and those that its problem adds.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ const UNBUFFERED_C: &str =
 impl<'a> Sources<'a> {
     /// `assembly` is that of the problem which the program solves.
     pub fn gather(program: &Program, assembly: &Assembly, languages: &'a Languages) -> Result<Self, BuildError> {
+        let languages = &*languages.of_problem(assembly)?;
         let is_folder = fs::metadata(&program.path).cannot("read it", &program.path)?.is_dir();
         let given = NamedFile {
             name: program.name.clone().unwrap_or_else(|| NamedFile::plain(&program.path).name),
@@ -31,7 +33,7 @@ impl<'a> Sources<'a> {
             }
         };
         let mut sources = Self {
-            language,
+            language: Cow::Owned(language.clone().with_flags()),
             files: BTreeMap::new(),
             main: PathBuf::new(),
             entry: program.entry.clone(),

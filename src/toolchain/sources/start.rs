@@ -14,7 +14,7 @@ impl Sources<'_> {
         if self.is_scripted() {
             return Ok(RUN_SCRIPT.into());
         }
-        let language = self.language;
+        let language = &self.language;
         let all: Vec<&PathBuf> = self
             .files
             .keys()
