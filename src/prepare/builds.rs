@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::judges::Judges;
 use crate::files::cache::{Cache, Shelf};
+use crate::files::paths;
 use crate::judge::spec::Data;
 use crate::judge::{self, TestSpec};
-use crate::model::{Case, Error, Problem, Program, Result, RunLimits, TestName};
+use crate::model::{Case, Error, Framework, Problem, Program, Result, RunLimits, TestName};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Builder, Runnable, Sources};
 
@@ -90,7 +91,15 @@ pub fn list_tests(
         let spec = TestSpec { build, limits: RunLimits { time: LISTING_TIME.into(), ..limits }, case };
         let key = Cache::key(&("tests", spec.fingerprint()?));
         cache.load(Shelf::Outputs, key).map_or_else(
-            || judge::list_tests(runner, &spec).inspect(|tests| cache.store(Shelf::Outputs, key, tests)),
+            || {
+                let mut tests = judge::list_tests(runner, &spec)?;
+                if problem.suites[suite].framework == Framework::Junit {
+                    // JUnit's own order is that of the names' hashes.
+                    tests.sort_by(|a, b| a.class.cmp(&b.class).then_with(|| paths::natural_order(&a.name, &b.name)));
+                }
+                cache.store(Shelf::Outputs, key, &tests);
+                Ok(tests)
+            },
             Ok,
         )
     };

@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers.
 
 mod archives;
+mod assignments;
 mod basics;
 mod checkers;
 mod ci_reports;

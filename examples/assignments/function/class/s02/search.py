@@ -1,0 +1,5 @@
+def position(value: int, items: list[int]) -> int:
+    for index, item in enumerate(items):
+        if value < item:
+            return index
+    return len(items)

@@ -1,0 +1,5 @@
+//! The kinds of assignment that courses set.
+
+mod calls;
+mod cases;
+mod suites;
