@@ -1,13 +1,15 @@
 """Loads a submission as a module, and runs the code on standard input in its namespace."""
 
-import ast
+# Every case pays for these imports, so they are only of what the interpreter has loaded or built in.
+import _ast
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import ModuleType, TracebackType
-from typing import Any, Optional
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Any
 
 ASKS = "it asks for input while it loads"
 
@@ -20,24 +22,13 @@ class NoInput(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: "Any") -> int:
         self.asked = True
         return 0
 
     def fileno(self) -> int:
         self.asked = True
         return 0
-
-
-@contextmanager
-def output_dropped() -> Iterator[None]:
-    kept = os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    try:
-        yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(kept, 1)
 
 
 def run_file(path: str, namespace: "dict[str, Any]") -> None:
@@ -47,12 +38,13 @@ def run_file(path: str, namespace: "dict[str, Any]") -> None:
 
 def load(path: str, stdin: NoInput) -> "dict[str, Any]":
     stem = os.path.splitext(os.path.basename(path))[0]
-    module = ModuleType("submission" if stem == "__main__" else stem)
+    module = type(sys)("submission" if stem == "__main__" else stem)
     module.__file__ = path
     sys.modules.setdefault(module.__name__, module)
+    stdout = os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     try:
-        with output_dropped():
-            run_file(path, vars(module))
+        run_file(path, vars(module))
     except SystemExit:
         # What it has defined by then can be called.
         pass
@@ -61,10 +53,12 @@ def load(path: str, stdin: NoInput) -> "dict[str, Any]":
             raise
         show(type(error), error, error.__traceback__)
         sys.exit(f'{ASKS}; put that code under `if __name__ == "__main__":`')
+    sys.stdout.flush()
+    os.dup2(stdout, 1)
     return vars(module)
 
 
-def show(kind: "type[BaseException]", error: BaseException, trace: Optional[TracebackType]) -> None:
+def show(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
     """Prints a traceback without this file's frames."""
     while trace and trace.tb_frame.f_globals is globals():
         trace = trace.tb_next
@@ -86,13 +80,13 @@ def main() -> None:
     setup = os.path.join(here, "setup")
     if os.path.exists(setup):
         run_file(setup, namespace)
-    statements = ast.parse(code, "<input>")
+    statements: Any = compile(code, "<input>", "exec", _ast.PyCF_ONLY_AST)
     last = statements.body[-1] if statements.body else None
-    if isinstance(last, ast.Expr):
+    if isinstance(last, _ast.Expr):
         statements.body.pop()
     exec(compile(statements, "<input>", "exec"), namespace)
-    if isinstance(last, ast.Expr):
-        value = eval(compile(ast.Expression(last.value), "<input>", "eval"), namespace)
+    if isinstance(last, _ast.Expr):
+        value = eval(compile(_ast.Expression(last.value), "<input>", "eval"), namespace)
         if value is not None:
             print(value)
 
