@@ -1,4 +1,4 @@
-//! Embeds the demo workspace, and fingerprints the source for the cache's keys.
+//! Embeds the demo workspace and the example assignments, and fingerprints the source for the cache's keys.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -14,14 +14,20 @@ fn files_below(folder: &str) -> Result<Vec<PathBuf>, walkdir::Error> {
     Ok(entries?.into_iter().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+/// Writes a table of each file's path and content, for `include!`.
+fn embed(name: &str, folders: &[&str]) -> Result<(), Box<dyn Error>> {
     let mut table = String::from("&[\n");
-    for folder in ["cases", "reference", "examples/class"] {
+    for folder in folders {
         for file in files_below(folder)? {
             writeln!(table, r#"({file:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {file:?}))),"#)?;
         }
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("demo.rs"), table + "]\n")?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(name), table + "]\n")?)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    embed("demo.rs", &["cases", "reference", "examples/class"])?;
+    embed("assignments.rs", &["examples/assignments"])?;
 
     let mut hasher = DefaultHasher::new();
     for file in files_below("src")? {

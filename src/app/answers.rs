@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::engine::EngineOptions;
 use super::workspace::ProblemOptions;
 use crate::analyse::Standing;
-use crate::compare::Comparator;
+use crate::compare::{Comparator, Remainder};
 use crate::discover::{self, Beside};
 use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text, walk};
-use crate::model::{Content, Error, IoContext, Problem, Purpose, Result};
+use crate::model::{Comparison, Content, Error, IoContext, Problem, Purpose, Result};
 use crate::report::answers::Tally;
 use crate::report::progress::Progress;
 use crate::report::style;
@@ -117,7 +117,15 @@ fn write_answer(
     };
     let (mut expected, mut output) =
         (text::open(stored, problem.contents.answers)?, text::open(made.path, made.content)?);
-    match Comparator::default().compare(&problem.comparison, &mut expected, &mut output).cannot("read it", stored)? {
+    let mut comparator = Comparator::default();
+    // A stored answer of which the rules keep nothing would agree with nearly any new one.
+    let is_void = problem.comparison.selection.drops_text()
+        && comparator
+            .remainder(&problem.comparison, &mut text::open(stored, problem.contents.answers)?)
+            .cannot("read it", stored)?
+            != Remainder::Something;
+    let rules = if is_void { &Comparison::default() } else { &problem.comparison };
+    match comparator.compare(rules, &mut expected, &mut output).cannot("read it", stored)? {
         None => tally.agreeing += 1,
         Some(_) if let Some(name) = unpacker.in_archive(stored) => {
             return Err(Error::at(name.as_ref(), "the `output` differs from the reference's").fix("correct it there"));

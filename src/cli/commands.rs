@@ -6,6 +6,7 @@ use clap::Subcommand;
 use clap_complete::Shell;
 
 use super::flags::{EngineFlags, GradebookFlags, JudgingFlags, ProblemFlags, ReportFlags};
+use crate::app::init::Kind;
 use crate::model::Millis;
 
 #[derive(Subcommand)]
@@ -126,11 +127,16 @@ pub enum Command {
         problems: ProblemFlags,
     },
     /// Write a starter workspace
-    #[command(after_help = "Examples:\n  ojgrade init homework3\n  ojgrade init --demo demo")]
+    #[command(
+        after_help = "Examples:\n  ojgrade init homework3\n  ojgrade init --kind pytest lab4\n  ojgrade init --demo demo"
+    )]
     Init {
         /// The folder to write into. No file in it is ever replaced
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// The kind of assignment to start from
+        #[arg(long, value_enum, default_value_t, conflicts_with = "demo")]
+        kind: Kind,
         /// Write the two bundled problems and the example class instead
         #[arg(long)]
         demo: bool,

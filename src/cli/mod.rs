@@ -79,8 +79,8 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         Command::List { verbose, json, problems } => {
             app::list::list(flags::detail(verbose), json.as_deref(), &problems.into(), unpacker)
         }
-        Command::Init { folder, demo } => {
-            app::init::init(&folder, if demo { Contents::Demo } else { Contents::Starter })
+        Command::Init { folder, kind, demo } => {
+            app::init::init(&folder, if demo { Contents::Demo } else { Contents::Assignment(kind) })
         }
         Command::Doctor { config } => app::doctor::doctor(config.as_deref()),
         Command::Cache { action: CacheAction::Info } => app::cache::info(),

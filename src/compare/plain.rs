@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::Comparator;
 use super::stream::LONG_TOKEN;
-use crate::model::{Comparison, LetterCase, Numbers, Order, Spacing, Tolerance};
+use super::{Comparator, plain_selection};
+use crate::model::{Comparison, LetterCase, Numbers, Order, Parts, Pattern, Selection, Spacing, Tolerance, Whitespace};
 
 const SPACES: [char; 6] = [' ', '\t', '\n', '\r', '\x0b', '\x0c'];
 
@@ -59,6 +59,28 @@ fn tokens_agree(rules: &Comparison, expected: &str, actual: &str) -> bool {
 }
 
 fn accepts(rules: &Comparison, answer: &str, output: &str) -> bool {
+    let [answer, output] = &[answer, output].map(|text| plain_selection::matches(rules, text));
+    let numbers_agree = |expected: &str, actual: &str| {
+        plain_selection::same_value(expected, actual) || tokens_agree(rules, expected, actual)
+    };
+    match rules.selection.parts {
+        Parts::Numbers => {
+            let [expected, actual] = [answer, output].map(|text| plain_selection::numbers(text));
+            expected.len() == actual.len()
+                && expected.into_iter().zip(actual).all(|(x, y)| numbers_agree(&answer[x], &output[y]))
+        }
+        Parts::AnswerLines => plain_selection::contains(rules, answer, output),
+        Parts::All if rules.selection.whitespace == Whitespace::Ignored => {
+            let is_dropped = |c| SPACES.contains(&c) && (c != '\n' || rules.order == Order::Matters);
+            let [answer, output] =
+                [answer, output].map(|text| plain_selection::folded(rules, text).replace(is_dropped, ""));
+            accepts_whole(rules, &answer, &output)
+        }
+        Parts::All => accepts_whole(rules, answer, output),
+    }
+}
+
+fn accepts_whole(rules: &Comparison, answer: &str, output: &str) -> bool {
     let sorted = |text: &str| {
         let text = if rules.case == LetterCase::Matters { text.to_owned() } else { text.to_ascii_lowercase() };
         let units = if rules.order == Order::AnyOfLines { text.split('\n').collect() } else { tokens(&text) };
@@ -93,14 +115,26 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
     use Spacing::{Exact, FilledLines, Lines, TokenLines, Tokens, WholeLines};
     let spacing = prop::sample::select(vec![Tokens, FilledLines, TokenLines, Lines, WholeLines, Exact]);
     let numbers = prop::option::of(prop::sample::select(vec![Numbers::ExactIntegers, Numbers::Doubles]));
-    (spacing, any::<bool>(), numbers, 0..12).prop_map(|(spacing, ignore_case, numbers, special)| {
+    let patterns = ["[0-9]+", r"(a)\s*([0-9.]+)|(한)", "^.*e$"].map(|text| Pattern::new(text).unwrap());
+    let extract = prop::option::weighted(0.15, prop::sample::select(patterns.to_vec()));
+    (spacing, any::<bool>(), numbers, extract, 0..24).prop_map(|(spacing, ignore_case, numbers, extract, special)| {
         let case = if ignore_case { LetterCase::IgnoredInAscii } else { LetterCase::Matters };
         let tolerance = numbers.map(|numbers| Tolerance { absolute: Some(0.01), relative: Some(0.1), numbers });
-        let rules = Comparison { case, ..Comparison::default() };
+        let selecting = |parts, whitespace| Comparison {
+            case,
+            selection: Selection { extract: extract.clone(), parts, whitespace },
+            ..Comparison::default()
+        };
+        let rules = selecting(Parts::All, Whitespace::Separates);
         match special {
             0 => Comparison { order: Order::AnyOfLines, ..rules },
             1 => Comparison { order: Order::AnyOfTokens, ..rules },
             2 => Comparison { first_token_only: true, tolerance, ..rules },
+            3..=6 => Comparison { tolerance, ..selecting(Parts::Numbers, Whitespace::Separates) },
+            7..=9 => selecting(Parts::AnswerLines, Whitespace::Separates),
+            10 => selecting(Parts::AnswerLines, Whitespace::Ignored),
+            11..=13 => selecting(Parts::All, Whitespace::Ignored),
+            14 => Comparison { order: Order::AnyOfLines, ..selecting(Parts::All, Whitespace::Ignored) },
             _ => Comparison { spacing, tolerance, ..rules },
         }
     })
@@ -125,6 +159,7 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
             1 => "12 345\r\n".repeat(30_000),
             2 => "y".repeat(LONG_TOKEN - 2),
             3 => " \n".repeat(90_000),
+            4 => "7".repeat(LONG_TOKEN + 9),
             _ => String::new(),
         };
         (lead.clone() + &answer.concat(), lead + &output.concat())
@@ -132,10 +167,12 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 6_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn the_fast_comparator_agrees_with_the_plain_one(rules in any_rules(), (answer, output) in any_texts(), seed: u64) {
+        // The plain search takes quadratic time, and texts that are held do not cross the buffers' ends.
+        prop_assume!(answer.len() < 1000 || (rules.selection.parts != Parts::AnswerLines && rules.selection.extract.is_none()));
         let split = |text, seed: u64| {
             let most = if answer.len() > 1000 { 70_000 } else { [1, 3, 100][seed as usize % 3] };
             Split(text, fastrand::Rng::with_seed(seed), most)

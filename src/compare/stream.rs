@@ -80,6 +80,16 @@ impl<'a> Stream<'a> {
         while self.ahead().len() < count && self.fill() {}
     }
 
+    /// Reads all that is left into memory.
+    pub fn take_rest(&mut self) -> Vec<u8> {
+        let mut rest = Vec::new();
+        while self.peek().is_some() {
+            rest.extend_from_slice(self.ahead());
+            self.position = self.end;
+        }
+        rest
+    }
+
     pub fn skip_mark(&mut self) {
         const MARK: &[u8] = "\u{feff}".as_bytes();
         self.look_ahead(MARK.len());

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::stream::{LONG_TOKEN, Stream, is_blank, is_space};
 use super::{Mismatch, token};
 use crate::files::text;
-use crate::model::{Comparison, Diff, Order};
+use crate::model::{Comparison, Diff, Order, Whitespace};
 
 const MOST_TALLIED: usize = 50_000;
 const SHOWN: usize = 60;
@@ -89,7 +89,9 @@ fn each_item(rules: &Comparison, stream: &mut Stream<'_>, mut take: impl FnMut(I
                 if rules.order == Order::AnyOfTokens || matches!(stream.peek(), None | Some(b'\n')) {
                     break;
                 }
-                add(b" ");
+                if rules.selection.whitespace == Whitespace::Separates {
+                    add(b" ");
+                }
             }
         }
         let hash = hasher.finalize();

@@ -84,7 +84,7 @@ impl std::fmt::Display for Found {
     }
 }
 
-fn clip_start(bytes: &[u8], most: usize) -> String {
+pub(super) fn clip_start(bytes: &[u8], most: usize) -> String {
     format!("{}{}", if bytes.len() > most { "…" } else { "" }, text::lossless(text::tail(bytes, most)))
 }
 

@@ -29,6 +29,8 @@ pub enum Naming {
     Usaco,
     /// `TASK.in.1a` with `TASK.out.1a`.
     Coci,
+    /// `in.7.1.txt` with `out.7.1.txt`, or `in1.txt` with `out1.txt`.
+    Prefix,
     /// `input.txt` with `output.txt`.
     Swea,
 }
@@ -53,10 +55,14 @@ pub fn case_files<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseF
     let answers: HashSet<_> =
         of_side(Side::Answer).map(|case_file| (case_file.naming, case_file.folder, &case_file.name)).collect();
     let is_paired = |case_file: &CaseFile<'_>| answers.contains(&(case_file.naming, case_file.folder, &case_file.name));
-    let in_use: HashSet<_> = of_side(Side::Input)
+    let mut in_use: HashSet<_> = of_side(Side::Input)
         .filter(|case_file| is_paired(case_file))
         .map(|case_file| (case_file.naming, case_file.folder))
         .collect();
+    // Beside other cases, `in1.txt` and `out1.txt` are more likely files that a program reads and writes.
+    if in_use.iter().any(|(naming, _)| *naming != Naming::Prefix) || files.iter().any(|file| is_input(file)) {
+        in_use.retain(|(naming, _)| *naming != Naming::Prefix);
+    }
     let holds = |case_file: &&CaseFile<'a>| {
         in_use.contains(&(case_file.naming, case_file.folder))
             && (case_file.naming != Naming::Swea || is_paired(case_file))
@@ -114,6 +120,10 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
                 return case_file(Naming::Coci, folder, &name);
             }
         }
+        let number = stem.strip_prefix(short).map(|rest| rest.trim_start_matches(['_', '-', '.']));
+        if let Some(number) = number.filter(|number| ending == "txt" && number.split(['_', '-', '.']).all(is_number)) {
+            return case_file(Naming::Prefix, folder, number);
+        }
         if ending == "txt" && stem.contains(long) {
             let rest = stem.replacen(long, "", 1);
             let rest = rest.trim_matches(['_', '-', ' ', '.']);
@@ -137,6 +147,7 @@ pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf
             Naming::Extension => input.with_extension(ending),
             Naming::Usaco => input.with_file_name(name.replacen('I', "O", 1)),
             Naming::Coci => input.with_extension("").with_extension(format!("out.{}", paths::extension(input))),
+            Naming::Prefix => input.with_file_name(name.replacen("in", "out", 1)),
             Naming::Swea => input.with_file_name(name.replacen("input", "output", 1)),
             Naming::AtCoder | Naming::HackerRank => {
                 let holder = paths::file_name(paths::folder_of(input));
@@ -171,7 +182,9 @@ mod tests {
     use super::*;
 
     /// An input and its answer in each naming, with `#` for a number.
-    const PAIRS: [(&str, &str); 7] = [
+    const PAIRS: [(&str, &str); 9] = [
+        ("in.7.#.txt", "out.7.#.txt"),
+        ("in#.txt", "out#.txt"),
         ("#.in", "#.out"),
         ("big/#.in", "big/#.ans"),
         ("in/#.txt", "out/#.txt"),

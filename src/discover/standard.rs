@@ -10,7 +10,7 @@ const TESTLIB_SLACK: f64 = 1e-15;
 /// Its integer checkers take only the one plain spelling of a number, so comparing the text is the same thing.
 pub fn testlib(name: &str) -> Option<Comparison> {
     let tokens = Comparison { skips_mark: true, ..Comparison::default() };
-    let one = Comparison { first_token_only: true, ..tokens };
+    let one = Comparison { first_token_only: true, ..tokens.clone() };
     let within = |error: f64, relative: bool| {
         let error = error + TESTLIB_SLACK;
         Some(Tolerance { absolute: Some(error), relative: relative.then_some(error), numbers: Numbers::Doubles })

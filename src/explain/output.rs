@@ -1,33 +1,76 @@
 //! Names the kind of mistake in a wrong output. No hint quotes the answer, which may be hidden.
 
-use crate::model::{Comparison, Order};
+use crate::compare::{self, Comparator};
+use crate::model::{Comparison, LetterCase, Order, Parts, Selection, Whitespace};
+
+const NOTHING: &str = "it printed nothing";
+const WHITESPACE: &str = "only the whitespace differs";
+const LETTER_CASE: &str = "only the letter case differs";
+const PRECISION: &str = "only the precision of the numbers differs";
+const OVERFLOW: &str = "it looks like 32-bit overflow; use 64-bit integers";
+const ORDER: &str = "only the order differs";
 
 /// `answer` and `output` are whole, and do not agree under `rules`.
 pub fn of_difference(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
+    if rules.selection.drops_text() { of_selected(rules, answer, output) } else { of_whole(rules, answer, output) }
+}
+
+/// Where prompts and other text are allowed, only what was compared may be blamed.
+fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
+    let mut comparator = Comparator::default();
+    let mut passes = |rules: Comparison| {
+        matches!(comparator.compare(&rules, &mut answer.as_bytes(), &mut output.as_bytes()), Ok(None))
+    };
+    let unspaced = Selection { whitespace: Whitespace::Ignored, ..rules.selection.clone() };
+    if output.trim().is_empty() {
+        return Some(NOTHING);
+    } else if passes(Comparison { case: LetterCase::Ignored, ..rules.clone() }) {
+        return Some(LETTER_CASE);
+    } else if passes(Comparison { selection: unspaced, ..rules.clone() }) {
+        return Some(WHITESPACE);
+    } else if rules.selection.parts == Parts::AnswerLines {
+        return None;
+    }
+    let [answer, output] =
+        [answer, output].map(|text| String::from_utf8(comparator.selected(rules, text.as_bytes()).ok()?).ok());
+    let (answer, output) = (answer?, output?);
+    let is_among_others = || {
+        let mut numbers = output.lines();
+        answer.lines().all(|wanted| numbers.any(|number| compare::tokens_agree(rules, wanted, number)))
+    };
+    let hint = of_whole(rules, &answer, &output).filter(|hint| [PRECISION, OVERFLOW, ORDER].contains(hint));
+    hint.or_else(|| {
+        (rules.selection.parts == Parts::Numbers && !answer.is_empty() && is_among_others())
+            .then_some("the right numbers are there among others; every number counts, even one in a prompt")
+    })
+}
+
+fn of_whole(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
     let [expected, actual] = [answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
     let differ_only = |alike: fn(&str, &str) -> bool| {
-        expected.len() == actual.len() && expected.iter().zip(&actual).all(|(a, b)| a == b || alike(a, b))
+        expected.len() == actual.len()
+            && expected.iter().zip(&actual).all(|(a, b)| compare::tokens_agree(rules, a, b) || alike(a, b))
     };
-    Some(if expected == actual {
-        "only the whitespace differs"
+    Some(if differ_only(|_, _| false) {
+        WHITESPACE
     } else if expected.is_empty() || rules.first_token_only {
         return None;
     } else if actual.is_empty() {
-        "it printed nothing"
+        NOTHING
     } else if differ_only(|a, b| a.to_lowercase() == b.to_lowercase()) {
-        "only the letter case differs"
+        LETTER_CASE
     } else if differ_only(is_rounding) {
-        "only the precision of the numbers differs"
+        PRECISION
     } else if differ_only(is_wrapped) {
-        "it looks like 32-bit overflow; use 64-bit integers"
+        OVERFLOW
     } else if lacks_prefix(answer, &actual) {
         "the values are right, but the #t prefix (#1, #2, …) is missing"
     } else if expected.concat() == actual.concat() && actual.len() < expected.len() {
-        "only the whitespace differs"
+        WHITESPACE
     } else if expected.starts_with(&actual) {
         "the output is right so far, but stops early"
     } else if rules.order == Order::Matters && !expected.iter().all(is_yes_or_no) && is_reordered(answer, output) {
-        "only the order differs"
+        ORDER
     } else if is_among_text(answer, output) {
         "the answer is there among extra text; print no prompts, and send debug lines to standard error"
     } else {

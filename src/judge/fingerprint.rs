@@ -88,7 +88,10 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::model::{Cause, Comparison, Millis, Points, RunLimits, Size, Spacing, TestName, WantedStatus, Worth};
+    use crate::model::{
+        Cause, Comparison, Millis, Parts, Pattern, Points, RunLimits, Selection, Size, Spacing, TestName, WantedStatus,
+        Whitespace, Worth,
+    };
     use crate::toolchain::Runnable;
 
     #[test]
@@ -114,6 +117,16 @@ mod tests {
         let (name, words) = ("1".into(), ["word".to_owned()]);
         let [nothing, worth, more] = [0.0, 1.0, 2.0].map(|points| Worth { points: Points(points), ..Worth::default() });
         let (tokens, lines) = (Comparison::default(), Comparison::spaced(Spacing::Lines));
+        let selecting = |extract: Option<&str>, parts, whitespace| Comparison {
+            selection: Selection { extract: extract.map(|text| Pattern::new(text).unwrap()), parts, whitespace },
+            ..Comparison::default()
+        };
+        let selections = [
+            selecting(Some("a"), Parts::All, Whitespace::Separates),
+            selecting(Some("b"), Parts::All, Whitespace::Separates),
+            selecting(None, Parts::Numbers, Whitespace::Separates),
+            selecting(None, Parts::All, Whitespace::Ignored),
+        ];
         let (streams, test) = (WorkingFiles::default(), TestName::default());
         let reads = WorkingFiles { input: Some("f".into()), output: None };
         let writes = WorkingFiles { input: None, output: Some("f".into()) };
@@ -164,6 +177,10 @@ mod tests {
                     Answer: spec.case.answer.hash = Some(other);
                     Checking: spec.case.answer.content = Content::Encoded(encoding_rs::GBK);
                     Checking: spec.case.checks[0] = Check::Output(&lines);
+            Checking: spec.case.checks[0] = Check::Output(&selections[0]);
+            Checking: spec.case.checks[0] = Check::Output(&selections[1]);
+            Checking: spec.case.checks[0] = Check::Output(&selections[2]);
+            Checking: spec.case.checks[0] = Check::Output(&selections[3]);
                     Checking: spec.case.checks[1] = Check::Checker(Judge { build: &source, ..judge.clone() });
                     Checking: spec.case.checks[1] = Check::Checker(Judge { protocol: Protocol::Cms, ..judge.clone() });
                     Checking: spec.case.checks[1] = Check::Checker(Judge { arguments: vec![&words[0]], ..judge.clone() });

@@ -1,5 +1,6 @@
 //! A [`TestSpec`] to a result, and results to a score.
 
+mod answers;
 mod checks;
 mod encodings;
 mod ending;
@@ -22,6 +23,7 @@ mod transcript;
 mod trial;
 mod worker;
 
+pub use answers::check_answers;
 pub use execute::Detail;
 pub use repeat::judge_repeatedly;
 pub use report::list_tests;

@@ -10,7 +10,7 @@ use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
 use crate::explain::{self, InputPlace};
 use crate::files::text;
-use crate::model::{CaseName, CaseResult, Digest, Error, Points, Result, Size, Verdict};
+use crate::model::{CaseName, CaseResult, Digest, Error, Parts, Points, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
 /// The largest answer that a hint is looked for in.
@@ -143,11 +143,18 @@ impl<'a> Trial<'a> {
                     Digest::of_value(&(case.name, &self.result.message))
                 }
             });
+            // The diff then has only what was compared.
+            let is_partly_shown = self.output_differs
+                && case.output_file().is_none()
+                && !outcome.output.is_empty()
+                && case
+                    .comparison()
+                    .is_some_and(|rules| rules.selection.extract.is_some() || rules.selection.parts == Parts::Numbers);
             let evidence = self.result.evidence.get_or_insert_default();
             evidence.stderr =
                 ending::errors_to_show(&outcome.errors).map(|errors| self.spec.build.without_own_folder(&errors));
             evidence.output_hash = output_hash;
-            evidence.output_preview = checked.then(|| text::clip(&outcome.output, 240));
+            evidence.output_preview = (checked || is_partly_shown).then(|| text::clip(&outcome.output, 240));
         }
         Judged {
             doubtful: ending::is_doubtful(self.result.verdict, outcome),

@@ -4,13 +4,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::checks::{self, Output, receive};
-use super::encodings;
+
 use super::execute::Detail;
 use super::interaction::{self, Interaction};
 use super::protocol::OUTPUT;
 use super::result::{Judged, Trial};
 use super::spec::TestSpec;
 use super::worker::Worker;
+use super::{answers, encodings};
 use crate::model::{Result, Size, Verdict};
 
 /// With no answer to go by, the default output limit is that of a very large one.
@@ -18,14 +19,18 @@ const ASSUMED_ANSWER: Size = Size::mib(512);
 
 /// Runs a test and makes its checks.
 pub fn judge(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Judged {
-    let mut once = |spec: &TestSpec<'_>| {
-        attempt(worker, spec, detail).unwrap_or_else(|error| Judged::error(spec.case.name, &error))
-    };
-    let mut judged = once(spec);
-    let may_be_misread = matches!(judged.result.verdict, Verdict::Wa | Verdict::Pc | Verdict::Re);
+    let failed = |error| Judged::error(spec.case.name, &error);
+    let answered = answers::check_answers(worker, &spec.case);
+    let is_unanswered = answered.is_err();
+    let mut judged = answered.and_then(|()| attempt(worker, spec, detail)).unwrap_or_else(failed);
+    let may_be_misread = is_unanswered || matches!(judged.result.verdict, Verdict::Wa | Verdict::Pc | Verdict::Re);
     let Some(readings) = may_be_misread.then(|| encodings::of(&spec.case)).flatten() else { return judged };
     for case in readings.others {
-        let other = once(&TestSpec { case, ..*spec });
+        // A pattern may match the answer in only one of its readings.
+        if answers::check_answers(worker, &case).is_err() {
+            continue;
+        }
+        let other = attempt(worker, &TestSpec { case, ..*spec }, detail).unwrap_or_else(failed);
         if matches!(other.result.verdict, Verdict::Ac | Verdict::Je) {
             return other;
         }

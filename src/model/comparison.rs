@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub spacing: Spacing,
     pub case: LetterCase,
@@ -16,6 +17,80 @@ pub struct Comparison {
     pub skips_mark: bool,
     /// The answer is bytes, so it is never read as text in a legacy encoding.
     pub binary: bool,
+    /// Stored results hold a hash of the fields above, which this must not change unless it is in use.
+    #[serde(skip_serializing_if = "Selection::is_everything")]
+    pub selection: Selection,
+}
+
+/// What is left out of the texts before they are compared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Selection {
+    /// Only its matches are kept. The other rules then apply to those.
+    pub extract: Option<Pattern>,
+    pub parts: Parts,
+    pub whitespace: Whitespace,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Parts {
+    #[default]
+    All,
+    /// Only the numbers, wherever they stand.
+    Numbers,
+    /// Only the answer's lines, each anywhere in the output.
+    AnswerLines,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Whitespace {
+    #[default]
+    Separates,
+    Ignored,
+}
+
+/// A regular expression, in which `^` and `$` are the ends of a line.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    exact: Regex,
+    caseless: Regex,
+}
+
+impl Pattern {
+    pub fn new(text: &str) -> Result<Self, regex::Error> {
+        let build = |caseless| RegexBuilder::new(text).multi_line(true).case_insensitive(caseless).build();
+        Ok(Self { exact: build(false)?, caseless: build(true)? })
+    }
+
+    pub fn text(&self) -> &str {
+        self.exact.as_str()
+    }
+
+    pub fn regex(&self, case: LetterCase) -> &Regex {
+        if case == LetterCase::Matters { &self.exact } else { &self.caseless }
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.text().serialize(serializer)
+    }
+}
+
+impl Selection {
+    pub fn is_everything(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether more than whitespace is left out.
+    pub fn drops_text(&self) -> bool {
+        self.extract.is_some() || self.parts != Parts::All
+    }
 }
 
 /// What the whitespace between tokens has to agree in.
@@ -80,7 +155,11 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Selection { extract, parts, whitespace } = &self.selection;
         f.write_str(match (self.order, self.spacing) {
+            _ if *parts == Parts::Numbers => "numbers",
+            _ if *parts == Parts::AnswerLines => "contains the answer's lines",
+            (Order::Matters, _) if *whitespace == Whitespace::Ignored => "text",
             (Order::AnyOfLines, _) => "lines in any order",
             (Order::AnyOfTokens, _) => "tokens in any order",
             (_, Spacing::Tokens) if self.first_token_only => "one token",
@@ -91,6 +170,12 @@ impl fmt::Display for Comparison {
             (_, Spacing::WholeLines) => "whole lines",
             (_, Spacing::Exact) => "exact",
         })?;
+        if let Some(pattern) = extract {
+            write!(f, ", in the matches of `{}`", pattern.text())?;
+        }
+        if *whitespace == Whitespace::Ignored {
+            f.write_str(", ignoring whitespace")?;
+        }
         if self.case != LetterCase::Matters {
             f.write_str(", ignoring case")?;
         }

@@ -183,6 +183,12 @@ impl<'a> Arena<'a> {
 
         let stored = self.place("answer", &answer)?;
         case.answer = Data { path: &stored, size: Size(answer.len() as u64), ..Data::empty() };
+        if let Err(failure) = judge::check_answers(worker, &case) {
+            return Ok(Attempt::ReferenceFails(failure.within("the reference's output").fix(format!(
+                "change [compare], or rule the input out; the input is:\n{}",
+                text::clip(&input, super::SHOWN)
+            ))));
+        }
         let limits = RunLimits { time: self.time_limit, ..limits };
         let judged = judge::judge(worker, &TestSpec { build: &self.program, limits, case }, detail);
         match judged.result.verdict {

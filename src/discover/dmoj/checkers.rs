@@ -30,7 +30,10 @@ pub fn read(manifest: &Manifest, checker: Option<&Value>) -> Result<Checker> {
             "relative" => (None, error),
             _ => return Err(manifest.unsupported(format!("the error_mode `{mode}`"))),
         };
-        Ok(Comparison { tolerance: Some(Tolerance { absolute, relative, numbers: Numbers::Doubles }), ..standard })
+        Ok(Comparison {
+            tolerance: Some(Tolerance { absolute, relative, numbers: Numbers::Doubles }),
+            ..standard.clone()
+        })
     };
     Ok(Checker::BuiltIn(match name {
         "standard" => standard,

@@ -141,7 +141,8 @@ impl Reader<'_> {
         comparison.binary = content == Content::Bytes;
         let current = problem.checkers().first().map(|tool| (&tool.program, tool.protocol));
         if problem.cases.is_empty() {
-            (problem.comparison, problem.contents.inputs, problem.contents.answers) = (comparison, content, content);
+            (problem.comparison, problem.contents.inputs, problem.contents.answers) =
+                (comparison.clone(), content, content);
             // With an interactor, DMOJ runs no checker.
             problem.tools.checking = Checking::by(tool.filter(|_| problem.interactor().is_none()));
         } else if content != problem.contents.inputs {

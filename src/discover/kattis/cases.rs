@@ -148,7 +148,7 @@ impl Data {
                 let place = format!("{}: the case {name}", package.folder.display());
                 let comparison = standard::kattis(&flags.concat()).map_err(|error| error.within(place))?;
                 // The last case's rules stand for the problem's, since samples are the likeliest to differ.
-                (problem.comparison, particulars.comparison) = (comparison, Some(comparison));
+                (problem.comparison, particulars.comparison) = (comparison.clone(), Some(comparison));
             }
             problem.cases.push(Case {
                 name: name.as_str().into(),

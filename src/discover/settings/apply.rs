@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::cases::Layers;
-use super::keys::{Compare, Mode, Overrides, Settings};
-use super::values::{Amount, Charset, Written};
+use super::compare::{self, Compare};
+use super::keys::{Overrides, Settings};
+use super::values::{Charset, Written};
 use crate::discover::tools::{self, ProtocolName};
 use crate::files::paths;
-use crate::model::{
-    Checking, Comparison, Content, Error, LetterCase, Numbers, Order, Origin, Problem, Program, Result, Spacing,
-    Tolerance, Validator, ValidatorKind,
-};
+use crate::model::{Checking, Content, Error, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind};
 use crate::toolchain::Languages;
 
 impl Overrides {
@@ -120,32 +118,13 @@ impl Settings {
         set!("processes", limits.processes, self.processes.map(|count| Some(count.get())));
         set!("max_timeouts", limits.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
 
-        let compare = &self.compare;
-        let (spacing, order) = compare.mode.map(Mode::rules).unzip();
-        set!("compare", comparison.spacing, spacing);
-        set!("compare", comparison.order, order);
-        set!(
-            "compare",
-            comparison.case,
-            compare.ignore_case.map(|ignore| if ignore { LetterCase::Ignored } else { LetterCase::Matters })
-        );
-        let bound = |own: Option<Amount>| own.or(compare.tolerance).map(Amount::get);
-        let (absolute, relative) = (bound(compare.abs_tolerance), bound(compare.rel_tolerance));
-        let numbers = comparison.tolerance.map_or(Numbers::ExactIntegers, |tolerance| tolerance.numbers);
-        set!(
-            "compare",
-            comparison.tolerance,
-            absolute.or(relative).map(|_| Some(Tolerance { absolute, relative, numbers }))
-        );
-
-        if compare.mode.is_some() || compare.ignore_case.is_some() || absolute.or(relative).is_some() {
+        if self.compare.has_rules() {
+            self.compare.apply(comparison);
+            origins.insert("compare", origin.to_owned());
             // What the user says outranks what a package says of single cases.
             for own in problem.cases.iter_mut().filter_map(|case| case.particulars.as_mut()) {
-                own.comparison = own.comparison.filter(|_| compare.mode.is_none()).map(|own| Comparison {
-                    case: if compare.ignore_case.is_some() { comparison.case } else { own.case },
-                    tolerance: if absolute.or(relative).is_some() { comparison.tolerance } else { own.tolerance },
-                    ..own
-                });
+                own.comparison.take_if(|_| self.compare.mode.is_some());
+                own.comparison.iter_mut().for_each(|rules| self.compare.apply(rules));
             }
         }
 
@@ -154,23 +133,11 @@ impl Settings {
         }
         let content = |binary| if binary { Content::Bytes } else { Content::Text };
         set!("binary", problem.contents.inputs, self.binary.map(content));
-        if self.binary.is_some() || spacing.is_some() {
+        if self.binary.is_some() || self.compare.mode.is_some() {
             let binary = origins.contains_key("binary") && problem.contents.inputs == Content::Bytes;
             let untouched = content(binary || comparison.spacing == Spacing::Exact);
             (problem.contents.inputs, problem.contents.answers) = (untouched, untouched);
             comparison.binary = untouched == Content::Bytes;
-        }
-    }
-}
-
-impl Mode {
-    fn rules(self) -> (Spacing, Order) {
-        match self {
-            Self::Tokens => (Spacing::Tokens, Order::Matters),
-            Self::Lines => (Spacing::Lines, Order::Matters),
-            Self::Exact => (Spacing::Exact, Order::Matters),
-            Self::Unordered => (Spacing::Tokens, Order::AnyOfLines),
-            Self::UnorderedTokens => (Spacing::Tokens, Order::AnyOfTokens),
         }
     }
 }
@@ -191,10 +158,6 @@ pub fn apply_encoding(problem: &mut Problem, layers: Layers<'_>) {
 }
 
 /// Refuses settings that contradict each other.
-pub fn check(problem: &Problem) -> Result<()> {
-    if problem.comparison.order != Order::Matters && problem.comparison.tolerance.is_some() {
-        return Err(Error::at(&problem.origin.folder, "an unordered comparison cannot have a tolerance")
-            .fix("drop one of the two, or use a checker"));
-    }
-    Ok(())
+pub fn check(problem: &Problem, layers: Layers<'_>) -> Result<()> {
+    compare::check(problem, &layers.own.compare)
 }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::case_tables::CaseTable;
+use super::compare::Compare;
 use super::file::SettingsFile;
 use super::suite_tables::SuiteTable;
 use super::values::{Amount, Arguments, Charset, Status, Words, Written};
 use crate::discover::scoring::GroupTable;
-use crate::discover::tools::ProtocolName;
+
 use crate::files::{paths, settings};
-use crate::model::{LanguageId, LanguageTable, PointScale, Result, Size, TimeLimit};
+use crate::model::{LanguageId, LanguageTable, Result, Size, TimeLimit};
 
 /// One layer of settings: a problem.toml, or the `[defaults]` of ojgrade.toml.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -52,31 +53,6 @@ pub struct Settings {
     /// Paths are relative to this file.
     #[serde(skip)]
     pub file: SettingsFile,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Compare {
-    pub(super) mode: Option<Mode>,
-    pub(super) ignore_case: Option<bool>,
-    pub(super) tolerance: Option<Amount>,
-    pub(super) abs_tolerance: Option<Amount>,
-    pub(super) rel_tolerance: Option<Amount>,
-    pub(super) checker: Option<PathBuf>,
-    pub(super) interactor: Option<PathBuf>,
-    pub(super) protocol: Option<ProtocolName>,
-    pub(super) checker_args: Option<Vec<String>>,
-    pub(super) checker_points: Option<PointScale>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Mode {
-    Tokens,
-    Lines,
-    Exact,
-    Unordered,
-    UnorderedTokens,
 }
 
 /// What the command line says about every problem.

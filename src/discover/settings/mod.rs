@@ -4,6 +4,7 @@ mod apply;
 mod assembly;
 mod case_tables;
 mod cases;
+mod compare;
 mod file;
 mod keys;
 mod languages;
