@@ -157,6 +157,7 @@ fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], languages:
     let claimed: Vec<PathBuf> = solvers.map(|solver| paths::absolute(paths::folder_of(&solver.program.path))).collect();
     files.retain(|file| {
         languages.by_extension(file).is_some()
+            && !languages.is_last_resort(&crate::model::NamedFile::plain(file))
             && !problems.iter().any(|problem| problem.origin.names(&paths::absolute(file)))
             && !claimed.iter().any(|folder| paths::absolute(file).starts_with(folder))
     });

@@ -130,6 +130,16 @@ fn in_folder(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<
             None => good.push(correct(&path)),
         }
     }
+    let is_last_resort = |solver: &Solver| {
+        let path = &solver.program.path;
+        let files = if path.is_dir() { walk::files(path, None).unwrap_or_default() } else { vec![path.clone()] };
+        let files = languages.preferred(files.iter().map(|path| NamedFile::plain(path)).collect());
+        files.iter().any(|file| languages.is_last_resort(file))
+    };
+    if !good.iter().all(is_last_resort) {
+        good.retain(|solver| !is_last_resort(solver));
+        bad.retain(|solver| !is_last_resort(solver));
+    }
     Ok([good, bad].concat())
 }
 
@@ -156,8 +166,15 @@ fn programs(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<V
 /// Those of `files` that start a program, and the names that any of them include or import. If there are sources and
 /// none looks like a start, all count: the compiler will say what is wrong with them.
 pub fn entry_files<'a>(files: &'a [NamedFile], languages: &Languages) -> (Vec<&'a NamedFile>, Vec<PathBuf>) {
+    // Files of last resort have no say in what the others are taken for.
+    let (last, usual): (Vec<_>, Vec<_>) = files.iter().partition(|file| languages.is_last_resort(file));
+    let [(usual, used), (last, used_by_last)] = [usual, last].map(|files| entries_among(&files, languages));
+    ([usual, last].concat(), [used, used_by_last].concat())
+}
+
+fn entries_among<'a>(files: &[&'a NamedFile], languages: &Languages) -> (Vec<&'a NamedFile>, Vec<PathBuf>) {
     let (mut programs, mut used) = (Vec::new(), Vec::new());
-    for file in files {
+    for &file in files {
         let Some(language) = languages.by_extension(&file.name).or_else(|| languages.of_file(&file.path)) else {
             continue;
         };

@@ -185,24 +185,43 @@ impl<'a> Selection<'a> {
         let is_source = |name: &Path| self.request.config.languages.by_extension(name).is_some();
         let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
 
-        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) =
-            self.solutions(problem).into_iter().partition(is_its);
+        let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
+        let (last, usual): (Vec<NamedFile>, Vec<_>) = self.solutions(problem).into_iter().partition(is_last_resort);
+        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
         strays.retain(|file| is_nobodys(&file.name) && !self.overrides().any(|choice| is_named(choice, file)));
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.
-            candidates
-                .extend(self.of_kind(FileKind::Own).filter(by_name).filter(|file| is_source(&file.name)).cloned());
+            candidates.extend(
+                self.of_kind(FileKind::Own)
+                    .filter(by_name)
+                    .filter(|file| is_source(&file.name) && !is_last_resort(file))
+                    .cloned(),
+            );
         }
         if candidates.is_empty() && strays.is_empty() {
-            (candidates, strays) = self.programs(FileKind::Output).into_iter().partition(is_its);
+            (candidates, strays) = self
+                .request
+                .config
+                .languages
+                .preferred(self.programs(FileKind::Output))
+                .into_iter()
+                .filter(|file| last.is_empty() || !is_last_resort(file))
+                .partition(is_its);
             strays.retain(|file| {
-                self.entries.is_empty()
+                self.entries.iter().all(is_last_resort)
                     && is_nobodys(&file.name)
                     && !self.overrides().any(|choice| is_named(choice, file))
             });
             if candidates.iter().any(|file| is_source(&file.name)) {
                 candidates.retain(|file| is_source(&file.name));
             }
+        }
+        if candidates.is_empty() {
+            let (its, others): (Vec<NamedFile>, Vec<_>) = last.into_iter().partition(is_its);
+            if strays.is_empty() && self.entries.iter().all(is_last_resort) {
+                strays.extend(others.into_iter().filter(|file| is_nobodys(&file.name)));
+            }
+            candidates = its;
         }
         let latest = candidates.iter().map(|file| self.attempt(file)).max().flatten();
         candidates.retain(|file| self.attempt(file) == latest);

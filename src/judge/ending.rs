@@ -6,6 +6,7 @@ use crate::model::{Error, Millis, Result, Verdict};
 use crate::sandbox::{Breach, Ends, Exit, Outcome};
 
 const SHOWN_ERRORS: usize = 1200;
+const SHOWN_REPORT_LINES: usize = 12;
 
 /// Nothing, if the run ended well.
 pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict, String)>> {
@@ -72,8 +73,29 @@ pub fn is_doubtful(verdict: Verdict, outcome: &Outcome) -> bool {
     outcome.usage.breach.is_none() && (verdict == Verdict::Tle || (verdict == Verdict::Re && from_outside))
 }
 
-/// The last whole lines of standard error.
+/// What a sanitizer found, and where. Its report ends in a map of memory, which tells a student nothing.
+fn sanitizer_report(errors: &Ends) -> Option<String> {
+    let printed = [errors.end(), &errors.start].map(text::lossless);
+    let start = text::pattern!(r"ERROR: (Address|Leak)Sanitizer");
+    let report = printed.iter().find_map(|printed| Some(&printed[start.find(printed)?.start()..]))?;
+    let is_the_runtimes =
+        |line: &&str| ["libsanitizer", "__libc_start", " in _start", "/libc.so"].iter().any(|mark| line.contains(mark));
+    let lines =
+        report.lines().take_while(|line| !line.starts_with("Shadow bytes")).filter(|line| !is_the_runtimes(line));
+    // Addresses differ from run to run.
+    let addresses = text::pattern!(r" (on address|at pc|bp|sp|at) 0x[0-9a-f]+| 0x[0-9a-f]+\b");
+    let shown: Vec<_> = lines
+        .take(SHOWN_REPORT_LINES)
+        .map(|line| text::clip(addresses.replace_all(line, "").as_bytes(), 200))
+        .collect();
+    Some(shown.join("\n").trim_end().to_owned())
+}
+
+/// The last whole lines of standard error, or a sanitizer's report.
 pub fn errors_to_show(errors: &Ends) -> Option<String> {
+    if let Some(report) = sanitizer_report(errors) {
+        return Some(report);
+    }
     let (all, mut end) = (errors.end(), text::tail(errors.end(), SHOWN_ERRORS));
     let cut = end.len() < all.len();
     if let Some(line_end) = memchr::memchr(b'\n', end.trim_ascii_end()).filter(|_| cut) {

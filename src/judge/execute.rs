@@ -37,7 +37,7 @@ impl TestSpec<'_> {
     pub(super) fn bounds(&self) -> Bounds {
         let (RunLimits { time, memory, output, processes }, answer) = (self.limits, self.case.answer.size);
         let output = output.unwrap_or(DEFAULT_OUTPUT.max(answer + answer));
-        Bounds {
+        self.build.widened(Bounds {
             cpu: time.times(GRACE).max(Millis(time.0 + LEAST_GRACE.0)).duration(),
             wall: Bounds::wall_for(time.duration()),
             memory: memory + self.build.extra_memory,
@@ -45,7 +45,7 @@ impl TestSpec<'_> {
             output,
             scratch: output + DEFAULT_OUTPUT,
             processes: processes.unwrap_or(self.build.processes),
-        }
+        })
     }
 
     pub(super) fn start<'r>(

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 pub struct LanguageTable {
     pub extensions: Option<Vec<String>>,
     pub companions: Option<Vec<String>>,
+    pub last_resort: Option<Vec<String>>,
     pub family: Option<Family>,
+    pub dialect: Option<Dialect>,
     pub build: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     pub flags: Option<Vec<String>>,
@@ -47,6 +49,17 @@ pub enum Family {
     Python,
     Javascript,
     Go,
+    Csharp,
+    Ruby,
     Executable,
     Other,
+}
+
+/// Whose C or C++ a program is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    Standard,
+    /// Visual Studio's.
+    Msvc,
 }

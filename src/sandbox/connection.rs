@@ -10,13 +10,14 @@ use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 
 use super::protocol::{Channel, Order, Reply, Setup};
 use super::view::View;
-use super::{Scratch, helper};
+use super::{Scratch, Tracing, helper};
 use crate::model::{Error, Result, Size, Tier};
 
 pub(super) struct Helper {
     pub channel: Channel,
     process: Option<Child>,
     pub tier: Tier,
+    pub tracing: Tracing,
     pub toolchains: Vec<PathBuf>,
 }
 
@@ -30,7 +31,7 @@ pub(super) fn lost(error: io::Error) -> Error {
 }
 
 impl Helper {
-    pub fn start(tier: Tier, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
+    pub fn start(tier: Tier, tracing: Tracing, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
         let (ours, theirs) =
             rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
                 .map_err(|error| lost(error.into()))?;
@@ -43,8 +44,8 @@ impl Helper {
             .spawn()
             .map_err(lost)?;
         let temporary = std::path::absolute(std::env::temp_dir()).map_err(lost)?.into();
-        let setup = Setup { tier, view: View::new(&toolchains, secrets), temporary };
-        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, toolchains };
+        let setup = Setup { tier, tracing, view: View::new(&toolchains, secrets), temporary };
+        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, tracing, toolchains };
         helper.channel.send(&setup, &[]).map_err(lost)?;
         helper.reply()?;
         Ok(helper)

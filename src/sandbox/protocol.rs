@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Bounds, Usage};
+use super::{Bounds, Tracing, Usage};
 use crate::model::{Size, Tier};
 
 const LARGEST_MESSAGE: usize = 192 << 10;
@@ -23,6 +23,7 @@ const LARGEST_MESSAGE: usize = 192 << 10;
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub tier: Tier,
+    pub tracing: Tracing,
     pub view: View,
     /// Where scratch folders go when they cannot be private mounts.
     pub temporary: OsString,

@@ -13,6 +13,15 @@ use crate::model::{Result, Size};
 /// Where a fully confined run finds its program's folder.
 pub(super) const PROGRAM_FOLDER: &str = "/program";
 
+/// Whether a run may use `ptrace`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tracing {
+    #[default]
+    Denied,
+    /// It may stop its own threads and read their registers, as a sanitizer does to look for leaks.
+    OwnThreads,
+}
+
 /// A command, and what it may see.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
@@ -27,6 +36,7 @@ pub struct Launch {
     pub in_place: Option<PathBuf>,
     /// It asks for threads, and has no runtime that would print a refusal.
     pub starts_tasks_silently: bool,
+    pub tracing: Tracing,
 }
 
 /// Limits on a run's whole process tree.

@@ -105,13 +105,15 @@ impl Runner {
         let spare = || self.sandbox.spare.lock().ok()?.take();
         let mut toolchains = Vec::new();
         if let Some(helper) = self.helper.take().or_else(spare) {
-            if helper.tier == tier && needed().all(|root| helper.toolchains.contains(root)) {
+            if (helper.tier, helper.tracing) == (tier, launch.tracing)
+                && needed().all(|root| helper.toolchains.contains(root))
+            {
                 return Ok(helper);
             }
             toolchains.clone_from(&helper.toolchains);
         }
         toolchains.extend(needed().cloned());
-        Helper::start(tier, toolchains, secrets)
+        Helper::start(tier, launch.tracing, toolchains, secrets)
     }
 
     /// Runs a program through every step of the tier, and leaves the helper for the next runner.

@@ -13,7 +13,7 @@ use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
 use super::sources::files::DRIVER_FOLDER;
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, drivers, java};
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, drivers, java, sanitizer};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::model::{Digest, Error, IoContext, Program, ProgramKind, Result, Tier};
@@ -181,6 +181,7 @@ impl<'a> Builder<'a> {
             None => {}
         }
         let toolchain = self.toolchains.find(&language)?;
+        sanitizer::check_machine(&language).map_err(BuildError::Unavailable)?;
         drivers::adapt(&mut language, &sources.driver, &toolchain)?;
         Ok((language, toolchain))
     }
@@ -200,6 +201,7 @@ impl<'a> Builder<'a> {
         for source in rounds.into_iter().filter(|_| !language.build.is_empty()) {
             let words = Words { sources, folder: Path::new(""), main_class: None, source };
             let mut launch = launch(language, toolchain, words.fill(&language.build));
+            launch.command.extend(sources.own_flags().into_iter().map(Into::into));
             compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
             let quick = self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?;

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::probe::Toolchain;
-use super::{Language, Sources};
+use super::{Language, Sources, sanitizer};
 use crate::files::paths;
-use crate::sandbox::Launch;
+use crate::sandbox::{Launch, Tracing};
 
 /// The name of a compiler's output.
 pub const PROGRAM: &str = "program";
@@ -63,6 +63,13 @@ pub fn launch(language: &Language, toolchain: &Toolchain, command: Vec<String>) 
         environment.insert("PYTHONUSERBASE".into(), base.into());
         folders.push(site.clone());
     }
+    environment.extend(sanitizer::environment(language).into_iter().map(|(name, value)| (name.into(), value.into())));
     environment.extend(language.environment.iter().map(|(name, value)| (name.into(), value.into())));
-    Launch { command, environment: environment.into_iter().collect(), toolchain: folders, ..Launch::default() }
+    Launch {
+        command,
+        environment: environment.into_iter().collect(),
+        toolchain: folders,
+        tracing: if sanitizer::watches_memory(language) { Tracing::OwnThreads } else { Tracing::Denied },
+        ..Launch::default()
+    }
 }

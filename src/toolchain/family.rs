@@ -22,6 +22,7 @@ impl Family {
         };
         let wanted: Vec<String> = match self {
             Self::Rust => rust_modules(name, source),
+            Self::Ruby => ruby_files(source),
             // Most sources include only the standard headers, which a plain search tells far sooner than a parse.
             Self::C if !source.lines().any(|line| line.contains("include") && line.contains('"')) => Vec::new(),
             _ => self.grammar().into_iter().flat_map(|grammar| imports(grammar, source)).flat_map(files_of).collect(),
@@ -42,7 +43,7 @@ impl Family {
             Self::Java => Some(Grammar::Java),
             Self::Python => Some(Grammar::Python),
             Self::Javascript => Some(Grammar::JavaScript),
-            Self::Rust | Self::Kotlin | Self::Go | Self::Executable | Self::Other => None,
+            Self::Rust | Self::Kotlin | Self::Go | Self::Csharp | Self::Ruby | Self::Executable | Self::Other => None,
         }
     }
 
@@ -59,7 +60,8 @@ impl Family {
             Self::Java => Some("public class Main { public static void main(String[] args) {} }\n"),
             Self::Kotlin => Some("fun main(args: Array<String>) {}\n"),
             Self::Go => Some("package main\n\nfunc main() {}\n"),
-            Self::Python | Self::Javascript => Some("\n"),
+            Self::Csharp => Some("class Program { static void Main() {} }\n"),
+            Self::Python | Self::Javascript | Self::Ruby => Some("\n"),
             Self::Executable | Self::Other => None,
         }
     }
@@ -72,7 +74,8 @@ impl Family {
             Self::Java => Some("void"),
             Self::Kotlin => Some("fun"),
             Self::Go => Some("func"),
-            Self::Python | Self::Javascript | Self::Executable | Self::Other => return None,
+            Self::Csharp => return Some(super::csharp::main_class(source).is_some()),
+            Self::Python | Self::Javascript | Self::Ruby | Self::Executable | Self::Other => return None,
         };
         Some(has_main(self.grammar(), source, keyword))
     }
@@ -93,4 +96,9 @@ fn rust_modules(name: &Path, source: &str) -> Vec<String> {
         None => vec![found[2].to_owned()],
     });
     files.collect()
+}
+
+fn ruby_files(source: &str) -> Vec<String> {
+    let required = pattern!(r#"(?m)^[^#\n]*?\b(?:require_relative|require|load)\b[ (]*["']([^"'\n]+?)(?:\.rb)?["']"#);
+    required.captures_iter(source).map(|found| format!("{}.rb", &found[1])).collect()
 }

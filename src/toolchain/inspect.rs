@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Sources;
 use super::family::Family;
+use super::{Sources, dialect, sanitizer};
 use crate::files::text::pattern;
 
 /// Signs that a program opens its file only on its author's machine.
@@ -28,7 +28,7 @@ impl Sources<'_> {
     /// Names the first character outside comments and literals that only a web page or a word processor puts there.
     pub fn pasted_character(&self) -> Option<String> {
         let family = self.language.family;
-        if matches!(family, Family::Executable | Family::Other) {
+        if matches!(family, Family::Ruby | Family::Executable | Family::Other) {
             return None;
         }
         self.files.keys().filter(|name| self.language.uses(name)).find_map(|name| {
@@ -43,6 +43,12 @@ impl Sources<'_> {
                 ))
             })
         })
+    }
+
+    /// What the compiler has to be told for these sources, beyond the language's command.
+    pub(super) fn own_flags(&self) -> Vec<String> {
+        let sanitizing = sanitizer::compiler_flags(&self.language).iter().map(|&flag| flag.to_owned());
+        sanitizing.chain(dialect::compiler_flags(&self.language)).chain(self.main_flag()).collect()
     }
 
     /// Whether it starts threads by calls that only return a refusal.

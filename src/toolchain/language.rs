@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::family::Family;
 use crate::files::paths;
-use crate::model::{Assembly, Error, LanguageId, LanguageTable, Result, Size, closest, listed};
+use crate::model::{Assembly, Dialect, Error, LanguageId, LanguageTable, NamedFile, Result, Size, closest, listed};
 use crate::syntax::{Grammar, Source};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -24,7 +24,10 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Extensions of files that sources include, such as headers.
     pub companions: Vec<String>,
+    /// Those of `extensions` whose files are a student's program, or a solver, only when no other file is.
+    pub(super) last_resort: Vec<String>,
     pub(super) family: Family,
+    pub(super) dialect: Dialect,
     pub build: Vec<String>,
     pub run: Vec<String>,
     /// For the compiler or the interpreter. Each layer of settings adds to them.
@@ -59,7 +62,9 @@ impl Language {
             id: id.clone(),
             extensions: Vec::new(),
             companions: Vec::new(),
+            last_resort: Vec::new(),
             family: Family::Other,
+            dialect: Dialect::Standard,
             build: Vec::new(),
             run: Vec::new(),
             flags: Vec::new(),
@@ -85,9 +90,14 @@ impl Language {
         }
         let bare =
             |list: Vec<String>| list.iter().map(|extension| extension.trim_start_matches('.').to_lowercase()).collect();
+        set(&mut self.last_resort, row.last_resort.map(bare).or(row.extensions.as_ref().map(|_| Vec::new())));
         set(&mut self.extensions, row.extensions.map(bare));
         set(&mut self.companions, row.companions.map(bare));
         set(&mut self.family, row.family);
+        set(&mut self.dialect, row.dialect);
+        if self.dialect != Dialect::Standard && self.family != Family::C {
+            return Err(Error::new("only C and C++ have a `dialect`").fix("set it in [language.c] or [language.cpp]"));
+        }
         set(&mut self.build, row.build);
         set(&mut self.run, row.run);
         self.flags.extend(row.flags.unwrap_or_default());
@@ -168,6 +178,10 @@ impl Languages {
         let suggestion = self.get(id).err();
         let known = self.0.iter().position(|language| language.id == *id);
         let mut language = known.map_or_else(|| Language::new(id), |index| self.0.remove(index));
+        // A user's complete row for a language that came to be built in later owes nothing to ours.
+        if row.run.is_some() && row.extensions.is_some() && language.last_resort == language.extensions {
+            language = Language::new(id);
+        }
         let is_new = row.run.is_some() || row.extensions.is_some();
         language
             .change(row)
@@ -209,6 +223,21 @@ impl Languages {
 
     pub fn by_extension(&self, path: &Path) -> Option<&Language> {
         self.0.iter().find(|language| language.is_source(path))
+    }
+
+    /// Whether a file is a program only when no other is. With a `#!` line it is one anyway.
+    pub fn is_last_resort(&self, file: &NamedFile) -> bool {
+        self.by_extension(&file.name)
+            .is_some_and(|language| language.last_resort.contains(&paths::extension(&file.name)))
+            && !super::executable::is_script(&file.path)
+    }
+
+    /// Without the sources of last resort, if there is any other source.
+    pub fn preferred(&self, mut files: Vec<NamedFile>) -> Vec<NamedFile> {
+        if files.iter().any(|file| self.by_extension(&file.name).is_some() && !self.is_last_resort(file)) {
+            files.retain(|file| !self.is_last_resort(file));
+        }
+        files
     }
 
     /// A known extension outranks a `#!` line.

@@ -111,6 +111,7 @@ pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
             packages = rest.to_vec();
             (path.clone(), Vec::new())
         }),
+        "ruby" => asked(&["-rrbconfig", "-e", "puts RbConfig.ruby"])?.pop().map(|path| (path, Vec::new())),
         "python" | "pypy" => {
             asked(&["-E", "-c", ASK_PYTHON])?.split_first_chunk().map(|([path, own, base, user, site], rest)| {
                 packages = rest.iter().chain([site]).cloned().collect();
@@ -122,6 +123,10 @@ pub fn resolve(found: &Path) -> Result<Tool, BuildError> {
     };
     let (path, mut folders) =
         told.filter(|(path, _)| path.is_absolute() && path.is_file()).unwrap_or_else(|| (found.to_owned(), Vec::new()));
+    if name == "mono" {
+        // It names the native libraries behind Mono's own classes.
+        folders.push("/etc/mono".into());
+    }
     if name.starts_with("java") {
         folders.extend(folders.first().map(|home| linked_settings(home)).unwrap_or_default());
     }

@@ -16,7 +16,8 @@ use crate::files::{paths, text};
 use crate::model::{Content, Digest, Error, Result};
 
 /// Version managers choose by these variables, and by these files below the home folder.
-const STEERING_VARIABLES: [&str; 12] = [
+const STEERING_VARIABLES: [&str; 13] = [
+    "RBENV_",
     "PATH",
     "HOME",
     "PYTHONUSERBASE",
@@ -30,7 +31,8 @@ const STEERING_VARIABLES: [&str; 12] = [
     "VOLTA_",
     "GO",
 ];
-const STEERING_FILES: [&str; 7] = [
+const STEERING_FILES: [&str; 8] = [
+    ".rbenv/version",
     ".rustup/settings.toml",
     ".pyenv/version",
     ".tool-versions",

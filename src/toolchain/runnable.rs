@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Digest, LanguageId, Size};
-use crate::sandbox::Launch;
+use crate::sandbox::{Bounds, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
 const LARGEST_MANAGED_STACK: Size = Size::mib(1024);
@@ -80,6 +80,16 @@ impl Runnable {
             }
         }
         launch
+    }
+
+    /// With room for a sanitizer, if it has one: for its shadow memory, the margins around every object, the freed
+    /// memory that it holds back, and the processes that look for leaks and name lines.
+    pub fn widened(&self, bounds: Bounds) -> Bounds {
+        if self.launch.tracing == Tracing::Denied {
+            return bounds;
+        }
+        let [memory, stack] = [bounds.memory, bounds.stack].map(|size| Size(size.0.saturating_mul(3)));
+        Bounds { memory: memory + Size::mib(128), stack, processes: bounds.processes.saturating_add(2), ..bounds }
     }
 
     /// Text that the program printed, with its own files under their plain names.

@@ -16,7 +16,11 @@ use crate::model::{
     SubmissionResult, Verdict,
 };
 
+use crate::toolchain;
+
 const LARGEST_SOURCE: Size = Size::mib(1);
+/// Most of a notebook is the pictures that it drew.
+const LARGEST_NOTEBOOK: Size = Size::mib(256);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -163,9 +167,15 @@ fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'stati
     const CHANGED: &str = "it has changed or gone since it was graded";
     let path = unpacker.locate(Path::new(&source.path));
     let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
-    if Size(file.len()) > LARGEST_SOURCE {
+    let is_notebook = toolchain::is_notebook(Path::new(&source.name));
+    if Size(file.len()) > if is_notebook { LARGEST_NOTEBOOK } else { LARGEST_SOURCE } {
         return Err("it is too large");
     }
     let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
+    if is_notebook {
+        let code =
+            toolchain::notebook_code(&text::decode(&bytes)).map_err(|_| "it is not a notebook that can be run")?;
+        return Some(code).filter(|code| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
+    }
     Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")
 }

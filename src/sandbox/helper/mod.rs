@@ -107,7 +107,7 @@ fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, 
     let watcher = Watcher::new(setup.tier)?;
     if setup.tier != Tier::Off {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide from the program")?;
-        seccomp::Filter::standing(setup.tier).install().step("install the seccomp filter")?;
+        seccomp::Filter::standing(setup.tier, setup.tracing).install().step("install the seccomp filter")?;
     }
     ballast.shed();
     channel.send(&Reply::Ready, &[])?;

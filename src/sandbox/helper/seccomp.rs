@@ -11,6 +11,7 @@ use libc::{
 
 use super::step::checked;
 use crate::model::Tier;
+use crate::sandbox::Tracing;
 
 #[cfg(target_arch = "x86_64")]
 mod arch {
@@ -70,6 +71,9 @@ const METADATA: &[c_long] = &[
     libc::SYS_truncate,
 ];
 
+/// `PTRACE_CONT`, `GETREGS`, `ATTACH`, `DETACH` and `GETREGSET`. None of them writes to a process.
+const LEAK_SEARCH: [u32; 5] = [7, 12, 16, 17, 0x4204];
+
 const NAMESPACE_FLAGS: libc::c_int = super::namespaces::FLAGS | libc::CLONE_NEWCGROUP;
 /// Stands for the program's own process id until that is known.
 const OWN_PID: u32 = 0x7FFF_FFFE;
@@ -100,10 +104,21 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     /// What holds for the server and for everything that it spawns.
-    pub fn standing(tier: Tier) -> Self {
+    pub fn standing(tier: Tier, tracing: Tracing) -> Self {
         let mut filter = Self::new();
         // Their arguments are in memory, where a filter cannot look. Libraries fall back to the older calls.
         filter.deny(&[libc::SYS_clone3, libc::SYS_openat2], libc::ENOSYS);
+        // Mono dies unless it can give its threads the ordinary policy. It is told that it has, and nothing is done.
+        filter.deny_when(libc::SYS_sched_setscheduler, 1, When::Is(libc::SCHED_OTHER as u32), 0);
+        // The kernel keeps these inside the run: by its pid namespace, whose init cannot be traced, or by its Landlock domain.
+        for request in LEAK_SEARCH.into_iter().filter(|_| tracing == Tracing::OwnThreads) {
+            filter.answer_when(
+                libc::SYS_ptrace,
+                0,
+                When::Is(request),
+                statement(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW),
+            );
+        }
         filter.deny(DENIED, libc::EPERM);
         filter.deny_when(libc::SYS_clone, 0, When::HasAny(NAMESPACE_FLAGS as u32), libc::EPERM);
         filter.deny_when(libc::SYS_prlimit64, 0, When::IsNot(0), libc::EPERM);
@@ -193,6 +208,10 @@ impl Filter {
     }
 
     fn deny_when(&mut self, call: c_long, index: u32, when: When, errno: i32) {
+        self.answer_when(call, index, when, fail(errno));
+    }
+
+    fn answer_when(&mut self, call: c_long, index: u32, when: When, answer: sock_filter) {
         let (mask, test) = match when {
             When::Is(value) => (!0, jump(BPF_JEQ, value, 0, 1)),
             When::IsNot(value) => (!0, jump(BPF_JEQ, value, 1, 0)),
@@ -200,7 +219,7 @@ impl Filter {
             When::MaskedIs(mask, value) => (mask, jump(BPF_JEQ, value, 0, 1)),
         };
         let masked = statement(BPF_ALU | BPF_AND | BPF_K, mask);
-        self.0.extend([jump(BPF_JEQ, call as u32, 0, 5), load(argument(index)), masked, test, fail(errno), load(0)]);
+        self.0.extend([jump(BPF_JEQ, call as u32, 0, 5), load(argument(index)), masked, test, answer, load(0)]);
     }
 
     fn allow_the_rest(mut self) -> Self {

@@ -74,7 +74,10 @@ pub fn kill_descendants(reaped: &mut Reaped) {
                     process::kill_process_group(child, Signal::KILL).ok();
                     process::kill_process(child, Signal::KILL).ok();
                 }
-                reaped.next(!children.is_empty());
+                // A child that its own descendant traces cannot be reaped until that one is killed too, so no wait may block.
+                if let Reaping::StillRunning = reaped.next(false) {
+                    std::thread::sleep(Duration::from_micros(200));
+                }
             }
         }
     }
@@ -170,6 +173,14 @@ impl Process {
             children_cpu: ticks(13),
             resident: Size(pages * rustix::param::page_size() as u64),
         })
+    }
+
+    /// Whether the two have one memory, as a program and its sanitizer's search for leaks do.
+    pub fn shares_memory_with(&self, other: &Self) -> bool {
+        const KCMP_VM: libc::c_long = 1;
+        let [own, other] = [self, other].map(|process| libc::c_long::from(process.pid.as_raw_nonzero().get()));
+        // SAFETY: this comparison takes only numbers, and touches no memory.
+        unsafe { libc::syscall(libc::SYS_kcmp, own, other, KCMP_VM, 0usize, 0usize) == 0 }
     }
 
     /// Its memory with shared pages split among those that share them. Slow to find out.

@@ -175,12 +175,14 @@ impl Meter {
     }
 
     fn memory(&mut self, processes: &[Process], bounds: &Bounds) -> Size {
-        let total = |size: fn(&Process) -> Size| Size(processes.iter().map(|process| size(process).0).sum());
         let largest = processes.iter().map(|process| process.resident).max().unwrap_or_default();
-        let mut sum = total(|process| process.resident);
+        let mut sum = Size(processes.iter().map(|process| process.resident.0).sum());
         if sum > bounds.memory && largest <= bounds.memory {
             // Forked processes share most of their pages, and must not be charged for each copy.
-            sum = total(Process::proportional);
+            let is_first =
+                |&(at, process): &(usize, &Process)| at == 0 || !process.shares_memory_with(&processes[at - 1]);
+            sum =
+                Size(processes.iter().enumerate().filter(is_first).map(|(_, process)| process.proportional().0).sum());
         }
         // Between `vfork` and `exec` two processes show the same memory, so a sum has to last for two ticks.
         largest.max(sum.min(std::mem::replace(&mut self.shared_before, sum)))

@@ -9,7 +9,7 @@ use crate::files::{paths, text};
 use crate::model::{Digest, IoContext, NamedFile, Program, ProgramKind, Size, SourceFile, with_constants};
 use crate::toolchain::drivers::Installed;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Language};
+use crate::toolchain::{BuildError, Language, notebook};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
@@ -89,7 +89,9 @@ impl<'a> Sources<'a> {
     /// Compilers go by the extension, in lower case, and would take a leading dash for an option.
     pub(super) fn name_for(&self, name: &Path) -> PathBuf {
         let mut name = PathBuf::from(paths::readable(name));
-        if self.language.is_source(&name) {
+        if self.is_notebook(&name) {
+            name.set_extension("py");
+        } else if self.language.is_source(&name) {
             name.set_extension(paths::extension(&name));
         } else if let Some(extension) = self.language.extensions.first().filter(|_| paths::extension(&name) == "c") {
             name.set_extension(extension);
@@ -115,7 +117,10 @@ impl<'a> Sources<'a> {
             path: paths::relative(&file.path),
             hash: Digest::of(&bytes),
         });
-        if self.is_text(&file.name, &bytes) {
+        if self.is_notebook(&file.name) {
+            let code = notebook::notebook_code(&text::decode(&bytes));
+            bytes = code.map_err(|fault| BuildError::Compile(format!("{} {fault}", file.name.display())))?.into_bytes();
+        } else if self.is_text(&file.name, &bytes) {
             let mut source = text::decode(&bytes).replace("\r\n", "\n");
             if !source.contains('\n') {
                 source = source.replace('\r', "\n");
@@ -124,6 +129,10 @@ impl<'a> Sources<'a> {
         }
         self.files.insert(self.name_for(&file.name), bytes);
         Ok(())
+    }
+
+    fn is_notebook(&self, name: &Path) -> bool {
+        self.language.family == Family::Python && notebook::is_notebook(name)
     }
 
     /// Whether a file should be turned into UTF-8. A Python source that declares its encoding is left to Python.

@@ -11,7 +11,7 @@ use crate::files::{paths, walk};
 use crate::model::{Assembly, Error, Include, IoContext, NamedFile, Neighbours, Program};
 use crate::syntax::Definition;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Languages, drivers, java};
+use crate::toolchain::{BuildError, Languages, dialect, drivers, java};
 
 const UNBUFFERED_C: &str =
     "#include <stdio.h>\n__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
@@ -25,7 +25,7 @@ impl<'a> Sources<'a> {
             name: program.name.clone().unwrap_or_else(|| NamedFile::plain(&program.path).name),
             path: program.path.clone(),
         };
-        let own = if is_folder { folder_files(program)? } else { vec![given] };
+        let own = if is_folder { languages.preferred(folder_files(program)?) } else { vec![given] };
         let language = match &program.language {
             Some(id) => languages.get(id).map_err(BuildError::Unavailable)?,
             None => {
@@ -52,6 +52,7 @@ impl<'a> Sources<'a> {
         if !is_folder {
             sources.add_neighbours(program, sources.main.clone())?;
             sources.add_definitions(program)?;
+            sources.add_classes(program)?;
         }
         let own_files = sources.origins.len();
         for file in &program.extra_files {
@@ -70,6 +71,7 @@ impl<'a> Sources<'a> {
         {
             sources.files.insert(format!("ojgrade_unbuffered.{ending}").into(), UNBUFFERED_C.into());
         }
+        dialect::install(&mut sources);
         sources.driver = drivers::install(&mut sources, assembly)?;
         Ok(sources)
     }

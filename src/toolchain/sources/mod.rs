@@ -1,5 +1,6 @@
 //! From a path to the files of one program.
 
+mod classes;
 pub(super) mod files;
 mod gather;
 mod headers;
