@@ -121,11 +121,10 @@ fn without_magic(statement: &str) -> Option<String> {
     if let Some(timed) = pattern!(r"^([\w\s,.()\[\]]+=\s*)?%time\s+(.+)$").captures(statement) {
         return Some(format!("{}{}", timed.get(1).map_or("", |target| target.as_str()), &timed[2]));
     }
-    let only_for_jupyter = pattern!(concat!(
-        r"^[%!?]|^[\w\s,.]+=\s*[%!]|^[\w.*%\[\]()]+\?\??$|^(pip3?|conda) +(install|uninstall|list|show)\b",
-        r"|^from IPython(\.core)?\.display import (\s*(display|clear_output)\s*,?)+$"
-    ));
-    only_for_jupyter.is_match(statement).then(|| "pass".to_owned())
+    let magic =
+        pattern!(r"^[%!?]|^[\w\s,.]+=\s*[%!]|^[\w.*%\[\]()]+\?\??$|^(pip3?|conda) +(install|uninstall|list|show)\b");
+    let built_in = pattern!(r"^from IPython(\.core)?\.display import (\s*(display|clear_output)\s*,?)+$");
+    (magic.is_match(statement) || built_in.is_match(statement)).then(|| "pass".to_owned())
 }
 
 /// What the lines so far leave unfinished. There a `%` or a `!=` at the start of a line is Python's own.

@@ -3,4 +3,5 @@
 mod calls;
 mod cases;
 mod comparing;
+mod languages;
 mod suites;

@@ -85,3 +85,18 @@ fn go() {
         }"#;
     check("go", "a.go", source);
 }
+
+#[test]
+fn csharp() {
+    let source = r#"using System; class A { static void Main() {
+    var held = new byte[int.Parse(Console.ReadLine()) << 20];
+    for (int i = 0; i < held.Length; i += 4096) held[i] = 1;
+    Console.WriteLine("done");
+} }"#;
+    check("mcs", "a.cs", source);
+}
+
+#[test]
+fn ruby() {
+    check("ruby", "a.rb", "held = 'x' * (gets.to_i << 20)\nputs 'done'\n");
+}

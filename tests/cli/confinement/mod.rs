@@ -5,5 +5,6 @@ mod interrupts;
 mod languages;
 mod limits;
 mod rig;
+mod sanitizers;
 mod tiers;
 mod timing;
