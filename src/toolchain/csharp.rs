@@ -1,5 +1,6 @@
 //! What C# needs beyond the table: the types that a source declares, and the one that has `Main`.
 
+use crate::files::text::pattern;
 use crate::syntax::Source;
 
 const TYPE_KEYWORDS: [&str; 4] = ["class", "struct", "interface", "enum"];
@@ -45,4 +46,16 @@ pub fn declared<'a>(words: &[&'a str], whole_only: bool) -> Vec<&'a str> {
         _ => None,
     };
     (0..words.len()).filter_map(name).filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_')).collect()
+}
+
+/// The last part of the name of each namespace that is declared.
+pub fn namespaces<'a>(words: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let declarations = words.split(|word| *word == "namespace").skip(1);
+    declarations.filter_map(|rest| rest.iter().take_while(|word| !["{", ";"].contains(word)).last().copied())
+}
+
+/// The names that follow the start of a string such as `$"{Total(x)}"` on its line, since those may be code.
+pub fn interpolated_words(source: &str) -> impl Iterator<Item = &str> {
+    let strings = pattern!(r#"\$@?"[^\n]*"#).find_iter(source);
+    strings.flat_map(|found| found.as_str().split(|c: char| !c.is_alphanumeric() && c != '_'))
 }

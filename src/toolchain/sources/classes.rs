@@ -29,14 +29,20 @@ impl Sources<'_> {
             let texts: Vec<_> = self.files.keys().filter(|name| self.language.is_source(name)).collect();
             let texts: Vec<_> = texts.into_iter().map(|name| self.text(name)).collect();
             let words: Vec<&str> = texts.iter().flat_map(|text| self.language.parse(text).words()).collect();
-            let mut lacking: HashSet<&str> = words.iter().copied().collect();
-            for name in csharp::declared(&words, true) {
+            let interpolated = texts.iter().flat_map(|text| csharp::interpolated_words(text));
+            let mut lacking: HashSet<&str> = words.iter().copied().chain(interpolated).collect();
+            for name in csharp::declared(&words, true).into_iter().chain(csharp::namespaces(&words)) {
                 lacking.remove(name);
             }
             let is_needed = |text: &str| {
                 csharp::declared(&self.language.parse(text).words(), false).iter().any(|name| lacking.contains(name))
             };
-            let Some((file, _)) = others.iter().find(|(_, text)| is_needed(text)) else { return Ok(()) };
+            // A `using` fails without its namespace, even if nothing in that is used.
+            let is_imported =
+                |text: &str| csharp::namespaces(&self.language.parse(text).words()).any(|name| lacking.contains(name));
+            let needed = others.iter().find(|(_, text)| is_needed(text));
+            let imported = || others.iter().find(|(_, text)| is_imported(text));
+            let Some((file, _)) = needed.or_else(imported) else { return Ok(()) };
             self.add(file, program)?;
         }
     }
