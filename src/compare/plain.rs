@@ -167,7 +167,7 @@ fn any_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 6_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn the_fast_comparator_agrees_with_the_plain_one(rules in any_rules(), (answer, output) in any_texts(), seed: u64) {

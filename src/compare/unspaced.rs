@@ -1,10 +1,9 @@
 //! `ignore_whitespace`: compares two streams as if they had no whitespace.
 
-use super::ordered::Fault;
-use super::stream::{Stream, common_prefix, is_space};
+use super::stream::{LONG_TOKEN, Stream, common_prefix, is_space};
 use super::{Mismatch, letter, window};
 use crate::files::text;
-use crate::model::{Excerpt, LetterCase};
+use crate::model::{Diff, Excerpt, LetterCase};
 
 /// Bytes shown on each side of the difference.
 const SHOWN: usize = 32;
@@ -13,17 +12,23 @@ pub fn difference(case: LetterCase, answer: &mut Stream<'_>, output: &mut Stream
     if agree(case, answer, output) {
         return None;
     }
-    let Mismatch { message, mut diff } = window::describe(Fault::Token, answer, output);
-    if let Some(diff) = &mut diff {
-        let unspaced = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| !is_space(byte)).collect::<Vec<u8>>();
-        let before = window::clip_start(&unspaced(output.behind().0), SHOWN);
-        [diff.expected_window, diff.actual_window] = [(answer.line(), answer.ahead()), (output.line(), output.ahead())]
-            .map(|(first_line, ahead)| Excerpt {
-                first_line,
-                text: before.clone() + &text::clip(&unspaced(ahead), SHOWN),
-            });
-    }
-    Some(Mismatch { message: format!("{message} (whitespace is ignored)"), diff })
+    answer.look_ahead(LONG_TOKEN);
+    output.look_ahead(LONG_TOKEN);
+    let unspaced = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| !is_space(byte)).collect::<Vec<u8>>();
+    let before = window::clip_start(&unspaced(output.behind().0), SHOWN);
+    let [expected, actual] = [answer.ahead(), output.ahead()].map(|ahead| text::clip(&unspaced(ahead), SHOWN));
+    let complaint = match (expected.as_str(), actual.as_str()) {
+        (_, "") => format!("expected `{expected}`, but the output ends"),
+        ("", _) => format!("expected no more output, got `{actual}`"),
+        _ => format!("expected `{expected}`, got `{actual}`"),
+    };
+    let (line, after) = (output.line(), if before.is_empty() { String::new() } else { format!("after `{before}`, ") });
+    let expected_window = Excerpt { first_line: answer.line(), text: before.clone() + &expected };
+    let actual_window = Excerpt { first_line: line, text: before + &actual };
+    Some(Mismatch {
+        message: text::visible(&format!("line {line}: {after}{complaint} (whitespace is ignored)")).into_owned(),
+        diff: Some(Diff { line, expected, actual, expected_window, actual_window }),
+    })
 }
 
 /// Stops at the first characters that differ.

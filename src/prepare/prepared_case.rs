@@ -196,7 +196,14 @@ impl PreparedCase {
         if let Some(hash) = output {
             let path = outputs::path(job.preparation.cache, hash);
             (self.answer_size, self.answer_hash) = (size_of(&path)?, Some(hash));
-            self.note().made_answer = Some(path);
+            self.note().made_answer = Some(path.clone());
+            // One in a legacy encoding has other readings, which the judge tries.
+            if text::legacy_sample(&path).is_none() {
+                let spec = self.spec_so_far(job.problem, job.case, job.programs.judges.as_ref().map_err(Error::clone)?);
+                let named =
+                    |text: &str| text.replace(&path.display().to_string(), &format!("the output of {}", solver.name));
+                judge::check_answers(worker, &spec).map_err(|error| error.reworded(named))?;
+            }
         }
         Ok(())
     }

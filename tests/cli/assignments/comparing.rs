@@ -51,6 +51,9 @@ fn numbers_are_compared_by_value_wherever_they_stand() {
     assert!(cases[2]["message"].as_str().unwrap().contains("2.out: this answer to case 2 leaves nothing to compare"));
     let shown = lab.run(&[&PRINT[..], &["--case", "0"]].concat());
     shown.says(&["- 2.5", "+ 2.6", "sum=5.0 mean=2.6"]);
+    lab.script("class/s01/p.sh", "echo sum=5.0 mean=2.6").run(&["grade", "class", "--html", "pages"]);
+    let page = lab.read("pages/students/s01.html");
+    assert!(page.contains("<td>5.0</td>") && page.contains("sum=5.0 mean=2.6"), "{page}");
 
     let rows = [("Mean: 0.3333.", "Mean: 0.3334.", "AC"), ("Mean: 0.3333.", "Mean: 0.34.", "WA")];
     holds("mode = 'numbers'\ntolerance = 1e-3", &rows);
@@ -120,6 +123,7 @@ fn ignored_whitespace_is_left_out_of_the_diff_too() {
             ("", "\n", "AC"),
         ],
     );
+    assert_eq!(cases[0]["message"], "line 2: after `[1,2,`, expected `3]`, got `4]` (whitespace is ignored)");
     assert_eq!(windows(&cases[0]), ["[1,2,3]", "[1,2,4]"]);
     holds(
         "ignore_whitespace = true\nmode = 'unordered'",
@@ -151,6 +155,8 @@ fn written_files_and_answers_follow_the_same_rules() {
     lab.case("cases/p/1", "\n", "5\n").case("cases/p/2", "\n", "").script("reference/p/p.sh", "echo Sum: 5");
     lab.write("cases/p/problem.toml", "[compare]\nmode = 'contains'\n").run(&["answers", "--overwrite"]).exits(0);
     assert_eq!([lab.read("cases/p/1.out"), lab.read("cases/p/2.out")], ["5\n", "Sum: 5\n"]);
+    lab.write("cases/p/3.in", "\n").write("cases/p/problem.toml", "[compare]\nextract = 'Total'\n");
+    lab.run(&["run", "-c", "true", "--case", "3"]).exits(2).says(&["the output of reference/p/p.sh", "finds nothing"]);
 }
 
 #[test]

@@ -3,5 +3,6 @@
 mod calls;
 mod cases;
 mod comparing;
+mod examples;
 mod languages;
 mod suites;
