@@ -9,8 +9,13 @@ use super::keys::{Overrides, Settings};
 use super::values::{Charset, Written};
 use crate::discover::tools::{self, ProtocolName};
 use crate::files::paths;
-use crate::model::{Checking, Content, Error, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind};
+use crate::model::{
+    Checking, Comparison, Content, Error, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind,
+};
 use crate::toolchain::Languages;
+
+/// Has the same origin as `compare` for as long as no mode, built-in checker or package has said how to compare.
+const RULES_WITHOUT_MODE: &str = "rules without a mode";
 
 impl Overrides {
     pub fn apply(&self, problem: &mut Problem) {
@@ -118,7 +123,16 @@ impl Settings {
         set!("processes", limits.processes, self.processes.map(|count| Some(count.get())));
         set!("max_timeouts", limits.max_timeouts, self.max_timeouts.map(|count| Some(count.get())));
 
+        // Inherited rules for text do not loosen a comparison of bytes, unless they come with a mode.
+        let has_mode = self.compare.mode.is_some() || origins.get("compare") != origins.get(RULES_WITHOUT_MODE);
+        let reads_text = Compare { ignore_case: None, ..self.compare.clone() }.has_rules();
+        if self.binary == Some(true) && !has_mode && !reads_text {
+            *comparison = Comparison { spacing: Spacing::Exact, ..Comparison::default() };
+        }
         if self.compare.has_rules() {
+            if !has_mode {
+                origins.insert(RULES_WITHOUT_MODE, origin.to_owned());
+            }
             self.compare.apply(comparison);
             origins.insert("compare", origin.to_owned());
             // What the user says outranks what a package says of single cases.
@@ -128,9 +142,6 @@ impl Settings {
             }
         }
 
-        if self.binary == Some(true) && !origins.contains_key("compare") {
-            comparison.spacing = Spacing::Exact;
-        }
         let content = |binary| if binary { Content::Bytes } else { Content::Text };
         set!("binary", problem.contents.inputs, self.binary.map(content));
         if self.binary.is_some() || self.compare.mode.is_some() {

@@ -19,6 +19,27 @@ fn input_is_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn binary_compares_exactly_whatever_rules_for_text_it_inherits() {
+    let lab = Lab::new();
+    for (index, output) in ["a 1.0\n", "a  1.0\n", "A 1.0\n", "a 1.01\n"].iter().enumerate() {
+        lab.case(&format!("cases/p/{index}"), output, "a 1.0\n");
+    }
+    for (defaults, own, verdicts) in [
+        ("ignore_case = true", "", "AC WA WA WA"),
+        ("tolerance = 0.1", "", "AC WA WA WA"),
+        ("ignore_whitespace = true", "", "AC WA WA WA"),
+        ("mode = 'tokens'\nignore_case = true", "", "AC AC AC WA"),
+        ("ignore_case = true", "mode = 'tokens'", "AC AC AC WA"),
+        ("", "ignore_case = true", "AC WA AC WA"),
+        ("", "tolerance = 0.1", "AC AC WA AC"),
+    ] {
+        lab.write("ojgrade.toml", format!("[defaults.compare]\n{defaults}\n"));
+        lab.write("cases/p/problem.toml", format!("binary = true\n[compare]\n{own}\n"));
+        assert_eq!(lab.judge(&["run", "/bin/cat"]).cases("verdict"), verdicts, "{defaults:?} under {own:?}");
+    }
+}
+
+#[test]
 fn exact_mode_passes_input_untouched() {
     let lab = one_case("\u{feff}1\r\n2", "\u{feff}1\r\n2");
     lab.write("cases/p/problem.toml", "[compare]\nmode = 'exact'\n").run(&["run", "/bin/cat"]).exits(0);
