@@ -63,7 +63,7 @@ fn exception(errors: &str, own_files: &[String]) -> Option<String> {
         own_files.iter().any(|own| own == name).then(|| format!("{name}:{}", &found[2]))
     };
     let (kind, place) = if let Some((_, trace)) = errors.split_once("Exception in thread \"") {
-        let trace = trace.rsplit_once("\nCaused by:").map_or(trace.split_once('"')?.1, |(_, cause)| cause);
+        let trace = trace.rsplit_once("\nCaused by:").map_or(&trace[trace.find("\" ")? + 1..], |(_, cause)| cause);
         let kind = pattern!(r"^ (?:[\w$]+\.)*([\w$]+)").captures(trace)?.get(1)?.as_str();
         // The runtime's own frames start with their module and a slash.
         (kind, pattern!(r"\tat [^\s/(]+\(([^:()\n]+):(\d+)\)").captures_iter(trace).find_map(own)?)
