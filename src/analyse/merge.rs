@@ -36,7 +36,7 @@ pub fn merge(mut files: Vec<(PathBuf, Results)>) -> Result<Merged> {
     // A shard's changes speak of its own part alone, and must not stand for the whole.
     whole.changes = None;
 
-    let mut pieces: BTreeMap<usize, Vec<(ShardPart, SubmissionResult)>> = BTreeMap::new();
+    let mut by_place: BTreeMap<usize, Vec<(ShardPart, SubmissionResult)>> = BTreeMap::new();
     let mut seen: BTreeMap<usize, (PathBuf, bool)> = BTreeMap::new();
     for (path, notes, results) in shards {
         let mismatch = |what: String| {
@@ -51,12 +51,12 @@ pub fn merge(mut files: Vec<(PathBuf, Results)>) -> Result<Merged> {
             )
             .fix("give each shard once"));
         }
-        for (piece, submission) in notes.pieces.iter().cloned().zip(results.submissions) {
-            let others = pieces.entry(piece.place).or_default();
+        for (part, submission) in notes.parts.iter().cloned().zip(results.submissions) {
+            let others = by_place.entry(part.place).or_default();
             if others.iter().any(|(_, other)| differ(&other.source_hash, &submission.source_hash)) {
                 return Err(mismatch(format!("another version of {}", submission.name)));
             }
-            others.push((piece, submission));
+            others.push((part, submission));
         }
     }
 
@@ -68,7 +68,7 @@ pub fn merge(mut files: Vec<(PathBuf, Results)>) -> Result<Merged> {
     };
     let lacking = listed((1..=count.min(crate::model::Shard::MOST)).filter_map(state), 20);
     whole.complete = lacking.is_empty();
-    whole.submissions = pieces.into_values().filter_map(|pieces| join(pieces, &whole)).collect();
+    whole.submissions = by_place.into_values().filter_map(|parts| join(parts, &whole)).collect();
     if whole.complete {
         match whole.command {
             Command::Verify => audit::audit(&mut whole),
@@ -148,33 +148,33 @@ fn add_new(list: &mut Vec<String>, more: &[String]) {
     list.extend(new);
 }
 
-/// One submission from its pieces, skipped and scored as if it had been judged in one place.
-fn join(mut pieces: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Option<SubmissionResult> {
-    let problem = whole.problem(&pieces[0].1.problem)?;
+/// One submission from its parts, skipped and scored as if it had been judged in one place.
+fn join(mut parts: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Option<SubmissionResult> {
+    let problem = whole.problem(&parts[0].1.problem)?;
     // A build that failed in one place decides for all. Our own failure outranks the program's.
-    let unbuilt = pieces
+    let unbuilt = parts
         .iter()
         .enumerate()
-        .filter(|(_, (_, part))| part.cases.is_empty())
-        .max_by_key(|(_, (_, part))| part.verdict == Verdict::Je);
-    let single = (pieces[0].0.cases.len() == problem.cases.len()).then_some(0);
+        .filter(|(_, (_, judged))| judged.cases.is_empty())
+        .max_by_key(|(_, (_, judged))| judged.verdict == Verdict::Je);
+    let single = (parts[0].0.cases.len() == problem.cases.len()).then_some(0);
     if let Some(decisive) = unbuilt.map(|(index, _)| index).or(single) {
-        return Some(pieces.swap_remove(decisive).1);
+        return Some(parts.swap_remove(decisive).1);
     }
 
     let mut cases: Vec<CaseResult> =
         problem.cases.iter().map(|case| CaseResult { name: case.name.clone(), ..CaseResult::default() }).collect();
-    for (piece, part) in &mut pieces {
+    for (part, judged) in &mut parts {
         cases
             .iter_mut()
-            .skip(piece.cases.start)
-            .zip(std::mem::take(&mut part.cases))
+            .skip(part.cases.start)
+            .zip(std::mem::take(&mut judged.cases))
             .for_each(|(slot, case)| *slot = case);
     }
-    let (piece, mut joined) = pieces.swap_remove(0);
+    let (part, mut joined) = parts.swap_remove(0);
     let scheme = Scheme::new(&problem.groups, problem.cases.iter().map(|case| &case.worth));
     let mut skipper =
-        Skipper::new(&scheme, Skipping { max_timeouts: problem.max_timeouts, decided_groups: piece.skips });
+        Skipper::new(&scheme, Skipping { max_timeouts: problem.max_timeouts, decided_groups: part.skips });
     for (index, case) in cases.iter_mut().enumerate() {
         // Under --case there are no scores, and settling takes that for unfinished work.
         case.score =
@@ -183,7 +183,7 @@ fn join(mut pieces: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Opti
     }
     joined.cases = cases;
     scheme.conclude(&mut joined);
-    if let Some(declared) = piece.expectation.filter(|_| whole.complete) {
+    if let Some(declared) = part.expectation.filter(|_| whole.complete) {
         expectation::record(&declared, &problem.groups, &mut joined, whole.filtered);
     }
     if whole.filtered {

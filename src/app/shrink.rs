@@ -6,7 +6,7 @@ use super::engine::Engine;
 use super::workspace::Workspace;
 use crate::model::{Result, Results, Submission};
 use crate::sandbox::interrupt;
-use crate::stress::{Goal, Hunt, Hunter};
+use crate::stress::{FailureFinder, Goal, SearchOptions};
 use crate::toolchain::Builder;
 
 /// For each failing program.
@@ -21,7 +21,7 @@ pub fn attach_counterexamples(
 ) -> Result<()> {
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     let preparation = engine.plan(workspace, &builder, crate::model::Purpose::Stress).preparation;
-    let hunt = Hunt { seed: 1, tries: u64::MAX, budget: BUDGET, goal: Goal::KnownFailure };
+    let search_options = SearchOptions { seed: 1, tries: u64::MAX, budget: BUDGET, goal: Goal::KnownFailure };
     for (index, problem) in workspace.discovery.problems.iter().enumerate() {
         let own = submissions.iter().zip(&mut results.submissions).filter(|(submission, result)| {
             submission.problem == index && result.verdict.is_failure() && result.as_expected != Some(true)
@@ -31,10 +31,10 @@ pub fn attach_counterexamples(
         if failing.is_empty() {
             continue;
         }
-        let hunter = Hunter::new(problem, preparation, &engine.sandbox, engine.jobs)?;
+        let finder = FailureFinder::new(problem, preparation, &engine.sandbox, engine.jobs)?;
         for (program, result) in failing.into_iter().take_while(|_| !interrupt::requested()) {
-            match hunter.hunt(program, result, hunt) {
-                Ok(catch) => result.counterexample = catch.finding.map(|finding| Box::new(finding.example)),
+            match finder.find(program, result, search_options) {
+                Ok(searched) => result.counterexample = searched.finding.map(|finding| Box::new(finding.example)),
                 Err(error) => results.warnings.push(format!(
                     "cannot shrink the failures of {}: {}",
                     problem.name,

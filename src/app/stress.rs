@@ -14,12 +14,12 @@ use crate::report::terminal::{Detail, failure};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
-use crate::stress::{Catch, Coverage, Finding, Goal, Hunt, Hunter};
+use crate::stress::{Coverage, FailureFinder, Finding, Goal, SearchOptions, SearchResult};
 use crate::toolchain::Builder;
 
 pub struct StressOptions<'a> {
     pub program: PathBuf,
-    pub hunt: Hunt<'a>,
+    pub search_options: SearchOptions<'a>,
     /// A folder for what is found.
     pub save: Option<PathBuf>,
     /// What is found becomes a case.
@@ -30,7 +30,7 @@ pub struct StressOptions<'a> {
 impl StressOptions<'_> {
     /// The input to shrink, if there is no search.
     fn given_input(&self) -> Option<&Path> {
-        if let Goal::From(input) = self.hunt.goal { Some(input) } else { None }
+        if let Goal::From(input) = self.search_options.goal { Some(input) } else { None }
     }
 }
 
@@ -67,13 +67,13 @@ pub fn stress(
         return Ok(Standing::of(&results));
     }
 
-    let catch = Hunter::new(problem, plan.preparation, &engine.sandbox, engine.jobs)?.hunt(
+    let searched = FailureFinder::new(problem, plan.preparation, &engine.sandbox, engine.jobs)?.find(
         &Program::at(&options.program),
         judged,
-        options.hunt,
+        options.search_options,
     )?;
-    show(options, &catch, problem, judged.failures().next().map(|case| case.name.as_str()))?;
-    let Some(finding) = &catch.finding else {
+    show(options, &searched, problem, judged.failures().next().map(|case| case.name.as_str()))?;
+    let Some(finding) = &searched.finding else {
         return Ok(if judged.verdict == Verdict::Ac || options.given_input().is_some() {
             Standing::Yes
         } else {
@@ -90,15 +90,20 @@ pub fn stress(
 }
 
 /// `stored_failure` is a case that it fails although it agrees with the reference there.
-fn show(options: &StressOptions<'_>, catch: &Catch, problem: &Problem, stored_failure: Option<&str>) -> Result<()> {
-    let example = catch.finding.as_ref().map(|finding| &finding.example);
-    let coverage = &catch.coverage;
+fn show(
+    options: &StressOptions<'_>,
+    searched: &SearchResult,
+    problem: &Problem,
+    stored_failure: Option<&str>,
+) -> Result<()> {
+    let example = searched.finding.as_ref().map(|finding| &finding.example);
+    let coverage = &searched.coverage;
     if let Some(target) = &options.json {
         let json = serde_json::json!({
             "schema": crate::model::SCHEMA,
             "command": "stress",
             "problem": problem.name,
-            "seed": options.hunt.seed,
+            "seed": options.search_options.seed,
             "tried": coverage.tried,
             "largest_bytes": coverage.largest_bytes,
             "abandoned": coverage.abandoned,
@@ -128,7 +133,7 @@ fn show(options: &StressOptions<'_>, catch: &Catch, problem: &Problem, stored_fa
             "No failure found in {} of up to {} (seed {}). {}",
             counted(coverage.tried as usize, "different input"),
             Size(coverage.largest_bytes),
-            options.hunt.seed,
+            options.search_options.seed,
             match coverage.out_of_time {
                 true if interrupt::requested() => "The search was interrupted.",
                 true => "The time ran out; a longer --budget reaches larger inputs.",

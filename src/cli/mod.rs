@@ -15,7 +15,7 @@ use crate::files::archive::Unpacker;
 use crate::model::{IfUnavailable, Result};
 use crate::report::style;
 use crate::sandbox::interrupt;
-use crate::stress::{Goal, Hunt};
+use crate::stress::{Goal, SearchOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,8 +65,8 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         }
         Command::Stress { program, seed, tries, budget, from, save, add, json, problems, engine } => {
             let goal = from.as_deref().map_or(Goal::AnyFailure, Goal::From);
-            let hunt = Hunt { seed, tries, budget: budget.duration(), goal };
-            let options = StressOptions { program, hunt, save, add, json };
+            let search_options = SearchOptions { seed, tries, budget: budget.duration(), goal };
+            let options = StressOptions { program, search_options, save, add, json };
             app::stress::stress(&options, &problems.into(), &engine.into(), unpacker)
         }
         Command::Answers { overwrite, json, problems, engine } => {

@@ -9,7 +9,7 @@ use super::parsed::Grammar;
 use super::reader::Reader;
 use super::replay::{Edit, Replay};
 use super::steps::{steps_towards, stretches};
-use super::syntax::Site;
+use super::syntax::CommandId;
 use super::trace::{Item, Kind, Repetition, Trace};
 
 /// Up to this count, a row and a column need not have the same number to be dropped together.
@@ -183,15 +183,15 @@ impl<'g> Shrinkable<'g> {
 
     /// The last is where the sentinel starts.
     fn starts_of_tests(&self, repetition: &Repetition) -> Option<Vec<usize>> {
-        let sentinel = self.grammar.roles.sentinels.get(&repetition.site)?;
+        let sentinel = self.grammar.roles.sentinels.get(&repetition.command_id)?;
         let (lead, first, values) = (sentinel.lead?, *sentinel.marks.keys().next()?, &self.trace.values);
         let inside: Vec<usize> = repetition
             .rounds
             .iter()
             .flat_map(|round| values_of(round))
-            .filter(|&at| values[at].site == first)
+            .filter(|&at| values[at].command_id == first)
             .collect();
-        let before = values[..*inside.first()?].iter().rposition(|datum| datum.site == lead)?;
+        let before = values[..*inside.first()?].iter().rposition(|datum| datum.command_id == lead)?;
         Some([before].into_iter().chain(inside).map(|at| values[at].span.start).collect())
     }
 
@@ -221,14 +221,14 @@ impl<'g> Shrinkable<'g> {
     /// Steps that change several values at once, and so keep what they have to do with each other.
     fn together(&self) -> impl Iterator<Item = Edit> {
         // By command and value: how often it occurs, and the simplest that it could be.
-        let mut seen: BTreeMap<Site, BTreeMap<i128, (usize, i128)>> = BTreeMap::new();
+        let mut seen: BTreeMap<CommandId, BTreeMap<i128, (usize, i128)>> = BTreeMap::new();
         for (datum, _) in self.trace.values.iter().zip(&self.is_count).filter(|(_, is_count)| !**is_count) {
             if let Kind::Integer { value, simplest, .. } = datum.kind {
-                seen.entry(datum.site).or_default().entry(value).or_insert((0, simplest)).0 += 1;
+                seen.entry(datum.command_id).or_default().entry(value).or_insert((0, simplest)).0 += 1;
             }
         }
         let mut edits = Vec::new();
-        for (&site, values) in &seen {
+        for (&command_id, values) in &seen {
             let nearest = values
                 .iter()
                 .min_by_key(|(value, (_, simplest))| (*value - simplest).abs())
@@ -237,17 +237,14 @@ impl<'g> Shrinkable<'g> {
                 nearest
                     .into_iter()
                     .flat_map(|(value, (_, simplest))| steps_towards(0, simplest - value))
-                    .map(|by| Edit::Shift { site, by }),
+                    .map(|by| Edit::Shift { command_id, by }),
             );
             for (&from, &(times, simplest)) in values.iter().rev() {
-                let first_elsewhere = seen.range(site + 1..).any(|(_, others)| others.contains_key(&from));
-                let scopes = [first_elsewhere.then_some(None), (times > 1).then_some(Some(site))];
-                edits.extend(
-                    scopes
-                        .into_iter()
-                        .flatten()
-                        .flat_map(|site| steps_towards(from, simplest).map(move |to| Edit::Replace { site, from, to })),
-                );
+                let first_elsewhere = seen.range(command_id + 1..).any(|(_, others)| others.contains_key(&from));
+                let scopes = [first_elsewhere.then_some(None), (times > 1).then_some(Some(command_id))];
+                edits.extend(scopes.into_iter().flatten().flat_map(|command_id| {
+                    steps_towards(from, simplest).map(move |to| Edit::Replace { command_id, from, to })
+                }));
             }
         }
         edits.into_iter()
@@ -255,11 +252,11 @@ impl<'g> Shrinkable<'g> {
 
     /// Equal floats: those of any command, and then those of each.
     fn floats_together(&self) -> impl Iterator<Item = Edit> {
-        let mut equal: BTreeMap<(Decimal, Option<Site>), Vec<usize>> = BTreeMap::new();
+        let mut equal: BTreeMap<(Decimal, Option<CommandId>), Vec<usize>> = BTreeMap::new();
         for (number, datum) in self.trace.values.iter().enumerate().filter(|(_, datum)| datum.kind == Kind::Float) {
             let Some(value) = Decimal::parse(&self.data[datum.span.clone()]) else { continue };
-            for site in [None, Some(datum.site)] {
-                equal.entry((value, site)).or_default().push(number);
+            for command_id in [None, Some(datum.command_id)] {
+                equal.entry((value, command_id)).or_default().push(number);
             }
         }
         let mut groups: Vec<_> = equal.into_iter().map(|((from, _), values)| (from, values)).collect();
@@ -273,8 +270,9 @@ impl<'g> Shrinkable<'g> {
     /// The integer that the same command read a little earlier.
     fn predecessor(&self, value: usize) -> Option<i128> {
         const REACH: usize = 8;
-        let site = self.trace.values[value].site;
-        let earlier = self.trace.values[..value].iter().rev().take(REACH).find(|datum| datum.site == site)?;
+        let command_id = self.trace.values[value].command_id;
+        let earlier =
+            self.trace.values[..value].iter().rev().take(REACH).find(|datum| datum.command_id == command_id)?;
         if let Kind::Integer { value, .. } = earlier.kind { Some(value) } else { None }
     }
 

@@ -12,7 +12,7 @@ use super::machine::{FloatForm, Machine, Tape};
 use super::parsed::Grammar;
 use super::pattern::{Filling, Pattern};
 use super::roles::Roles;
-use super::syntax::Site;
+use super::syntax::CommandId;
 use super::value::Value;
 
 /// Counts are kept down so that an input has about this many values at most.
@@ -45,22 +45,22 @@ struct Writer<'g> {
     size: u64,
     roles: &'g Roles,
     data: Vec<u8>,
-    drawers: HashMap<Site, Drawer>,
+    drawers: HashMap<CommandId, Drawer>,
     /// The value that was drawn last, with its command.
-    latest: Option<(Site, i128)>,
+    latest: Option<(CommandId, i128)>,
     /// The loops being written, outermost first.
     rounds: Vec<Round>,
     retries: usize,
 }
 
 struct Round {
-    site: Site,
+    command_id: CommandId,
     number: usize,
     planned: usize,
     /// Where its data starts.
     start: usize,
     /// What had been drawn last by then.
-    latest: Option<(Site, i128)>,
+    latest: Option<(CommandId, i128)>,
     /// How often it has been taken back.
     tries: usize,
 }
@@ -88,11 +88,10 @@ impl<'g> Writer<'g> {
 
     /// If this command reads a sentinel, and its loop is to end now: the constant that the value is compared with,
     /// and how many tries have failed.
-    fn ending(&self, site: Site) -> Option<(Option<&'g Value>, usize)> {
-        self.rounds
-            .iter()
-            .filter(|round| round.is_last())
-            .find_map(|round| Some((self.roles.sentinels.get(&round.site)?.marks.get(&site)?.as_ref(), round.tries)))
+    fn ending(&self, command_id: CommandId) -> Option<(Option<&'g Value>, usize)> {
+        self.rounds.iter().filter(|round| round.is_last()).find_map(|round| {
+            Some((self.roles.sentinels.get(&round.command_id)?.marks.get(&command_id)?.as_ref(), round.tries))
+        })
     }
 
     /// A number that may end a loop. A test turns at its constant or beside it, and sentinels tend to be bounds.
@@ -106,14 +105,14 @@ impl<'g> Writer<'g> {
         self.retries < MOST_RETRIES + self.data.len()
     }
 
-    fn drawn(&mut self, site: Site, least: i128, most: i128) -> i128 {
+    fn drawn(&mut self, command_id: CommandId, least: i128, most: i128) -> i128 {
         let ahead = self.rounds.last().map_or(0, |round| round.planned.saturating_sub(round.number));
         let drawer = self
             .drawers
-            .entry(site)
-            .or_insert_with(|| Drawer::new(&mut self.rng, self.size, self.roles.unique.contains(&site)));
-        let other = self.latest.filter(|&(by, _)| by != site).map(|(_, value)| value);
-        self.latest.insert((site, drawer.draw(&mut self.rng, least, most, ahead, other))).1
+            .entry(command_id)
+            .or_insert_with(|| Drawer::new(&mut self.rng, self.size, self.roles.unique.contains(&command_id)));
+        let other = self.latest.filter(|&(by, _)| by != command_id).map(|(_, value)| value);
+        self.latest.insert((command_id, drawer.draw(&mut self.rng, least, most, ahead, other))).1
     }
 }
 
@@ -154,9 +153,9 @@ impl Tape for Writer<'_> {
         if too_soon { Err(Stop::Invalid("the input ends too soon".to_owned())) } else { Ok(()) }
     }
 
-    fn integer(&mut self, site: Site, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
+    fn integer(&mut self, command_id: CommandId, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
         let (least, most) = (range[0].saturated(), range[1].saturated());
-        let wanted = match (self.ending(site), self.roles.counts.get(&site)) {
+        let wanted = match (self.ending(command_id), self.roles.counts.get(&command_id)) {
             _ if least > most => least,
             // A count at its upper bound would make the input huge.
             (Some((mark, tries)), Some(_)) => {
@@ -164,29 +163,29 @@ impl Tape for Writer<'_> {
             }
             (Some((mark, tries)), None) => self.sentinel(mark.map_or(0, Value::saturated), tries, least, most),
             (None, Some(&depth)) => self.count(least, most, depth),
-            (None, None) => self.drawn(site, least, most),
+            (None, None) => self.drawn(command_id, least, most),
         };
         let value = clamped(wanted.into(), range)?;
         self.literal(value.to_string().as_bytes()).map(|()| (value, Origins::default()))
     }
 
-    fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
+    fn float(&mut self, command_id: CommandId, range: [Value; 2], form: &FloatForm) -> Step<Value> {
         let [fewest, most] = form.decimals.unwrap_or([0, draw::MOST_DECIMALS]);
         let wanted = self.rng.usize(fewest..=most.min(fewest.saturating_add(9)));
         let (decimals, [least, most]) = draw::fitting(&range, wanted, most).ok_or_else(no_room)?;
-        let units = match self.ending(site) {
+        let units = match self.ending(command_id) {
             Some((mark, tries)) => {
                 let mark = mark.and_then(|mark| draw::in_units(&[mark.clone(), mark.clone()], decimals));
                 self.sentinel(mark.map_or(0, |[units, _]| units), tries, least, most)
             }
-            None => self.drawn(site, least, most),
+            None => self.drawn(command_id, least, most),
         };
         let text = draw::float_text(units, decimals, form);
         self.literal(text.as_bytes()).and_then(|()| Value::parse_float(text.as_bytes()).map_err(Stop::Invalid))
     }
 
-    fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
-        if let Some((Some(mark @ Value::Text(text)), _)) = self.ending(site)
+    fn text(&mut self, command_id: CommandId, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
+        if let Some((Some(mark @ Value::Text(text)), _)) = self.ending(command_id)
             && pattern.matched(text) == Some(text.len())
         {
             return self.literal(text).map(|()| mark.clone());
@@ -195,24 +194,31 @@ impl Tape for Writer<'_> {
             Some((length, _)) => length.saturating_sub(pattern.least_length()).min(MOST_BYTES),
             None => self.count(0, 1 << 20, 1) as usize,
         };
-        let alphabet = [2, 2, 3, 100, 100, 100][self.drawn(site, 0, 5) as usize];
+        let alphabet = [2, 2, 3, 100, 100, 100][self.drawn(command_id, 0, 5) as usize];
         let text = pattern.fill(&mut Filling { rng: &mut self.rng, spare, alphabet });
         self.literal(&text).map(|()| Value::text(&text))
     }
 
-    fn wants(&mut self, _: Site, round: Option<usize>) -> bool {
+    fn wants(&mut self, _: CommandId, round: Option<usize>) -> bool {
         round.zip(self.rounds.last()).map_or_else(|| self.rng.bool(), |(round, plan)| round < plan.planned)
     }
 
     fn wants_another_round(&self) -> Option<bool> {
-        let round = self.rounds.last().filter(|round| self.roles.sentinels.contains_key(&round.site))?;
+        let round = self.rounds.last().filter(|round| self.roles.sentinels.contains_key(&round.command_id))?;
         (round.tries < TRIES_TO_STEER && self.may_retry()).then(|| !round.is_last())
     }
 
-    fn enter_loop(&mut self, site: Site, count: Option<usize>, _: Origins) {
+    fn enter_loop(&mut self, command_id: CommandId, count: Option<usize>, _: Origins) {
         let planned = count.unwrap_or_else(|| self.count(1, 1 << 20, 2) as usize);
-        self.rounds.push(Round { site, number: 0, planned, start: self.data.len(), latest: self.latest, tries: 0 });
-        self.drawers.iter_mut().filter(|(inner, _)| **inner > site).for_each(|(_, drawer)| drawer.restart());
+        self.rounds.push(Round {
+            command_id,
+            number: 0,
+            planned,
+            start: self.data.len(),
+            latest: self.latest,
+            tries: 0,
+        });
+        self.drawers.iter_mut().filter(|(inner, _)| **inner > command_id).for_each(|(_, drawer)| drawer.restart());
     }
 
     fn begin_round(&mut self, number: usize) {
@@ -227,7 +233,7 @@ impl Tape for Writer<'_> {
             && number > 0
             && self.rng.usize(..round.planned.max(2)) < 2
             && round.planned > 1
-            && self.roles.counts.keys().any(|&count| count > round.site)
+            && self.roles.counts.keys().any(|&count| count > round.command_id)
         {
             self.drawers.clear();
         }
@@ -247,9 +253,9 @@ impl Tape for Writer<'_> {
         // A style gets a few chances, since rare values often have to come in just the right number.
         if tries % 5 == 4 {
             // A path goes on for longer: it is the other end of its edge that has to find a free vertex.
-            let first = self.drawers.keys().copied().filter(|&inner| inner > round.site).min();
+            let first = self.drawers.keys().copied().filter(|&inner| inner > round.command_id).min();
             let chain = first.filter(|_| round.number > 1 && tries < TRIES_PER_ROUND / 2);
-            self.drawers.retain(|&inner, drawer| inner < round.site || (Some(inner) == chain && drawer.echoes()));
+            self.drawers.retain(|&inner, drawer| inner < round.command_id || (Some(inner) == chain && drawer.echoes()));
         }
         true
     }

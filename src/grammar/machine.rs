@@ -7,7 +7,7 @@ use super::eval::{Memory, Origins};
 use super::fault::{Place, Step, Stop};
 use super::parsed::Grammar;
 use super::pattern::Pattern;
-use super::syntax::{Action, Command, Expr, Extent, Loop, Notation, PatternSource, Site, Test, Variable};
+use super::syntax::{Action, Command, CommandId, Expr, Extent, Loop, Notation, PatternSource, Test, Variable};
 use super::value::Value;
 
 /// Commands that one run may carry out, besides [`STEPS_PER_BYTE`] for each byte of the data.
@@ -29,22 +29,22 @@ pub trait Tape {
         Ok(())
     }
     /// `bound_by` is what the upper bound was computed from.
-    fn integer(&mut self, site: Site, range: [Value; 2], bound_by: Origins) -> Step<(Value, Origins)>;
-    fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value>;
-    fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value>;
+    fn integer(&mut self, command_id: CommandId, range: [Value; 2], bound_by: Origins) -> Step<(Value, Origins)>;
+    fn float(&mut self, command_id: CommandId, range: [Value; 2], form: &FloatForm) -> Step<Value>;
+    fn text(&mut self, command_id: CommandId, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value>;
     /// The next byte, if any. A tape that writes has none to show, and says instead what it `wants` a test to come to.
     fn peek(&self) -> Option<Option<u8>> {
         None
     }
-    fn wants(&mut self, _site: Site, _round: Option<usize>) -> bool {
+    fn wants(&mut self, _command_id: CommandId, _round: Option<usize>) -> bool {
         false
     }
     /// After a round of a `WHILE`: what its test has to come to for the round to stand, if that matters.
     fn wants_another_round(&self) -> Option<bool> {
         None
     }
-    fn branched(&mut self, _site: Site, _taken: bool) {}
-    fn enter_loop(&mut self, site: Site, count: Option<usize>, governors: Origins);
+    fn branched(&mut self, _command_id: CommandId, _taken: bool) {}
+    fn enter_loop(&mut self, command_id: CommandId, count: Option<usize>, governors: Origins);
     fn begin_round(&mut self, round: usize);
     fn leave_loop(&mut self);
     /// Whether to take back the round that has just failed for the `tries`-th time.
@@ -83,7 +83,7 @@ impl<'g, T: Tape> Machine<'g, T> {
     }
 
     fn command(&mut self, command: &Command) -> Step {
-        let (site, memory) = (command.site, &mut self.memory);
+        let (command_id, memory) = (command.id, &mut self.memory);
         self.place = command.place;
         memory.spend(1)?;
         match &command.action {
@@ -92,12 +92,12 @@ impl<'g, T: Tape> Machine<'g, T> {
             Action::End => self.tape.end(),
             Action::Integer([least, most], variable) => {
                 let range = [memory.integer(least)?, memory.integer(most)?];
-                let (value, origins) = self.tape.integer(site, range, memory.evaluate(most)?.1)?;
+                let (value, origins) = self.tape.integer(command_id, range, memory.evaluate(most)?.1)?;
                 self.keep(variable.as_ref(), value, origins)
             }
             Action::Float { range, decimals, variable, notation } => {
                 let (range, form) = (self.float_range(range)?, self.float_form(decimals.as_ref(), *notation)?);
-                let value = self.tape.float(site, range, &form)?;
+                let value = self.tape.float(command_id, range, &form)?;
                 self.keep(variable.as_ref(), value, Origins::default())
             }
             Action::Text { pattern, variable, length } => {
@@ -105,7 +105,7 @@ impl<'g, T: Tape> Machine<'g, T> {
                 let length =
                     length.and_then(|(length, origins)| Some((usize::try_from(length.saturated()).ok()?, origins)));
                 let pattern = self.pattern(pattern)?;
-                let value = self.tape.text(site, &pattern, length)?;
+                let value = self.tape.text(command_id, &pattern, length)?;
                 self.keep(variable.as_ref(), value, Origins::default())
             }
             Action::Assert(Test::AtEnd) if T::RETRIES => self.tape.end(),
@@ -123,9 +123,9 @@ impl<'g, T: Tape> Machine<'g, T> {
             }
             Action::Loop(repetition) => self.repeat(command, repetition),
             Action::If(test, [then, otherwise]) => {
-                let taken = self.decide(test, |tape| tape.wants(site, None))?;
+                let taken = self.decide(test, |tape| tape.wants(command_id, None))?;
                 if looks_ahead(test) {
-                    self.tape.branched(site, taken);
+                    self.tape.branched(command_id, taken);
                 }
                 self.block(if taken { then } else { otherwise })
             }
@@ -184,7 +184,7 @@ impl<'g, T: Tape> Machine<'g, T> {
         };
         let mut governors = Origins::default();
         // What a test reads from the body governs nothing, even if it has a value already.
-        let sentinel = self.grammar.roles.sentinels.get(&command.site);
+        let sentinel = self.grammar.roles.sentinels.get(&command.id);
         extent.each_variable(&mut |variable| {
             let own = index.as_ref().is_some_and(|index| index.name == variable.name)
                 || sentinel.is_some_and(|sentinel| sentinel.names.contains(&variable.name));
@@ -192,7 +192,7 @@ impl<'g, T: Tape> Machine<'g, T> {
                 governors.with(self.memory.get(variable).ok().filter(|_| !own).map(|slot| slot.1).unwrap_or_default());
         });
 
-        self.tape.enter_loop(command.site, count, governors);
+        self.tape.enter_loop(command.id, count, governors);
         let (mut round, mut tries) = (0, 0);
         let outcome = loop {
             self.place = command.place;
@@ -202,7 +202,7 @@ impl<'g, T: Tape> Machine<'g, T> {
                 self.keep(index.as_ref(), Value::Small(round as i64), governors)?;
                 let more = match extent {
                     Extent::Count(_) => Some(round) < count,
-                    Extent::While(test) => self.decide(test, |tape| tape.wants(command.site, Some(round)))?,
+                    Extent::While(test) => self.decide(test, |tape| tape.wants(command.id, Some(round)))?,
                 };
                 if more {
                     self.tape.begin_round(round);

@@ -45,7 +45,7 @@ pub fn parse(source: &[u8]) -> Parsed<Grammar> {
     if *parser.peek() != Token::End {
         return parser.fail("this closes no REP, WHILE or IF");
     }
-    commands.push(Command { site: parser.sites, place: parser.place(), action: Action::End });
+    commands.push(Command { id: parser.next_id, place: parser.place(), action: Action::End });
     let mut names = vec![String::new(); parser.names.len()];
     parser.names.into_iter().for_each(|(text, name)| names[name] = text.to_owned());
     Ok(Grammar::new(commands, names))
@@ -56,7 +56,7 @@ struct Parser<'a> {
     tokens: Vec<(Place, Token<'a>)>,
     next: usize,
     names: HashMap<&'a str, Name>,
-    sites: usize,
+    next_id: usize,
     nesting: usize,
     operators: usize,
     patterns: usize,
@@ -135,11 +135,11 @@ impl<'a> Parser<'a> {
     }
 
     fn command(&mut self) -> Parsed<Command> {
-        let (site, place) = (self.sites, self.place());
+        let (id, place) = (self.next_id, self.place());
         let &Token::Fixed(keyword) = self.peek() else {
             return self.fail("expected a command, such as INT(1, 100); commands are in upper case");
         };
-        (self.sites, self.next, self.operators) = (site + 1, self.next + 1, 0);
+        (self.next_id, self.next, self.operators) = (id + 1, self.next + 1, 0);
         let action = match keyword {
             "SPACE" => Action::Literal(Expr::Literal(Value::text(b" "))),
             "NEWLINE" => Action::Literal(Expr::Literal(Value::text(b"\n"))),
@@ -163,7 +163,7 @@ impl<'a> Parser<'a> {
             }
             _ => return Err(Fault::Grammar(place, format!("`{keyword}` is not a command"))),
         };
-        Ok(Command { site, place, action })
+        Ok(Command { id, place, action })
     }
 
     fn pair(&mut self) -> Parsed<[Expr; 2]> {

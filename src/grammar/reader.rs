@@ -6,7 +6,7 @@ use super::eval::Origins;
 use super::fault::{Place, Step, Stop};
 use super::machine::{FloatForm, Tape};
 use super::pattern::Pattern;
-use super::syntax::{Notation, Site};
+use super::syntax::{CommandId, Notation};
 use super::trace::{Datum, Item, Kind, Repetition, Trace, simplest};
 use super::value::Value;
 
@@ -73,12 +73,12 @@ impl<'d> Reader<'d> {
     }
 
     /// Passes a value of `length` bytes.
-    fn pass(&mut self, site: Site, length: usize, kind: Kind, bound_by: Origins) -> Origins {
+    fn pass(&mut self, command_id: CommandId, length: usize, kind: Kind, bound_by: Origins) -> Origins {
         let span = self.at..self.at + length;
         self.at = span.end;
         let Some(trace) = &mut self.trace else { return Origins::default() };
         let number = trace.values.len();
-        trace.values.push(Datum { site, span, kind, bound_by });
+        trace.values.push(Datum { command_id, span, kind, bound_by });
         self.note(Item::Value(number));
         Origins::of(number)
     }
@@ -107,7 +107,7 @@ impl Tape for Reader<'_> {
         if self.rest().is_empty() { Ok(()) } else { self.expected(&described(b"")) }
     }
 
-    fn integer(&mut self, site: Site, range: [Value; 2], bound_by: Origins) -> Step<(Value, Origins)> {
+    fn integer(&mut self, command_id: CommandId, range: [Value; 2], bound_by: Origins) -> Step<(Value, Origins)> {
         let length =
             self.digits(usize::from(self.rest().starts_with(b"-"))).filter(|_| !self.rest().starts_with(b"-0"));
         let Some(length) = length else { return self.expected("an integer, with no + or leading zero") };
@@ -115,10 +115,10 @@ impl Tape for Reader<'_> {
         Self::within(&value, &range)?;
         let [least, most] = range.map(|bound| bound.saturated());
         let kind = Kind::Integer { value: value.saturated(), simplest: simplest(least, most), least };
-        Ok((value, self.pass(site, length, kind, bound_by)))
+        Ok((value, self.pass(command_id, length, kind, bound_by)))
     }
 
-    fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
+    fn float(&mut self, command_id: CommandId, range: [Value; 2], form: &FloatForm) -> Step<Value> {
         let (rest, sign) = (self.rest(), usize::from(self.rest().starts_with(b"-")));
         let Some(whole) = self.digits(sign) else { return self.expected("a number, with no + or leading zero") };
         let point = rest.get(whole) == Some(&b'.');
@@ -146,16 +146,16 @@ impl Tape for Reader<'_> {
         }
         let value = Value::parse_float(&rest[..length]).map_err(Stop::Invalid)?;
         Self::within(&value, &range)?;
-        self.pass(site, length, Kind::Float, Origins::default());
+        self.pass(command_id, length, Kind::Float, Origins::default());
         Ok(value)
     }
 
-    fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
+    fn text(&mut self, command_id: CommandId, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
         let Some(matched) = pattern.matched(self.rest()) else {
             return self.expected("text that matches the regular expression");
         };
         let value = Value::text(&self.rest()[..matched]);
-        self.pass(site, matched, Kind::Text, length.map(|(_, origins)| origins).unwrap_or_default());
+        self.pass(command_id, matched, Kind::Text, length.map(|(_, origins)| origins).unwrap_or_default());
         Ok(value)
     }
 
@@ -163,14 +163,14 @@ impl Tape for Reader<'_> {
         Some(self.rest().first().copied())
     }
 
-    fn branched(&mut self, site: Site, taken: bool) {
-        self.note(Item::Branch(site, taken));
+    fn branched(&mut self, command_id: CommandId, taken: bool) {
+        self.note(Item::Branch(command_id, taken));
     }
 
-    fn enter_loop(&mut self, site: Site, count: Option<usize>, governors: Origins) {
+    fn enter_loop(&mut self, command_id: CommandId, count: Option<usize>, governors: Origins) {
         let Some(trace) = &mut self.trace else { return };
         let number = trace.loops.len();
-        trace.loops.push(Repetition { site, governors, open_ended: count.is_none(), rounds: Vec::new() });
+        trace.loops.push(Repetition { command_id, governors, open_ended: count.is_none(), rounds: Vec::new() });
         self.note(Item::Loop(number));
         self.open.push((number, self.at));
     }

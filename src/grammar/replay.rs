@@ -10,7 +10,7 @@ use super::fault::{Step, Stop};
 use super::generate::{MOST_BYTES, append, clamped, no_room};
 use super::machine::{FloatForm, Tape};
 use super::pattern::{Filling, Pattern};
-use super::syntax::Site;
+use super::syntax::CommandId;
 use super::trace::{Datum, Item, Kind, Trace, simplest};
 use super::value::Value;
 
@@ -53,13 +53,13 @@ pub enum Edit {
     },
     /// Changes all equal values together: those of one command, or of any.
     Replace {
-        site: Option<Site>,
+        command_id: Option<CommandId>,
         from: i128,
         to: i128,
     },
     /// Moves all of a command's values by the same amount, which keeps their differences.
     Shift {
-        site: Site,
+        command_id: CommandId,
         by: i128,
     },
     /// Gives these floats, whose numbers ascend, one value.
@@ -80,8 +80,10 @@ impl Edit {
     pub fn has_aim_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Set { value: a, .. }, Self::Set { value: b, .. }) => a == b,
-            (Self::Replace { site: a, from: x, .. }, Self::Replace { site: b, from: y, .. }) => (a, x) == (b, y),
-            (Self::Shift { site: a, .. }, Self::Shift { site: b, .. }) => a == b,
+            (Self::Replace { command_id: a, from: x, .. }, Self::Replace { command_id: b, from: y, .. }) => {
+                (a, x) == (b, y)
+            }
+            (Self::Shift { command_id: a, .. }, Self::Shift { command_id: b, .. }) => a == b,
             (Self::SetFloats { values: a, .. }, Self::SetFloats { values: b, .. }) => a == b,
             _ => false,
         }
@@ -110,16 +112,16 @@ impl<'a> Replay<'a> {
         Self { old, trace, is_count, edit, data: Vec::with_capacity(old.len()), items: &trace.top, open: Vec::new() }
     }
 
-    fn next(&mut self, site: Site) -> Option<Item> {
-        let place = self.items.iter().position(|&item| self.trace.site_of(item) == site)?;
+    fn next(&mut self, command_id: CommandId) -> Option<Item> {
+        let place = self.items.iter().position(|&item| self.trace.command_of(item) == command_id)?;
         let item = self.items[place];
         self.items = &self.items[place + 1..];
         Some(item)
     }
 
     /// The value that this command read here, unless there was none or it is to be cleared.
-    fn next_value(&mut self, site: Site) -> Option<(usize, &'a Datum, &'a [u8])> {
-        let Item::Value(number) = self.next(site)? else { return None };
+    fn next_value(&mut self, command_id: CommandId) -> Option<(usize, &'a Datum, &'a [u8])> {
+        let Item::Value(number) = self.next(command_id)? else { return None };
         let datum = &self.trace.values[number];
         let cleared = matches!(self.edit, Edit::Clear(values) if values.contains(&number) && !self.is_count[number]);
         (!cleared).then(|| (number, datum, &self.old[datum.span.clone()]))
@@ -155,12 +157,14 @@ impl<'a> Replay<'a> {
                 Some(vertex - i128::from(vertex > gone))
             }
             Edit::Set { value: target, to } if target == number => Some(to),
-            Edit::Replace { site, from, to }
-                if value == from && site.is_none_or(|site| site == datum.site) && !self.is_count[number] =>
+            Edit::Replace { command_id, from, to }
+                if value == from
+                    && command_id.is_none_or(|command_id| command_id == datum.command_id)
+                    && !self.is_count[number] =>
             {
                 Some(to)
             }
-            Edit::Shift { site, by } if site == datum.site => Some(value + by),
+            Edit::Shift { command_id, by } if command_id == datum.command_id => Some(value + by),
             _ => None,
         }
     }
@@ -175,8 +179,8 @@ impl Tape for Replay<'_> {
         append(&mut self.data, bytes)
     }
 
-    fn integer(&mut self, site: Site, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
-        let wanted = match self.next_value(site) {
+    fn integer(&mut self, command_id: CommandId, range: [Value; 2], _: Origins) -> Step<(Value, Origins)> {
+        let wanted = match self.next_value(command_id) {
             Some((number, datum, text)) => self
                 .edited(number, datum)
                 .map_or_else(|| Value::parse_integer(text), |value| Ok(value.into()))
@@ -187,9 +191,9 @@ impl Tape for Replay<'_> {
         self.literal(value.to_string().as_bytes()).map(|()| (value, Origins::default()))
     }
 
-    fn float(&mut self, site: Site, range: [Value; 2], form: &FloatForm) -> Step<Value> {
+    fn float(&mut self, command_id: CommandId, range: [Value; 2], form: &FloatForm) -> Step<Value> {
         let fewest = form.decimals.map_or(0, |[fewest, _]| fewest);
-        let text = match (self.next_value(site), self.edit) {
+        let text = match (self.next_value(command_id), self.edit) {
             (Some((number, ..)), Edit::SetFloats { values, to }) if values.binary_search(&number).is_ok() => {
                 to.text(form).ok_or_else(no_room)?.into_bytes()
             }
@@ -203,12 +207,12 @@ impl Tape for Replay<'_> {
         self.literal(&text).and_then(|()| Value::parse_float(&text).map_err(Stop::Invalid))
     }
 
-    fn text(&mut self, site: Site, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
+    fn text(&mut self, command_id: CommandId, pattern: &Pattern, length: Option<(usize, Origins)>) -> Step<Value> {
         let plainest = |length: usize| {
             let spare = length.saturating_sub(pattern.least_length()).min(MOST_BYTES);
             pattern.fill(&mut Filling { rng: &mut fastrand::Rng::with_seed(0), spare, alphabet: 1 })
         };
-        let Some((number, datum, old)) = self.next_value(site) else {
+        let Some((number, datum, old)) = self.next_value(command_id) else {
             let text = plainest(length.map_or(0, |(length, _)| length));
             return self.literal(&text).map(|()| Value::text(&text));
         };
@@ -224,15 +228,16 @@ impl Tape for Replay<'_> {
         self.literal(&text).map(|()| Value::text(&text))
     }
 
-    fn wants(&mut self, site: Site, round: Option<usize>) -> bool {
+    fn wants(&mut self, command_id: CommandId, round: Option<usize>) -> bool {
         match round.zip(self.open.last()) {
             Some((round, open)) => round < open.rounds.len() - open.dropped.len(),
-            None => matches!(self.next(site), Some(Item::Branch(_, true))),
+            None => matches!(self.next(command_id), Some(Item::Branch(_, true))),
         }
     }
 
-    fn enter_loop(&mut self, site: Site, _: Option<usize>, _: Origins) {
-        let number = self.next(site).and_then(|item| if let Item::Loop(number) = item { Some(number) } else { None });
+    fn enter_loop(&mut self, command_id: CommandId, _: Option<usize>, _: Origins) {
+        let number =
+            self.next(command_id).and_then(|item| if let Item::Loop(number) = item { Some(number) } else { None });
         let old = number.map(|number| &self.trace.loops[number]);
         let dropped = match self.edit {
             Edit::Cut { repetition, rounds } if Some(*repetition) == number => rounds.clone(),

@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::syntax::{Action, Command, Expr, Extent, Name, Site, Test};
+use super::syntax::{Action, Command, CommandId, Expr, Extent, Name, Test};
 use super::value::{Operator, Value};
 
 #[derive(Default)]
 pub struct Roles {
     /// The commands that read a count, each with how deep the loops after it go.
-    pub counts: HashMap<Site, u32>,
-    pub unique: HashSet<Site>,
+    pub counts: HashMap<CommandId, u32>,
+    pub unique: HashSet<CommandId>,
     /// By the `WHILE` that each one ends.
-    pub sentinels: HashMap<Site, Sentinel>,
+    pub sentinels: HashMap<CommandId, Sentinel>,
 }
 
 /// Values in the data that end a loop, such as a last line `0 0`.
 pub struct Sentinel {
     /// The commands in the loop that read them, each with the constant that its value is compared with.
-    pub marks: BTreeMap<Site, Option<Value>>,
+    pub marks: BTreeMap<CommandId, Option<Value>>,
     pub names: HashSet<Name>,
     /// The command before the loop that reads the first of them for the first round.
-    pub lead: Option<Site>,
+    pub lead: Option<CommandId>,
 }
 
 impl Roles {
@@ -56,7 +56,7 @@ impl Survey {
                         // A loop that only computes, as in finding a tree's root, makes the input no longer.
                         let reads = holds_any(command, &Command::takes_data);
                         counts.retain(|name| reads && !sentinel.as_ref().is_some_and(|own| own.names.contains(name)));
-                        self.roles.sentinels.extend(sentinel.map(|sentinel| (command.site, sentinel)));
+                        self.roles.sentinels.extend(sentinel.map(|sentinel| (command.id, sentinel)));
                     }
                 }
                 Action::Text { length: Some(length), .. } => {
@@ -74,9 +74,9 @@ impl Survey {
                 }),
                 Action::Integer(_, Some(variable)) => {
                     if self.counting_names.contains(&variable.name) {
-                        self.roles.counts.insert(command.site, deepest.max(1));
+                        self.roles.counts.insert(command.id, deepest.max(1));
                     }
-                    self.roles.unique.extend(self.unique_names.contains(&variable.name).then_some(command.site));
+                    self.roles.unique.extend(self.unique_names.contains(&variable.name).then_some(command.id));
                 }
                 _ => {}
             }
@@ -130,15 +130,15 @@ impl Survey {
         let (mut marks, mut names) = (BTreeMap::new(), Vec::new());
         whole.each_inside(&mut |command| {
             let Some((&name, mark)) = command.reads_into().and_then(|name| tested.get_key_value(&name)) else { return };
-            marks.insert(command.site, mark.clone());
+            marks.insert(command.id, mark.clone());
             names.push(name);
             // A count that ends one round serves the next, which going backwards does not show.
             if self.counting_names.contains(&name) && matches!(command.action, Action::Integer(..)) {
-                self.roles.counts.entry(command.site).or_insert(depth.max(1));
+                self.roles.counts.entry(command.id).or_insert(depth.max(1));
             }
         });
         let first = *names.first()?;
-        let lead = before.iter().rev().find(|command| command.reads_into() == Some(first)).map(|command| command.site);
+        let lead = before.iter().rev().find(|command| command.reads_into() == Some(first)).map(|command| command.id);
         Some(Sentinel { marks, names: names.into_iter().collect(), lead })
     }
 }

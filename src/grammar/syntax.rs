@@ -10,7 +10,7 @@ use super::value::{Operator, Value};
 /// A variable's number.
 pub type Name = usize;
 /// A command's number, in the order of the text.
-pub type Site = usize;
+pub type CommandId = usize;
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -48,7 +48,7 @@ pub enum Notation {
 }
 
 pub struct Command {
-    pub site: Site,
+    pub id: CommandId,
     pub place: Place,
     pub action: Action,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::eval::Origins;
-use super::syntax::Site;
+use super::syntax::CommandId;
 
 #[derive(Default)]
 pub struct Trace {
@@ -17,11 +17,11 @@ pub struct Trace {
 pub enum Item {
     Value(usize),
     Loop(usize),
-    Branch(Site, bool),
+    Branch(CommandId, bool),
 }
 
 pub struct Datum {
-    pub site: Site,
+    pub command_id: CommandId,
     pub span: Range<usize>,
     pub kind: Kind,
     /// The counts that its upper bound, or its length, comes from.
@@ -41,7 +41,7 @@ pub enum Kind {
 }
 
 pub struct Repetition {
-    pub site: Site,
+    pub command_id: CommandId,
     pub governors: Origins,
     /// A `WHILE`, which has no count.
     pub open_ended: bool,
@@ -49,11 +49,11 @@ pub struct Repetition {
 }
 
 impl Trace {
-    pub fn site_of(&self, item: Item) -> Site {
+    pub fn command_of(&self, item: Item) -> CommandId {
         match item {
-            Item::Value(value) => self.values[value].site,
-            Item::Loop(repetition) => self.loops[repetition].site,
-            Item::Branch(site, _) => site,
+            Item::Value(value) => self.values[value].command_id,
+            Item::Loop(repetition) => self.loops[repetition].command_id,
+            Item::Branch(command_id, _) => command_id,
         }
     }
 }

@@ -10,20 +10,20 @@ impl Results {
             if !(1..=count).contains(&index) || count > Shard::MOST {
                 return Some(format!("there is no shard {}", notes.shard));
             }
-            if notes.pieces.len() != self.submissions.len() {
+            if notes.parts.len() != self.submissions.len() {
                 return Some(format!("shard {} does not hold the submissions that it lists", notes.shard));
             }
         }
-        let piece = |place: usize| self.shard.as_ref().map(|notes| &notes.pieces[place]);
-        self.submissions.iter().enumerate().find_map(|(place, work)| self.misfit(work, piece(place)))
+        let part = |place: usize| self.shard.as_ref().map(|notes| &notes.parts[place]);
+        self.submissions.iter().enumerate().find_map(|(place, work)| self.misfit(work, part(place)))
     }
 
-    /// A submission has no cases, or its problem's in their order: all of them, or those of its piece.
-    fn misfit(&self, work: &SubmissionResult, piece: Option<&ShardPart>) -> Option<String> {
+    /// A submission has no cases, or its problem's in their order: all of them, or those of its part.
+    fn misfit(&self, work: &SubmissionResult, part: Option<&ShardPart>) -> Option<String> {
         let Some(problem) = self.problem(&work.problem) else {
             return Some(format!("{} is for the problem {}, which is not listed", work.name, work.problem));
         };
-        let due = problem.cases.get(piece.map_or(0..problem.cases.len(), |piece| piece.cases.clone()));
+        let due = problem.cases.get(part.map_or(0..problem.cases.len(), |part| part.cases.clone()));
         let names = work.cases.iter().map(|case| &case.name);
         let fits = due.is_some_and(|due| work.cases.is_empty() || names.eq(due.iter().map(|case| &case.name)));
         (!fits).then(|| format!("the cases of {} are not those of {}", work.name, problem.name))

@@ -27,7 +27,8 @@ pub struct ShardNotes {
     /// Of the list of all submissions, which every shard of one run has alike.
     pub plan: Digest,
     /// For `ojgrade report`: where the cases of each of its submissions belong in the whole.
-    pub pieces: Vec<ShardPart>,
+    #[serde(rename = "pieces")]
+    pub parts: Vec<ShardPart>,
 }
 
 /// The part of one submission that a shard judges.

@@ -20,7 +20,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
         shard,
         finished,
         plan: shard::plan_digest(plan),
-        pieces: submissions.iter().map(part).collect(),
+        parts: submissions.iter().map(part).collect(),
     };
     let shard = plan.shard.map(notes);
     let submissions: Vec<SubmissionResult> = submissions.into_iter().map(|state| of_submission(state, plan)).collect();

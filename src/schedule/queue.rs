@@ -234,7 +234,12 @@ impl<'a> Queue<'a> {
             state.finished = true;
             let skipped = state.result.verdict == Verdict::Skip;
             if let Some(declared) = state.submission.expectation.as_ref().filter(|_| !skipped && !state.is_split()) {
-                expectation::record(declared, &state.state.problem.groups, &mut state.result, self.plan.is_filtered());
+                expectation::record(
+                    declared,
+                    &state.problem_state.problem.groups,
+                    &mut state.result,
+                    self.plan.is_filtered(),
+                );
             }
             // A known-bad solver that is split cannot be told from a failure here.
             self.failed |= !state.is_split()

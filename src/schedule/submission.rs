@@ -16,7 +16,7 @@ pub struct SubmissionState<'a> {
     pub submission: &'a Submission,
     /// Its place among the submissions, and the cases that are this run's to judge.
     pub part: ShardPart,
-    pub state: &'a ProblemState<'a>,
+    pub problem_state: &'a ProblemState<'a>,
     pub result: SubmissionResult,
     /// From the build until the last case.
     pub program: Option<Arc<BuiltSubmission>>,
@@ -34,8 +34,8 @@ pub struct SubmissionState<'a> {
 impl<'a> SubmissionState<'a> {
     pub fn new(place: usize, cases: Range<usize>, states: &'a [ProblemState<'a>], plan: &Plan<'a>) -> Self {
         let submission = &plan.submissions[place];
-        let state = &states[submission.problem];
-        let problem = state.problem;
+        let problem_state = &states[submission.problem];
+        let problem = problem_state.problem;
         let path = match &submission.work {
             Work::Program(program) => Some(crate::files::paths::relative(&program.path)),
             Work::Command(line) => Some(line.clone()),
@@ -57,7 +57,7 @@ impl<'a> SubmissionState<'a> {
         // Without the cases before its own, a shard cannot know what is skipped. The merge decides that.
         let (first, leads) = (cases.start, cases.start == 0);
         let skipper = Skipper::new(
-            &state.scheme,
+            &problem_state.scheme,
             Skipping { max_timeouts: problem.limits.max_timeouts.filter(|_| leads), decided_groups: skips && leads },
         );
         let part = ShardPart { place, cases, skips, expectation: None };
@@ -65,7 +65,7 @@ impl<'a> SubmissionState<'a> {
         Self {
             submission,
             part,
-            state,
+            problem_state,
             result,
             program: None,
             finished: false,
@@ -80,7 +80,7 @@ impl<'a> SubmissionState<'a> {
     pub fn start(&mut self, program: Arc<BuiltSubmission>) {
         self.result.outside_hash = Some(program.builds.own.outside_hash);
         self.program = Some(program);
-        self.result.cases = vec![CaseResult::default(); self.state.problem.cases.len()];
+        self.result.cases = vec![CaseResult::default(); self.problem_state.problem.cases.len()];
     }
 
     /// Other shards judge some of its cases.
@@ -102,7 +102,7 @@ impl<'a> SubmissionState<'a> {
         while !self.all_handed_out() {
             let case = self.next;
             if self.skipper.reason(case).is_none() {
-                if !self.state.can_judge(case) {
+                if !self.problem_state.can_judge(case) {
                     break;
                 }
                 self.next += 1;
@@ -154,16 +154,21 @@ impl<'a> SubmissionState<'a> {
 
     /// Concludes with the cases that there are, whether or not that is all of them.
     pub fn conclude(&mut self) {
-        for (result, case) in
-            self.result.cases.iter_mut().zip(&self.state.problem.cases).filter(|(result, _)| result.name.is_empty())
+        for (result, case) in self
+            .result
+            .cases
+            .iter_mut()
+            .zip(&self.problem_state.problem.cases)
+            .filter(|(result, _)| result.name.is_empty())
         {
             result.name.clone_from(&case.name);
         }
         if !self.result.cases.is_empty() {
-            self.state.scheme.conclude(&mut self.result);
+            self.problem_state.scheme.conclude(&mut self.result);
         }
-        let factor = self.program.take().map(|program| self.state.problem.time_factor(&program.builds.own.language));
-        let limit = self.state.time_limit.get().and_then(|limit| limit.as_ref().ok());
+        let factor =
+            self.program.take().map(|program| self.problem_state.problem.time_factor(&program.builds.own.language));
+        let limit = self.problem_state.time_limit.get().and_then(|limit| limit.as_ref().ok());
         self.result.time_limit_ms = limit.zip(factor).map(|(limit, factor)| limit.times(factor));
     }
 

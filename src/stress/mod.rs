@@ -1,20 +1,20 @@
 //! Searches for an input on which a program fails, and shrinks it.
 
-mod arena;
 mod loose;
 mod pool;
 mod search;
 mod shrink;
 mod subject;
+mod tester;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::arena::{Arena, Failure};
 use self::pool::{Race, WorkerPool};
 pub use self::search::Coverage;
 use self::search::Search;
+use self::tester::{Failure, Tester};
 use crate::files::{paths, text};
 use crate::judge::{Detail, Worker};
 use crate::model::{
@@ -35,7 +35,7 @@ const MOST_SKIPPED: usize = 10;
 
 /// How to look.
 #[derive(Clone, Copy)]
-pub struct Hunt<'a> {
+pub struct SearchOptions<'a> {
     pub seed: u64,
     pub tries: u64,
     /// For searching, and again for shrinking.
@@ -58,20 +58,20 @@ pub struct Finding {
     pub answer: Vec<u8>,
 }
 
-pub struct Catch {
+pub struct SearchResult {
     pub finding: Option<Finding>,
     pub coverage: Coverage,
 }
 
-/// Hunts among one problem's inputs.
-pub struct Hunter<'a> {
+/// Searches one problem's inputs.
+pub struct FailureFinder<'a> {
     problem: &'a Problem,
     preparation: Preparation<'a>,
     programs: ProblemPrograms,
     pool: WorkerPool,
 }
 
-impl<'a> Hunter<'a> {
+impl<'a> FailureFinder<'a> {
     pub fn new(
         problem: &'a Problem,
         preparation: Preparation<'a>,
@@ -85,14 +85,19 @@ impl<'a> Hunter<'a> {
     }
 
     /// `judged` is how the program has fared on the stored cases.
-    pub fn hunt(&self, program: &Program, judged: &SubmissionResult, hunt: Hunt<'_>) -> Result<Catch> {
+    pub fn find(
+        &self,
+        program: &Program,
+        judged: &SubmissionResult,
+        search_options: SearchOptions<'_>,
+    ) -> Result<SearchResult> {
         let (problem, preparation) = (self.problem, self.preparation);
         let build = |role, program, assembly: &Assembly| {
             prepare::build(program, assembly, preparation, &mut self.pool.lead().runner)
                 .map_err(|error| prepare::explain(role, program, error))
         };
         let no_limit = || Error::new(judged.message.as_deref().unwrap_or("there is no time limit"));
-        let arena = Arena::new(
+        let tester = Tester::new(
             problem,
             &self.programs,
             preparation.cache,
@@ -105,19 +110,26 @@ impl<'a> Hunter<'a> {
             .as_ref()
             .map(|generator| build("the generator", generator, &Assembly::default()))
             .transpose()?;
-        let mut search = Search::new(&arena, &self.pool, generator.as_ref(), hunt.seed, Instant::now() + hunt.budget);
+        let mut search = Search::new(
+            &tester,
+            &self.pool,
+            generator.as_ref(),
+            search_options.seed,
+            Instant::now() + search_options.budget,
+        );
 
-        let early_tries = hunt.tries.min(if arena.is_guarded() { EARLY_TRIES } else { TRIES_INSTEAD });
-        let found = match hunt.goal {
+        let early_tries = search_options.tries.min(if tester.is_guarded() { EARLY_TRIES } else { TRIES_INSTEAD });
+        let found = match search_options.goal {
             Goal::From(path) => self
-                .failure_on(&arena, &mut self.pool.lead(), path)?
+                .failure_on(&tester, &mut self.pool.lead(), path)?
                 .map(|failure| (failure, Start::File(paths::relative(path)))),
-            Goal::KnownFailure => match self.stored_failure(&arena, judged, hunt.budget)? {
+            Goal::KnownFailure => match self.stored_failure(&tester, judged, search_options.budget)? {
                 Some((stored, start)) => {
-                    let tries = if self.is_hidden(&start) { hunt.tries.min(TRIES_INSTEAD) } else { early_tries };
+                    let tries =
+                        if self.is_hidden(&start) { search_options.tries.min(TRIES_INSTEAD) } else { early_tries };
                     let fresh = search
                         .run(tries, Some(&stored))?
-                        .filter(|fresh| arena.is_guarded() || fresh.input.len() < stored.input.len());
+                        .filter(|fresh| tester.is_guarded() || fresh.input.len() < stored.input.len());
                     Some(fresh.map_or((stored, start), |fresh| (fresh, Start::Generated)))
                 }
                 None => None,
@@ -126,31 +138,34 @@ impl<'a> Hunter<'a> {
                 let generated = |failure| (failure, Start::Generated);
                 match search.run(early_tries, None)? {
                     Some(early) => Some(generated(early)),
-                    None => match self.stored_failure(&arena, judged, hunt.budget) {
+                    None => match self.stored_failure(&tester, judged, search_options.budget) {
                         Ok(Some(stored)) => Some(stored),
-                        Ok(None) => search.run_or_explain(hunt.tries)?.map(generated),
+                        Ok(None) => search.run_or_explain(search_options.tries)?.map(generated),
                         // A stored case that is not valid need not keep a failure from being found.
-                        Err(error) => Some(generated(search.run(TRIES_INSTEAD.min(hunt.tries), None)?.ok_or(error)?)),
+                        Err(error) => {
+                            Some(generated(search.run(TRIES_INSTEAD.min(search_options.tries), None)?.ok_or(error)?))
+                        }
                     },
                 }
             }
         };
-        let finding = found.map(|(failure, start)| self.finding(&arena, failure, start, hunt.budget)).transpose()?;
-        Ok(Catch { finding, coverage: search.coverage() })
+        let finding =
+            found.map(|(failure, start)| self.finding(&tester, failure, start, search_options.budget)).transpose()?;
+        Ok(SearchResult { finding, coverage: search.coverage() })
     }
 
-    fn failure_on(&self, arena: &Arena<'_>, worker: &mut Worker, path: &Path) -> Result<Option<Failure>> {
+    fn failure_on(&self, tester: &Tester<'_>, worker: &mut Worker, path: &Path) -> Result<Option<Failure>> {
         let input = text::bytes_of(path, self.problem.contents.inputs)?;
-        if let Some(complaint) = arena.complaint(worker, &input)? {
+        if let Some(complaint) = tester.complaint(worker, &input)? {
             return Err(Error::at(path, format!("is not a valid input: {complaint}")));
         }
-        arena.attempt(worker, input, Detail::Verdict)?.into_failure()
+        tester.attempt(worker, input, Detail::Verdict)?.into_failure()
     }
 
     /// The failure on the smallest of the stored cases that give the submission's verdict.
     fn stored_failure(
         &self,
-        arena: &Arena<'_>,
+        tester: &Tester<'_>,
         judged: &SubmissionResult,
         budget: Duration,
     ) -> Result<Option<(Failure, Start)>> {
@@ -163,18 +178,23 @@ impl<'a> Hunter<'a> {
         // Judging may have stopped at the first failure, before it came to smaller cases.
         let skipped = cases[..known].iter().filter(|(_, verdict)| *verdict == Verdict::Skip).take(MOST_SKIPPED);
         let smaller = self.pool.first(skipped, Instant::now() + budget, |worker, (case, _)| {
-            let found = self.failure_on_case(arena, worker, case).ok().flatten();
+            let found = self.failure_on_case(tester, worker, case).ok().flatten();
             Ok(found.filter(|(failure, _)| failure.result.verdict == judged.verdict))
         })?;
         match smaller {
             Race::Won(_, found) => Ok(Some(found)),
-            Race::NoneLeft | Race::OutOfTime => self.failure_on_case(arena, &mut self.pool.lead(), cases[known].0),
+            Race::NoneLeft | Race::OutOfTime => self.failure_on_case(tester, &mut self.pool.lead(), cases[known].0),
         }
     }
 
-    fn failure_on_case(&self, arena: &Arena<'_>, worker: &mut Worker, case: &Case) -> Result<Option<(Failure, Start)>> {
+    fn failure_on_case(
+        &self,
+        tester: &Tester<'_>,
+        worker: &mut Worker,
+        case: &Case,
+    ) -> Result<Option<(Failure, Start)>> {
         let prepared_case = PreparedCase::prepare(self.problem, case, &self.programs, self.preparation, worker);
-        let failure = self.failure_on(arena, worker, prepared_case.input(case))?;
+        let failure = self.failure_on(tester, worker, prepared_case.input(case))?;
         Ok(failure.map(|failure| (failure, Start::Case(case.name.clone()))))
     }
 
@@ -186,12 +206,12 @@ impl<'a> Hunter<'a> {
         matches!(start, Start::Case(name) if self.hidden_cases().any(|case| case.name == *name))
     }
 
-    fn finding(&self, arena: &Arena<'_>, first: Failure, start: Start, budget: Duration) -> Result<Finding> {
+    fn finding(&self, tester: &Tester<'_>, first: Failure, start: Start, budget: Duration) -> Result<Finding> {
         let (start_bytes, start_hash) = (first.input.len() as u64, Digest::of(&first.input));
-        let (mut failure, minimal) = shrink::shrink(arena, &self.pool, first, Instant::now() + budget)?;
+        let (mut failure, minimal) = shrink::shrink(tester, &self.pool, first, Instant::now() + budget)?;
         if failure.result.verdict != Verdict::Tle {
             // Once more, now that somebody will read why.
-            let again = arena
+            let again = tester
                 .attempt(&mut self.pool.lead(), failure.input.clone(), Detail::Reasons)
                 .ok()
                 .and_then(|attempt| attempt.into_failure().ok()?);
@@ -213,7 +233,7 @@ impl<'a> Hunter<'a> {
             start,
             start_bytes,
             shrunk: hash != start_hash,
-            valid: arena.is_guarded(),
+            valid: tester.is_guarded(),
             minimal,
             public,
         };

@@ -5,8 +5,8 @@ use std::io::Read;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::arena::{Arena, Failure};
 use super::pool::{Race, WorkerPool, lock};
+use super::tester::{Failure, Tester};
 use crate::judge::{Detail, Worker, tools};
 use crate::model::{Digest, Error, IoContext, Result};
 use crate::toolchain::Runnable;
@@ -40,7 +40,7 @@ struct Log {
 }
 
 pub struct Search<'a> {
-    arena: &'a Arena<'a>,
+    tester: &'a Tester<'a>,
     pool: &'a WorkerPool,
     generator: Option<&'a Runnable>,
     seed: u64,
@@ -54,13 +54,13 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// A problem that has a generator has it for a reason, so that goes before its grammar.
     pub fn new(
-        arena: &'a Arena<'a>,
+        tester: &'a Tester<'a>,
         pool: &'a WorkerPool,
         generator: Option<&'a Runnable>,
         seed: u64,
         deadline: Instant,
     ) -> Self {
-        Self { arena, pool, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
+        Self { tester, pool, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
 
     /// Goes on up to try number `until`. With `like`, only that kind of failure counts.
     pub fn run(&mut self, until: u64, like: Option<&Failure>) -> Result<Option<Failure>> {
-        if self.generator.is_none() && self.arena.grammar().is_none() {
+        if self.generator.is_none() && self.tester.grammar().is_none() {
             return Ok(None);
         }
         let attempt = |worker: &mut Worker, number| self.attempt(worker, number, self.size(number), usize::MAX, like);
@@ -110,11 +110,11 @@ impl<'a> Search<'a> {
     pub fn run_or_explain(&mut self, until: u64) -> Result<Option<Failure>> {
         let found = self.run(until, None)?;
         let coverage = self.coverage();
-        let can_draw = self.generator.is_some() || self.arena.grammar().is_some();
+        let can_draw = self.generator.is_some() || self.tester.grammar().is_some();
         if found.is_some() || coverage.tried > 0 {
             return Ok(found);
         }
-        let folder = &self.arena.problem.origin.folder;
+        let folder = &self.tester.problem.origin.folder;
         Err(match (coverage.complaint, can_draw) {
             (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
                 .fix("correct its generator or its grammar"),
@@ -154,13 +154,13 @@ impl<'a> Search<'a> {
         let input = match self.generator {
             Some(generator) => Some(tools::generate(
                 &mut worker.runner,
-                self.arena.problem,
+                self.tester.problem,
                 generator,
                 &[seed.to_string(), size.to_string()],
                 &[],
                 read_all,
             )?),
-            None => self.arena.grammar().and_then(|grammar| grammar.generate(seed, size)),
+            None => self.tester.grammar().and_then(|grammar| grammar.generate(seed, size)),
         };
         lock(&self.log).drawn.push(number);
         let Some(input) = input else {
@@ -176,9 +176,9 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let complaint = if self.generator.is_some() {
-            self.arena.complaint(worker, &input)
+            self.tester.complaint(worker, &input)
         } else {
-            self.arena.further_complaint(worker, &input)
+            self.tester.further_complaint(worker, &input)
         }?;
         if let Some(complaint) = complaint {
             let mut log = lock(&self.log);
@@ -186,7 +186,7 @@ impl<'a> Search<'a> {
             log.last_complaint = log.last_complaint.take().max(Some((number, complaint)));
             return Ok(None);
         }
-        let failure = self.arena.attempt(worker, input, Detail::Verdict)?.into_failure()?;
+        let failure = self.tester.attempt(worker, input, Detail::Verdict)?.into_failure()?;
         if failure.is_none() {
             let mut log = lock(&self.log);
             let (first, _) = log.passed.entry(hash).or_insert((number, length));

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::arena::{Arena, Attempt, Failure};
 use super::loose::Loose;
 use super::pool::{Race, WorkerPool, lock};
 use super::subject::Subject;
+use super::tester::{Attempt, Failure, Tester};
 use crate::grammar::{Edit, Shrinkable};
 use crate::judge::{Detail, Worker};
 use crate::model::{Digest, Error, Result};
@@ -34,23 +34,23 @@ impl Subject for Shrinkable<'_> {
 }
 
 /// The smallest failure found, and whether no step is left. An input that nothing can check is not touched.
-pub fn shrink(arena: &Arena<'_>, pool: &WorkerPool, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
-    match arena.grammar() {
+pub fn shrink(tester: &Tester<'_>, pool: &WorkerPool, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
+    match tester.grammar() {
         Some(grammar) => descend(
             Shrinkable::new(grammar, failure.input.clone()).map_err(Error::new)?,
-            arena,
+            tester,
             pool,
             failure,
             deadline,
         ),
-        None if arena.is_guarded() => descend(Loose::new(&failure.input), arena, pool, failure, deadline),
+        None if tester.is_guarded() => descend(Loose::new(&failure.input), tester, pool, failure, deadline),
         None => Ok((failure, false)),
     }
 }
 
 fn descend<S: Subject>(
     mut subject: S,
-    arena: &Arena<'_>,
+    tester: &Tester<'_>,
     pool: &WorkerPool,
     mut failure: Failure,
     deadline: Instant,
@@ -66,8 +66,8 @@ fn descend<S: Subject>(
             else {
                 return Ok(None);
             };
-            let valid = arena.further_complaint(worker, smaller.input())?.is_none();
-            match valid.then(|| arena.attempt(worker, smaller.input().to_vec(), Detail::Verdict)).transpose()? {
+            let valid = tester.further_complaint(worker, smaller.input())?.is_none();
+            match valid.then(|| tester.attempt(worker, smaller.input().to_vec(), Detail::Verdict)).transpose()? {
                 Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
                 _ => lock(&rejected).insert(Digest::of(smaller.input())),
             };

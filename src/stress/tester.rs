@@ -18,7 +18,7 @@ use crate::model::{
 use crate::prepare::{self, InputValidator, Judges, OwnProgram, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable};
 
-pub struct Arena<'a> {
+pub struct Tester<'a> {
     pub problem: &'a Problem,
     judges: &'a Judges,
     reference: &'a OwnProgram,
@@ -61,7 +61,7 @@ impl Attempt {
     }
 }
 
-impl<'a> Arena<'a> {
+impl<'a> Tester<'a> {
     pub fn new(
         problem: &'a Problem,
         programs: &'a ProblemPrograms,
