@@ -109,3 +109,14 @@ fn mark_constant_output(cases: &mut [CaseResult]) {
         case.hint = (constant && case.verdict != Verdict::Skip).then(|| CONSTANT_OUTPUT.to_owned());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_java_thread_may_have_any_name() {
+        for name in ["main", "", "my \"w\""] {
+            let errors = format!("Exception in thread \"{name}\" java.lang.Error: x\n\tat Main.run(Main.java:3)\n");
+            assert_eq!(super::exception(&errors, &["Main.java".into()]).as_deref(), Some("Error at Main.java:3"));
+        }
+    }
+}
