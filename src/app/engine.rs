@@ -63,6 +63,18 @@ impl EngineOptions {
         secrets.extend(workspace.unpacker.folders());
         for problem in problems {
             secrets.push(problem.origin.folder.clone());
+            secrets.extend(
+                problem
+                    .origin
+                    .named
+                    .iter()
+                    .filter(|path| {
+                        path.is_file()
+                            && !path.starts_with("/usr")
+                            && problem.assembly.provided.iter().all(|file| file.path != **path)
+                    })
+                    .cloned(),
+            );
             secrets.extend(problem.tool_programs().map(|tool| tool.path.clone()));
             secrets.extend(problem.solvers.iter().map(|solver| solver.program.path.clone()));
         }

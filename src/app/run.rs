@@ -93,7 +93,14 @@ fn is_installed(path: &Path) -> bool {
 
 pub fn submission(path: &Path, workspace: &Workspace) -> Result<Submission> {
     let program = Program::at(path);
-    if let Err(BuildError::Ours(error)) = Sources::gather(&program, &Assembly::default(), &workspace.config.languages) {
+    let fault = |assembly: &Assembly| match Sources::gather(&program, assembly, &workspace.config.languages) {
+        Err(BuildError::Ours(error)) => Some(error),
+        _ => None,
+    };
+    // What is no program by itself may be one as some problem puts it together.
+    let assemblies = || workspace.discovery.problems.iter().map(|problem| &problem.assembly);
+    if let Some(error) = fault(&Assembly::default()).filter(|_| assemblies().all(|assembly| fault(assembly).is_some()))
+    {
         return Err(error);
     }
     let (name, absolute) = (paths::relative(path), paths::absolute(path));

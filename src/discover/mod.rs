@@ -122,8 +122,9 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     let layers = Layers { defaults: &config.defaults, own: &own };
     problem.origin.named = layers.iter().flat_map(Settings::named_paths).collect();
     let mut files = std::mem::take(&mut found.files);
+    let mut named = Vec::new();
     if !problem.origin.named.is_empty() && !found.layout.is_package() {
-        files.retain(|file| !problem.origin.names(&paths::absolute(file)));
+        named.extend(files.extract_if(.., |file| problem.origin.names(&paths::absolute(file))));
     }
     let mut source = ProblemFolder {
         folder,

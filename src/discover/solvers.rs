@@ -6,8 +6,10 @@ use super::matching::{Match, Matcher};
 use super::search::{Beside, Search};
 use super::tree;
 use crate::files::{paths, text, walk};
-use crate::model::{Error, Expectation, IoContext, NamedFile, Problem, Program, Result, Rule, Solver, Verdict};
-use crate::toolchain::Languages;
+use crate::model::{
+    Error, Expectation, IoContext, NamedFile, Neighbours, Problem, Program, Result, Rule, Solver, Verdict,
+};
+use crate::toolchain::{Callers, Fit, Languages, is_build_file};
 
 const KNOWN_BAD: [(&str, &[Verdict]); 7] = [
     ("wrong_answer", &[Verdict::Wa]),
@@ -23,9 +25,10 @@ const TOOL_NAMES: [&str; 9] =
 
 /// Adds the solvers in `reference/<problem>/`, else perhaps those beside the cases.
 pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Result<()> {
-    let (languages, named) = (&search.config.languages, &problem.origin.named);
+    let (languages, named) = (&*search.config.languages.of_problem(&problem.assembly)?, &problem.origin.named);
     if let Some(folder) = reference_folder(problem, search) {
-        problem.solvers.extend(in_folder(&folder, named, languages)?);
+        let found = in_folder(&folder, named, Some(problem), languages)?;
+        problem.solvers.extend(found);
     }
     if problem.solvers.is_empty() && beside == Beside::Solvers {
         let tools: Vec<PathBuf> = problem.tool_programs().map(|tool| paths::absolute(&tool.path)).collect();
@@ -36,9 +39,9 @@ pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Resul
                 && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
         };
         let home = tree::home(&problem.origin.folder, search.unpacker);
-        problem.solvers = in_folder(&problem.origin.folder, named, languages)?;
+        problem.solvers = in_folder(&problem.origin.folder, named, Some(problem), languages)?;
         if problem.solvers.is_empty() && home != paths::tidy(&problem.origin.folder) {
-            problem.solvers = in_folder(&home, named, languages)?
+            problem.solvers = in_folder(&home, named, Some(problem), languages)?
                 .into_iter()
                 .filter(|solver| solver.program.path.is_file())
                 .collect();
@@ -71,12 +74,13 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, sea
     let named: &Vec<PathBuf> = &problems.iter().flat_map(|problem| problem.origin.named.clone()).collect();
     let is_folder = reference.metadata().cannot("read it", reference)?.is_dir();
     let mut given: Vec<Vec<Solver>> = vec![Vec::new(); problems.len()];
-    let mut loose = if is_folder { in_folder(reference, named, languages)? } else { vec![correct(reference)] };
+    let only = problems.first().filter(|_| problems.len() == 1);
+    let mut loose = if is_folder { in_folder(reference, named, only, languages)? } else { vec![correct(reference)] };
     for folder in if is_folder { walk::children(reference)? } else { Vec::new() } {
         if let (true, Ok(problem)) = (folder.is_dir(), matcher.named(&paths::file_name(&folder))) {
             loose.retain(|solver| solver.program.path != folder);
             if let Some(problem) = problem {
-                given[problem].extend(in_folder(&folder, named, languages)?);
+                given[problem].extend(in_folder(&folder, named, Some(&problems[problem]), languages)?);
             }
         }
     }
@@ -112,22 +116,48 @@ fn correct(path: &Path) -> Solver {
 }
 
 /// The correct solvers first, by name. What a setting has `named` is none.
-fn in_folder(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<Vec<Solver>> {
+fn in_folder(
+    folder: &Path,
+    named: &[PathBuf],
+    problem: Option<&Problem>,
+    languages: &Languages,
+) -> Result<Vec<Solver>> {
     let (mut good, mut bad) = (Vec::new(), Vec::new());
-    for path in programs(folder, named, languages)? {
+    // A folder that is one project may also hold other solvers, or the cases.
+    let solver = |path: &Path| {
+        let mut solver = correct(path);
+        if path == folder {
+            let is_apart = |name: &Path| {
+                name.starts_with("accepted") || KNOWN_BAD.iter().any(|(label, _)| name.starts_with(label))
+            };
+            let is_case = |path: &PathBuf| {
+                problem.is_some_and(|problem| {
+                    problem.cases.iter().any(|case| case.input == *path || case.answer.as_ref() == Some(path))
+                })
+            };
+            let files = walk::files(folder, None)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|path| !is_case(path) && !named.iter().any(|named| paths::absolute(path).starts_with(named)));
+            let files = files.map(|path| NamedFile { name: paths::below(&path, folder).to_owned(), path });
+            solver.program.neighbours = Neighbours::Only(files.filter(|file| !is_apart(&file.name)).collect());
+        }
+        solver
+    };
+    for path in programs(folder, named, problem, languages)? {
         match KNOWN_BAD.iter().find(|(name, _)| path.ends_with(name) && path.is_dir()) {
             Some((label, verdicts)) => {
                 let expectation = Expectation::new(label, vec![Rule::Some(None, verdicts.to_vec())]);
                 bad.extend(
-                    programs(&path, named, languages)?
+                    programs(&path, named, problem, languages)?
                         .iter()
-                        .map(|path| Solver { expectation: expectation.clone(), ..correct(path) }),
+                        .map(|path| Solver { expectation: expectation.clone(), ..solver(path) }),
                 );
             }
             None if path.ends_with("accepted") && path.is_dir() => {
-                good.extend(programs(&path, named, languages)?.iter().map(|path| correct(path)))
+                good.extend(programs(&path, named, problem, languages)?.iter().map(|path| solver(path)))
             }
-            None => good.push(correct(&path)),
+            None => good.push(solver(&path)),
         }
     }
     let is_last_resort = |solver: &Solver| {
@@ -144,13 +174,39 @@ fn in_folder(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<
 }
 
 /// The files in a folder that start a program, and its subfolders that hold one.
-fn programs(folder: &Path, named: &[PathBuf], languages: &Languages) -> Result<Vec<PathBuf>> {
+fn programs(
+    folder: &Path,
+    named: &[PathBuf],
+    problem: Option<&Problem>,
+    languages: &Languages,
+) -> Result<Vec<PathBuf>> {
     let is_named = |path: &PathBuf| named.iter().any(|named| paths::absolute(path).starts_with(named));
     let (folders, files): (Vec<_>, Vec<_>) =
         walk::children(folder)?.into_iter().filter(|path| !is_named(path)).partition(|path| path.is_dir());
     let files: Vec<NamedFile> = files.iter().map(|path| NamedFile::plain(path)).collect();
     let (entries, used) = entry_files(&files, languages);
     let mut programs: Vec<PathBuf> = entries.into_iter().map(|file| file.path.clone()).collect();
+    if let Some(problem) = problem.filter(|problem| !problem.assembly.is_plain()) {
+        let callers = Callers::of(problem, languages);
+        if let Some(found) = callers.solutions(&files) {
+            let is_related = found.first().is_some_and(|(fit, _)| *fit < Fit::Unrelated);
+            programs = found
+                .into_iter()
+                .filter(|(fit, _)| !is_related || *fit < Fit::Unrelated)
+                .map(|(_, file)| file.path)
+                .collect();
+        }
+        programs.retain(|path| !callers.replace(path));
+        let has_build_file = files.iter().any(|file| is_build_file(&file.name));
+        let is_labelled =
+            |inner: &PathBuf| inner.ends_with("accepted") || KNOWN_BAD.iter().any(|(name, _)| inner.ends_with(name));
+        let is_project = has_build_file
+            || (programs.len() == 1 && files.len() > 1)
+            || folders.iter().any(|inner| inner.ends_with("src"));
+        if problem.assembly.has_own_build() && is_project && !is_labelled(&folder.to_owned()) {
+            return Ok([folder.to_owned()].into_iter().chain(folders.into_iter().filter(is_labelled)).collect());
+        }
+    }
     for inner in folders.into_iter().filter(|inner| !used.iter().any(|name| folder.join(name).starts_with(inner))) {
         let is_known_bad = KNOWN_BAD.iter().any(|(name, _)| inner.ends_with(name));
         if is_known_bad

@@ -1,5 +1,6 @@
 //! From a class's work, as it was downloaded or collected, to submissions.
 
+mod assigned;
 mod download;
 mod enrol;
 mod file_kind;

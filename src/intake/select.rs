@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::assigned;
 use super::file_kind::FileKind;
 use super::gather::{History, is_archive};
 use super::request::{Class, Request};
@@ -10,7 +11,7 @@ use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
 use crate::model::{Assembly, Include, NamedFile, Neighbours, Program, Submission, Unmatched, Verdict, Work, listed};
-use crate::toolchain::Sources;
+use crate::toolchain::{Sources, is_build_file, is_declared_main};
 
 pub struct Selection<'a> {
     upload: &'a Upload,
@@ -55,7 +56,18 @@ impl<'a> Selection<'a> {
                     if let Some(attempt) = self.attempt(&file).filter(|attempt| Some(*attempt) < latest) {
                         author.notes.push(format!("{} is from the attempt of {attempt}", file.name.display()));
                     }
-                    let program = self.program(&file);
+                    let mut program = self.program(&file);
+                    if let (Neighbours::Only(files), true) =
+                        (&mut program.neighbours, problem.assembly.project.is_some() && !is_build_file(&file.name))
+                    {
+                        // Without a build file to mark it off, a project is all that is not another problem's.
+                        files.retain(
+                            |file| !matches!(self.problem_of(&file.name), Match::Problem(other) if other != index),
+                        );
+                    }
+                    for suite in &problem.suites {
+                        judged.extend(self.parts(&program, &problem.assembly.with_suite(suite)));
+                    }
                     judged.extend(self.parts(&program, &problem.assembly).chain([file.name.clone()]));
                     (self.shown(&file.name), Work::Program(program))
                 }
@@ -99,6 +111,10 @@ impl<'a> Selection<'a> {
     /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
     fn why_not(&self, kind: FileKind, file: &NamedFile) -> Option<&'static str> {
         let is_program = self.entries.contains(file);
+        let mut provided = self.request.discovery.problems.iter().flat_map(|problem| &problem.assembly.provided);
+        if provided.any(|given| paths::file_name(&given.name).eq_ignore_ascii_case(&paths::file_name(&file.name))) {
+            return Some("is replaced by the provided file");
+        }
         let own = match self.problem_of(&file.name) {
             Match::FilteredOut => return None,
             Match::Nothing if is_program => "its name matches no problem",
@@ -166,7 +182,20 @@ impl<'a> Selection<'a> {
         called.iter().copied().chain(others).cloned().collect()
     }
 
-    fn choose(&self, problem: usize) -> Choice {
+    /// The files that could be the solution, and those of them that need not be named after the problem.
+fn candidates(&self, problem: usize) -> Result<(Vec<NamedFile>, Vec<NamedFile>), Option<String>> {
+let problems = &self.request.discovery.problems;
+let assembly = &problems[problem].assembly;
+if assembly.is_plain() && assembly.languages.iter().all(|(_, row)| row.extensions.is_none()) { return Ok((self.solutions(problem), Vec::new())); }
+let files: Vec<_> = self.files.iter().map(|(kind, file)| (*kind, self.problem_of(&file.name), *file)).collect();
+let found = assigned::candidates(problem, problems, &files, &self.request.config.languages);
+let found = found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))?;
+let holds_its = |top: &NamedFile| is_build_file(&top.name) && files.iter().any(|(_, named, file)| *named == Match::Problem(problem) && file.name.starts_with(top.name.with_file_name("")));
+let asked_for = found.files.iter().filter(|file| found.are_asked_for || holds_its(file)).cloned().collect();
+Ok((found.files, asked_for))
+}
+
+fn choose(&self, problem: usize) -> Choice {
         let matcher = &self.request.discovery.matcher;
         if let Some(choice) =
             self.overrides().rfind(|choice| matcher.named(&choice.problem).is_ok_and(|named| named == Some(problem)))
@@ -180,14 +209,20 @@ impl<'a> Selection<'a> {
                 .cloned()
                 .ok_or_else(absent);
         }
-        let is_its = |file: &NamedFile| self.problem_of(&file.name) == Match::Problem(problem);
+        
         let is_nobodys = |name: &Path| matches!(self.problem_of(name), Match::Nothing | Match::Ambiguous);
         let is_source = |name: &Path| self.request.config.languages.by_extension(name).is_some();
         let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
 
-        let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
-        let (last, usual): (Vec<NamedFile>, Vec<_>) = self.solutions(problem).into_iter().partition(is_last_resort);
-        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
+let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
+let (solutions, asked_for) = self.candidates(problem)?;
+let is_its = |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
+let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);
+let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
+        let all: Vec<NamedFile> = self.of_kind(FileKind::Own).filter(|_| candidates.len() > 1).cloned().collect();
+        if candidates.iter().any(|file| is_declared_main(&file.name, &all)) {
+            candidates.retain(|file| is_declared_main(&file.name, &all));
+        }
         strays.retain(|file| is_nobodys(&file.name) && !self.overrides().any(|choice| is_named(choice, file)));
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.

@@ -57,8 +57,14 @@ impl TestSpec<'_> {
     ) -> Result<Running<'r>> {
         let run = &self.case.run;
         let input = self.case.input_file().map(|name| (name, run.input.path, run.input.content));
-        let placed =
-            run.files.iter().map(|file| (file.name.as_path(), file.path.as_path(), Content::Bytes)).chain(input);
+        // A case's own file replaces the build's of the same name.
+        let placed = self
+            .build
+            .files
+            .iter()
+            .chain(run.files)
+            .map(|file| (file.name.as_path(), file.path.as_path(), Content::Bytes))
+            .chain(input);
         for (_, path, _) in placed.clone() {
             // Text can grow on its way to UTF-8.
             bounds.scratch = bounds.scratch + Size(path.metadata().cannot("read it", path)?.len() * 3);

@@ -15,6 +15,7 @@ impl TestSpec<'_> {
         Ok(case
             .fingerprint()?
             .with(Part::Source, build.source_hash)
+            .with(Part::Provided, Digest::of_value(&build.provided_hash))
             .with(Part::Toolchain, build.toolchain_hash)
             .with(Part::Outside, build.outside_hash)
             .with(Part::Builds, Digest::of_value(&(build.identity, judges)))
@@ -104,6 +105,7 @@ mod tests {
             build
         };
         let source = changed(|build, hash| build.source_hash = hash);
+        let provided = changed(|build, hash| build.provided_hash = Some(hash));
         let toolchain = changed(|build, hash| build.toolchain_hash = hash);
         let outside = changed(|build, hash| build.outside_hash = hash);
         let rebuilt = changed(|build, hash| build.identity = hash);
@@ -159,7 +161,8 @@ mod tests {
         }
         changes! {
                     Program: spec.build = &source;
-                    Toolchain: spec.build = &toolchain;
+                    Provided: spec.build = &provided;
+            Toolchain: spec.build = &toolchain;
                     Dependencies: spec.build = &outside;
                     Toolchain: spec.build = &rebuilt;
                     Limits: spec.limits.time = Millis(2.0);

@@ -12,6 +12,11 @@ pub struct Assembly {
     pub provided: Vec<NamedFile>,
     /// What the problem changes in the table of languages, the lowest layer first.
     pub languages: Vec<(LanguageId, LanguageTable)>,
+    /// Globs for those of a student's files that count. Without any, all do.
+    pub submit: Vec<String>,
+    pub project: Option<Project>,
+    /// The problem's folder and its solvers', which are never copied with a project that lies around them. Absolute.
+    pub private: Vec<PathBuf>,
     pub kind: ProgramKind,
     pub driver: Option<Driver>,
 }
@@ -25,6 +30,13 @@ pub enum ProgramKind {
     Library,
 }
 
+/// A problem's own commands, which run in a copy of the program's whole folder. One that is absent is the language's.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub build: Option<Vec<String>>,
+    pub run: Option<Vec<String>>,
+}
+
 /// Code of ojgrade's own that is started in the program's place.
 #[derive(Clone, Debug)]
 pub enum Driver {
@@ -35,6 +47,25 @@ pub enum Driver {
 }
 
 impl Assembly {
+    /// Its commands, unless a driver of ours loads the sources themselves.
+    pub fn project_in_force(&self) -> Option<&Project> {
+        let is_loaded = self.kind == ProgramKind::Library && self.driver.is_some();
+        self.project.as_ref().filter(|_| !is_loaded)
+    }
+
+    /// Whether a command of the problem's takes the place of the language's build.
+    pub fn has_own_build(&self) -> bool {
+        self.project_in_force().is_some_and(|project| project.build.is_some())
+    }
+
+    /// Whether a program is built and run as it would be without any problem's settings.
+    pub fn is_plain(&self) -> bool {
+        self.provided.is_empty()
+            && self.submit.is_empty()
+            && self.project.is_none()
+            && self.kind == ProgramKind::Standalone
+    }
+
     /// For the build that a suite's tests run.
     pub fn with_suite(&self, suite: &Suite) -> Self {
         let mut provided = self.provided.clone();

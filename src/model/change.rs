@@ -39,6 +39,8 @@ pub enum ChangeKind {
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Program,
+    /// A provided file, a `setup` file or a suite's.
+    Provided,
     Input,
     Answer,
     Limits,
@@ -80,6 +82,7 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Program => "the program changed",
+            Self::Provided => "a provided file changed",
             Self::Input => "the input changed",
             Self::Answer => "the answer changed",
             Self::Limits => "the limits changed",

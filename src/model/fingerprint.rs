@@ -12,6 +12,8 @@ use super::{CaseFacts, Cause, Digest, ProblemResult, RunLimits, Size, Submission
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Part {
     Source,
+    /// The teacher's files that go into the build and the run.
+    Provided,
     Input,
     /// How the program gets its case: arguments, files, the encoding.
     Setup,
@@ -37,6 +39,7 @@ impl Part {
     pub fn cause(self) -> Cause {
         match self {
             Self::Source => Cause::Program,
+            Self::Provided => Cause::Provided,
             Self::Input | Self::Setup => Cause::Input,
             Self::Answer => Cause::Answer,
             Self::Limits => Cause::Limits,
@@ -97,6 +100,7 @@ impl Fingerprint {
         let ran = !work.cases.is_empty();
         Self::default()
             .with(Part::Source, Digest::of_value(&work.source_hash))
+            .with(Part::Provided, Digest::of_value(&work.provided_hash))
             .with(Part::Toolchain, work.toolchain_hash)
             .with(Part::Outside, work.outside_hash)
             .with(Part::Limits, limits.filter(|_| ran).map(|limits| Digest::of_value(&limits)))

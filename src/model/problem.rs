@@ -250,7 +250,9 @@ impl Problem {
     /// Whether a program needs more of its working folder than to be in it.
     pub fn uses_files(&self) -> bool {
         let has_files = |case: &Case| !case.particulars().files.is_empty() || !case.particulars().written.is_empty();
-        *self.working_files() != WorkingFiles::default() || self.cases.iter().any(has_files)
+        *self.working_files() != WorkingFiles::default()
+            || self.cases.iter().any(has_files)
+            || !self.assembly.provided.is_empty()
     }
 
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {

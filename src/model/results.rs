@@ -147,6 +147,9 @@ pub struct SubmissionResult {
     pub role: Role,
     pub language: Option<LanguageId>,
     pub source_hash: Option<Digest>,
+    /// Of the provided files, the `setup` file and the suites' files, if its problem has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provided_hash: Option<Digest>,
     pub toolchain: Option<String>,
     /// Of the toolchain's full version and the language's commands.
     #[serde(default)]

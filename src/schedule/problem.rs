@@ -3,12 +3,14 @@
 use std::sync::OnceLock;
 
 use crate::judge::Scheme;
-use crate::model::{Error, Millis, Problem, Result, TimeLimit};
+use crate::model::{Digest, Error, Millis, Problem, Result, TimeLimit};
 use crate::prepare::{self, Judges, PreparedCase, ProblemPrograms};
+use crate::toolchain;
 
 pub struct ProblemState<'a> {
     pub problem: &'a Problem,
     pub scheme: Scheme,
+    pub provided_hash: Option<Digest>,
     pub programs: OnceLock<ProblemPrograms>,
     /// One for each case to prepare.
     pub prepared_cases: Vec<OnceLock<PreparedCase>>,
@@ -25,6 +27,7 @@ impl<'a> ProblemState<'a> {
         Self {
             problem,
             scheme,
+            provided_hash: toolchain::provided_hash(problem),
             programs: OnceLock::new(),
             prepared_cases: problem.cases_to_prepare().map(|_| OnceLock::new()).collect(),
             time_limit,

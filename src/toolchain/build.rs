@@ -12,11 +12,11 @@ use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
-use super::sources::files::DRIVER_FOLDER;
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, compiler, drivers, java, sanitizer};
+use super::sources::files::{DRIVER_FOLDER, Manifest};
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, drivers, java, sanitizer};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::{Digest, Error, IoContext, Program, ProgramKind, Result, Tier};
+use crate::model::{Digest, Error, IoContext, NamedFile, Program, ProgramKind, Result, Tier};
 use crate::sandbox::{Launch, Runner, noexec_mount};
 
 pub struct Builder<'a> {
@@ -64,7 +64,15 @@ impl<'a> Builder<'a> {
         self.check_mounts(sources, &language, runner)?;
         let (source_hash, folders) = (sources.digest(), self.outside.folders(&language, &toolchain));
         // An unconfined compiler may have read what a confined one cannot, so the tier is part of the key.
-        let key = Cache::key(&(source_hash, &language, toolchain.identity, folders, runner.sandbox().tier()));
+        let key = Cache::key(&(
+            sources.digest_of(|_| true),
+            &sources.manifest,
+            sources.kind == ProgramKind::Library,
+            &language,
+            toolchain.identity,
+            folders,
+            runner.sandbox().tier(),
+        ));
         let entry = self.built.get(key, || {
             let free = match Entry::find(self.cache, key, &self.outside) {
                 Ok(entry) if entry.notes.compile_error.is_some() && self.reuse == Reuse::Nothing => {
@@ -73,7 +81,7 @@ impl<'a> Builder<'a> {
                 Ok(entry) => return Ok(entry),
                 Err(free) => free,
             };
-            Ok(self.compile(sources, &language, &toolchain, runner)?.publish(self.cache, free)?)
+            Ok(self.compile_in_any_edition(sources, &language, &toolchain, runner)?.publish(self.cache, free)?)
         })?;
         let outside_hash = Digest::of_value(&(folders, entry.notes.headers.hash));
         if let Some(error) = entry.notes.compile_error {
@@ -82,6 +90,10 @@ impl<'a> Builder<'a> {
 
         let inside = runner.sandbox().inside(&entry.folder).to_owned();
         let words = Words { sources, folder: &inside, main_class: entry.notes.main_class.as_deref(), source: None };
+        let is_copied = sources.project.is_some() && sources.kind == ProgramKind::Standalone;
+        let copied =
+            || entry.names.iter().map(|name| NamedFile { name: name.clone(), path: entry.folder.join(name) }).collect();
+        let files = if is_copied { copied() } else { sources.working_files.clone() };
         let launch = Launch {
             folder: Some(entry.folder),
             starts_tasks_silently: sources.starts_tasks_silently(),
@@ -90,7 +102,9 @@ impl<'a> Builder<'a> {
         Ok(Runnable {
             launch,
             inside,
-            identity: Digest::of_value(&(key, outside_hash)),
+            files,
+            provided_hash: sources.provided_hash,
+            identity: Digest::of_value(&(key, outside_hash, sources.provided_hash)),
             toolchain_hash: toolchain_hash(&language, &toolchain),
             outside_hash,
             uncaught: language.uncaught,
@@ -113,8 +127,8 @@ impl<'a> Builder<'a> {
     /// Programs are executed from the cache, and a `build` script from a scratch folder.
     fn check_mounts(&self, sources: &Sources<'_>, language: &Language, runner: &Runner) -> Result<()> {
         let runs_from_cache = sources.is_scripted() || language.run.first().is_some_and(|word| word.contains('{'));
-        let runs_from_scratch =
-            sources.is_scripted() && !language.build.is_empty() && runner.sandbox().tier() != Tier::Full;
+        let runs_from_scratch = (sources.project.is_some() || (sources.is_scripted() && !language.build.is_empty()))
+            && runner.sandbox().tier() != Tier::Full;
         let places = [
             runs_from_cache.then(|| ("the cache", self.cache.root().to_owned(), "OJGRADE_CACHE_DIR")),
             runs_from_scratch.then(|| ("the temporary folder", std::env::temp_dir(), "TMPDIR")),
@@ -148,7 +162,9 @@ impl<'a> Builder<'a> {
         if sources.unbuffered {
             language.environment.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
         }
-        let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable);
+        commands::adapt(&mut language, sources, self.languages);
+        let has_own_run = sources.project.as_ref().is_some_and(|project| project.run.is_some());
+        let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable && !has_own_run);
         if script.is_some() {
             language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
             language.crash = self.languages.all().flat_map(|known| known.crash.clone()).collect();
@@ -186,6 +202,27 @@ impl<'a> Builder<'a> {
         Ok((language, toolchain))
     }
 
+    /// The usual edition of Rust comes first, since a program that it takes may not suit the one that Cargo wrote down.
+    fn compile_in_any_edition(
+        &self,
+        sources: &Sources<'_>,
+        language: &Language,
+        toolchain: &Toolchain,
+        runner: &mut Runner,
+    ) -> Result<Draft, BuildError> {
+        let draft = self.compile(sources, language, toolchain, runner);
+        let has_failed = draft
+            .as_ref()
+            .map_or_else(|error| matches!(error, BuildError::Compile(_)), |draft| draft.notes.compile_error.is_some());
+        let Some(Manifest::Edition(edition)) = sources.manifest.as_ref().filter(|_| has_failed) else { return draft };
+        let mut own = language.clone();
+        own.build
+            .iter_mut()
+            .filter(|word| *word == "--edition=2021")
+            .for_each(|word| *word = format!("--edition={edition}"));
+        self.compile(sources, &own, toolchain, runner)
+    }
+
     fn compile(
         &self,
         sources: &Sources<'_>,
@@ -195,6 +232,7 @@ impl<'a> Builder<'a> {
     ) -> Result<Draft, BuildError> {
         let (mut draft, mut headers) = (Draft::new(self.cache)?, BTreeSet::new());
         sources.files.iter().try_for_each(|(name, bytes)| draft.add(name, bytes.as_slice()))?;
+        let has_own_build = sources.project.as_ref().is_some_and(|project| project.build.is_some());
         let each = language.build.iter().any(|word| word.contains("{source}"));
         let rounds: Vec<Option<&Path>> =
             if each { sources.compiled().into_iter().map(Some).collect() } else { vec![None] };
@@ -204,7 +242,11 @@ impl<'a> Builder<'a> {
             launch.command.extend(sources.own_flags().into_iter().map(Into::into));
             compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
-            let quick = self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?;
+            let quick = if has_own_build {
+                None
+            } else {
+                self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?
+            };
             let (outcome, read) = match quick.filter(|(outcome, _)| outcome.usage.succeeded()) {
                 Some(built) => built,
                 None => {
@@ -216,7 +258,8 @@ impl<'a> Builder<'a> {
             headers.extend(read);
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
-                self.check_toolchain(language, toolchain, runner)?;
+                let is_changed = sources.project.is_some() || sources.manifest.is_some();
+                self.check_toolchain(if is_changed { &sources.language } else { language }, toolchain, runner)?;
                 // No list names the header that is missing, so a stored failure would outlast its installation.
                 if ["No such file", "file not found"].iter().any(|phrase| outcome.errors.mentions(phrase)) {
                     return Err(BuildError::Compile(complaint));
@@ -227,7 +270,28 @@ impl<'a> Builder<'a> {
             draft.take(&outcome, |name| !name.as_os_str().as_encoded_bytes().starts_with(b"."))?;
         }
         draft.notes.headers = self.outside.headers(headers);
-        if language.family == Family::Java && sources.kind == ProgramKind::Standalone {
+        let own_run = sources.project.as_ref().and_then(|project| project.run.as_ref());
+        let wanted =
+            own_run.and_then(|run| run.first()).filter(|word| word.contains('/') && !word.starts_with(['/', '{']));
+        let is_absent = |word: &&String| !draft.files().any(|(name, _)| name == paths::tidy(Path::new(word)));
+        if let Some(word) = wanted.filter(|_| sources.kind == ProgramKind::Standalone).filter(is_absent) {
+            return Ok(Draft::of_error(
+                self.cache,
+                format!("the build did not make {word}, which is the program to run"),
+                draft.notes.headers,
+            )?);
+        }
+        let lacks_program = language.run.iter().any(|word| word == "{program}")
+            && !draft.files().any(|(name, _)| name == Path::new("program"));
+        if has_own_build && sources.kind == ProgramKind::Standalone && lacks_program {
+            return Err(Error::new("the problem's `build` made no file named `program`")
+                .fix("set `run` to what it makes, as in run = [\"./wc\"]")
+                .into());
+        }
+        if language.run.iter().any(|word| word == "{main_class}")
+            && language.family == Family::Java
+            && sources.kind == ProgramKind::Standalone
+        {
             match main_class(sources, &draft)? {
                 Ok(class) => draft.notes.main_class = Some(class),
                 Err(complaint) => return Ok(Draft::of_error(self.cache, complaint, draft.notes.headers)?),
@@ -284,7 +348,13 @@ fn main_class(sources: &Sources<'_>, draft: &Draft) -> Result<Result<String, Str
         draft.files().filter(|(name, _)| paths::extension(name) == "class").map(read).collect::<Result<_>>()?;
     let (stem, main_source) = (paths::stem(&sources.main), sources.text(&sources.main));
     let declared = java::declared_types(&main_source).into_iter().map(|(name, _)| name);
-    let preferred: Vec<&str> =
-        sources.entry.as_deref().into_iter().chain([stem.as_str(), "Main", "Solution"]).chain(declared).collect();
+    let provided = if sources.provided.entry.is_some() { java::qualified_types(&main_source) } else { Vec::new() };
+    let preferred: Vec<&str> = provided
+        .iter()
+        .map(String::as_str)
+        .chain(sources.entry.as_deref())
+        .chain([stem.as_str(), "Main", "Solution"])
+        .chain(declared)
+        .collect();
     Ok(java::main_class(&classes, &preferred))
 }

@@ -32,6 +32,8 @@ type Hashes = BTreeMap<PathBuf, Digest>;
 pub struct Entry {
     /// The folder that runs see.
     pub folder: PathBuf,
+    /// Of the files in it.
+    pub names: Vec<PathBuf>,
     pub notes: Notes,
     key: Digest,
 }
@@ -64,11 +66,11 @@ impl Entry {
         let intact = |(name, hash): (&PathBuf, &Digest)| {
             text::hash_of(&folder.join(name), Content::Bytes).is_ok_and(|found| found == *hash)
         };
-        let notes = manifest.filter(|(hashes, _)| hashes.iter().all(intact)).map(|(_, notes)| notes);
-        if notes.is_none() {
+        let found = manifest.filter(|(hashes, _)| hashes.iter().all(intact));
+        if found.is_none() {
             cache.discard(&entry);
         }
-        Some(Self { folder, notes: notes?, key })
+        found.map(|(hashes, notes)| Self { folder, names: hashes.into_keys().collect(), notes, key })
     }
 }
 
@@ -118,6 +120,11 @@ impl Draft {
     pub fn publish(self, cache: &Cache, key: Digest) -> Result<Entry> {
         let manifest = self.folder.path().join(MANIFEST);
         fs::write(&manifest, journal::seal(&(&self.hashes, &self.notes))).cannot("write to the cache", &manifest)?;
-        Ok(Entry { folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES), notes: self.notes, key })
+        Ok(Entry {
+            folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES),
+            names: self.hashes.into_keys().collect(),
+            notes: self.notes,
+            key,
+        })
     }
 }

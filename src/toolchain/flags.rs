@@ -6,7 +6,7 @@ use super::family::Family;
 impl Language {
     /// With its flags in its commands, after the built-in ones.
     pub(super) fn with_flags(mut self) -> Self {
-        let flags = std::mem::take(&mut self.flags);
+        let flags = self.flags.clone();
         if let Some(main) = self.run.iter().position(|word| word == "{main}") {
             // An interpreter takes them. It gets them to check the syntax too, so that a bad one shows in the build.
             if main > 0 && self.build.first() == self.run.first() {

@@ -24,7 +24,10 @@ pub fn main_class(classes: &[(PathBuf, Vec<u8>)], preferred: &[&str]) -> Result<
     let starting = classes.iter().filter(|(_, bytes)| has_main(bytes));
     let names: Vec<String> =
         starting.map(|(path, _)| path.with_extension("").to_string_lossy().replace('/', ".")).collect();
-    let named = |wanted: &&str| names.iter().find(|name| name == wanted || name.rsplit('.').next() == Some(wanted));
+    let named = |wanted: &&str| {
+        let exact = names.iter().find(|name| name == wanted);
+        exact.or_else(|| names.iter().find(|name| name.rsplit('.').next() == Some(wanted)))
+    };
     match (preferred.iter().find_map(named), names.as_slice()) {
         (Some(name), _) | (None, [name]) => Ok(name.clone()),
         (None, []) => Err("no class has `public static void main(String[] args)`".to_owned()),

@@ -37,6 +37,8 @@ pub struct Language {
     pub(super) libraries: Vec<PathBuf>,
     /// The tools that only a problem names. They never run outside the sandbox, not even to tell their version.
     pub(super) confined_tools: Vec<String>,
+    /// The tools of its own commands, where others have taken their place.
+    pub(super) former_tools: Vec<String>,
     /// By default the first tool with `--version`.
     pub version: Vec<String>,
     /// Other tools that the commands call.
@@ -71,6 +73,7 @@ impl Language {
             headers: Vec::new(),
             libraries: Vec::new(),
             confined_tools: Vec::new(),
+            former_tools: Vec::new(),
             version: Vec::new(),
             needs: Vec::new(),
             paths: Vec::new(),
@@ -132,7 +135,7 @@ impl Language {
     /// The first word of each command, and what those call.
     pub(super) fn tools(&self) -> impl Iterator<Item = &String> {
         let called = [&self.build, &self.run, &self.version].into_iter().filter_map(|command| command.first());
-        called.filter(|name| !name.contains('{')).chain(&self.needs)
+        self.former_tools.iter().chain(called.filter(|name| !name.contains('{'))).chain(&self.needs)
     }
 
     /// The files that the source `name` may be asking for, relative to the same folder as `name`.

@@ -2,6 +2,7 @@
 
 mod build;
 mod command;
+mod commands;
 mod compiler;
 mod csharp;
 mod dialect;
@@ -32,5 +33,7 @@ pub use language::{Language, Languages};
 pub use notebook::{is_notebook, notebook_code};
 pub use probe::Toolchains;
 pub use runnable::Runnable;
-pub use sources::Sources;
+pub use sources::{
+    Callers, Fit, Sources, is_build_file, is_declared_main, is_submitted, project_file, provided_hash, without_stale,
+};
 pub use suite::{REPORT, select_test};

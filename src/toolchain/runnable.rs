@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Digest, LanguageId, Size};
+use crate::model::{Digest, LanguageId, NamedFile, Size};
 use crate::sandbox::{Bounds, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
@@ -19,6 +19,10 @@ pub struct Runnable {
     pub identity: Digest,
     pub language: LanguageId,
     pub source_hash: Digest,
+    /// Of the teacher's files in it, if there are any.
+    pub provided_hash: Option<Digest>,
+    /// What every run finds in its working folder: the provided files, or all that a project's build left.
+    pub files: Vec<NamedFile>,
     /// Of the toolchain's version and the language's commands.
     pub toolchain_hash: Digest,
     /// Of the files outside its sources that its build or its runs depend on.
@@ -52,6 +56,8 @@ impl Runnable {
             identity,
             language: "command".into(),
             source_hash: identity,
+            provided_hash: None,
+            files: Vec::new(),
             toolchain_hash: identity,
             outside_hash: identity,
             uncaught: Vec::new(),

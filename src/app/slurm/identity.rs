@@ -9,7 +9,7 @@ use crate::files::cache::Cache;
 use crate::files::text;
 use crate::model::{Assembly, Content, Digest, Problem, Program, Submission, ValidatorKind};
 use crate::prepare::PreparedCase;
-use crate::toolchain::Sources;
+use crate::toolchain::{Sources, provided_hash};
 
 pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submission]) -> Digest {
     let (problems, languages) = (&workspace.discovery.problems, &workspace.config.languages);
@@ -39,6 +39,7 @@ pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submissi
             .collect();
         generators.dedup();
         contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &Assembly::default())));
+        contents.push(provided_hash(problem));
         contents.extend(grammars(problem).map(content));
         let fingerprint = |case| PreparedCase::survey(problem, case).fingerprint(problem, case, None).key();
         contents.extend(problem.cases_to_prepare().map(fingerprint).map(Some));

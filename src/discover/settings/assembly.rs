@@ -1,15 +1,25 @@
 //! The settings that say how a solution is built and started.
 
+use std::path::{Path, PathBuf};
+
 use super::cases::Layers;
-use crate::model::{Driver, Error, Problem, ProgramKind, Result};
+use crate::discover::{globs::globs, plain, tree};
+use crate::files::paths;
+use crate::model::{Case, Driver, Error, Problem, ProgramKind, Project, Result};
 
 impl Layers<'_> {
     pub fn apply_assembly(self, problem: &mut Problem) -> Result<()> {
+        self.apply_provided(problem)?;
+        self.apply_project(problem)?;
         let calls = self.iter().rev().find_map(|layer| Some((layer, layer.call?))).filter(|(_, call)| *call);
         let setup = self.iter().rfind(|layer| layer.setup.is_some());
         match (calls, setup) {
             (Some((layer, _)), _) if problem.interactor().is_some() || problem.working_files().input.is_some() => {
                 let cause = "`call` takes each input as code, so it cannot go with `interactor` or `input_file`";
+                return Err(Error::at(layer.file.path(), cause).fix("remove one of them"));
+            }
+            (Some((layer, _)), _) if problem.assembly.project.is_some() => {
+                let cause = "`call` loads the submission itself, so it cannot go with `build` or `run`";
                 return Err(Error::at(layer.file.path(), cause).fix("remove one of them"));
             }
             (Some(_), _) => {
@@ -28,5 +38,102 @@ impl Layers<'_> {
             problem.assembly.kind = ProgramKind::Library;
         }
         Ok(())
+    }
+
+    fn apply_provided(self, problem: &mut Problem) -> Result<()> {
+        if let Some(layer) = self.iter().rfind(|layer| layer.provide.is_some()) {
+            let values: Vec<PathBuf> = layer.provided_paths().collect();
+            problem.assembly.provided =
+                layer.file.placed("provide", &values).map_err(|error| error.within(layer.file.path().display()))?;
+            problem.origin.settings.insert("provide", paths::file_name(layer.file.path()));
+        }
+        if let Some((layer, submit)) = self.iter().rev().find_map(|layer| Some((layer, layer.submit.as_ref()?))) {
+            globs(&submit.0).map_err(|error| {
+                error.fix("write one such as \"*.c\"").within(format!("{}: `submit`", layer.file.path().display()))
+            })?;
+            let is_provided = |glob: &String| problem.assembly.provided.iter().any(|file| file.name == Path::new(glob));
+            if let Some(both) = submit.0.iter().find(|glob| is_provided(glob)) {
+                let cause = format!("{both} is in both `submit` and `provide`, so the student's would never be used");
+                return Err(Error::at(layer.file.path(), cause).fix("remove it from one of them"));
+            }
+            problem.assembly.submit.clone_from(&submit.0);
+            problem.origin.settings.insert("submit", paths::file_name(layer.file.path()));
+        }
+        Ok(())
+    }
+
+    fn apply_project(self, problem: &mut Problem) -> Result<()> {
+        let mut project = Project::default();
+        for layer in self.iter() {
+            for (key, given, command) in
+                [("build", &layer.build, &mut project.build), ("run", &layer.run, &mut project.run)]
+            {
+                let Some(given) = given else { continue };
+                if given.0.first().is_none_or(|tool| tool.is_empty() || (tool.contains(' ') && !tool.contains('/'))) {
+                    return Err(Error::at(layer.file.path(), format!("`{key}` does not start with the name of a program"))
+                    .fix("give one text for each word, as in [\"make\", \"all\"] or [\"sh\", \"-c\", \"cmake . && make\"]"));
+                }
+                if given.0.iter().any(|word| ["&&", "||", "|", ";"].contains(&word.as_str())) {
+                    return Err(Error::at(layer.file.path(), format!("`{key}` is one command, and no shell reads it"))
+                        .fix("start one, as in [\"sh\", \"-c\", \"cmake . && make\"]"));
+                }
+                *command = Some(given.0.clone());
+                problem.origin.settings.insert(key, paths::file_name(layer.file.path()));
+            }
+        }
+        if self.own.build.is_some() && self.own.language.values().any(|row| row.flags.is_some()) {
+            return Err(Error::at(
+                self.own.file.path(),
+                "`flags` are for the language's own build, which `build` replaces",
+            )
+            .fix("put them in `build`, as in [\"make\", \"CFLAGS=-Wall\"]"));
+        }
+        problem.assembly.project = (project.build.is_some() || project.run.is_some()).then_some(project);
+        let folder = paths::absolute(&problem.origin.folder);
+        let own = [folder.clone()].into_iter().chain(tree::reference_for(&problem.origin.folder, &problem.name));
+        let with_the_others = |own: PathBuf| {
+            own.parent().filter(|up| up.ends_with("cases") || up.ends_with("reference")).unwrap_or(&own).to_owned()
+        };
+        problem.assembly.private = own.map(|path| with_the_others(paths::absolute(&path))).collect();
+        Ok(())
+    }
+
+    /// Students may read what is provided, so nothing secret may be among it. `stored` are all files of the problem.
+    pub fn check_provided(self, problem: &Problem, stored: &[PathBuf]) -> Result<()> {
+        let Some(layer) = self.iter().rfind(|layer| layer.provide.is_some()) else { return Ok(()) };
+        let (open, hidden): (Vec<_>, Vec<_>) = problem.cases.iter().partition(|case| case.public);
+        let files_of = |case: &&Case| {
+            let own = case.particulars();
+            let of_suite = case.suite().into_iter().flat_map(|suite| &problem.suites[suite].files);
+            let named = own.files.iter().chain(&own.written).chain(of_suite).map(|file| &file.path);
+            named.chain([&case.input]).chain(&case.answer).map(|path| paths::absolute(path)).collect::<Vec<_>>()
+        };
+        let open: Vec<PathBuf> = open.iter().flat_map(files_of).collect();
+        let of_cases = hidden.iter().flat_map(files_of).filter(|path| !open.contains(path));
+        // A provided folder hides its files from the search for cases, so a pair in it would pass unnoticed.
+        let is_case = |path: &&PathBuf| {
+            paths::extension(path) == "in"
+                && !plain::is_sample(&paths::readable(paths::below(path, &problem.origin.folder)))
+                && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
+        };
+        let of_cases = of_cases.chain(stored.iter().filter(is_case).map(|path| paths::absolute(path)));
+        let references = problem
+            .reference
+            .iter()
+            .map(|program| program.path.clone())
+            .chain(tree::reference_for(&problem.origin.folder, &problem.name));
+        let mut secrets = of_cases
+            .map(|path| (path, "a hidden case or suite"))
+            .chain(references.map(|path| (paths::absolute(&path), "the reference")));
+        let given: Vec<PathBuf> =
+            layer.provided_paths().map(|path| paths::absolute(&layer.file.resolve(&path))).collect();
+        match secrets.find(|(path, _)| given.iter().any(|given| path.starts_with(given))) {
+            Some((path, owner)) => Err(Error::at(
+                layer.file.path(),
+                format!("`provide` would show students {}, which belongs to {owner}", paths::relative(&path)),
+            )
+            .fix("provide only the files that students may see")),
+            None => Ok(()),
+        }
     }
 }

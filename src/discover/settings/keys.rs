@@ -39,6 +39,10 @@ pub struct Settings {
     pub(super) generator: Option<PathBuf>,
     pub(super) args: Option<Arguments>,
     pub(super) status: Option<Status>,
+    pub(super) provide: Option<Words>,
+    pub(super) submit: Option<Words>,
+    pub(super) build: Option<Arguments>,
+    pub(super) run: Option<Arguments>,
     pub(super) call: Option<bool>,
     pub(super) setup: Option<PathBuf>,
     #[serde(default)]
@@ -77,6 +81,14 @@ impl Settings {
     pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
         let of_tables =
             self.case.iter().flat_map(CaseTable::paths).chain(self.suite.iter().flat_map(|suite| &suite.files));
-        of_tables.chain(&self.setup).map(|path| paths::absolute(&self.file.resolve(path)))
+        of_tables
+            .chain(&self.setup)
+            .cloned()
+            .chain(self.provided_paths())
+            .map(|path| paths::absolute(&self.file.resolve(&path)))
+    }
+
+    pub(super) fn provided_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.provide.iter().flat_map(|words| &words.0).map(PathBuf::from)
     }
 }

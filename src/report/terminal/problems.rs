@@ -33,6 +33,15 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
     };
     let text = |value: Option<&dyn std::fmt::Display>| value.map(ToString::to_string);
     let factors = problem.limits.time_factors.iter().map(|(language, factor)| format!("{language} x{factor}"));
+    let assembly = &problem.assembly;
+    let project = assembly.project.clone().unwrap_or_default();
+    let mut provided: Vec<String> =
+        assembly.provided.iter().filter_map(|file| file.name.iter().next()).map(paths::readable).collect();
+    provided.dedup();
+    let changed = assembly
+        .languages
+        .iter()
+        .map(|(id, row)| format!("{id} {}", row.flags.clone().unwrap_or_default().join(" ")).trim_end().to_owned());
     let values = [
         ("aliases", Some(problem.names.aliases.join(", "))),
         ("time_limit", text(Some(&limits.time))),
@@ -46,6 +55,11 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
         ("interactor", problem.interactor().map(described)),
         ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
         ("generator", tools.generator.as_ref().map(|generator| paths::file_name(&generator.path))),
+        ("provide", Some(provided.join(", "))),
+        ("submit", Some(assembly.submit.join(", "))),
+        ("build", project.build.map(|words| words.join(" "))),
+        ("run", project.run.map(|words| words.join(" "))),
+        ("language", Some(listed(changed, 20))),
         ("binary", (problem.contents.inputs == Content::Bytes).then(|| "inputs are passed untouched".to_owned())),
         ("input_file", problem.working_files().input.as_ref().map(paths::readable)),
         ("output_file", problem.working_files().output.as_ref().map(paths::readable)),

@@ -1,12 +1,14 @@
 //! The files of one program, cleaned up and under the names to build them by.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::folders::is_build_file;
+use super::provided::Provided;
 use crate::files::{paths, text};
-use crate::model::{Digest, IoContext, NamedFile, Program, ProgramKind, Size, SourceFile, with_constants};
+use crate::model::{Digest, IoContext, NamedFile, Program, ProgramKind, Project, Size, SourceFile, with_constants};
 use crate::toolchain::drivers::Installed;
 use crate::toolchain::family::Family;
 use crate::toolchain::{BuildError, Language, notebook};
@@ -17,6 +19,18 @@ pub(super) const RUN_SCRIPT: &str = "run";
 
 /// Holds ojgrade's own files among the program's.
 pub const DRIVER_FOLDER: &str = ".ojgrade";
+
+/// How a program's own manifest changes its build.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub enum Manifest {
+    /// It needs its library or a dependency, so Cargo builds it.
+    Cargo,
+    /// The edition of Rust to try if the usual one fails.
+    Edition(String),
+    GoModule,
+    /// Its `.js` files are modules.
+    EsModule,
+}
 
 pub struct Sources<'a> {
     /// As the problem has it, with its flags in its commands.
@@ -32,24 +46,60 @@ pub struct Sources<'a> {
     pub unbuffered: bool,
     pub kind: ProgramKind,
     pub(in crate::toolchain) driver: Installed,
+    pub(in crate::toolchain) project: Option<Project>,
+    pub(in crate::toolchain) manifest: Option<Manifest>,
+    pub(in crate::toolchain) provided: Provided,
+    /// What every run finds in its working folder.
+    pub(in crate::toolchain) working_files: Vec<NamedFile>,
+    pub(in crate::toolchain) provided_hash: Option<Digest>,
+    /// The names that the provided files have among `files`.
+    pub(super) teachers: BTreeSet<PathBuf>,
+    /// Files that lie among the others, and that the compiler is not given.
+    pub(super) passive: BTreeSet<PathBuf>,
+    /// The student's copies of provided headers, each with its original.
+    pub(super) forwarded: BTreeMap<PathBuf, PathBuf>,
+    /// The names that changed last of all, by what they were.
+    pub(super) renamed: BTreeMap<PathBuf, PathBuf>,
+    /// Taken before the provided files and the driver had a say.
+    pub(super) own_digest: Option<Digest>,
 }
 
 impl<'a> Sources<'a> {
     /// A program of our own, in one file.
     pub(in crate::toolchain) fn of_text(language: &'a Language, text: &str) -> Option<Self> {
         let main = PathBuf::from(format!("Main.{}", language.extensions.first()?));
-        let (files, (entry, origins, defines, unbuffered)) = ([(main.clone(), text.into())].into(), Default::default());
-        Some(Self {
-            language: Cow::Borrowed(language),
+        Some(Self { files: [(main.clone(), text.into())].into(), main, ..Self::empty(Cow::Borrowed(language)) })
+    }
+
+    pub(super) fn empty(language: Cow<'a, Language>) -> Self {
+        let (files, main, entry, origins, defines, unbuffered, kind, driver) = Default::default();
+        let (project, manifest, provided, working_files, provided_hash) = Default::default();
+        let (teachers, passive, forwarded, renamed, own_digest) = Default::default();
+        Self {
+            language,
             files,
             main,
             entry,
             origins,
             defines,
             unbuffered,
-            kind: ProgramKind::Standalone,
-            driver: Installed::default(),
-        })
+            kind,
+            driver,
+            project,
+            manifest,
+            provided,
+            working_files,
+            provided_hash,
+            teachers,
+            passive,
+            forwarded,
+            renamed,
+            own_digest,
+        }
+    }
+
+    pub(super) fn settled(&self, name: &Path) -> PathBuf {
+        self.renamed.get(name).map_or(name, PathBuf::as_path).to_owned()
     }
 
     /// Kattis's way to give any program: a `run` script, perhaps made by a `build` script.
@@ -57,9 +107,14 @@ impl<'a> Sources<'a> {
         self.language.family == Family::Executable && self.entry.as_deref() == Some(RUN_SCRIPT)
     }
 
-    /// Identifies the program by its content alone.
+    /// Identifies the program by its own content alone.
     pub fn digest(&self) -> Digest {
-        let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name.as_os_str(), Digest::of(bytes))).collect();
+        self.own_digest.unwrap_or_else(|| self.digest_of(|_| true))
+    }
+
+    pub(in crate::toolchain) fn digest_of(&self, counts: impl Fn(&PathBuf) -> bool) -> Digest {
+        let files = self.files.iter().filter(|(name, _)| counts(name));
+        let files: Vec<_> = files.map(|(name, bytes)| (name.as_os_str(), Digest::of(bytes))).collect();
         Digest::of_value(&(files, self.main.as_os_str(), &self.entry))
     }
 
@@ -70,7 +125,8 @@ impl<'a> Sources<'a> {
         let names = self
             .files
             .keys()
-            .filter(|name| **name == self.main || (self.language.is_source(name) && !included.contains(name)));
+            .filter(|name| **name == self.main || (self.language.is_source(name) && !included.contains(name)))
+            .filter(|name| !self.passive.contains(*name));
         // A driver that is a script needs no check.
         names
             .filter(|name| self.language.family == Family::Java || !name.starts_with(DRIVER_FOLDER))
@@ -89,6 +145,9 @@ impl<'a> Sources<'a> {
     /// Compilers go by the extension, in lower case, and would take a leading dash for an option.
     pub(super) fn name_for(&self, name: &Path) -> PathBuf {
         let mut name = PathBuf::from(paths::readable(name));
+        if self.project.as_ref().is_some_and(|project| project.build.is_some()) {
+            return name;
+        }
         if self.is_notebook(&name) {
             name.set_extension("py");
         } else if self.language.is_source(&name) {
@@ -142,6 +201,7 @@ impl<'a> Sources<'a> {
                 && ["coding:", "coding="].iter().any(|word| String::from_utf8_lossy(line).contains(word))
         };
         match self.language.family {
+            _ if is_build_file(name) || (self.project.is_some() && paths::extension(name) == "sh") => true,
             Family::Executable => bytes.starts_with(b"#!") && std::str::from_utf8(bytes).is_ok(),
             Family::Python if bytes.split(|&byte| byte == b'\n').take(2).any(declares) => false,
             _ => self.language.uses(name) || paths::extension(name) == "c",

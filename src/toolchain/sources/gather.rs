@@ -1,17 +1,21 @@
 //! Collects a program's own files and those that its problem adds.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+
 use std::fs;
 use std::path::PathBuf;
 
 use super::Sources;
+use super::arrange::arranged;
+use super::files::Manifest;
+use super::folders::{files_in, without_stale};
 use super::language::{language_of, unknown_language};
-use crate::files::{paths, walk};
-use crate::model::{Assembly, Error, Include, IoContext, NamedFile, Neighbours, Program};
+use super::provided;
+use crate::files::paths;
+use crate::model::{Assembly, Error, Include, IoContext, NamedFile, Neighbours, Program, ProgramKind};
 use crate::syntax::Definition;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Languages, dialect, drivers, java};
+use crate::toolchain::{BuildError, Language, Languages, dialect, drivers, java};
 
 const UNBUFFERED_C: &str =
     "#include <stdio.h>\n__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
@@ -20,6 +24,11 @@ impl<'a> Sources<'a> {
     /// `assembly` is that of the problem which the program solves.
     pub fn gather(program: &Program, assembly: &Assembly, languages: &'a Languages) -> Result<Self, BuildError> {
         let languages = &*languages.of_problem(assembly)?;
+        let program = &if assembly.is_plain() {
+            Cow::Borrowed(program)
+        } else {
+            Cow::Owned(arranged(program, assembly, languages)?)
+        };
         let is_folder = fs::metadata(&program.path).cannot("read it", &program.path)?.is_dir();
         let given = NamedFile {
             name: program.name.clone().unwrap_or_else(|| NamedFile::plain(&program.path).name),
@@ -28,21 +37,27 @@ impl<'a> Sources<'a> {
         let own = if is_folder { languages.preferred(folder_files(program)?) } else { vec![given] };
         let language = match &program.language {
             Some(id) => languages.get(id).map_err(BuildError::Unavailable)?,
-            None => {
-                language_of(&own, languages).ok_or_else(|| unknown_language(&program.path, is_folder, languages))?
-            }
+            None => language_of(&own, languages)
+                .filter(|_| !assembly.has_own_build())
+                .or_else(|| language_around(program, &own, assembly, languages))
+                .ok_or_else(|| unknown_language(&program.path, is_folder, languages))?,
         };
         let mut sources = Self {
-            language: Cow::Owned(language.clone().with_flags()),
-            files: BTreeMap::new(),
-            main: PathBuf::new(),
             entry: program.entry.clone(),
-            origins: Vec::new(),
+
             defines: program.defines.clone(),
             unbuffered: program.unbuffered,
             kind: assembly.kind,
-            driver: Default::default(),
+            project: assembly.project_in_force().cloned(),
+            working_files: assembly.provided.clone(),
+            provided_hash: provided::hash_of([assembly]),
+            ..Self::empty(Cow::Owned(language.clone().with_flags()))
         };
+        let program = &sources.meet_provided(program, assembly, languages)?;
+        let mut own = own;
+        if let Some(name) = program.name.as_ref().filter(|_| !is_folder) {
+            own[0].name.clone_from(name);
+        }
         for file in
             own.iter().filter(|file| !is_folder || language.uses(&file.name) || language.family == Family::Executable)
         {
@@ -54,6 +69,15 @@ impl<'a> Sources<'a> {
             sources.add_definitions(program)?;
             sources.add_classes(program)?;
         }
+        if sources.provided.words.is_empty() && sources.project.is_none() {
+            sources.honour_manifest(program, &assembly.private)?;
+        }
+        if !assembly.provided.is_empty() {
+            sources.provide(program, assembly)?;
+        }
+        if sources.project.is_some() {
+            sources.add_folder(program, assembly)?;
+        }
         let own_files = sources.origins.len();
         for file in &program.extra_files {
             sources.add(file, program)?;
@@ -62,18 +86,38 @@ impl<'a> Sources<'a> {
         let own = includes.iter().filter(|include| include.languages.contains(&language.id));
         let general = includes.iter().filter(|include| include.languages.is_empty() && own.clone().next().is_none());
         own.clone().chain(general).try_for_each(|include| sources.include(include))?;
-        for file in &assembly.provided {
-            sources.add(file, &Program::default())?;
-        }
+
         sources.origins.truncate(own_files);
-        sources.settle_names();
+        if !assembly.has_own_build() {
+            sources.settle_names();
+        }
         if let Some(ending) = language.extensions.first().filter(|_| sources.unbuffered && language.family == Family::C)
         {
             sources.files.insert(format!("ojgrade_unbuffered.{ending}").into(), UNBUFFERED_C.into());
         }
+        sources.own_digest = Some(sources.digest_of(|name| !sources.teachers.contains(name)));
+        sources.hand_over();
+        sources.complete();
         dialect::install(&mut sources);
         sources.driver = drivers::install(&mut sources, assembly)?;
         Ok(sources)
+    }
+
+    /// Adds what a compiler or a runtime needs to take the files as they are meant.
+    fn complete(&mut self) {
+        if self.manifest == Some(Manifest::EsModule) {
+            self.files.entry("package.json".into()).or_insert_with(|| br#"{"type": "module"}"#.to_vec());
+        }
+        let is_command = |name: &PathBuf| self.text(name).lines().any(|line| line.trim() == "package main");
+        let starts = |name: &PathBuf| self.language.starts(&self.text(name)) == Some(true);
+        if self.language.family == Family::Go
+            && self.kind == ProgramKind::Library
+            && is_command(&self.main)
+            && !self.files.keys().any(starts)
+        {
+            self.files
+                .insert(self.main.with_file_name("ojgrade_main.go"), b"package main\n\nfunc main() {}\n".to_vec());
+        }
     }
 
     fn include(&mut self, include: &Include) -> Result<(), BuildError> {
@@ -113,8 +157,13 @@ impl<'a> Sources<'a> {
             if *name == old_main {
                 self.main.clone_from(&new);
             }
+            if new != *name {
+                self.renamed.insert(name.clone(), new.clone());
+            }
             self.files.insert(new, bytes.clone());
         }
+        self.teachers = self.teachers.iter().map(|name| self.settled(name)).collect();
+        self.passive = self.passive.iter().map(|name| self.settled(name)).collect();
     }
 }
 
@@ -124,9 +173,20 @@ fn folder_files(program: &Program) -> Result<Vec<NamedFile>, Error> {
     if let Neighbours::Only(files) = &program.neighbours {
         return Ok(files.clone());
     }
-    let real = folder.canonicalize().cannot("read it", folder)?;
-    let inside = walk::files(folder, None)?
-        .into_iter()
-        .filter(|path| path.canonicalize().is_ok_and(|path| path.starts_with(&real)));
-    Ok(inside.map(|path| NamedFile { name: paths::below(&path, folder).to_owned(), path }).collect())
+    files_in(folder, &[])
+}
+
+/// The language of a project, or of a header that the provided code includes.
+fn language_around<'a>(
+    program: &Program,
+    own: &[NamedFile],
+    assembly: &Assembly,
+    languages: &'a Languages,
+) -> Option<&'a Language> {
+    if !assembly.has_own_build() {
+        return language_of(&assembly.provided, languages)
+            .filter(|language| own.iter().any(|file| language.uses(&file.name)));
+    }
+    let files = if let Neighbours::Only(files) = &program.neighbours { without_stale(files) } else { own.to_vec() };
+    language_of(&files, languages).or_else(|| languages.get(&"executable".into()).ok())
 }

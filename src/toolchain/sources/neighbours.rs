@@ -112,26 +112,33 @@ impl Sources<'_> {
     /// not even compile. Beside the user's own program lies any other work, so there it takes an `extern` declaration.
     pub(super) fn add_definitions(&mut self, program: &Program) -> Result<(), BuildError> {
         let has_extern = || self.files.keys().any(|name| self.text(name).contains("extern "));
+        let is_called = self.language.family.links_by_name() && !self.provided.claimed.is_empty();
         let mut others = match &program.neighbours {
             Neighbours::Only(files) if self.language.family.links_by_name() => files.clone(),
-            Neighbours::Nearby if self.language.family == Family::C && has_extern() => {
+            Neighbours::Nearby if (self.language.family == Family::C && has_extern()) || is_called => {
                 let beside = walk::children(paths::folder_of(&program.path)).unwrap_or_default();
                 beside.iter().filter_map(|path| self.neighbour(program, &NamedFile::plain(path).name)).collect()
             }
             _ => return Ok(()),
         };
         others.retain(|file| file.path != program.path && self.language.is_source(&file.name));
-        others.retain(|file| !self.files.contains_key(&self.name_for(&file.name)));
+        others.retain(|file| {
+            !self.files.contains_key(&self.name_for(&file.name)) && !self.provided.bars(file, &self.language)
+        });
         others.sort_by_key(|file| Reverse(shared_depth(&file.name, &self.main)));
         let texts = others.iter().filter_map(|file| Some((file, text::read(&file.path).ok()?)));
-        let texts: Vec<_> = texts.filter(|(_, text)| self.language.starts(text) != Some(true)).collect();
+        // Where other code starts the program, a part may have kept a `main` of its own.
+        let (starting, mut texts): (Vec<_>, Vec<_>) =
+            texts.partition(|(_, text)| self.language.starts(text) == Some(true));
+        texts.extend(starting.into_iter().filter(|_| self.provided.calls));
         let mut parts: Vec<_> =
             texts.iter().map(|(file, text)| (*file, self.language.parse(text).definitions())).collect();
         let mut names = Names::default();
         while !parts.is_empty() {
             names.update(self);
             let is_needed = |&(name, kind): &(&str, Definition)| {
-                names.lacks(name, kind) && (program.neighbours != Neighbours::Nearby || names.external.contains(name))
+                names.lacks(name, kind)
+                    && (program.neighbours != Neighbours::Nearby || is_called || names.external.contains(name))
             };
             let Some(index) = parts.iter().position(|(_, defined)| defined.iter().any(is_needed)) else { break };
             let (file, _) = parts.remove(index);
@@ -147,7 +154,13 @@ impl Sources<'_> {
         self.neighbour(program, name).is_some_and(|file| !starts(&file.path))
     }
 
-    fn neighbour(&self, program: &Program, name: &Path) -> Option<NamedFile> {
+    pub(super) fn neighbour(&self, program: &Program, name: &Path) -> Option<NamedFile> {
+        self.file_named(program, name).filter(|file| {
+            !self.provided.bars(file, &self.language) && (file.path != program.path || !self.provided.calls)
+        })
+    }
+
+    fn file_named(&self, program: &Program, name: &Path) -> Option<NamedFile> {
         if !self.language.uses(name) {
             return None;
         }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::files::{RUN_SCRIPT, Sources};
+use super::manifest::is_declared_main;
 use crate::files::paths;
-use crate::model::{Error, Program, listed};
+use crate::model::{Error, NamedFile, Program, listed};
 use crate::toolchain::BuildError;
 use crate::toolchain::family::Family;
 
@@ -29,7 +30,9 @@ impl Sources<'_> {
         let stems = ["__main__", "main", &paths::file_name(folder), "solution", "sol", "run", "index"];
         let usual =
             stems.iter().find_map(|stem| choices.iter().find(|name| paths::stem(name).eq_ignore_ascii_case(stem)));
-        match (prescribed.or(usual), choices.as_slice()) {
+        let manifest = [NamedFile::plain(&folder.join("package.json"))];
+        let declared = choices.iter().find(|name| is_declared_main(name, &manifest));
+        match (prescribed.or(declared).or(usual), choices.as_slice()) {
             (Some(name), _) | (None, [name]) => Ok((*name).clone()),
             // A package, which names the language, goes by the first file.
             (None, [first, ..]) if program.language.is_some() => Ok((*first).clone()),

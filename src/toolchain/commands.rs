@@ -1,0 +1,77 @@
+//! A language's commands as a library, a manifest or a problem's own `build` and `run` change them.
+
+use super::family::Family;
+use super::sources::files::Manifest;
+use super::{Language, Languages, Sources};
+use crate::model::{ProgramKind, Project};
+
+/// Tools that a line for the shell may call. One that is absent is the machine's fault, so it is looked for first.
+const BUILD_TOOLS: [&str; 10] = ["make", "cmake", "ninja", "meson", "gcc", "g++", "clang", "clang++", "mvn", "ant"];
+const PROJECT_PROCESSES: u32 = 64;
+const CARGO_BUILD: &str = r#"cargo rustc --offline --release --quiet --target-dir .target --bin program -- -Cstrip=debuginfo "$@" &&
+    cp .target/release/program program"#;
+
+pub(super) fn adapt(language: &mut Language, sources: &Sources<'_>, languages: &Languages) {
+    match &sources.manifest {
+        Some(Manifest::Cargo) => {
+            language.former_tools = language.tools().cloned().collect();
+            let words = ["/bin/sh", "-c", CARGO_BUILD, "cargo"].map(String::from);
+            language.build = words
+                .into_iter()
+                .chain(language.flags.iter().filter(|flag| !flag.starts_with("--edition")).cloned())
+                .collect();
+            return;
+        }
+        Some(Manifest::GoModule) => use_go_modules(language, "on"),
+        Some(Manifest::Edition(_) | Manifest::EsModule) | None => {}
+    }
+    match (sources.kind, &sources.project) {
+        (ProgramKind::Library, Some(Project { build: Some(_), .. })) => language.build.clear(),
+        (ProgramKind::Library, _) if language.family == Family::C => {
+            language.build.retain(|word| !word.starts_with("-l") && !word.starts_with("-Wl,"));
+            language.build.push("-fsyntax-only".to_owned());
+        }
+        (ProgramKind::Library, _) if language.family == Family::Rust => {
+            language.build.push("--crate-type=lib".to_owned())
+        }
+        (ProgramKind::Standalone, Some(project)) => follow(language, project, languages),
+        _ => {}
+    }
+}
+
+fn use_go_modules(language: &mut Language, when: &str) {
+    language.environment.insert("GO111MODULE".to_owned(), when.to_owned());
+    language.environment.extend(["GOPROXY", "GOSUMDB"].map(|name| (name.to_owned(), "off".to_owned())));
+}
+
+fn follow(language: &mut Language, project: &Project, languages: &Languages) {
+    language.former_tools = language.tools().cloned().collect();
+    // The shell finds a file of the project's, and the Cargo that lies beside rustc.
+    let launchable = |command: &Vec<String>| {
+        let is_indirect =
+            command.first().is_some_and(|word| word == "cargo" || (word.contains('/') && !word.starts_with('/')));
+        let shell = ["/bin/sh", "-c", "exec \"$0\" \"$@\""].into_iter().filter(|_| is_indirect);
+        shell.map(String::from).chain(command.iter().cloned()).collect::<Vec<_>>()
+    };
+    if let Some(build) = &project.build {
+        language.build = launchable(build);
+        let words = build.iter().flat_map(|word| word.split([' ', '\n', ';', '&', '(']));
+        language.needs.extend(words.filter(|word| BUILD_TOOLS.contains(word)).map(str::to_owned));
+        if language.needs.iter().any(|tool| tool == "cmake") && !build.iter().any(|word| word.contains("Ninja")) {
+            language.needs.push("make".to_owned());
+        }
+        if language.family == Family::Go {
+            use_go_modules(language, "auto");
+        }
+        language.environment.insert("CARGO_NET_OFFLINE".to_owned(), "true".to_owned());
+    }
+    if let Some(run) = &project.run {
+        language.run = launchable(run);
+        language.processes = language.processes.max(PROJECT_PROCESSES);
+    }
+    language.install = format!("it, which the problem's `build` or `run` needs, along with {}", language.install);
+    language.out_of_memory = languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
+    language.crash = languages.all().flat_map(|known| known.crash.clone()).collect();
+    language.uncaught = languages.all().flat_map(|known| known.uncaught.clone()).collect();
+    languages.confine_new_tools(language);
+}
