@@ -141,6 +141,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     layers.apply_assembly(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;
+    layers.check_provided(&problem, &named)?;
     if search.reference.is_none() {
         // A package says which of its programs are solvers.
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };

@@ -183,19 +183,26 @@ impl<'a> Selection<'a> {
     }
 
     /// The files that could be the solution, and those of them that need not be named after the problem.
-fn candidates(&self, problem: usize) -> Result<(Vec<NamedFile>, Vec<NamedFile>), Option<String>> {
-let problems = &self.request.discovery.problems;
-let assembly = &problems[problem].assembly;
-if assembly.is_plain() && assembly.languages.iter().all(|(_, row)| row.extensions.is_none()) { return Ok((self.solutions(problem), Vec::new())); }
-let files: Vec<_> = self.files.iter().map(|(kind, file)| (*kind, self.problem_of(&file.name), *file)).collect();
-let found = assigned::candidates(problem, problems, &files, &self.request.config.languages);
-let found = found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))?;
-let holds_its = |top: &NamedFile| is_build_file(&top.name) && files.iter().any(|(_, named, file)| *named == Match::Problem(problem) && file.name.starts_with(top.name.with_file_name("")));
-let asked_for = found.files.iter().filter(|file| found.are_asked_for || holds_its(file)).cloned().collect();
-Ok((found.files, asked_for))
-}
+    fn candidates(&self, problem: usize) -> Result<(Vec<NamedFile>, Vec<NamedFile>), Option<String>> {
+        let problems = &self.request.discovery.problems;
+        let assembly = &problems[problem].assembly;
+        if assembly.is_plain() && assembly.languages.iter().all(|(_, row)| row.extensions.is_none()) {
+            return Ok((self.solutions(problem), Vec::new()));
+        }
+        let files: Vec<_> = self.files.iter().map(|(kind, file)| (*kind, self.problem_of(&file.name), *file)).collect();
+        let found = assigned::candidates(problem, problems, &files, &self.request.config.languages);
+        let found = found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))?;
+        let holds_its = |top: &NamedFile| {
+            is_build_file(&top.name)
+                && files.iter().any(|(_, named, file)| {
+                    *named == Match::Problem(problem) && file.name.starts_with(top.name.with_file_name(""))
+                })
+        };
+        let asked_for = found.files.iter().filter(|file| found.are_asked_for || holds_its(file)).cloned().collect();
+        Ok((found.files, asked_for))
+    }
 
-fn choose(&self, problem: usize) -> Choice {
+    fn choose(&self, problem: usize) -> Choice {
         let matcher = &self.request.discovery.matcher;
         if let Some(choice) =
             self.overrides().rfind(|choice| matcher.named(&choice.problem).is_ok_and(|named| named == Some(problem)))
@@ -209,16 +216,17 @@ fn choose(&self, problem: usize) -> Choice {
                 .cloned()
                 .ok_or_else(absent);
         }
-        
+
         let is_nobodys = |name: &Path| matches!(self.problem_of(name), Match::Nothing | Match::Ambiguous);
         let is_source = |name: &Path| self.request.config.languages.by_extension(name).is_some();
         let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
 
-let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
-let (solutions, asked_for) = self.candidates(problem)?;
-let is_its = |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
-let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);
-let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
+        let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
+        let (solutions, asked_for) = self.candidates(problem)?;
+        let is_its =
+            |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
+        let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);
+        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
         let all: Vec<NamedFile> = self.of_kind(FileKind::Own).filter(|_| candidates.len() > 1).cloned().collect();
         if candidates.iter().any(|file| is_declared_main(&file.name, &all)) {
             candidates.retain(|file| is_declared_main(&file.name, &all));

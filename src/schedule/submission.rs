@@ -47,7 +47,7 @@ impl<'a> SubmissionState<'a> {
             problem: problem.name.clone(),
             role: if plan.purpose().command() == Command::Verify { Role::Reference } else { Role::Submission },
             max_score: problem.max_score,
-            provided_hash: state.provided_hash,
+            provided_hash: problem_state.provided_hash,
             path,
             expected: submission.expectation.as_ref().map(|expectation| expectation.label.clone()),
             ..SubmissionResult::default()

@@ -2,18 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::command::{Words, launch};
 use super::entry::{Draft, Entry};
-use super::executable::{self, Interpreter};
 use super::family::Family;
 use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
 use super::sources::files::{DRIVER_FOLDER, Manifest};
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, drivers, java, sanitizer};
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, java};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::model::{Digest, Error, IoContext, NamedFile, Program, ProgramKind, Result, Tier};
@@ -54,13 +52,15 @@ impl<'a> Builder<'a> {
 
     /// The version of the toolchain for these sources, and a hash of it with the language's commands.
     pub fn describe_toolchain(&self, sources: &Sources<'_>) -> (Option<String>, Option<Digest>) {
-        let Ok((language, toolchain)) = self.toolchain_for(sources) else { return (None, None) };
+        let Ok((language, toolchain)) = commands::for_sources(sources, self.languages, &self.toolchains) else {
+            return (None, None);
+        };
         let hash = toolchain_hash(&language, &toolchain);
         (Some(toolchain.version.clone()).filter(|version| !version.is_empty()), Some(hash))
     }
 
     pub fn build(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
-        let (language, toolchain) = self.toolchain_for(sources)?;
+        let (language, toolchain) = commands::for_sources(sources, self.languages, &self.toolchains)?;
         self.check_mounts(sources, &language, runner)?;
         let (source_hash, folders) = (sources.digest(), self.outside.folders(&language, &toolchain));
         // An unconfined compiler may have read what a confined one cannot, so the tier is part of the key.
@@ -143,65 +143,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// The language as it applies to these sources: a script is run by its interpreter.
-    fn toolchain_for(&self, sources: &Sources<'_>) -> Result<(Language, Arc<Toolchain>), BuildError> {
-        let mut language = Language::clone(&sources.language);
-        if sources.is_scripted() {
-            // The shell runs a script that has no #! line, and executes anything else.
-            let through_shell =
-                |script: &str| ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script].map(String::from).to_vec();
-            language.run = through_shell("{main}");
-            language.build =
-                if sources.files.contains_key(Path::new("build")) { through_shell("./build") } else { Vec::new() };
-            let toolchain = self.toolchains.find(&language)?;
-            return Ok((language, toolchain));
-        }
-        if language.family == Family::C {
-            language.build.extend(sources.defines.iter().map(|define| format!("-D{define}")));
-        }
-        if sources.unbuffered {
-            language.environment.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
-        }
-        commands::adapt(&mut language, sources, self.languages);
-        let has_own_run = sources.project.as_ref().is_some_and(|project| project.run.is_some());
-        let script = sources.files.get(&sources.main).filter(|_| language.family == Family::Executable && !has_own_run);
-        if script.is_some() {
-            language.out_of_memory = self.languages.all().flat_map(|known| known.out_of_memory.clone()).collect();
-            language.crash = self.languages.all().flat_map(|known| known.crash.clone()).collect();
-            language.uncaught = self.languages.all().flat_map(|known| known.uncaught.clone()).collect();
-            language.environment.extend(
-                self.languages
-                    .all()
-                    .filter(|known| known.family == Family::Javascript)
-                    .flat_map(|known| known.environment.clone()),
-            );
-        }
-        match script.and_then(|script| executable::interpreter(script)) {
-            Some(Interpreter::Named(name, arguments)) => {
-                language.run.splice(..0, [name].into_iter().chain(arguments));
-            }
-            Some(Interpreter::System(words)) => {
-                let through_env = words
-                    .get(1)
-                    .filter(|name| words[0].ends_with("/env") && !name.starts_with('-') && !name.contains('='));
-                let installed = |name: &String| {
-                    ["/usr/local/bin", "/usr/bin", "/bin"].iter().any(|folder| Path::new(folder).join(name).exists())
-                };
-                if let Some(name) = through_env.or(words.first()).filter(|name| !installed(name)) {
-                    let error = Error::new(format!(
-                        "its #! line asks for `{name}`, which is not installed for the whole system"
-                    ));
-                    return Err(BuildError::Unavailable(error.fix("install it, or add the language to ojgrade.toml")));
-                }
-            }
-            None => {}
-        }
-        let toolchain = self.toolchains.find(&language)?;
-        sanitizer::check_machine(&language).map_err(BuildError::Unavailable)?;
-        drivers::adapt(&mut language, &sources.driver, &toolchain)?;
-        Ok((language, toolchain))
-    }
-
     /// The usual edition of Rust comes first, since a program that it takes may not suit the one that Cargo wrote down.
     fn compile_in_any_edition(
         &self,
@@ -239,7 +180,7 @@ impl<'a> Builder<'a> {
         for source in rounds.into_iter().filter(|_| !language.build.is_empty()) {
             let words = Words { sources, folder: Path::new(""), main_class: None, source };
             let mut launch = launch(language, toolchain, words.fill(&language.build));
-            launch.command.extend(sources.own_flags().into_iter().map(Into::into));
+            launch.command.extend(sources.own_flags().into_iter().filter(|_| !has_own_build).map(Into::into));
             compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
             let quick = if has_own_build {

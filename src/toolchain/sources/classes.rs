@@ -21,9 +21,11 @@ impl Sources<'_> {
                 beside.iter().filter(|path| !path.is_symlink()).map(|path| NamedFile::plain(path)).collect()
             }
         };
-        let sources = files.iter().filter(|file| self.language.is_source(&file.name));
+        let sources = files
+            .iter()
+            .filter(|file| self.language.is_source(&file.name) && !self.provided.bars(file, &self.language));
         let mut others: Vec<_> = sources.filter_map(|file| Some((file, text::read(&file.path).ok()?))).collect();
-        others.retain(|(_, text)| csharp::main_class(text).is_none());
+        others.retain(|(_, text)| self.provided.calls || csharp::main_class(text).is_none());
         loop {
             others.retain(|(file, _)| !self.files.contains_key(&self.name_for(&file.name)));
             let texts: Vec<_> = self.files.keys().filter(|name| self.language.is_source(name)).collect();

@@ -85,10 +85,11 @@ impl Sources<'_> {
         let is_idle = program.neighbours == Neighbours::Nearby
             && self.provided.calls
             && self.provided.claimed.is_empty()
-            && self.language.family.links_by_name();
+            && (self.language.family.links_by_name() || self.language.family == Family::Csharp);
         if !code.is_empty() && !is_idle {
             code.into_iter().try_for_each(|name| self.add_neighbours(program, name))?;
             self.add_definitions(program)?;
+            self.add_classes(program)?;
         }
         self.forward_headers(program);
         Ok(())

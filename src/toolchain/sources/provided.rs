@@ -7,8 +7,8 @@ use crate::files::text::pattern;
 use crate::files::{paths, text};
 use crate::model::{Assembly, Content, Digest, Driver, NamedFile, Problem, ProgramKind};
 use crate::syntax::{Grammar, imports};
-use crate::toolchain::Language;
 use crate::toolchain::family::Family;
+use crate::toolchain::{Language, csharp};
 
 /// Modules that provided code imports from Python or from a package, and so not from the student.
 const INSTALLED: &str = "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins calendar cmath \
@@ -132,7 +132,9 @@ pub fn is_unit_test(name: &Path) -> bool {
 
 /// What another file could use of a source.
 pub fn defined_names(language: &Language, source: &str) -> HashSet<String> {
-    let mut names: HashSet<String> = if language.family.links_by_name() {
+    let mut names: HashSet<String> = if language.family == Family::Csharp {
+        csharp::declared(&language.parse(source).words(), false).into_iter().map(str::to_owned).collect()
+    } else if language.family.links_by_name() {
         language.parse(source).definitions().into_iter().map(|(name, _)| name.to_owned()).collect()
     } else {
         let defining = pattern!(

@@ -5,4 +5,6 @@ mod cases;
 mod comparing;
 mod examples;
 mod languages;
+mod projects;
+mod provided;
 mod suites;

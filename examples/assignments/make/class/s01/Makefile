@@ -1,0 +1,4 @@
+CFLAGS = -O2 -Wall
+
+wc: main.o count.o
+	$(CC) -o $@ $^

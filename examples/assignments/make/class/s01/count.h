@@ -1,0 +1,2 @@
+/* Reads standard input to its end. */
+void count(int *lines, int *words);
