@@ -45,8 +45,16 @@ impl Sources<'_> {
         })
     }
 
+    /// Whether its problem's own command builds it, which takes no compiler's flags.
+    pub(super) fn has_own_build(&self) -> bool {
+        self.project.as_ref().is_some_and(|project| project.build.is_some())
+    }
+
     /// What the compiler has to be told for these sources, beyond the language's command.
     pub(super) fn own_flags(&self) -> Vec<String> {
+        if self.has_own_build() {
+            return Vec::new();
+        }
         let sanitizing = sanitizer::compiler_flags(&self.language).iter().map(|&flag| flag.to_owned());
         sanitizing.chain(dialect::compiler_flags(&self.language)).chain(self.main_flag()).collect()
     }

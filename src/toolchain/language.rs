@@ -197,6 +197,11 @@ impl Languages {
     pub fn of_problem(&self, assembly: &Assembly) -> Result<Cow<'_, Self>> {
         let mut languages = Cow::Borrowed(self);
         for (id, row) in &assembly.languages {
+            if row.dialect == Some(Dialect::Msvc) && assembly.has_own_build() {
+                let error =
+                    Error::new(format!("`dialect` in [language.{id}] cannot apply to the problem's own `build`"));
+                return Err(error.fix("remove one of the two"));
+            }
             let changed = languages.to_mut();
             changed.change(id, row.clone())?;
             self.confine_new_tools(&mut changed.0[0]);

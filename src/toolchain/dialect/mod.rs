@@ -27,7 +27,7 @@ pub fn compiler_flags(language: &Language) -> Vec<String> {
 
 /// Rewrites what no header can mend, and adds the headers.
 pub fn install(sources: &mut Sources<'_>) {
-    if sources.language.dialect != Dialect::Msvc {
+    if sources.language.dialect != Dialect::Msvc || sources.has_own_build() {
         return;
     }
     let language = &Language::clone(&sources.language);
@@ -88,10 +88,14 @@ fn translated(language: &Language, source: &str, drops_lines: bool) -> String {
         None => found[0].to_owned(),
     };
     text = pattern!(r"%%|%([-+ #0-9.*]*)I(64|32)([diouxX])").replace_all(&text, size).into_owned();
-    let void_main = pattern!(r"\bvoid(\s+(?:__cdecl\s+)?)(?:_t)?main(\s*\()");
+    let void_main = pattern!(r"\bvoid(\s+(?:__cdecl\s+|__attribute__\(\(weak\)\) )?)(?:_t)?main(\s*\()");
     let renamed = in_code(&text, void_main, "void${1}void_main$2");
     if renamed == text {
         return text;
+    }
+    // One that yields to a provided `main` needs nothing to call it.
+    if renamed.contains("((weak)) void_main") {
+        return renamed;
     }
     let words = language.parse(&renamed).words();
     let parameters = words.rsplit(|word| *word == "void_main").next().unwrap_or_default();

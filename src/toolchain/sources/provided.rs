@@ -57,7 +57,7 @@ impl Provided {
             modules.retain(|module| !provided.supplies(module));
             let is_usual = ENTRY_STEMS.contains(&paths::stem(&file.name).to_lowercase().as_str());
             let acts = || {
-                pattern!(r"(?m)^(if|for|while|try|with|[\w.]+\(|\(|(?:(?:const|let|var) )?\w+ *= .*(?:input|read))")
+                pattern!(r"(?m)^(if|for|while|try|with|puts |print |p |STDIN|ARGF|\$stdin|.*\bgets\b|[\w.]+\(|\(|(?:(?:const|let|var) )?\w+ *= .*(?:input|read))")
                     .is_match(&source)
             };
             if language.starts(&source).unwrap_or_else(|| is_usual || (!modules.is_empty() && acts())) {
@@ -93,7 +93,7 @@ impl Provided {
         let stem = paths::stem(name);
         let has_stem = |other: &PathBuf| paths::stem(other).eq_ignore_ascii_case(&stem);
         match language.family {
-            Family::Java | Family::Kotlin => self.words.contains(&stem) && !is_unit_test(name),
+            Family::Java | Family::Kotlin | Family::Csharp => self.words.contains(&stem) && !is_unit_test(name),
             Family::C => self.references.iter().any(has_stem),
             _ => self.modules.iter().any(has_stem),
         }
@@ -138,7 +138,7 @@ pub fn defined_names(language: &Language, source: &str) -> HashSet<String> {
         language.parse(source).definitions().into_iter().map(|(name, _)| name.to_owned()).collect()
     } else {
         let defining = pattern!(
-            r"(?m)^(?:(?:export|default|pub|async) +)*(?:def|class|function|fn|struct|enum|const) +(\w+)(?: *= *require)?"
+            r"(?m)^(?:(?:export|default|pub|async) +)*(?:def|class|module|function|fn|struct|enum|const) +(\w+)(?: *= *require)?"
         );
         defining
             .captures_iter(source)
@@ -165,6 +165,11 @@ fn modules(language: &Language, name: &Path, source: &str, references: &[PathBuf
             .filter(|module| !is_installed(module))
             .map(|module| format!("{}.py", module.replace('.', "/")).into())
             .collect();
+    }
+    if language.family == Family::Ruby {
+        // A plain `require` is of a library.
+        let own = source.lines().filter(|line| line.contains("require_relative") || line.contains("./"));
+        return language.references(name, &own.collect::<Vec<_>>().join("\n"));
     }
     let is_meant = |file: &&PathBuf| {
         let is_variant = FOLDER_FILES.iter().any(|own| file.ends_with(own))

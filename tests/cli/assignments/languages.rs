@@ -172,3 +172,36 @@ fn ruby_is_built_in_and_yields_to_a_users_own_row() {
         .write("class/s2/sum.c", SUM_C);
     assert_eq!(column(&lab.judge(&["grade", "class"]).json()["submissions"], "verdict"), "AC REVIEW");
 }
+
+#[test]
+fn the_teachers_entry_point_wins_in_each_of_them() {
+    if lacks_tool("mcs") || lacks_tool("ruby") {
+        return;
+    }
+    let own_notebook = notebook(&["%ls\ndef twice(n):\n    return 2 * n"]);
+    let pairs = [
+        (
+            (
+                "Driver.cs",
+                "namespace T { class Driver { static void Main() { System.Console.Write(Work.Twice(4)); } } }",
+            ),
+            ("Work.cs", "class Work { public static int Twice(int n) => 2 * n; static void Main() {} }"),
+        ),
+        (
+            ("check.rb", "require 'set'\nrequire_relative 'work'\nputs twice(4)\n"),
+            ("mine.rb", "def twice(n)\n  2 * n\nend\nputs 0 if __FILE__ == $0\n"),
+        ),
+        (("main.py", "from work import twice\nprint(twice(4))\n"), ("work.ipynb", &own_notebook)),
+        (
+            ("driver.c", "int twice(int);\nvoid main() { printf_s(\"%d\", twice(4)); }\n"),
+            ("work.c", "int twice(int n) { return 2 * n; }\nvoid main() { puts(\"own\"); }\n"),
+        ),
+    ];
+    for ((driver, teachers), (name, own)) in pairs {
+        let lab = Lab::new();
+        lab.case("cases/p/1", "", "8\n").write(&format!("cases/p/{driver}"), teachers);
+        lab.write("cases/p/problem.toml", format!("provide = [\"{driver}\"]\n[language.c]\ndialect = \"msvc\"\n"));
+        let ran = lab.write(&format!("class/s1/{name}"), own).judge(&["grade", "class"]);
+        assert_eq!(ran.verdicts(), "AC", "{name}: {}", ran.json()["submissions"][0]["message"]);
+    }
+}
