@@ -1,6 +1,7 @@
 //! Each example assignment, crossed with the cache, baselines, shards and every report.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -136,6 +137,18 @@ fn is_near(written: f64, score: &Value) -> bool {
 }
 
 #[test]
+fn init_offers_every_example_and_no_other() {
+    let refusal = Lab::new().run(&["init", "--kind", "?", "."]).exits(2).stderr;
+    let offered = refusal.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
+    let mut offered: Vec<&str> = offered.split(", ").collect();
+    let folders = fs::read_dir(Path::new(CHECKOUT).join("examples/assignments")).unwrap();
+    let mut examples: Vec<String> = folders.map(|folder| folder.unwrap().file_name().into_string().unwrap()).collect();
+    offered.sort();
+    examples.sort();
+    assert_eq!(offered, examples);
+}
+
+#[test]
 fn stdin() {
     let secrets = &["2000000000", "4000000000"];
     Example { kind: "stdin", verdicts: "AC WA WA", teachers_file: "cases/sum/sample/1.in", secrets }.holds();
@@ -176,5 +189,19 @@ fn junit() {
     if !lacks_junit() {
         let teachers_file = "cases/account/AccountTest.java";
         Example { kind: "junit", verdicts: "AC WA WA", teachers_file, secrets: &[] }.holds();
+    }
+}
+
+#[test]
+fn driver() {
+    let secrets = &["4 4 7 7", "9 5 1"];
+    Example { kind: "driver", verdicts: "AC WA CE", teachers_file: "cases/list/driver.c", secrets }.holds();
+}
+
+#[test]
+fn make() {
+    if !lacks_tool("make") {
+        let secrets = &["a   b", "first\n\n\nlast"];
+        Example { kind: "make", verdicts: "AC WA CE", teachers_file: "cases/wc/sample/1.in", secrets }.holds();
     }
 }
