@@ -8,10 +8,11 @@ use crate::files::paths;
 use crate::model::{NamedFile, Problem};
 use crate::toolchain::{Callers, Fit, Languages, is_build_file, is_submitted, project_file, without_stale};
 
+#[derive(Default)]
 pub struct Candidates {
     pub files: Vec<NamedFile>,
-    /// The problem's settings single them out, so they need not be named after it.
-    pub are_asked_for: bool,
+    /// Those that the problem's settings single out, and that so need not be named after it.
+    pub asked_for: Vec<NamedFile>,
 }
 
 /// `files` are all of the student's, each with the problem that its name tells. An error is why none counts.
@@ -50,17 +51,23 @@ pub fn candidates(
         let is_named = open().any(|(_, named, _)| *named == Match::Problem(index));
         if !assembly.submit.is_empty() && !sources.is_empty() && !matches!(sources[..], [only] if is_meant(only)) {
             let reason = format!("no file matches `submit` ({})", assembly.submit.join(", "));
-            return if is_named { Err(reason) } else { Ok(Candidates { files: Vec::new(), are_asked_for }) };
+            return if is_named { Err(reason) } else { Ok(Candidates::default()) };
         }
     }
     if assembly.has_own_build() {
         let all: Vec<NamedFile> = files.iter().map(|(.., file)| (*file).clone()).collect();
         let fresh = without_stale(&all);
         counted.retain(|file| fresh.contains(file));
-        return Ok(Candidates { files: projects(&counted, languages), are_asked_for });
+        let holds_its = |top: &&NamedFile| {
+            let is_inside =
+                |file: &NamedFile| is_build_file(&top.name) && file.name.starts_with(top.name.with_file_name(""));
+            are_asked_for || files.iter().any(|(_, named, file)| *named == Match::Problem(index) && is_inside(file))
+        };
+        let tops = projects(&counted, languages);
+        return Ok(Candidates { asked_for: tops.iter().filter(holds_its).cloned().collect(), files: tops });
     }
     counted.retain(|file| !callers.replace(&file.name));
-    let files = match callers.solutions(&counted) {
+    let files: Vec<NamedFile> = match callers.solutions(&counted) {
         Some(found) => {
             let best = found.first().map(|(fit, _)| *fit);
             let is_named_for = |other: &Problem| {
@@ -73,7 +80,7 @@ pub fn candidates(
         }
         None => entry_files(&counted, languages).0.into_iter().cloned().collect(),
     };
-    Ok(Candidates { files, are_asked_for })
+    Ok(Candidates { asked_for: if are_asked_for { files.clone() } else { Vec::new() }, files })
 }
 
 /// One file for each project: its outermost build file, or any source where the problem brings the build file.

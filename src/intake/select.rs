@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::assigned;
+use super::assigned::{self, Candidates};
 use super::file_kind::FileKind;
 use super::gather::{History, is_archive};
 use super::request::{Class, Request};
@@ -182,24 +182,15 @@ impl<'a> Selection<'a> {
         called.iter().copied().chain(others).cloned().collect()
     }
 
-    /// The files that could be the solution, and those of them that need not be named after the problem.
-    fn candidates(&self, problem: usize) -> Result<(Vec<NamedFile>, Vec<NamedFile>), Option<String>> {
+    fn candidates(&self, problem: usize) -> Result<Candidates, Option<String>> {
         let problems = &self.request.discovery.problems;
         let assembly = &problems[problem].assembly;
         if assembly.is_plain() && assembly.languages.iter().all(|(_, row)| row.extensions.is_none()) {
-            return Ok((self.solutions(problem), Vec::new()));
+            return Ok(Candidates { files: self.solutions(problem), asked_for: Vec::new() });
         }
         let files: Vec<_> = self.files.iter().map(|(kind, file)| (*kind, self.problem_of(&file.name), *file)).collect();
         let found = assigned::candidates(problem, problems, &files, &self.request.config.languages);
-        let found = found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))?;
-        let holds_its = |top: &NamedFile| {
-            is_build_file(&top.name)
-                && files.iter().any(|(_, named, file)| {
-                    *named == Match::Problem(problem) && file.name.starts_with(top.name.with_file_name(""))
-                })
-        };
-        let asked_for = found.files.iter().filter(|file| found.are_asked_for || holds_its(file)).cloned().collect();
-        Ok((found.files, asked_for))
+        found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))
     }
 
     fn choose(&self, problem: usize) -> Choice {
@@ -222,7 +213,7 @@ impl<'a> Selection<'a> {
         let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
 
         let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
-        let (solutions, asked_for) = self.candidates(problem)?;
+        let Candidates { files: solutions, asked_for } = self.candidates(problem)?;
         let is_its =
             |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
         let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);

@@ -71,6 +71,16 @@ pub(super) fn for_sources(
         None => {}
     }
     let toolchain = toolchains.find(&language)?;
+    let has_cargo = || std::env::split_paths(&toolchain.search_path()).any(|folder| folder.join("cargo").is_file());
+    if [&language.build, &language.run]
+        .iter()
+        .any(|command| command.get(3).is_some_and(|tool| tool == "cargo") && command[0] == "/bin/sh")
+        && !has_cargo()
+    {
+        return Err(BuildError::Unavailable(
+            Error::new("`cargo` is not installed beside `rustc`").fix("install Rust from https://rustup.rs"),
+        ));
+    }
     sanitizer::check_machine(&language).map_err(BuildError::Unavailable)?;
     drivers::adapt(&mut language, &sources.driver, &toolchain)?;
     Ok((language, toolchain))
