@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::analyse::Standing;
-use crate::files::cache::{self, Shelf};
+use crate::files::cache::{self, Section};
 use crate::files::upkeep;
 use crate::model::{Error, IoContext, Result};
 use crate::report;
@@ -18,11 +18,11 @@ fn location() -> Result<PathBuf> {
 
 pub fn info() -> Result<Standing> {
     let root = location()?;
-    let (entries, limit) = (upkeep::entries(&root, &Shelf::ALL), upkeep::limit()?);
+    let (entries, limit) = (upkeep::entries(&root, &Section::ALL), upkeep::limit()?);
     let mut table = Table::new([("", Left), ("entries", Right), ("size", Right)]);
-    for shelf in Shelf::ALL {
-        let own = entries.iter().filter(|item| item.shelf == shelf);
-        table.row([Cell::new(shelf.name()), Cell::new(own.clone().count()), Cell::new(upkeep::total(own))]);
+    for section in Section::ALL {
+        let own = entries.iter().filter(|item| item.section == section);
+        table.row([Cell::new(section.name()), Cell::new(own.clone().count()), Cell::new(upkeep::total(own))]);
     }
     let (place, total) = (paint(PLAIN, root.display()), upkeep::total(&entries));
     report::print(|out| writeln!(out, "{place}: {total} of at most {limit}").and_then(|()| table.write(out, "  ")))?;
@@ -34,7 +34,7 @@ pub fn clean() -> Result<Standing> {
     let busy = || Error::at(&root, "is in use by another ojgrade").fix("clean it when that has finished");
     let lock = cache::lock_file(&root).ok();
     lock.as_ref().map_or(Ok(()), std::fs::File::try_lock).map_err(|_| busy())?;
-    let entries = upkeep::entries(&root, &Shelf::ALL);
+    let entries = upkeep::entries(&root, &Section::ALL);
     entries.iter().try_for_each(|item| item.remove().cannot("empty it", &root))?;
     report::print(|out| writeln!(out, "Removed {} from {}", upkeep::total(&entries), paint(PLAIN, root.display())))?;
     Ok(Standing::Yes)

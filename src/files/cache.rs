@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::journal::Journal;
 pub use super::journal::Reuse;
 use super::temporary::{self, TemporaryFolder};
-pub use super::upkeep::Shelf;
+pub use super::upkeep::Section;
 use super::{atomic, paths, upkeep};
 use crate::model::{Digest, IoContext, Result, Size};
 
@@ -32,7 +32,7 @@ pub struct Cache {
 }
 
 pub fn lock_file(root: &Path) -> std::io::Result<File> {
-    File::options().create(true).append(true).read(true).open(root.join(Shelf::Drafts.name()).join("lock"))
+    File::options().create(true).append(true).read(true).open(root.join(Section::Drafts.name()).join("lock"))
 }
 
 impl Drop for Cache {
@@ -71,8 +71,8 @@ impl Cache {
     }
 
     fn create_folders(root: &Path) -> std::io::Result<PathBuf> {
-        for shelf in Shelf::ALL {
-            let folder = root.join(shelf.name());
+        for section in Section::ALL {
+            let folder = root.join(section.name());
             // Private, because it holds answers and students' work.
             DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
             tempfile::tempfile_in(&folder)?;
@@ -93,41 +93,41 @@ impl Cache {
         Digest::of_value(&(GRADER_VERSION, ingredients))
     }
 
-    pub fn path(&self, shelf: Shelf, key: Digest) -> PathBuf {
-        self.root.join(shelf.name()).join(key.to_string())
+    pub fn path(&self, section: Section, key: Digest) -> PathBuf {
+        self.root.join(section.name()).join(key.to_string())
     }
 
     /// The path of an entry that is being used, which puts off its eviction.
-    pub fn used(&self, shelf: Shelf, key: Digest) -> PathBuf {
-        let path = self.path(shelf, key);
+    pub fn used(&self, section: Section, key: Digest) -> PathBuf {
+        let path = self.path(section, key);
         File::open(&path).and_then(|entry| entry.set_modified(std::time::SystemTime::now())).ok();
         path
     }
 
     pub fn journal<T: Serialize + DeserializeOwned>(&self, key: Digest, reuse: Reuse) -> Journal<T> {
-        Journal::open(self.used(Shelf::Results, key), reuse, Arc::clone(&self.grew))
+        Journal::open(self.used(Section::Results, key), reuse, Arc::clone(&self.grew))
     }
 
     /// A small stored value. A damaged one is a miss.
-    pub fn load<T: DeserializeOwned>(&self, shelf: Shelf, key: Digest) -> Option<T> {
-        super::journal::unseal(&fs::read(self.path(shelf, key)).ok()?)
+    pub fn load<T: DeserializeOwned>(&self, section: Section, key: Digest) -> Option<T> {
+        super::journal::unseal(&fs::read(self.path(section, key)).ok()?)
     }
 
     /// Stores a small value. Failing to is only a later miss.
-    pub fn store(&self, shelf: Shelf, key: Digest, value: &impl Serialize) {
-        atomic::write(&self.path(shelf, key), &super::journal::seal(value)).ok();
+    pub fn store(&self, section: Section, key: Digest, value: &impl Serialize) {
+        atomic::write(&self.path(section, key), &super::journal::seal(value)).ok();
     }
 
     /// A folder to make an entry in. It is removed unless it is published.
     pub fn draft(&self) -> Result<TempDir> {
         self.grew.store(true, Ordering::Relaxed);
-        let drafts = self.root.join(Shelf::Drafts.name());
+        let drafts = self.root.join(Section::Drafts.name());
         TempDir::with_prefix_in("draft-", &drafts).cannot("write to the cache", &drafts)
     }
 
     /// Moves a draft into place, unless another grader has already put one there.
-    pub fn publish(&self, draft: TempDir, shelf: Shelf, key: Digest) -> Result<PathBuf> {
-        let entry = self.path(shelf, key);
+    pub fn publish(&self, draft: TempDir, section: Section, key: Digest) -> Result<PathBuf> {
+        let entry = self.path(section, key);
         match fs::rename(draft.path(), &entry) {
             Err(error) if !entry.is_dir() => Err(error).cannot("write to the cache", &entry),
             _ => Ok(entry),

@@ -12,7 +12,7 @@ const DEFAULT_LIMIT: Size = Size::mib(4096);
 
 /// A part of the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum Section {
     /// What probing a toolchain found.
     Toolchains,
     /// Built programs.
@@ -25,7 +25,7 @@ pub enum Shelf {
     Drafts,
 }
 
-impl Shelf {
+impl Section {
     pub const ALL: [Self; 5] = [Self::Toolchains, Self::Builds, Self::Outputs, Self::Results, Self::Drafts];
 
     pub fn name(self) -> &'static str {
@@ -47,22 +47,22 @@ pub fn limit() -> Result<Size> {
 }
 
 pub struct Entry {
-    pub shelf: Shelf,
+    pub section: Section,
     pub size: Size,
     path: PathBuf,
     used: SystemTime,
 }
 
 /// The cache's entries. Whatever is not named like one is not ours, and is never touched.
-pub fn entries(root: &Path, shelves: &[Shelf]) -> Vec<Entry> {
+pub fn entries(root: &Path, sections: &[Section]) -> Vec<Entry> {
     let is_ours = |name: &str| {
         (name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()))
             || name.starts_with("draft-")
             || name.starts_with(".ojgrade-")
     };
     let mut entries = Vec::new();
-    for &shelf in shelves {
-        for entry in fs::read_dir(root.join(shelf.name()))
+    for &section in sections {
+        for entry in fs::read_dir(root.join(section.name()))
             .into_iter()
             .flatten()
             .flatten()
@@ -71,7 +71,7 @@ pub fn entries(root: &Path, shelves: &[Shelf]) -> Vec<Entry> {
             let files = WalkDir::new(entry.path()).into_iter().flatten().filter(|file| file.file_type().is_file());
             let size = Size(files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum());
             let used = entry.metadata().and_then(|entry| entry.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-            entries.push(Entry { shelf, size, path: entry.path(), used });
+            entries.push(Entry { section, size, path: entry.path(), used });
         }
     }
     entries
@@ -92,8 +92,8 @@ impl Entry {
 pub fn trim(root: &Path, limit: Size) {
     /// For this long, a cache that was under half its bound is not measured again.
     const TRUSTED_SECONDS: u64 = 60;
-    entries(root, &[Shelf::Drafts]).iter().for_each(|draft| drop(draft.remove()));
-    let note = root.join(Shelf::Drafts.name()).join("size");
+    entries(root, &[Section::Drafts]).iter().for_each(|draft| drop(draft.remove()));
+    let note = root.join(Section::Drafts.name()).join("size");
     let recent = note
         .metadata()
         .and_then(|note| note.modified())
@@ -103,7 +103,7 @@ pub fn trim(root: &Path, limit: Size) {
     if noted.is_some_and(|size| (Size::mib(64).0..limit.0 / 2).contains(&size)) {
         return;
     }
-    let mut entries = entries(root, &Shelf::ALL);
+    let mut entries = entries(root, &Section::ALL);
     let mut size = total(&entries).0;
     if size > limit.0 {
         entries.sort_by_key(|item| item.used);

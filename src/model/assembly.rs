@@ -72,14 +72,17 @@ impl Assembly {
         provided.retain(|file| suite.files.iter().all(|own| own.name != file.name));
         provided.extend(suite.files.iter().cloned());
         let files = suite.files.iter().map(|file| file.name.clone()).collect();
-        let kind = if matches!(suite.framework, Framework::Command { .. }) {
-            ProgramKind::Standalone
-        } else {
-            ProgramKind::Library
+        let (kind, project) = match &suite.framework {
+            Framework::Command { build, run } => {
+                let build = build.clone().or_else(|| self.project.as_ref()?.build.clone());
+                (ProgramKind::Standalone, Some(Project { build, run: Some(run.clone()) }))
+            }
+            Framework::Pytest | Framework::Junit => (ProgramKind::Library, self.project.clone()),
         };
         Self {
             provided,
             kind,
+            project,
             driver: Some(Driver::Tests { framework: suite.framework.clone(), files }),
             ..self.clone()
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::judges::Judges;
-use crate::files::cache::{Cache, Shelf};
+use crate::files::cache::{Cache, Section};
 use crate::files::paths;
 use crate::judge::spec::Data;
 use crate::judge::{self, TestSpec};
@@ -90,14 +90,14 @@ pub fn list_tests(
         let case = judges.case_spec(problem, case, Data::empty(), Data::empty());
         let spec = TestSpec { build, limits: RunLimits { time: LISTING_TIME.into(), ..limits }, case };
         let key = Cache::key(&("tests", spec.fingerprint()?));
-        cache.load(Shelf::Outputs, key).map_or_else(
+        cache.load(Section::Outputs, key).map_or_else(
             || {
                 let mut tests = judge::list_tests(runner, &spec)?;
                 if problem.suites[suite].framework == Framework::Junit {
                     // JUnit's own order is that of the names' hashes.
                     tests.sort_by(|a, b| a.class.cmp(&b.class).then_with(|| paths::natural_order(&a.name, &b.name)));
                 }
-                cache.store(Shelf::Outputs, key, &tests);
+                cache.store(Section::Outputs, key, &tests);
                 Ok(tests)
             },
             Ok,

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use crate::files::atomic;
-use crate::files::cache::{Cache, Shelf};
+use crate::files::cache::{Cache, Section};
 use crate::files::text::hash_of;
 use crate::model::{Content, Digest, IoContext, Result};
 
@@ -18,9 +18,9 @@ pub fn keep(cache: &Cache, stream: &mut dyn Read) -> Result<Digest> {
 }
 
 pub fn path(cache: &Cache, hash: Digest) -> PathBuf {
-    cache.path(Shelf::Outputs, hash)
+    cache.path(Section::Outputs, hash)
 }
 
 pub fn is_intact(cache: &Cache, hash: Digest) -> bool {
-    hash_of(&cache.used(Shelf::Outputs, hash), Content::Bytes).is_ok_and(|found| found == hash)
+    hash_of(&cache.used(Section::Outputs, hash), Content::Bytes).is_ok_and(|found| found == hash)
 }

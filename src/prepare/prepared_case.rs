@@ -280,7 +280,12 @@ pub fn failure_of(reference: &OwnProgram, result: &CaseResult) -> Error {
         result.evidence().stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
     let stderr = stderr.map(|line| format!(" ({line})")).unwrap_or_default();
     let cause = format!("the reference {} gets {} on {}: {how}{stderr}", reference.name, result.verdict, result.name);
-    Error::new(cause).fix("correct the reference or the case")
+    let was_killed = ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"].iter().any(|signal| how.starts_with(signal));
+    Error::new(cause).fix(if was_killed {
+        "find what stops it, such as a lack of memory, and run again"
+    } else {
+        "correct the reference or the case"
+    })
 }
 
 /// The path of a generated input, which is made only if the cache lacks it.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::outside::{Headers, Outside};
-use crate::files::cache::{Cache, Shelf};
+use crate::files::cache::{Cache, Section};
 use crate::files::{journal, paths, text};
 use crate::model::{Content, Digest, Error, IoContext, Result};
 use crate::sandbox::Outcome;
@@ -55,12 +55,12 @@ impl Entry {
 
     /// Removes it from the cache, and gives the key that is now free.
     pub fn discard(self, cache: &Cache) -> Digest {
-        cache.discard(&cache.path(Shelf::Builds, self.key));
+        cache.discard(&cache.path(Section::Builds, self.key));
         self.key
     }
 
     fn load(cache: &Cache, key: Digest) -> Option<Self> {
-        let entry = Some(cache.used(Shelf::Builds, key)).filter(|entry| entry.exists())?;
+        let entry = Some(cache.used(Section::Builds, key)).filter(|entry| entry.exists())?;
         let folder = entry.join(FILES);
         let manifest = fs::read(entry.join(MANIFEST)).ok().and_then(|bytes| journal::unseal::<(Hashes, Notes)>(&bytes));
         let intact = |(name, hash): (&PathBuf, &Digest)| {
@@ -121,7 +121,7 @@ impl Draft {
         let manifest = self.folder.path().join(MANIFEST);
         fs::write(&manifest, journal::seal(&(&self.hashes, &self.notes))).cannot("write to the cache", &manifest)?;
         Ok(Entry {
-            folder: cache.publish(self.folder, Shelf::Builds, key)?.join(FILES),
+            folder: cache.publish(self.folder, Section::Builds, key)?.join(FILES),
             names: self.hashes.into_keys().collect(),
             notes: self.notes,
             key,

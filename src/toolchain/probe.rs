@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::locate::{self, Tool};
 use super::once::Once;
 use super::{BuildError, Language};
-use crate::files::cache::{Cache, Shelf};
+use crate::files::cache::{Cache, Section};
 use crate::files::{paths, text};
 use crate::model::{Content, Digest, Error, Result};
 
@@ -109,7 +109,7 @@ impl<'a> Toolchains<'a> {
         let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>().map_err(BuildError::Unavailable)?;
         let key = Cache::key(&(names, version, confined, stamps(found.iter().cloned()), steering()));
         let real_stamps = |tools: &BTreeMap<String, Tool>| stamps(tools.values().map(|tool| tool.path.clone()));
-        let remembered = self.cache.load::<Toolchain>(Shelf::Toolchains, key);
+        let remembered = self.cache.load::<Toolchain>(Section::Toolchains, key);
         if let Some(toolchain) = remembered.filter(|toolchain| toolchain.stamps == real_stamps(&toolchain.tools)) {
             return Ok(toolchain);
         }
@@ -148,7 +148,7 @@ impl<'a> Toolchains<'a> {
             identity: Digest::of(stable_part(&told).as_bytes()),
         };
         if !wrapped {
-            self.cache.store(Shelf::Toolchains, key, &toolchain);
+            self.cache.store(Section::Toolchains, key, &toolchain);
         }
         Ok(toolchain)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cases::Layers;
 use crate::discover::{globs::globs, plain, tree};
 use crate::files::paths;
-use crate::model::{Case, Driver, Error, Problem, ProgramKind, Project, Result};
+use crate::model::{Case, Driver, Error, Framework, Problem, ProgramKind, Project, Result};
 
 impl Layers<'_> {
     pub fn apply_assembly(self, problem: &mut Problem) -> Result<()> {
@@ -36,6 +36,14 @@ impl Layers<'_> {
         }
         if problem.cases.iter().all(|case| case.suite().is_some()) {
             problem.assembly.kind = ProgramKind::Library;
+            // A suite's own build makes a project of the submission.
+            let mut builds = problem.suites.iter().filter_map(|suite| match &suite.framework {
+                Framework::Command { build, .. } => build.clone(),
+                Framework::Pytest | Framework::Junit => None,
+            });
+            if let Some(build) = builds.next().filter(|_| builds.count() + 1 == problem.suites.len()) {
+                problem.assembly.project.get_or_insert_default().build.get_or_insert(build);
+            }
         }
         Ok(())
     }

@@ -8,10 +8,13 @@ use crate::model::{Assembly, Driver, Framework};
 use crate::toolchain::family::Family;
 use crate::toolchain::probe::Toolchain;
 use crate::toolchain::sources::files::{DRIVER_FOLDER, Sources};
-use crate::toolchain::{BuildError, Language, java};
+use crate::toolchain::{BuildError, Language, java, suite};
 
 /// Lets the driver reach what a JavaScript module does not export.
 const SCOPE_HOOK: &str = "\n;globalThis[Symbol.for(\"ojgrade.scope\")] = (__input) => eval(__input);\n";
+
+/// Each one's name and text.
+type DriverFiles = Vec<(&'static str, String)>;
 
 macro_rules! driver {
     ($($name:literal),*) => { vec![$(($name, include_str!($name).to_owned())),*] };
@@ -36,7 +39,10 @@ pub fn install(sources: &mut Sources<'_>, assembly: &Assembly) -> Result<Install
             (driver!("run_pytest.py"), Installed { start, framework: Some(TestFramework::Pytest) })
         }
         (Driver::Tests { framework: Framework::Junit, files }, Family::Java) => junit(assembly, files)?,
-        (Driver::Tests { framework: Framework::Command { .. }, .. }, _) => return Ok(Installed::default()),
+        (Driver::Tests { framework: Framework::Command { run, .. }, .. }, _) => {
+            sources.project.get_or_insert_default().run = Some(suite::through_shell(run));
+            return Ok(Installed::default());
+        }
         (driver, _) => {
             let wanted = match driver {
                 Driver::Calls { .. } => "Python or JavaScript",
@@ -59,7 +65,7 @@ pub fn install(sources: &mut Sources<'_>, assembly: &Assembly) -> Result<Install
 }
 
 /// The tests' imports tell the version.
-fn junit(assembly: &Assembly, names: &[PathBuf]) -> Result<(Vec<(&'static str, String)>, Installed), BuildError> {
+fn junit(assembly: &Assembly, names: &[PathBuf]) -> Result<(DriverFiles, Installed), BuildError> {
     let files =
         assembly.provided.iter().filter(|file| names.contains(&file.name) && paths::extension(&file.name) == "java");
     let texts = files.map(|file| text::read(&file.path)).collect::<Result<Vec<_>, _>>()?;

@@ -88,3 +88,36 @@ fn junit_4_tests_are_cases_and_a_hidden_suite_stays_out_of_compile_errors() {
     assert_eq!(verdicts(&ran.json()), ["WA RE", "CE CE"]);
     assert!(["s01", "s02"].iter().all(|id| !lab.read(&format!("out/students/{id}.html")).contains("SECRET")));
 }
+
+#[test]
+fn any_command_that_writes_junit_xml_is_a_suite() {
+    if lacks_tool("g++") || lacks("GoogleTest", Path::new("/usr/include/gtest/gtest.h").exists()) {
+        return;
+    }
+    let lab = Lab::new();
+    let settings = "[[suite]]\nname = 'unit'\nfiles = ['tests.cpp']\ncommand = ['./tests', '--gtest_output=xml:{report}']\n\
+        build = ['g++', '-o', 'tests', 'tests.cpp', 'half.cpp', '-lgtest', '-lgtest_main']";
+    let tests = "#include <gtest/gtest.h>\nint half(int);\nTEST(Half, Zero) { EXPECT_EQ(half(0), 0); }\n\
+        TEST(Half, Even) { EXPECT_EQ(half(4), 2); }\nTEST(Half, Odd) { EXPECT_EQ(half(3), 1); }\n";
+    lab.write("cases/half/problem.toml", settings).write("cases/half/tests.cpp", tests);
+    lab.write("reference/half/half.cpp", "int half(int n) { return n / 2; }");
+    lab.write("class/s01/half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }");
+    let ran = lab.judge(&["grade", "class"]).says(&["Expected equality"]);
+    assert_eq!(
+        (ran.cases("name").as_str(), ran.cases("verdict").as_str()),
+        ("unit/Zero unit/Even unit/Odd", "RE WA AC")
+    );
+}
+
+#[test]
+fn a_command_is_told_which_test_to_run() {
+    let lab = Lab::new();
+    let settings =
+        "[[suite]]\nname = 'u'\nfiles = ['t.sh']\ncommand = ['sh', 't.sh', '{program}', '{report}', \"it's {test}\"]";
+    let script = "cd /; for t in 'a b' c; do [ -z \"$3\" ] || [ \"$3\" = \"it's $t\" ] || continue\n\
+        $1 \"$t\" || kill -SEGV $$; echo \"<testcase name='$t'/>\"; done | sed '1s/^/<x>/; $s,$,</x>,' > $2";
+    lab.write("cases/p/problem.toml", settings).write("cases/p/t.sh", script);
+    lab.write("reference/p/p.c", "int main() {}").write("p.c", "int main(int n, char **w) { return *w[1] == 'a'; }");
+    let ran = lab.judge(&["run", "p.c"]);
+    assert_eq!((ran.cases("name").as_str(), ran.cases("verdict").as_str()), ("u/a b u/c", "RE AC"));
+}
