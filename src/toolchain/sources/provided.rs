@@ -68,7 +68,10 @@ impl Provided {
         }
         let unreferenced = entries.into_iter().filter(|(.., name)| !provided.references.contains(name));
         provided.entry = unreferenced.min().map(|(.., name)| name).filter(|_| assembly.kind == ProgramKind::Standalone);
-        provided.calls = provided.entry.is_some() || assembly.kind == ProgramKind::Library || assembly.driver.is_some();
+        // Tests in another language, such as a shell script's, run the program as a whole.
+        let is_linked =
+            assembly.driver.is_some() && assembly.provided.iter().any(|file| language.is_source(&file.name));
+        provided.calls = provided.entry.is_some() || assembly.kind == ProgramKind::Library || is_linked;
         provided
     }
 
