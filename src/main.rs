@@ -16,6 +16,7 @@ mod judge;
 mod model;
 mod prepare;
 mod report;
+mod review;
 mod sandbox;
 mod schedule;
 mod stress;

@@ -53,7 +53,9 @@ impl<'a> Side<'a> {
         } else {
             ""
         };
-        format!("{}{declared}", self.work.verdict)
+        let checks = self.work.failed_checks().filter(|_| self.work.verdict != Verdict::Ce);
+        let failed: String = checks.map(|check| format!(", fails `{}`", check.name)).collect();
+        format!("{}{declared}{failed}", self.work.verdict)
     }
 
     fn change(&self, kind: ChangeKind, before: Option<String>, after: Option<String>, causes: Vec<Cause>) -> Change {
@@ -149,8 +151,12 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
         if all.is_empty() { vec![Cause::Flaky] } else { all.into_iter().collect() }
     };
     let lost_its_passes = now.work.verdict == Verdict::Ce && then.work.passed() > 0 && !now.passes();
+    let had_failed = |name: &str| then.work.failed_checks().any(|old| old.name == name);
+    let fails_anew = now.work.failed_checks().any(|check| !had_failed(&check.name))
+        && changes.iter().all(|change| !change.kind.is_bad());
     let whole = match (then.passes(), now.passes()) {
         _ if now.is_undecided() => None,
+        _ if by_case && fails_anew => Some(ChangeKind::Regressed),
         (true, false) if by_case => changes.iter().all(|change| !change.kind.is_bad()).then_some(ChangeKind::Regressed),
         _ if by_case => None,
         // It had no verdict of its own, so this is its first failure.
@@ -243,6 +249,7 @@ fn causes(then: Side<'_>, now: Side<'_>, case: Option<&str>) -> Vec<Cause> {
     let ran = !then.work.cases.is_empty() && !now.work.cases.is_empty();
     let around_the_tests = [
         (Cause::Limits, ran && then.problem.max_timeouts != now.problem.max_timeouts),
+        (Cause::Scoring, case.is_none() && then.problem.checks != now.problem.checks),
         (Cause::Declaration, then.work.expected != now.work.expected),
         (Cause::Sandbox, then.results.sandbox != now.results.sandbox),
     ];

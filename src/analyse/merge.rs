@@ -121,6 +121,9 @@ fn absorb_problem(known: &mut ProblemResult, other: &ProblemResult) -> Result<()
     if known.cases.len() != other.cases.len() || known.groups != other.groups {
         return Err("other cases".to_owned());
     }
+    if known.checks != other.checks {
+        return Err("other checks".to_owned());
+    }
     if differ(&known.checking_hash, &other.checking_hash) {
         return Err("another comparison or checker".to_owned());
     }
@@ -186,6 +189,8 @@ fn join(mut parts: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Optio
     if let Some(declared) = part.expectation.filter(|_| whole.complete) {
         expectation::record(&declared, &problem.groups, &mut joined, whole.filtered);
     }
+    joined.cases_score = joined.score.filter(|_| !joined.checks.is_empty());
+    joined.add_up_checks(&problem.checks, whole.command);
     if whole.filtered {
         joined.drop_scores();
     }

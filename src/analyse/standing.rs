@@ -27,7 +27,9 @@ impl Standing {
     pub fn of_submission(command: Command, submission: &SubmissionResult) -> Self {
         let good = match command {
             _ if submission.verdict == Verdict::Je => return Self::Error,
-            Command::Run => matches!(submission.verdict, Verdict::Ac | Verdict::Skip),
+            Command::Run => {
+                matches!(submission.verdict, Verdict::Ac | Verdict::Skip) && submission.failed_checks().next().is_none()
+            }
             Command::Grade => submission.verdict != Verdict::Review,
             Command::Verify => submission.as_expected != Some(false),
         };

@@ -139,6 +139,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     search.overrides.apply(&mut problem);
     layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;
     layers.apply_assembly(&mut problem)?;
+    layers.apply_rubric(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;
     layers.check_provided(&problem, &named)?;

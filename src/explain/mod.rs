@@ -2,6 +2,8 @@
 
 mod output;
 mod run;
+mod sanitizer;
 
 pub use output::of_difference;
 pub use run::{InputPlace, of_all_cases, of_run};
+pub use sanitizer::finding;

@@ -31,5 +31,5 @@ pub use result::Judged;
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use spec::TestSpec;
-pub use trial::{judge, produce};
+pub use trial::{judge, observe, produce};
 pub use worker::Worker;

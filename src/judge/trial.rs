@@ -13,6 +13,7 @@ use super::spec::TestSpec;
 use super::worker::Worker;
 use super::{answers, encodings};
 use crate::model::{Result, Size, Verdict};
+use crate::sandbox::Outcome;
 
 /// With no answer to go by, the default output limit is that of a very large one.
 const ASSUMED_ANSWER: Size = Size::mib(512);
@@ -63,6 +64,14 @@ pub fn produce(worker: &mut Worker, spec: &TestSpec<'_>, keep: impl FnOnce(&mut 
         Ok(Trial::of_interaction(&spec, &mut interaction)?.finish(&interaction.program, Detail::Verdict))
     };
     attempt().unwrap_or_else(|error| Judged::error(spec.case.name, &error))
+}
+
+/// Runs a test only to see how the program ends.
+pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>) -> Result<Outcome> {
+    match spec.case.interactor() {
+        Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
+        None => Ok(spec.execute(&mut worker.runner, Detail::Verdict, |_| Ok(()))?.0),
+    }
 }
 
 fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<Judged> {

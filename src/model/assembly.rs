@@ -19,6 +19,19 @@ pub struct Assembly {
     pub private: Vec<PathBuf>,
     pub kind: ProgramKind,
     pub driver: Option<Driver>,
+    pub profile: Profile,
+}
+
+/// What a build is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    /// Verdicts and times come from this one alone.
+    #[default]
+    Release,
+    /// The same, with the compiler's usual warnings on.
+    Warnings,
+    /// It stops at the first memory error or undefined behaviour, and says where.
+    Diagnose,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,6 +77,10 @@ impl Assembly {
             && self.submit.is_empty()
             && self.project.is_none()
             && self.kind == ProgramKind::Standalone
+    }
+
+    pub fn in_profile(&self, profile: Profile) -> Self {
+        Self { profile, ..self.clone() }
     }
 
     /// For the build that a suite's tests run.

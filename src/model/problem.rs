@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{
     Assembly, CaseName, Checking, Comparison, Error, Group, LanguageId, Millis, Particulars, Points, Program, Result,
-    Size, Solver, Suite, TimeLimit, Tool, Tools, ValidatorKind, Worth,
+    RubricCheck, Size, Solver, Suite, TimeLimit, Tool, Tools, ValidatorKind, Worth,
 };
 
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct Problem {
     /// The cases that were not asked for. A derived time limit still depends on them.
     pub set_aside: Vec<Case>,
     pub suites: Vec<Suite>,
+    /// Their points come on top of `max_score`.
+    pub rubric: Vec<RubricCheck>,
     pub solvers: Vec<Solver>,
     /// The primary reference, where the problem names one.
     pub reference: Option<Program>,
@@ -194,9 +196,15 @@ impl Problem {
             cases: Vec::new(),
             set_aside: Vec::new(),
             suites: Vec::new(),
+            rubric: Vec::new(),
             solvers: Vec::new(),
             reference: None,
         }
+    }
+
+    /// The most that its cases and its checks give.
+    pub fn max_with_checks(&self) -> Points {
+        self.rubric.iter().map(|check| check.points).chain([self.max_score]).sum()
     }
 
     pub fn is_read_only(&self) -> bool {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, CaseName, CaseResult, Change, Counterexample, Digest, Expectation, Group, Insight, LanguageId, Millis,
-    Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
+    Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, Group, Insight,
+    LanguageId, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -93,6 +93,9 @@ pub struct ProblemResult {
     #[serde(default)]
     pub faults: Vec<String>,
     pub groups: Vec<Group>,
+    /// The rubric. `max_score` includes its points.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckFacts>,
     pub cases: Vec<CaseFacts>,
 }
 
@@ -180,6 +183,12 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// One for each of the problem's. `score` and `max_score` include them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckResult>,
+    /// Where there are checks: the score of the cases alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases_score: Option<Points>,
     /// Under `--shrink`: a small input on which it fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,

@@ -7,7 +7,7 @@ use crate::files::cache::{Cache, Section};
 use crate::files::paths;
 use crate::judge::spec::Data;
 use crate::judge::{self, TestSpec};
-use crate::model::{Case, Error, Framework, Problem, Program, Result, RunLimits, TestName};
+use crate::model::{Case, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Builder, Runnable, Sources};
 
@@ -28,14 +28,14 @@ impl Builds {
     pub fn new(
         own: Runnable,
         program: &Program,
-        problem: &Problem,
+        (problem, profile): (&Problem, Profile),
         builder: &Builder<'_>,
         runner: &mut Runner,
     ) -> Self {
         Self {
             own,
             suites: (0..problem.suites.len())
-                .map(|suite| with_suite(program, problem, suite, builder, runner))
+                .map(|suite| with_suite(program, (problem, profile), suite, builder, runner))
                 .collect(),
         }
     }
@@ -54,13 +54,17 @@ impl Builds {
 
 fn with_suite(
     program: &Program,
-    problem: &Problem,
+    (problem, profile): (&Problem, Profile),
     suite: usize,
     builder: &Builder<'_>,
     runner: &mut Runner,
 ) -> Result<Runnable, BuildError> {
     builder.build(
-        &Sources::gather(program, &problem.assembly.with_suite(&problem.suites[suite]), builder.languages)?,
+        &Sources::gather(
+            program,
+            &problem.assembly.with_suite(&problem.suites[suite]).in_profile(profile),
+            builder.languages,
+        )?,
         runner,
     )
 }
@@ -82,10 +86,15 @@ pub fn list_tests(
                 .fix("put a solution in reference/<problem>/, or name one with --reference")
         };
         let reference = problem.reference.iter().chain(correct).next().ok_or_else(absent)?;
-        let build = &with_suite(reference, problem, suite, builder, runner).map_err(|error| match error {
-            BuildError::Compile(errors) => Error::new(format!("it does not compile with the reference:\n{errors}")),
-            other => other.to_error(),
-        })?;
+        let build =
+            &with_suite(reference, (problem, Profile::Release), suite, builder, runner).map_err(
+                |error| match error {
+                    BuildError::Compile(errors) => {
+                        Error::new(format!("it does not compile with the reference:\n{errors}"))
+                    }
+                    other => other.to_error(),
+                },
+            )?;
         let (judges, limits) = (Judges::default(), problem.run_limits(LISTING_TIME.into(), &build.language));
         let case = judges.case_spec(problem, case, Data::empty(), Data::empty());
         let spec = TestSpec { build, limits: RunLimits { time: LISTING_TIME.into(), ..limits }, case };

@@ -11,7 +11,7 @@ use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{Assembly, CaseResult, Digest, Problem, Program, Result, TimeLimit, Tool};
+use crate::model::{Assembly, CaseResult, Digest, Problem, Profile, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::BuildError;
 
@@ -126,7 +126,7 @@ impl OwnProgram {
             build(program, problem.map_or(&Assembly::default(), |problem| &problem.assembly), preparation, runner)?;
         let runs = preparation.cache.journal(Cache::key(&("the problem's own", own.identity)), preparation.reuse);
         let builds = match problem {
-            Some(problem) => Builds::new(own, program, problem, preparation.builder, runner),
+            Some(problem) => Builds::new(own, program, (problem, Profile::Release), preparation.builder, runner),
             None => Builds::only(own),
         };
         Ok(Self { name: paths::relative(&program.path), builds, runs })

@@ -3,8 +3,8 @@
 use super::submission::SubmissionState;
 use super::{Plan, ProblemState, shard};
 use crate::model::{
-    Command, OriginKind, ProblemResult, Results, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier, Verdict, Work,
-    listed,
+    Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier,
+    Verdict, Work, listed,
 };
 use crate::prepare::{self, PreparedCase};
 use crate::sandbox::interrupt;
@@ -105,7 +105,8 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         title: problem.names.title.clone(),
         time_limit_ms: state.time_limit.get().and_then(|limit| limit.clone().ok()),
         memory_limit_kib: problem.limits.memory.kib(),
-        max_score: problem.max_score,
+        max_score: problem.max_with_checks(),
+        checks: problem.rubric.iter().map(RubricCheck::facts).collect(),
         output_limit_bytes: problem.limits.output.map(|size| size.0),
         processes: problem.limits.processes,
         time_factors: problem.limits.time_factors.clone(),

@@ -7,6 +7,7 @@ mod gather;
 mod plan;
 mod problem;
 mod queue;
+mod reviews;
 mod shard;
 mod store;
 mod submission;
@@ -27,8 +28,10 @@ pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results
     let states: Vec<ProblemState<'_>> = plan.problems.iter().map(ProblemState::new).collect();
     let queue = Shared { queue: Mutex::new(Queue::new(plan, &states, listener)), changed: Condvar::new() };
     // One job at a time on each thread, and none of them ever waits on the pool.
-    pool(plan.jobs)?.broadcast(|_| queue.work(plan, &states));
-    let submissions = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_submissions();
+    let pool = pool(plan.jobs)?;
+    pool.broadcast(|_| queue.work(plan, &states));
+    let mut submissions = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_submissions();
+    reviews::run(plan, &mut submissions, &pool);
     Ok((gather::results(plan, &states, submissions), states))
 }
 

@@ -46,7 +46,7 @@ impl<'a> SubmissionState<'a> {
             author: submission.author.clone(),
             problem: problem.name.clone(),
             role: if plan.purpose().command() == Command::Verify { Role::Reference } else { Role::Submission },
-            max_score: problem.max_score,
+            max_score: if submission.expectation.is_some() { problem.max_score } else { problem.max_with_checks() },
             provided_hash: problem_state.provided_hash,
             path,
             expected: submission.expectation.as_ref().map(|expectation| expectation.label.clone()),

@@ -6,7 +6,7 @@ use super::store::Store;
 use super::{Plan, ProblemState};
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, CaseResult, Digest, Error, LanguageId, Program, Result, SourceFile, Submission, Verdict, Work,
+    Assembly, CaseResult, Digest, Error, LanguageId, Profile, Program, Result, SourceFile, Submission, Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
@@ -131,7 +131,13 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
     let built = |own: Runnable| {
         let store = Store::open(plan, submission, &own);
         let builds = match submission.work.program() {
-            Some(program) => Builds::new(own, program, &plan.problems[submission.problem], builder, &mut worker.runner),
+            Some(program) => Builds::new(
+                own,
+                program,
+                (&plan.problems[submission.problem], Profile::Release),
+                builder,
+                &mut worker.runner,
+            ),
             None => Builds::only(own),
         };
         Arc::new(BuiltSubmission { store, problem: submission.problem, builds })

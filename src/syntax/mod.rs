@@ -6,11 +6,14 @@
 mod definitions;
 mod entry_point;
 mod imports;
+mod outline;
 mod source;
 #[cfg(test)]
 mod tests;
+mod uses;
 
 pub use definitions::Definition;
 pub use entry_point::has_main;
 pub use imports::{Import, imports};
 pub use source::{Grammar, Source};
+pub use uses::{Certainty, Outlines};

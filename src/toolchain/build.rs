@@ -20,10 +20,10 @@ use crate::sandbox::{Launch, Runner, noexec_mount};
 pub struct Builder<'a> {
     pub languages: &'a Languages,
     pub toolchains: Toolchains<'a>,
-    cache: &'a Cache,
-    reuse: Reuse,
+    pub(super) cache: &'a Cache,
+    pub(super) reuse: Reuse,
     preludes: Preludes<'a>,
-    outside: Outside<'a>,
+    pub(super) outside: Outside<'a>,
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry, BuildError>>,
     checked: Once<Result<()>>,
@@ -121,6 +121,8 @@ impl<'a> Builder<'a> {
                 .filter_map(|name| Some(name.file_name()?.to_str()?.to_owned()))
                 .collect(),
             opens: sources.opened_input(),
+            own_files: sources.own_files(),
+            warnings: entry.notes.warnings,
         })
     }
 
@@ -183,7 +185,7 @@ impl<'a> Builder<'a> {
             launch.command.extend(sources.own_flags().into_iter().filter(|_| !has_own_build).map(Into::into));
             compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
-            let quick = if has_own_build {
+            let quick = if has_own_build || sources.profile != crate::model::Profile::Release {
                 None
             } else {
                 self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?
@@ -197,6 +199,7 @@ impl<'a> Builder<'a> {
                 }
             };
             headers.extend(read);
+            draft.notes.warnings.extend(super::profile::warnings(&outcome, sources));
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
                 let is_changed = sources.project.is_some() || sources.manifest.is_some();

@@ -7,7 +7,7 @@ use super::executable::{self, Interpreter};
 use super::family::Family;
 use super::probe::Toolchain;
 use super::sources::files::Manifest;
-use super::{BuildError, Language, Languages, Sources, Toolchains, drivers, sanitizer};
+use super::{BuildError, Language, Languages, Sources, Toolchains, drivers, profile, sanitizer};
 use crate::model::{Error, ProgramKind, Project};
 
 /// Tools that a line for the shell may call. One that is absent is the machine's fault, so it is looked for first.
@@ -83,6 +83,7 @@ pub(super) fn for_sources(
     }
     sanitizer::check_machine(&language).map_err(BuildError::Unavailable)?;
     drivers::adapt(&mut language, &sources.driver, &toolchain)?;
+    profile::apply(&mut language, sources, &toolchain)?;
     Ok((language, toolchain))
 }
 

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::outside::{Headers, Outside};
 use crate::files::cache::{Cache, Section};
 use crate::files::{journal, paths, text};
-use crate::model::{Content, Digest, Error, IoContext, Result};
+use crate::model::{Content, Digest, Error, IoContext, Result, Warning};
 use crate::sandbox::Outcome;
 
 const FILES: &str = "files";
@@ -22,6 +22,7 @@ const MANIFEST: &str = "manifest";
 pub struct Notes {
     pub main_class: Option<String>,
     pub compile_error: Option<String>,
+    pub warnings: Vec<Warning>,
     pub headers: Headers,
 }
 
@@ -86,7 +87,7 @@ impl Draft {
     }
 
     pub fn of_error(cache: &Cache, complaint: String, headers: Headers) -> Result<Self> {
-        Ok(Self { notes: Notes { compile_error: Some(complaint), main_class: None, headers }, ..Self::new(cache)? })
+        Ok(Self { notes: Notes { compile_error: Some(complaint), headers, ..Notes::default() }, ..Self::new(cache)? })
     }
 
     /// Everything is readable and executable by all, because a run may have another user id.

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Digest, LanguageId, NamedFile, Size};
+use super::OwnFiles;
+use crate::model::{Digest, LanguageId, NamedFile, Size, Warning};
 use crate::sandbox::{Bounds, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
@@ -36,6 +37,9 @@ pub struct Runnable {
     pub crash: Vec<String>,
     /// The names of its files, without their folders.
     pub file_names: Vec<String>,
+    pub own_files: OwnFiles,
+    /// The compiler's, in a profile that asks for them.
+    pub warnings: Vec<Warning>,
     /// A file such as `input.txt` that its sources always open.
     pub opens: Option<String>,
 }
@@ -66,6 +70,8 @@ impl Runnable {
             extra_memory: Size(0),
             out_of_memory: Vec::new(),
             file_names: Vec::new(),
+            own_files: OwnFiles::default(),
+            warnings: Vec::new(),
             opens: None,
         }
     }

@@ -68,6 +68,22 @@ impl<'a> Layers<'a> {
         self.mark_public(problem, overrides)
     }
 
+    /// A problem's own check replaces a default one of the same name.
+    pub fn apply_rubric(self, problem: &mut Problem) -> Result<()> {
+        for layer in self.iter() {
+            for (index, table) in layer.check.iter().enumerate() {
+                let place = format!("{}: [[check]] `{}`", layer.file.path().display(), table.name);
+                if layer.check[..index].iter().any(|other| other.name.trim().eq_ignore_ascii_case(table.name.trim())) {
+                    return Err(Error::new("two checks have this name").fix("rename one").within(place));
+                }
+                let check = table.check().map_err(|error| error.within(place))?;
+                problem.rubric.retain(|other| !other.name.eq_ignore_ascii_case(&check.name));
+                problem.rubric.push(check);
+            }
+        }
+        Ok(())
+    }
+
     fn declare_cases(self, problem: &mut Problem, unpacker: &Unpacker) -> Result<()> {
         let suites = || self.iter().flat_map(|layer| layer.suite.iter().map(move |suite| (layer, suite)));
         let is_plain = |table: &&CaseTable| !suites().any(|(_, suite)| table.is_of_suite(&suite.name));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::case_tables::CaseTable;
+use super::check_tables::CheckTable;
 use super::compare::Compare;
 use super::file::SettingsFile;
 use super::suite_tables::SuiteTable;
@@ -49,6 +50,8 @@ pub struct Settings {
     pub(super) case: Vec<CaseTable>,
     #[serde(default)]
     pub(super) suite: Vec<SuiteTable>,
+    #[serde(default)]
+    pub(super) check: Vec<CheckTable>,
     #[serde(default)]
     pub(super) compare: Compare,
     pub(super) group: Option<Vec<GroupTable>>,

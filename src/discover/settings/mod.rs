@@ -4,6 +4,7 @@ mod apply;
 mod assembly;
 mod case_tables;
 mod cases;
+mod check_tables;
 mod compare;
 mod file;
 mod keys;

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use super::folders::is_build_file;
 use super::provided::Provided;
 use crate::files::{paths, text};
-use crate::model::{Digest, IoContext, NamedFile, Program, ProgramKind, Project, Size, SourceFile, with_constants};
+use crate::model::{
+    Digest, IoContext, NamedFile, Profile, Program, ProgramKind, Project, Size, SourceFile, with_constants,
+};
 use crate::toolchain::drivers::Installed;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Language, notebook};
+use crate::toolchain::{BuildError, Language, OwnFiles, notebook};
 
 const MOST_BYTES: Size = Size::mib(256);
 const MOST_FILES: usize = 2000;
@@ -45,6 +47,7 @@ pub struct Sources<'a> {
     pub defines: Vec<String>,
     pub unbuffered: bool,
     pub kind: ProgramKind,
+    pub(in crate::toolchain) profile: Profile,
     pub(in crate::toolchain) driver: Installed,
     pub(in crate::toolchain) project: Option<Project>,
     pub(in crate::toolchain) manifest: Option<Manifest>,
@@ -84,6 +87,7 @@ impl<'a> Sources<'a> {
             defines,
             unbuffered,
             kind,
+            profile: Profile::Release,
             driver,
             project,
             manifest,
@@ -96,6 +100,14 @@ impl<'a> Sources<'a> {
             renamed,
             own_digest,
         }
+    }
+
+    pub fn own_files(&self) -> OwnFiles {
+        let named = self
+            .origins
+            .iter()
+            .map(|origin| (self.settled(&self.name_for(Path::new(&origin.name))), origin.name.clone()));
+        OwnFiles(named.filter(|(name, _)| self.files.contains_key(name) && !self.teachers.contains(name)).collect())
     }
 
     pub(super) fn settled(&self, name: &Path) -> PathBuf {

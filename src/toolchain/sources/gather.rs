@@ -15,7 +15,7 @@ use crate::files::paths;
 use crate::model::{Assembly, Error, Include, IoContext, NamedFile, Neighbours, Program, ProgramKind};
 use crate::syntax::Definition;
 use crate::toolchain::family::Family;
-use crate::toolchain::{BuildError, Language, Languages, dialect, drivers, java};
+use crate::toolchain::{BuildError, Language, Languages, dialect, drivers, java, profile};
 
 const UNBUFFERED_C: &str =
     "#include <stdio.h>\n__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }\n";
@@ -48,6 +48,7 @@ impl<'a> Sources<'a> {
             defines: program.defines.clone(),
             unbuffered: program.unbuffered,
             kind: assembly.kind,
+            profile: assembly.profile,
             project: assembly.project_in_force().cloned(),
             working_files: assembly.provided.clone(),
             provided_hash: provided::hash_of([assembly]),
@@ -100,6 +101,7 @@ impl<'a> Sources<'a> {
         sources.complete();
         dialect::install(&mut sources);
         sources.driver = drivers::install(&mut sources, assembly)?;
+        profile::add_stand_ins(&mut sources);
         Ok(sources)
     }
 

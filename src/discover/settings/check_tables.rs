@@ -1,0 +1,60 @@
+//! `[[check]]`: the rubric.
+
+use serde::Deserialize;
+
+use super::values::{Amount, Arguments, Words};
+use crate::model::{Construct, Demand, Error, Points, Result, RubricCheck};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CheckTable {
+    pub name: String,
+    points: Option<Amount>,
+    #[serde(default)]
+    gate: bool,
+    forbid: Option<Words>,
+    require: Option<Words>,
+    #[serde(default)]
+    memory: bool,
+    warnings: Option<usize>,
+    command: Option<Arguments>,
+    #[serde(default)]
+    manual: bool,
+}
+
+impl CheckTable {
+    pub fn check(&self) -> Result<RubricCheck> {
+        let constructs = |words: &Option<Words>| {
+            let each = words.iter().flat_map(|words| &words.0).map(|word| word.parse::<Construct>());
+            each.collect::<Result<Vec<_>, _>>()
+                .map_err(|cause| Error::new(cause).fix("correct it in `forbid` or `require`"))
+        };
+        let (forbid, require) = (constructs(&self.forbid)?, constructs(&self.require)?);
+        if let Some(both) = forbid.iter().find(|construct| require.contains(construct)) {
+            return Err(Error::new(format!("it both forbids and requires {both}")).fix("remove one"));
+        }
+        let demands = [
+            (!forbid.is_empty() || !require.is_empty()).then_some(Demand::Source { forbid, require }),
+            self.memory.then_some(Demand::Memory),
+            self.warnings.map(Demand::Warnings),
+            self.command
+                .as_ref()
+                .filter(|command| !command.0.is_empty())
+                .map(|command| Demand::Command(command.0.clone())),
+            self.manual.then_some(Demand::Manual),
+        ];
+        let [demand]: [Demand; 1] = Vec::from_iter(demands.into_iter().flatten()).try_into().map_err(|_| {
+            Error::new("it needs exactly one of `forbid` and `require`, `memory`, `warnings`, `command` or `manual`")
+                .fix("give each its own [[check]]")
+        })?;
+        let points = Points(self.points.map_or(0.0, Amount::get));
+        if demand == Demand::Manual && (self.gate || points.0 == 0.0) {
+            return Err(Error::new("a `manual` check is a mark out of its `points`, and cannot be a `gate`")
+                .fix("give it `points`, and no `gate`"));
+        }
+        if self.name.trim().is_empty() {
+            return Err(Error::new("its `name` is empty").fix("name it as students should see it"));
+        }
+        Ok(RubricCheck { name: self.name.trim().to_owned(), points, gate: self.gate, demand })
+    }
+}

@@ -1,0 +1,69 @@
+//! What went wrong in a program, and where in its own source.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a run failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Diagnosis {
+    pub kind: FaultKind,
+    /// One of the student's own sources. Null, with `line`, if none of them can be named.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    /// It may quote the case's data.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum FaultKind {
+    OutOfBounds,
+    UseAfterFree,
+    NullPointer,
+    Overflow,
+    DivisionByZero,
+    StackOverflow,
+    Leak,
+    Undefined,
+}
+
+/// A compiler's warning about one of the student's own sources.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Warning {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+}
+
+impl Diagnosis {
+    /// Its kind and its place, which give nothing of a hidden case away.
+    pub fn without_values(&self) -> String {
+        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!(" at {file}:{line}"));
+        format!("{}{}", self.kind, place.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::OutOfBounds => "an access out of bounds",
+            Self::UseAfterFree => "a use of freed memory",
+            Self::NullPointer => "a null pointer",
+            Self::Overflow => "an integer overflow",
+            Self::DivisionByZero => "a division by zero",
+            Self::StackOverflow => "a stack overflow",
+            Self::Leak => "a memory leak",
+            Self::Undefined => "undefined behaviour",
+        })
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.text)
+    }
+}

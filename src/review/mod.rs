@@ -1,0 +1,8 @@
+//! A closer look at a program once its verdicts are in. Nothing here changes a verdict or a measured time.
+
+mod diagnose;
+mod rubric;
+mod subject;
+
+pub use rubric::make_checks;
+pub use subject::Subject;

@@ -1,0 +1,61 @@
+//! Has each program looked at more closely, once no run that is timed is left to disturb.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::plan::Plan;
+use super::submission::SubmissionState;
+use crate::judge::Worker;
+use crate::model::{Purpose, RubricCheck, Verdict, Work};
+use crate::review::{self, Subject};
+use crate::sandbox::interrupt;
+
+pub fn run(plan: &Plan<'_>, submissions: &mut [SubmissionState<'_>], pool: &rayon::ThreadPool) {
+    let due: Vec<_> = submissions.iter_mut().filter(|state| is_checked(plan, state)).collect();
+    if due.is_empty() {
+        return;
+    }
+    let due = Mutex::new(due.into_iter());
+    let next = || due.lock().unwrap_or_else(PoisonError::into_inner).next().filter(|_| !interrupt::requested());
+    pool.broadcast(|_| {
+        let mut worker = Worker::new(plan.sandbox);
+        while let Some(state) = next() {
+            check(plan, state, &mut worker);
+        }
+    });
+}
+
+/// Of a submission that is split, the shard with its first case makes the checks.
+fn is_checked(plan: &Plan<'_>, state: &SubmissionState<'_>) -> bool {
+    let reference = || state.problem_state.programs.get()?.reference.as_ref()?.as_ref().ok();
+    let is_held_to_them = match plan.purpose() {
+        Purpose::Run(_) => true,
+        Purpose::Grade => state.submission.author.is_some(),
+        Purpose::Verify(_) => reference().is_some_and(|reference| state.result.path.as_ref() == Some(&reference.name)),
+        Purpose::Answers | Purpose::Measure | Purpose::Stress => false,
+    };
+    let has_work = matches!(state.submission.work, Work::Program(_)) && state.result.verdict != Verdict::Je;
+    !state.problem_state.problem.rubric.is_empty()
+        && is_held_to_them
+        && has_work
+        && state.finished
+        && state.part.cases.start == 0
+        && !plan.is_filtered()
+}
+
+fn check(plan: &Plan<'_>, state: &mut SubmissionState<'_>, worker: &mut Worker) {
+    let (prepared, problem) = (state.problem_state, state.problem_state.problem);
+    let subject = || {
+        Some(Subject {
+            program: state.submission.work.program().filter(|_| !state.result.cases.is_empty())?,
+            problem,
+            judges: prepared.judges().ok()?,
+            cases: &prepared.prepared_cases,
+            time_limit: *prepared.time_limit.get()?.as_ref().ok()?,
+            preparation: plan.preparation,
+        })
+    };
+    let checks = review::make_checks(&problem.rubric, subject(), worker);
+    let result = &mut state.result;
+    (result.checks, result.cases_score, result.max_score) = (checks, result.score, problem.max_with_checks());
+    result.add_up_checks(&problem.rubric.iter().map(RubricCheck::facts).collect::<Vec<_>>(), plan.purpose().command());
+}
