@@ -35,6 +35,8 @@ pub fn grade(
     judging::judge(&session, class.submissions, baseline.as_ref(), |results| {
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
+        (results.assignment, results.late) = (workspace.config.class.name.clone(), workspace.config.late);
+        results.graded_on = Some(jiff::ZonedDateTime::now().date());
         if results.complete {
             results.insights = insights(results, &session)?;
         }

@@ -32,7 +32,7 @@ pub fn report(
         style::warning(format!("timed only once, so the slowdown may be noise: {doubtful}; judge with --repeat 5"));
     }
 
-    let standing = reports.write(&results, unpacker, gradebook.as_ref(), None);
+    let standing = reports.write(&mut results, unpacker, gradebook.as_ref(), None);
     if !results.complete {
         style::error(lacking.unwrap_or_else(|| {
             Error::at(&files[0], "holds incomplete results").fix("run its command again, to the end")

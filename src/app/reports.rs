@@ -22,7 +22,6 @@ pub struct ReportOptions {
     pub csv: Option<PathBuf>,
     pub html: Option<PathBuf>,
     pub gradescope: Option<PathBuf>,
-    /// For the spreadsheet and the gradebook.
     pub policy: Policy,
     pub detail: Detail,
 }
@@ -99,11 +98,16 @@ impl ReportOptions {
     /// Writes every report, even if one of them fails.
     pub fn write(
         &self,
-        results: &Results,
+        results: &mut Results,
         unpacker: &Unpacker,
         gradebook: Option<&(&Path, Gradebook<'_>)>,
         started: Option<Instant>,
     ) -> Standing {
+        // An autograder's result without a score would say that the autograder failed.
+        let is_autograder = self.gradescope.is_some() && results.authors.len() <= 1;
+        let policy = if is_autograder { Policy { missing: Missing::Zero } } else { self.policy };
+        grade::record(results, policy);
+        let (results, grades) = (&*results, grade::all(results, policy));
         let allowed = |target: &Path, needs| {
             let reason = pages::why_partial(results).filter(|_| needs == Needs::Everything);
             reason
@@ -114,20 +118,17 @@ impl ReportOptions {
             || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");
         let mut written: Vec<Result<()>> = Vec::new();
         for (target, format, _) in self.files().into_iter().filter(|(target, _, needs)| allowed(target, *needs)) {
-            let for_gradescope = self.gradescope.as_deref() == Some(target);
-            // An autograder's result without a score would say that the autograder failed.
-            let policy = if for_gradescope { Policy { missing: Missing::Zero } } else { self.policy };
-            written.push(if for_gradescope && results.authors.len() > 1 {
+            written.push(if self.gradescope.as_deref() == Some(target) && !is_autograder {
                 Err(several_students())
             } else {
-                report::save(target, |out| format(results, &grade::all(results, policy), out))
+                report::save(target, |out| format(results, &grades, out))
             });
         }
         if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Needs::Everything)) {
-            written.push(report::save(target, |out| gradebook.write(&grade::all(results, self.policy), out)));
+            written.push(report::save(target, |out| gradebook.write(&grades, out)));
         }
-        let shown = grade::all(results, Policy::default());
-        written.extend(self.html.as_deref().map(|folder| pages::write(results, &shown, unpacker, folder)));
+
+        written.extend(self.html.as_deref().map(|folder| pages::write(results, &grades, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
         let annotate =
@@ -135,7 +136,7 @@ impl ReportOptions {
         if !self.targets().chain(gradebook.map(|(target, _)| *target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
             written.push(report::print(|out| {
-                github::shielded(out, |out| terminal::write(results, &shown, self.detail, elapsed, out))?;
+                github::shielded(out, |out| terminal::write(results, &grades, self.detail, elapsed, out))?;
                 annotate(out)
             }));
         } else {

@@ -161,7 +161,7 @@ pub struct ReportFlags {
     /// Write the grades as a spreadsheet, one row for each student
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// What work that was not handed in gets in the spreadsheet and the gradebook
+    /// What work that was not handed in gets, in every report
     #[arg(long, value_enum, value_name = "CELL", default_value_t)]
     missing: Missing,
     /// Write index.html for the teacher, and students/ with a page for each student

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::late::LateTable;
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
-use crate::model::{LanguageId, LanguageTable, Result};
+use crate::model::{LanguageId, LanguageTable, LatePolicy, Result};
 use crate::toolchain::Languages;
 
 const NAME: &str = "ojgrade.toml";
@@ -18,6 +19,16 @@ struct File {
     defaults: Settings,
     language: BTreeMap<LanguageId, LanguageTable>,
     r#override: Vec<Override>,
+    class: ClassTable,
+    late: Option<LateTable>,
+}
+
+/// `[class]`.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct ClassTable {
+    /// What the pages call the assignment.
+    pub name: Option<String>,
 }
 
 /// Says which of a student's files is the solution.
@@ -34,6 +45,8 @@ pub struct Config {
     pub(super) defaults: Settings,
     pub languages: Languages,
     pub overrides: Vec<Override>,
+    pub class: ClassTable,
+    pub late: Option<LatePolicy>,
 }
 
 impl Config {
@@ -59,7 +72,14 @@ impl Config {
             let changed = defaults.file.resolve_flags(&mut row).and_then(|()| languages.change(&id, row));
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
-        Ok(Self { file: path, defaults, languages, overrides: file.r#override })
+        Ok(Self {
+            file: path,
+            defaults,
+            languages,
+            overrides: file.r#override,
+            class: file.class,
+            late: file.late.map(LatePolicy::from),
+        })
     }
 }
 

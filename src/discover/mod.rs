@@ -6,6 +6,7 @@ mod dmoj;
 mod folder;
 mod globs;
 mod kattis;
+mod late;
 mod layout;
 mod library_checker;
 mod matching;

@@ -1,7 +1,13 @@
 //! From results to grades.
 
+mod decision;
 mod policy;
+mod record;
+mod steps;
 mod student;
 
+pub use decision::{Decision, DecisionKind, decisions};
 pub use policy::{Missing, Policy};
+pub use record::record;
+pub use steps::Step;
 pub use student::{Grade, all};

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use super::policy::{Missing, Policy};
-use crate::model::{Author, Points, Results, SubmissionResult, Verdict};
+use crate::model::{
+    Adjustment, Author, CheckResult, Lateness, Moment, Points, Results, SubmissionResult, Verdict, rounded,
+};
 
 pub struct Grade<'a> {
     pub id: &'a str,
     pub submissions: &'a [SubmissionResult],
     author: Option<&'a Author>,
+    results: &'a Results,
     policy: Policy,
 }
 
@@ -18,7 +21,7 @@ pub fn all(results: &Results, policy: Policy) -> Vec<Grade<'_>> {
     let each = results.submissions.chunk_by(|a, b| a.author.is_some() && a.author == b.author);
     each.map(|submissions| {
         let id = submissions[0].author.as_ref().unwrap_or(&submissions[0].name).as_str();
-        Grade { id, submissions, author: authors.get(id).copied(), policy }
+        Grade { id, submissions, author: authors.get(id).copied(), results, policy }
     })
     .collect()
 }
@@ -28,8 +31,51 @@ impl<'a> Grade<'a> {
         self.author?.name.as_deref()
     }
 
+    /// By the policy where there is one, and else by the download's word.
     pub fn is_late(&self) -> bool {
-        self.author.is_some_and(|author| author.late == Some(true))
+        match self.lateness() {
+            Some(lateness) => matches!(lateness, Lateness::Late { .. } | Lateness::NeedsTime),
+            None => self.author.is_some_and(|author| author.late == Some(true)),
+        }
+    }
+
+    /// There is none without a policy for late work, or without work.
+    pub fn lateness(&self) -> Option<Lateness> {
+        let author = self.author.filter(|_| self.submissions.iter().any(|work| work.verdict != Verdict::Missing))?;
+        Some(self.results.late?.lateness(author.submitted, author.late, author.due))
+    }
+
+    pub fn submitted(&self) -> Option<Moment> {
+        self.author?.submitted
+    }
+
+    /// Their own deadline, if they were given one.
+    pub fn extension(&self) -> Option<Moment> {
+        self.author?.due
+    }
+
+    pub fn adjustments(&self) -> &'a [Adjustment] {
+        self.author.map_or(&[], |author| &author.adjustments)
+    }
+
+    /// The teacher's words to the student. Those on a mark are its check's message, and an adjustment has its own.
+    pub fn comments(&self) -> &'a [String] {
+        self.author.map_or(&[], |author| &author.comments)
+    }
+
+    /// The checks of `work` that the teacher marks by hand.
+    pub fn manual_checks(&self, work: &'a SubmissionResult) -> impl Iterator<Item = &'a CheckResult> + use<'a> {
+        let facts = self.results.problem(&work.problem).map_or(&[][..], |problem| &problem.checks);
+        work.checks.iter().zip(facts).filter(|(_, facts)| facts.manual).map(|(check, _)| check)
+    }
+
+    /// The marks that the teacher has yet to give.
+    pub fn awaited_marks(&self) -> impl Iterator<Item = (&'a SubmissionResult, &'a CheckResult)> {
+        let handed_in =
+            self.submissions.iter().filter(|work| work.author.is_some() && work.verdict != Verdict::Missing);
+        handed_in.flat_map(|work| {
+            self.manual_checks(work).filter(|check| check.score.is_none()).map(move |check| (work, check))
+        })
     }
 
     /// For the teacher's eyes.
@@ -46,13 +92,32 @@ impl<'a> Grade<'a> {
         work.score.or((work.verdict == Verdict::Missing && self.policy.missing == Missing::Zero).then_some(Points(0.0)))
     }
 
-    /// There is none while any work that counts has no score, or if none counts.
-    pub fn total(&self) -> Option<Points> {
+    /// The sum of the scores. There is none while any work that counts has no score, or if none counts.
+    pub fn subtotal(&self) -> Option<Points> {
         let counts =
             |work: &&SubmissionResult| work.verdict != Verdict::Missing || self.policy.missing == Missing::Zero;
         let mut counted = self.submissions.iter().filter(counts).peekable();
         counted.peek()?;
         counted.map(|work| self.score(work)).sum()
+    }
+
+    /// The points that lateness takes, if that is known.
+    pub fn penalty(&self) -> Option<Points> {
+        match self.lateness().filter(|_| self.is_late()) {
+            Some(lateness) => lateness.penalty(self.subtotal()?),
+            None => Some(Points(0.0)),
+        }
+    }
+
+    /// The total before it is rounded, and before it is raised to 0.
+    pub(super) fn balance(&self) -> Option<f64> {
+        let adjusted: Points = self.adjustments().iter().map(|adjustment| adjustment.points).sum();
+        Some(self.subtotal()?.0 - self.penalty()?.0 + adjusted.0)
+    }
+
+    /// The grade, in hundredths so that it is the same number in every report. Blank while a part is unknown.
+    pub fn total(&self) -> Option<Points> {
+        rounded(self.balance()?.max(0.0)).parse().ok().map(Points)
     }
 
     pub fn max_total(&self) -> Points {
@@ -62,7 +127,7 @@ impl<'a> Grade<'a> {
     /// The total as a part of the most that it could be.
     pub fn share(&self) -> Option<f64> {
         let most = self.max_total().0;
-        self.total().filter(|_| most > 0.0).map(|total| total.0 / most)
+        self.balance().filter(|_| most > 0.0).map(|total| total.max(0.0) / most)
     }
 
     /// Work whose score has no maximum, so that the total cannot be scaled.

@@ -158,7 +158,7 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
 }
 
 fn nothing_from(student: &Enrolled) -> Upload {
-    let author = Author { id: student.id.clone(), name: student.name.clone(), late: student.late, notes: Vec::new() };
+    let author = Author { id: student.id.clone(), name: student.name.clone(), late: student.late, ..Author::default() };
     Upload { author, other_ids: student.ids.clone(), ..Upload::default() }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Digest, counted, listed};
+use super::{CaseName, Digest, Moment, Points, counted, listed};
 
 /// A student, as the roster and the download tell of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,37 @@ pub struct Author {
     pub late: Option<bool>,
     /// For the teacher: which of several attempts counted, that they are not on the roster, and the like.
     pub notes: Vec<String>,
+    /// When the work that counts was handed in, by the marks or else by the download or the roster.
+    pub submitted: Option<Moment>,
+    /// Only where the marks give `submitted`: what it was without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_marks: Option<WithoutMarks>,
+    /// An extension: their own deadline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<Moment>,
+    /// The grade: the scores, less the penalty, plus the adjustments, and at least 0. Null while a part is unknown.
+    pub total: Option<Points>,
+    /// The points that lateness takes. Null while that is unknown.
+    pub penalty: Option<Points>,
+    pub adjustments: Vec<Adjustment>,
+    /// The teacher's words to the student that come with no points.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct WithoutMarks {
+    pub submitted: Option<Moment>,
+}
+
+/// Points that the teacher adds to a total, or takes from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Adjustment {
+    pub points: Points,
+    pub problem: Option<String>,
+    pub comment: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
     Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, Group, Insight,
-    LanguageId, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
+    LanguageId, LatePolicy, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -29,6 +29,15 @@ pub struct Results {
     /// The flags that a command needs to find the same problems under the same limits.
     #[serde(default)]
     pub rerun_flags: Vec<String>,
+    /// The assignment's name, from `[class]` in ojgrade.toml.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<String>,
+    /// Under `grade`, the day on which the class was judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub graded_on: Option<jiff::civil::Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late: Option<LatePolicy>,
     pub problems: Vec<ProblemResult>,
     pub submissions: Vec<SubmissionResult>,
     /// Under `grade`, the students in the order of their submissions.

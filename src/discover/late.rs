@@ -1,0 +1,48 @@
+//! `[late]` in ojgrade.toml.
+
+use jiff::{Span, SpanRelativeTo};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::model::{LatePolicy, Moment, Period};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LateTable {
+    #[serde(deserialize_with = "deadline")]
+    due: Moment,
+    #[serde(default, deserialize_with = "seconds")]
+    grace: u32,
+    #[serde(deserialize_with = "percent")]
+    penalty: f64,
+    per: Option<Period>,
+}
+
+impl From<LateTable> for LatePolicy {
+    fn from(LateTable { due, grace, penalty, per }: LateTable) -> Self {
+        Self { due, grace_seconds: grace, penalty, per }
+    }
+}
+
+/// TOML has dates of its own, so the quotes are optional.
+fn deadline<'de, D: Deserializer<'de>>(from: D) -> Result<Moment, D::Error> {
+    let text = match toml::Value::deserialize(from)? {
+        toml::Value::String(text) => text,
+        toml::Value::Datetime(written) => written.to_string(),
+        other => other.to_string(),
+    };
+    Moment::deadline(&text).map_err(D::Error::custom)
+}
+
+fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let text = String::deserialize(from)?;
+    let length = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let seconds = length.ok().and_then(|length| u32::try_from(length.as_secs()).ok());
+    seconds
+        .ok_or_else(|| D::Error::custom(format!("`{text}` is not a length of time, such as \"15m\", \"2h\" or \"1d\"")))
+}
+
+fn percent<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    let percent = f64::deserialize(from).ok().filter(|percent| (0.0..=100.0).contains(percent));
+    percent.ok_or_else(|| D::Error::custom("the penalty is a percentage: a number from 0 to 100, without quotes"))
+}
