@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::analyse::Standing;
-use crate::discover::{self, Beside, Config, Discovery, Overrides, Search};
+use crate::discover::{self, Beside, Config, Discovery, Exclusions, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::{paths, temporary};
 use crate::model::{Error, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
@@ -107,9 +107,14 @@ impl ProblemOptions {
             return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
         }
 
-        let (folder, contents) = discover::open(&root, class, unpacker)?;
-        let packed = || (folder != root).then(|| Config::packed_in(&folder)).flatten();
-        let config = Config::load(self.config.clone().or_else(packed).as_deref(), &root)?;
+        let (near, nothing) = (Config::load(self.config.as_deref(), &root), Exclusions::default());
+        let exclude = near.as_ref().map_or(&nothing, |config| &config.exclude);
+        let (folder, mut contents) = discover::open(&root, class, exclude, unpacker)?;
+        let packed = (self.config.is_none() && folder != root).then(|| Config::packed_in(&folder)).flatten();
+        let config = packed.as_deref().map_or(near, |packed| Config::load(Some(packed), &root))?;
+        if packed.is_some() && !config.exclude.is_empty() {
+            (_, contents) = discover::open(&folder, class, &config.exclude, unpacker)?;
+        }
 
         let search = Search {
             unpacker,

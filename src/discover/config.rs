@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::exclude::Exclusions;
 use super::late::LateTable;
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
@@ -16,6 +17,7 @@ const NAME: &str = "ojgrade.toml";
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct File {
+    exclude: Vec<String>,
     defaults: Settings,
     language: BTreeMap<LanguageId, LanguageTable>,
     r#override: Vec<Override>,
@@ -47,6 +49,7 @@ pub struct Config {
     pub overrides: Vec<Override>,
     pub class: ClassTable,
     pub late: Option<LatePolicy>,
+    pub exclude: Exclusions,
 }
 
 impl Config {
@@ -73,6 +76,7 @@ impl Config {
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
         Ok(Self {
+            exclude: Exclusions::new(&file.exclude, defaults.file.path())?,
             file: path,
             defaults,
             languages,

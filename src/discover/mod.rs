@@ -3,6 +3,7 @@
 mod cms;
 mod config;
 mod dmoj;
+mod exclude;
 mod folder;
 mod globs;
 mod kattis;
@@ -28,6 +29,7 @@ mod tree;
 use std::path::{Path, PathBuf};
 
 pub use config::{Config, Override};
+pub use exclude::Exclusions;
 pub use globs::globs;
 pub use matching::{Match, Matcher};
 pub use naming::answer_places;
@@ -103,11 +105,12 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     if let Some(reference) = search.reference {
         solvers::assign(reference, &mut problems, &matcher, search)?;
     }
-    let strays = if search.beside == Beside::Solvers && search.selected.is_empty() {
+    let mut strays = if search.beside == Beside::Solvers && search.selected.is_empty() {
         strays(root, leftovers, &problems, languages)
     } else {
         Vec::new()
     };
+    strays.retain(|file| !search.config.exclude.cover(file, search.unpacker));
     Ok(Discovery { problems, refused, matcher, strays, warnings })
 }
 
@@ -136,6 +139,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         unpacker: search.unpacker,
     };
     (found.layout.load)(&mut source, &mut problem)?;
+    problem.solvers.retain(|solver| !config.exclude.cover(&solver.program.path, search.unpacker));
     own.apply(&mut problem, &config.languages)?;
     search.overrides.apply(&mut problem);
     layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::exclude::Exclusions;
 use super::tree::{self, Found};
 use crate::files::archive::{self, Allowance, Unpacker};
 use crate::files::{paths, walk};
@@ -18,7 +19,12 @@ pub struct Contents {
 
 /// Opens `root`, a folder or an archive. Returns the folder that stands for it too. `class` is students' work, which
 /// is never read as a problem.
-pub fn open(root: &Path, class: Option<&Path>, unpacker: &Unpacker) -> Result<(PathBuf, Contents)> {
+pub fn open(
+    root: &Path,
+    class: Option<&Path>,
+    exclude: &Exclusions,
+    unpacker: &Unpacker,
+) -> Result<(PathBuf, Contents)> {
     let excluded = class.and_then(|class| {
         paths::absolute(class).strip_prefix(paths::absolute(root)).ok().map(|inner| root.join(inner))
     });
@@ -31,18 +37,21 @@ pub fn open(root: &Path, class: Option<&Path>, unpacker: &Unpacker) -> Result<(P
                 .fix("give --cases the folder that holds it"));
         }
     };
-    let contents = search(&folder, excluded.as_deref(), unpacker, &allowance, usize::from(root.is_file()))?;
+    let contents = search(&folder, excluded.as_deref(), exclude, unpacker, &allowance, usize::from(root.is_file()))?;
     Ok((folder, contents))
 }
 
 fn search(
     folder: &Path,
     excluded: Option<&Path>,
+    exclude: &Exclusions,
     unpacker: &Unpacker,
     allowance: &Allowance,
     nesting: usize,
 ) -> Result<Contents> {
-    let (found, leftovers) = tree::find(folder, walk::files(folder, excluded)?);
+    let mut files = walk::files(folder, excluded)?;
+    files.retain(|file| !exclude.cover(file, unpacker));
+    let (found, leftovers) = tree::find(folder, files);
     let mut contents = Contents { found, leftovers };
     if !contents.found.is_empty() {
         return Ok(contents);
@@ -53,7 +62,7 @@ fn search(
             return Err(Error::at(&archive, format!("is nested deeper than the limit of {MOST_NESTING} archives"))
                 .fix("unpack it by hand if you trust it, and give the folder instead"));
         }
-        let inner = search(&unpacker.unpack(&archive, allowance)?, None, unpacker, allowance, nesting + 1)?;
+        let inner = search(&unpacker.unpack(&archive, allowance)?, None, exclude, unpacker, allowance, nesting + 1)?;
         contents.found.extend(inner.found);
         contents.leftovers.extend(inner.leftovers);
     }

@@ -27,7 +27,7 @@ const TOOL_NAMES: [&str; 9] =
 pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Result<()> {
     let (languages, named) = (&*search.config.languages.of_problem(&problem.assembly)?, &problem.origin.named);
     if let Some(folder) = reference_folder(problem, search) {
-        let found = in_folder(&folder, named, Some(problem), languages)?;
+        let found = in_folder(&folder, named, search, Some(problem), languages)?;
         problem.solvers.extend(found);
     }
     if problem.solvers.is_empty() && beside == Beside::Solvers {
@@ -39,9 +39,9 @@ pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Resul
                 && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
         };
         let home = tree::home(&problem.origin.folder, search.unpacker);
-        problem.solvers = in_folder(&problem.origin.folder, named, Some(problem), languages)?;
+        problem.solvers = in_folder(&problem.origin.folder, named, search, Some(problem), languages)?;
         if problem.solvers.is_empty() && home != paths::tidy(&problem.origin.folder) {
-            problem.solvers = in_folder(&home, named, Some(problem), languages)?
+            problem.solvers = in_folder(&home, named, search, Some(problem), languages)?
                 .into_iter()
                 .filter(|solver| solver.program.path.is_file())
                 .collect();
@@ -75,12 +75,13 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, sea
     let is_folder = reference.metadata().cannot("read it", reference)?.is_dir();
     let mut given: Vec<Vec<Solver>> = vec![Vec::new(); problems.len()];
     let only = problems.first().filter(|_| problems.len() == 1);
-    let mut loose = if is_folder { in_folder(reference, named, only, languages)? } else { vec![correct(reference)] };
+    let mut loose =
+        if is_folder { in_folder(reference, named, search, only, languages)? } else { vec![correct(reference)] };
     for folder in if is_folder { walk::children(reference)? } else { Vec::new() } {
         if let (true, Ok(problem)) = (folder.is_dir(), matcher.named(&paths::file_name(&folder))) {
             loose.retain(|solver| solver.program.path != folder);
             if let Some(problem) = problem {
-                given[problem].extend(in_folder(&folder, named, Some(&problems[problem]), languages)?);
+                given[problem].extend(in_folder(&folder, named, search, Some(&problems[problem]), languages)?);
             }
         }
     }
@@ -115,13 +116,15 @@ fn correct(path: &Path) -> Solver {
     Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: false }
 }
 
-/// The correct solvers first, by name. What a setting has `named` is none.
+/// The correct solvers first, by name. What a setting has `named` or excluded is none.
 fn in_folder(
     folder: &Path,
     named: &[PathBuf],
+    search: &Search<'_>,
     problem: Option<&Problem>,
     languages: &Languages,
 ) -> Result<Vec<Solver>> {
+    let named = &[named, &search.config.exclude.within(folder, search.unpacker)].concat();
     let (mut good, mut bad) = (Vec::new(), Vec::new());
     // A folder that is one project may also hold other solvers, or the cases.
     let solver = |path: &Path| {

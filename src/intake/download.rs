@@ -35,6 +35,7 @@ pub fn open(request: &Request) -> Result<Download> {
         let mut entries = walk::handed_in(&top)?;
         entries
             .retain(|entry| !own.iter().any(|own| own.starts_with(real.join(entry.file_name().unwrap_or_default()))));
+        entries.retain(|entry| !request.config.exclude.cover(entry, request.unpacker));
         if let Some((items, strays)) = lms::read(&entries)? {
             return Ok(Download { top, items, strays });
         }

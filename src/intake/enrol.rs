@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::groups::{self, Groups};
 use super::roster::{Enrolled, Roster, RosterKind};
 use super::upload::{IdKind, Upload};
 use crate::model::{Author, listed};
@@ -117,29 +118,50 @@ impl Index {
 /// One upload for each student on the roster, in its order, then those from nobody on it.
 pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) -> Vec<Upload> {
     let index = Index::new(roster);
+    let groups = Groups::of(roster, &uploads);
+    let mut enrolled: Vec<Upload> = roster.students.iter().map(nothing_from).collect();
+    // Moodle's number for a group says nothing of a student, whereas Canvas's is one member's.
+    let is_a_groups = |upload: &Upload| {
+        let is_own = || upload.id_kind != IdKind::Moodle && !index.candidates(upload, roster).0.is_empty();
+        !groups.named_by(upload).is_empty() && (upload.id_kind == IdKind::Canvas || !is_own())
+    };
+    let (of_groups, uploads): (Vec<Upload>, Vec<Upload>) = uploads.into_iter().partition(is_a_groups);
+    let mut strangers = Vec::new();
+    for upload in &of_groups {
+        match groups.named_by(upload)[..] {
+            [members] if of_groups.iter().filter(|other| groups.named_by(other) == [members]).count() == 1 => {
+                members.iter().for_each(|&place| enrolled[place].take_over_shared(upload.clone()));
+                groups::note_members(&mut enrolled, members);
+            }
+            ref namesakes => strangers.push(estranged(upload.clone(), &namesakes.concat(), &mut enrolled, &index)),
+        }
+    }
     let found: Vec<(Vec<usize>, bool)> = uploads.iter().map(|upload| index.candidates(upload, roster)).collect();
     let mut claims = vec![0; roster.students.len()];
     found.iter().filter(|(places, _)| places.len() == 1).for_each(|(places, _)| claims[places[0]] += 1);
-
-    let mut enrolled: Vec<Upload> = roster.students.iter().map(nothing_from).collect();
-    let mut strangers = Vec::new();
-    for (mut upload, (places, by_name)) in uploads.into_iter().zip(found) {
+    let nobody_is_known = found.iter().all(|(places, _)| places.is_empty());
+    let mut likely_groups = Vec::new();
+    for (upload, (places, by_name)) in uploads.into_iter().zip(found) {
+        let listed_as = places.first().and_then(|&place| roster.students[place].name.as_deref());
+        let is_known = upload.id_kind == IdKind::Moodle && !places.is_empty();
+        if !is_known
+            && (groups::seems_a_groups(&upload, listed_as) || (nobody_is_known && upload.id_kind == IdKind::Moodle))
+        {
+            likely_groups.extend(upload.author.name.clone());
+        }
         match places.as_slice() {
             &[place] if !by_name || claims[place] == 1 => enrolled[place].take_over(upload),
-            doubtful => {
-                // These students must not pass for having handed in nothing.
-                let doubt =
-                    format!("may be this student's work: the roster does not tell whose {} is", upload.author.id);
-                doubtful
-                    .iter()
-                    .for_each(|&place| enrolled[place].broken.push((PathBuf::from(&upload.author.id), doubt.clone())));
-                upload.author.notes.push("not on the roster".to_owned());
-                if index.by_lms_id.contains_key(&upload.author.id) {
-                    upload.author.id += " (not on the roster)";
-                }
-                strangers.push(upload);
-            }
+            doubtful => strangers.push(estranged(upload, doubtful, &mut enrolled, &index)),
         }
+    }
+    groups.without(&of_groups).share(&mut enrolled, warnings);
+    if of_groups.is_empty() && roster.group_column.is_none() {
+        groups::doubt_absences(&mut enrolled, &likely_groups, warnings);
+    }
+    for (upload, _) in
+        enrolled.iter_mut().zip(&roster.students).filter(|(upload, student)| student.is_draft && !upload.is_empty())
+    {
+        upload.author.notes.push("only a draft, which was never submitted".to_owned());
     }
     if !strangers.is_empty() {
         let named = |upload: &Upload| {
@@ -157,32 +179,18 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
     enrolled.into_iter().chain(strangers).collect()
 }
 
+/// Work that is nobody's for sure. The `doubtful` students must not pass for having handed in nothing.
+fn estranged(mut upload: Upload, doubtful: &[usize], enrolled: &mut [Upload], index: &Index) -> Upload {
+    let doubt = format!("may be this student's work: the roster does not tell whose {} is", upload.author.id);
+    doubtful.iter().for_each(|&place| enrolled[place].broken.push((PathBuf::from(&upload.author.id), doubt.clone())));
+    upload.author.notes.push("not on the roster".to_owned());
+    if index.by_lms_id.contains_key(&upload.author.id) {
+        upload.author.id += " (not on the roster)";
+    }
+    upload
+}
+
 fn nothing_from(student: &Enrolled) -> Upload {
     let author = Author { id: student.id.clone(), name: student.name.clone(), late: student.late, ..Author::default() };
     Upload { author, other_ids: student.ids.clone(), ..Upload::default() }
-}
-
-impl Upload {
-    /// Makes `work` this student's. Two uploads of one student are kept apart by their folders.
-    fn take_over(&mut self, mut work: Upload) {
-        let (mine, theirs) = (&mut self.author, std::mem::take(&mut work.author));
-        (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
-        mine.notes.extend(theirs.notes);
-        work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
-        if !self.files.is_empty() || !self.broken.is_empty() {
-            for upload in [&mut *self, &mut work] {
-                let base = std::mem::take(&mut upload.base);
-                let names = upload
-                    .files
-                    .iter_mut()
-                    .map(|file| &mut file.name)
-                    .chain(upload.broken.iter_mut().map(|(name, _)| name));
-                names.for_each(|name| *name = base.join(&name));
-            }
-            work.files.append(&mut self.files);
-            work.broken.append(&mut self.broken);
-            work.left_out = work.left_out.or(self.left_out.take());
-        }
-        *self = Upload { author: std::mem::take(&mut self.author), ..work };
-    }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::download::Download;
 use super::file_kind;
@@ -21,36 +21,26 @@ const MOST_ENTRIES: usize = 20_000;
 const MOST_NESTING: usize = 3;
 const FOREIGN_ARCHIVES: [&str; 7] = ["rar", "7z", "egg", "alz", "xz", "bz2", "zst"];
 
-/// How students' files came to be, by their paths.
-#[derive(Default)]
-pub struct History {
-    /// The name of the later file that took its place.
-    pub superseded: HashMap<PathBuf, PathBuf>,
-    /// When it was handed in, where the download tells.
-    pub attempts: HashMap<PathBuf, String>,
-}
-
 pub fn is_archive(name: &Path) -> bool {
     archive::stem(name).is_some() || FOREIGN_ARCHIVES.contains(&paths::extension(name).as_str())
 }
 
-pub fn uploads(download: Download, request: &Request) -> Result<(Vec<Upload>, History)> {
+pub fn uploads(download: Download, request: &Request) -> Result<Vec<Upload>> {
     let top = download.top.canonicalize().unwrap_or_default();
     let mut students: BTreeMap<String, Vec<Item>> = BTreeMap::new();
     for item in download.items {
         students.entry(item.author.id.clone()).or_default().push(item);
     }
-    let (mut uploads, mut history) = (Vec::new(), History::default());
+    let mut uploads = Vec::new();
     for mut items in students.into_values() {
         items.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
         let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
-        let mut gatherer =
-            Gatherer { request, history: &mut history, allowance, upload: Upload::of(&items), top: &top };
+        let mut gatherer = Gatherer { request, allowance, upload: Upload::of(&items), top: &top };
         gatherer.add_all(&items)?;
         uploads.push(gatherer.upload);
     }
     uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
-    Ok((uploads, history))
+    Ok(uploads)
 }
 
 impl Upload {
@@ -82,7 +72,7 @@ impl Upload {
 
 struct Gatherer<'a> {
     request: &'a Request<'a>,
-    history: &'a mut History,
+
     allowance: Allowance,
     upload: Upload,
     top: &'a Path,
@@ -120,7 +110,7 @@ impl Gatherer<'_> {
                     continue;
                 }
                 let name = if item.path.is_dir() { entry.join(&file.name) } else { entry.clone() };
-                if (&later.attempt, later.serial) == (&item.attempt, item.serial) {
+                if (&later.attempt, later.serial) == (&item.attempt, item.serial) || later.question != item.question {
                     // Neither is the later one, so both stand.
                     self.add(NamedFile { name, path: file.path }, item, 0)?;
                     continue;
@@ -132,7 +122,7 @@ impl Gatherer<'_> {
                         name.display()
                     ));
                 }
-                self.history.superseded.insert(file.path.clone(), file.name);
+                self.upload.history.superseded.insert(file.path.clone(), file.name);
                 self.upload.files.push(NamedFile { name, path: file.path });
             }
         }
@@ -180,7 +170,7 @@ impl Gatherer<'_> {
     /// An archive stands for a folder of its own name.
     fn add(&mut self, file: NamedFile, item: &Item, nesting: usize) -> Result<()> {
         if !is_archive(&file.name) {
-            self.history.attempts.extend(item.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
+            self.upload.history.attempts.extend(item.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
             self.upload.files.push(file);
             return Ok(());
         }
@@ -204,7 +194,10 @@ impl Gatherer<'_> {
         let real = folder.canonicalize().unwrap_or_default();
         let named = |path: &Path| prefix.join(paths::readable(paths::below(path, folder)));
         let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-        let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || !walk::is_never_work(entry.file_name()));
+        let Request { config, unpacker, .. } = self.request;
+        let is_work =
+            |entry: &DirEntry| !walk::is_never_work(entry.file_name()) && !config.exclude.cover(entry.path(), unpacker);
+        let mut walk = walk.filter_entry(|entry| entry.depth() == 0 || is_work(entry));
         let mut files = Vec::new();
         while let Some(entry) = walk.next() {
             match entry {

@@ -18,6 +18,8 @@ pub struct Item {
     pub attempt: Option<String>,
     /// Orders the files of one attempt.
     pub serial: u64,
+    /// In a quiz, whose questions' files never replace each other.
+    pub question: Option<String>,
 }
 
 pub enum Content {
@@ -42,7 +44,17 @@ impl Content {
 impl Item {
     pub fn new(path: &Path, id: String, id_kind: IdKind, content: Content) -> Self {
         let (path, author) = (path.to_owned(), Author { id, ..Author::default() });
-        Self { path, author, id_kind, other_ids: Vec::new(), content, probable_name: None, attempt: None, serial: 0 }
+        Self {
+            path,
+            author,
+            id_kind,
+            other_ids: Vec::new(),
+            content,
+            probable_name: None,
+            attempt: None,
+            serial: 0,
+            question: None,
+        }
     }
 }
 

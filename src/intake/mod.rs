@@ -6,6 +6,8 @@ mod enrol;
 mod file_kind;
 mod folder;
 mod gather;
+mod groups;
+mod headings;
 mod item;
 mod lms;
 mod request;
@@ -13,6 +15,7 @@ mod roster;
 mod select;
 mod sheet;
 mod upload;
+mod worksheet;
 
 pub use request::{Class, Request};
 pub use roster::{Roster, RosterKind};
@@ -33,7 +36,7 @@ pub fn take_in(request: &Request) -> Result<Class> {
     }
     let reason = "the download does not tell whose it is";
     taken.unmatched.extend(strays.into_iter().map(|file| Unmatched { author: None, file, reason: reason.to_owned() }));
-    let (mut uploads, history) = gather::uploads(download, request)?;
+    let mut uploads = gather::uploads(download, request)?;
     if uploads.is_empty() {
         return Err(Error::at(class, "holds no students' work")
             .fix("give a folder with one subfolder, or one file, for each student"));
@@ -50,7 +53,7 @@ pub fn take_in(request: &Request) -> Result<Class> {
         }
     }
     for upload in &uploads {
-        select::Selection::new(upload, request, &history).add_to(&mut taken);
+        select::Selection::new(upload, request).add_to(&mut taken);
     }
     Ok(taken)
 }

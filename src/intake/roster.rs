@@ -3,33 +3,20 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::headings::{self, columns};
 use super::sheet::{self, Row};
+use super::worksheet::Worksheet;
 use crate::model::{Error, Result};
-
-/// Headings in lower case and without punctuation, the best of each kind first.
-#[rustfmt::skip]
-const ID_HEADINGS: [&str; 25] = [
-    "studentid", "studentnumber", "studentno", "학번", "学号", "学籍番号", "matrikelnummer", "id", "sid", "idnumber", "sisuserid",
-    "orgdefinedid", "username", "userid", "login", "sisloginid", "netid", "아이디", "identifier", "githubusername", "github",
-    "email", "emailaddress", "이메일", "mail",
-];
-const NAME_HEADINGS: [&str; 9] =
-    ["name", "fullname", "studentname", "이름", "성명", "姓名", "氏名", "vollständigername", "nomcomplet"];
-const FIRST_NAME_HEADINGS: [&str; 5] = ["firstname", "givenname", "vorname", "prénom", "nombre"];
-const LAST_NAME_HEADINGS: [&str; 6] = ["lastname", "surname", "familyname", "nachname", "nom", "apellidos"];
-/// It holds ids where nothing else does, and names otherwise.
-const STUDENT_HEADING: &str = "student";
-/// Moodle translates its worksheet.
-const MOODLE_MAXIMUM_HEADINGS: [&str; 6] =
-    ["maximumgrade", "bestwertung", "notemaximale", "calificaciónmáxima", "최고성적", "최대성적"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RosterKind {
     Plain,
     Canvas,
-    /// With the column of each row's maximum grade.
+    /// With the columns that a gradebook reads and fills in.
     Moodle {
+        grade: usize,
         maximum: usize,
+        feedback: Option<usize>,
     },
 }
 
@@ -39,6 +26,8 @@ pub struct Roster {
     /// Every cell as it was, from the header on.
     pub rows: Vec<Row>,
     pub name_columns: Vec<usize>,
+    pub(super) group_column: Option<usize>,
+    worksheet: Option<Worksheet>,
     pub students: Vec<Enrolled>,
 }
 
@@ -50,20 +39,20 @@ pub struct Enrolled {
     /// All that identifies them, the id included unless it is Moodle's.
     pub ids: Vec<String>,
     pub late: Option<bool>,
+    /// Moodle holds their work, but they never submitted it.
+    pub is_draft: bool,
 }
 
-fn heading(cell: &str) -> String {
-    sheet::content(cell).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn columns(header: &Row, headings: &[&str]) -> Vec<usize> {
-    headings.iter().filter_map(|wanted| header.iter().position(|cell| heading(cell) == *wanted)).collect()
-}
-
-fn is_header(row: &Row) -> bool {
-    let known = [&ID_HEADINGS[..], &NAME_HEADINGS, &LAST_NAME_HEADINGS, &MOODLE_MAXIMUM_HEADINGS, &[STUDENT_HEADING]];
-    // A title block may hold a label such as "Name:" too.
-    !row.first().is_some_and(|cell| cell.trim_end().ends_with(':')) && !columns(row, &known.concat()).is_empty()
+/// The place of `ID` in Canvas's export, which has the name in one column or in two.
+fn canvas_id(header: &Row) -> Option<usize> {
+    let starts = |names: &[&str]| columns(header, names).into_iter().eq(0..names.len()).then_some(names.len() - 1);
+    let id = starts(&[headings::STUDENT, "id"])
+        .filter(|_| !columns(header, &["section", "sisloginid", "sisuserid"]).is_empty());
+    // A teacher's own list may well start with two names, an id and a section.
+    id.or(starts(&["lastname", "firstname", "id"]).filter(|_| {
+        !columns(header, &["sisloginid", "sisuserid"]).is_empty()
+            || (sheet::content(&header[0]) == "LastName" && !columns(header, &["section"]).is_empty())
+    }))
 }
 
 impl Roster {
@@ -72,32 +61,47 @@ impl Roster {
             Error::at(path, "has no header row that names the students")
                 .fix("head the column of ids `id`, and that of names `name`")
         };
-        let rows = sheet::read(path, is_header)?.ok_or_else(headless)?;
-        let header = &rows[0];
-        let kind = match columns(header, &MOODLE_MAXIMUM_HEADINGS).first() {
-            Some(&maximum) => RosterKind::Moodle { maximum },
-            None if columns(header, &[STUDENT_HEADING, "id"]) == [0, 1]
-                && !columns(header, &["section", "sisloginid", "sisuserid"]).is_empty() =>
-            {
-                RosterKind::Canvas
-            }
-            None => RosterKind::Plain,
+        let rows = match sheet::read(path, |row| row.len() > 5)?.filter(|rows| Worksheet::of(rows).is_some()) {
+            Some(rows) => rows,
+            None => sheet::read(path, headings::is_header)?.ok_or_else(headless)?,
         };
-        let (mut ids, mut names) = (columns(header, &ID_HEADINGS), columns(header, &NAME_HEADINGS));
-        let parts = [columns(header, &FIRST_NAME_HEADINGS), columns(header, &LAST_NAME_HEADINGS)].concat();
+        let (header, worksheet) = (&rows[0], Worksheet::of(&rows));
+        let canvas_id = canvas_id(header);
+        let kind = match (worksheet, canvas_id) {
+            (Some(Worksheet { grade, maximum, feedback, .. }), _) => RosterKind::Moodle { grade, maximum, feedback },
+            (None, Some(_)) => RosterKind::Canvas,
+            (None, None) => RosterKind::Plain,
+        };
+        let (mut ids, mut names) = (columns(header, &headings::ID), columns(header, &headings::NAME));
+        let parts = [columns(header, &headings::FIRST_NAME), columns(header, &headings::LAST_NAME)].concat();
         names.truncate(1);
         // Beside a first name, "Name" is the rest of it.
         names = if names.is_empty() || parts.len() == 1 { [parts, names].concat() } else { names };
-        let only_email = ids.iter().all(|&column| heading(&header[column]).contains("mail"));
-        match (columns(header, &[STUDENT_HEADING]).first(), kind) {
-            (_, RosterKind::Canvas) => (ids, names) = ([vec![1], ids].concat(), vec![0]),
-            (_, RosterKind::Moodle { .. }) => ids.retain(|&column| column != 0),
-            (Some(&column), _) if only_email || !names.is_empty() => ids.insert(0, column),
-            (Some(&column), _) => names.push(column),
-            (None, _) => {}
+        let only_email = ids.iter().all(|&column| headings::plain(&header[column]).contains("mail"));
+        match (columns(header, &[headings::STUDENT]).first(), worksheet, canvas_id) {
+            (_, Some(worksheet), _) => {
+                ids.retain(|&column| column != 0);
+                ids.extend(worksheet.ids(&rows));
+                if names.is_empty() {
+                    names.extend(worksheet.names(&rows));
+                }
+            }
+            (_, _, Some(id)) => (ids, names) = ([vec![id], ids].concat(), (0..id).rev().collect()),
+            (Some(&column), ..) if only_email || !names.is_empty() => ids.insert(0, column),
+            (Some(&column), ..) => names.push(column),
+            (None, ..) => {}
         }
+        let group_column = columns(header, &headings::GROUP).first().copied();
 
-        let mut roster = Self { path: path.to_owned(), kind, students: Vec::new(), name_columns: names, rows };
+        let mut roster = Self {
+            path: path.to_owned(),
+            kind,
+            students: Vec::new(),
+            name_columns: names,
+            group_column,
+            worksheet,
+            rows,
+        };
         let mut seen: HashMap<String, Option<String>> = HashMap::new();
         for student in (1..roster.rows.len()).filter_map(|row| roster.student(row, &ids)).collect::<Vec<_>>() {
             if student.id.contains("E+") && student.id.replace(',', ".").parse::<f64>().is_ok() {
@@ -148,6 +152,7 @@ impl Roster {
             name,
             ids,
             late,
+            is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),
         })
     }
 }

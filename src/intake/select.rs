@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::assigned::{self, Candidates};
 use super::file_kind::FileKind;
-use super::gather::{History, is_archive};
+use super::gather::is_archive;
 use super::request::{Class, Request};
 use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
@@ -16,7 +16,7 @@ use crate::toolchain::{Sources, is_build_file, is_declared_main};
 pub struct Selection<'a> {
     upload: &'a Upload,
     request: &'a Request<'a>,
-    history: &'a History,
+
     /// The names of the class and of the student's folder, which may tell the problem too.
     context: PathBuf,
     /// All that is not superseded, the student's own first.
@@ -29,7 +29,7 @@ pub struct Selection<'a> {
 type Choice = Result<NamedFile, Option<String>>;
 
 impl<'a> Selection<'a> {
-    pub fn new(upload: &'a Upload, request: &'a Request<'a>, history: &'a History) -> Self {
+    pub fn new(upload: &'a Upload, request: &'a Request<'a>) -> Self {
         let class = paths::absolute(request.class);
         let class = archive::stem(&class).unwrap_or_else(|| paths::file_name(&class));
         let context = match upload.id_kind {
@@ -38,10 +38,10 @@ impl<'a> Selection<'a> {
             _ if class.contains(|c: char| c.is_ascii_digit()) => PathBuf::new(),
             _ => class.into(),
         };
-        let current = upload.files.iter().filter(|file| !history.superseded.contains_key(&file.path));
+        let current = upload.files.iter().filter(|file| !upload.history.superseded.contains_key(&file.path));
         let mut files: Vec<_> = current.map(|file| (FileKind::of(file, &request.discovery.matcher), file)).collect();
         files.sort_by_key(|(kind, _)| *kind);
-        let mut selection = Self { upload, request, history, context, files, entries: Vec::new() };
+        let mut selection = Self { upload, request, context, files, entries: Vec::new() };
         selection.entries = selection.programs(FileKind::Own);
         selection
     }
@@ -84,7 +84,7 @@ impl<'a> Selection<'a> {
         let superseded = self.upload.files.iter().filter_map(|file| {
             Some((
                 &file.name,
-                format!("is superseded by a later {}", self.history.superseded.get(&file.path)?.display()),
+                format!("is superseded by a later {}", self.upload.history.superseded.get(&file.path)?.display()),
             ))
         });
         let broken = self.upload.broken.iter().map(|(name, reason)| (name, reason.clone()));
@@ -137,7 +137,7 @@ impl<'a> Selection<'a> {
     }
 
     fn attempt(&self, file: &NamedFile) -> Option<&'a String> {
-        self.history.attempts.get(&file.path)
+        self.upload.history.attempts.get(&file.path)
     }
 
     fn of_kind(&self, wanted: FileKind) -> impl Iterator<Item = &'a NamedFile> {
@@ -270,7 +270,7 @@ impl<'a> Selection<'a> {
         let broken = broken.map(|(name, reason)| format!("{} {reason}", self.shown(name)));
         let doubt = match (broken.or_else(|| self.upload.left_out.clone()), candidates.as_slice()) {
             (Some(broken), _) => broken,
-            (None, []) if strays.is_empty() => return Err(self.without_program(problem)),
+            (None, []) if strays.is_empty() => return Err(self.without_program(problem).or(self.upload.doubt.clone())),
             (None, []) => format!("no file is named after this problem alone, but there is {}", names(&strays)),
             (None, [first, ..]) if !strays.is_empty() => {
                 format!("a later attempt than {} has {}", first.name.display(), names(&strays))

@@ -1,5 +1,6 @@
 //! All that one student handed in, and who they are.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::model::{Author, NamedFile};
@@ -18,6 +19,18 @@ pub struct Upload {
     pub broken: Vec<(PathBuf, String)>,
     /// Tells of an entry that could not be unpacked. Any of the programs may need it.
     pub left_out: Option<String>,
+    /// Why a student without files may have handed in all the same.
+    pub doubt: Option<String>,
+    pub history: History,
+}
+
+/// How a student's files came to be, by their paths.
+#[derive(Clone, Default)]
+pub struct History {
+    /// The name of the later file that took its place.
+    pub superseded: HashMap<PathBuf, PathBuf>,
+    /// When it was handed in, where the download tells.
+    pub attempts: HashMap<PathBuf, String>,
 }
 
 /// What sort of id a download gives, which tells the roster's columns that it may be looked for in.
@@ -37,6 +50,42 @@ pub enum IdKind {
 }
 
 impl Upload {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.broken.is_empty()
+    }
+
+    /// Makes a group's work this member's, with its time and lateness.
+    pub fn take_over_shared(&mut self, mut work: Upload) {
+        work.other_ids.clear();
+        (work.author.id, work.author.name) = (self.author.id.clone(), None);
+        self.take_over(work);
+    }
+
+    /// Makes `work` this student's. Two uploads of one student are kept apart by their folders.
+    pub fn take_over(&mut self, mut work: Upload) {
+        let (mine, theirs) = (&mut self.author, std::mem::take(&mut work.author));
+        (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
+        mine.notes.extend(theirs.notes);
+        work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
+        if !self.is_empty() {
+            for upload in [&mut *self, &mut work] {
+                let base = std::mem::take(&mut upload.base);
+                let names = upload
+                    .files
+                    .iter_mut()
+                    .map(|file| &mut file.name)
+                    .chain(upload.broken.iter_mut().map(|(name, _)| name));
+                names.for_each(|name| *name = base.join(&name));
+            }
+            work.history.superseded.extend(self.history.superseded.drain());
+            work.history.attempts.extend(self.history.attempts.drain());
+            work.files.append(&mut self.files);
+            work.broken.append(&mut self.broken);
+            work.left_out = work.left_out.or(self.left_out.take());
+        }
+        *self = Upload { author: std::mem::take(&mut self.author), ..work };
+    }
+
     pub fn goes_by(&self, id: &str) -> bool {
         self.author.id == id || self.other_ids.iter().any(|other| other == id)
     }

@@ -32,9 +32,7 @@ impl<'a> Gradebook<'a> {
                     fix,
                 ));
             }
-            RosterKind::Moodle { maximum } => {
-                header.iter().position(|heading| heading == "Grade").or(maximum.checked_sub(1)).into_iter().collect()
-            }
+            RosterKind::Moodle { grade, .. } => vec![grade],
             RosterKind::Canvas => {
                 let has_maximum =
                     |column: usize| possible.is_some_and(|row| number(&roster.cell(row, column)).is_some());
@@ -68,7 +66,7 @@ impl<'a> Gradebook<'a> {
         };
 
         let cell_of = |row| match roster.kind {
-            RosterKind::Moodle { maximum } => roster.cell(row, maximum),
+            RosterKind::Moodle { maximum, .. } => roster.cell(row, maximum),
             _ => possible.map(|row| roster.cell(row, column)).unwrap_or_default(),
         };
         let cells: Vec<String> = roster.students.iter().map(|student| cell_of(student.row)).collect();

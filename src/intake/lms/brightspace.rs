@@ -27,10 +27,10 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
 
 /// With the second number.
 fn item(path: &Path) -> Option<(Item, String)> {
-    let name = paths::file_name(path).replace(['\u{202f}', '\u{a0}'], " ");
+    let given = paths::file_name(path).replace(['\u{202f}', '\u{a0}'], " ");
     let found =
-        pattern!(r"^(\d+)-(\d+) - (.+?) - (\w+\.? \w+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: - (.+))?$")
-            .captures(&name)?;
+        pattern!(r"^(\d+)[\p{Pd}−](\d+) ?[\p{Pd}−] ?(.+?) ?[\p{Pd}−] ?(\w+\.? \w+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: ?[\p{Pd}−] ?(.+))?$")
+            .captures(&given)?;
     let month =
         found[4].split(' ').find_map(|word| word.get(..3).filter(|start| start.starts_with(char::is_alphabetic)))?;
     let day = found[4].split(' ').find(|word| word.parse::<u8>().is_ok())?;
@@ -39,8 +39,9 @@ fn item(path: &Path) -> Option<(Item, String)> {
     let time = jiff::civil::DateTime::strptime(format!("%Y %b %d {clock}"), written).ok()?;
     let content = Content::of(path, found.get(9).map(|file| file.as_str()))?;
     let mut item = Item::new(path, found[1].to_owned(), IdKind::Opaque, content);
-    let (numbers, words): (Vec<&str>, Vec<&str>) =
-        found[3].split(" - ").partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
+    let (numbers, words): (Vec<&str>, Vec<&str>) = pattern!(r" [\p{Pd}−] ")
+        .split(&found[3])
+        .partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
     item.author.name = Some(words.join(" - ")).filter(|name| !name.is_empty());
     item.other_ids = numbers.into_iter().map(str::to_owned).collect();
     item.attempt = Some(time.strftime("%F %R").to_string());
