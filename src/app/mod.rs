@@ -10,6 +10,7 @@ mod failures;
 pub mod grade;
 pub mod init;
 mod judging;
+pub mod kit;
 pub mod list;
 mod pages;
 mod remedies;

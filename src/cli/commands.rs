@@ -126,6 +126,20 @@ pub enum Command {
         #[command(flatten)]
         problems: ProblemFlags,
     },
+    /// Write what students may have, so that they can run the public cases and the checks themselves
+    #[command(after_help = "Examples:\n  ojgrade kit handout\n  ojgrade kit handout -p maze --with-checker")]
+    Kit {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Hand out the checker or the interactor too
+        #[arg(long)]
+        with_checker: bool,
+        #[command(flatten)]
+        problems: ProblemFlags,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
     /// Write a starter workspace
     #[command(
         after_help = "Examples:\n  ojgrade init homework3\n  ojgrade init --kind pytest lab4\n  ojgrade init --demo demo"

@@ -13,7 +13,7 @@ use crate::analyse::Standing;
 use crate::app::{self, answers::Differing, init::Contents, run::Programs, stress::StressOptions};
 use crate::files::archive::Unpacker;
 use crate::model::{IfUnavailable, Result};
-use crate::report::style;
+use crate::report::{kit::Judges, style};
 use crate::sandbox::interrupt;
 use crate::stress::{Goal, SearchOptions};
 
@@ -78,6 +78,10 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         }
         Command::List { verbose, json, problems } => {
             app::list::list(flags::detail(verbose), json.as_deref(), &problems.into(), unpacker)
+        }
+        Command::Kit { folder, with_checker, problems, engine } => {
+            let judges = if with_checker { Judges::Included } else { Judges::Withheld };
+            app::kit::kit(&folder, judges, &problems.into(), &engine.into(), unpacker)
         }
         Command::Init { folder, kind, demo } => {
             app::init::init(&folder, if demo { Contents::Demo } else { Contents::Assignment(kind) })

@@ -46,6 +46,8 @@ pub struct Config {
     pub file: Option<PathBuf>,
     pub(super) defaults: Settings,
     pub languages: Languages,
+    /// What the file changes in them.
+    pub language_rows: Vec<(LanguageId, LanguageTable)>,
     pub overrides: Vec<Override>,
     pub class: ClassTable,
     pub late: Option<LatePolicy>,
@@ -69,10 +71,12 @@ impl Config {
         let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
         defaults.file = SettingsFile(path.clone().unwrap_or_default());
+        let mut language_rows = Vec::new();
         for (id, mut row) in file.language {
             let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
             *factor = factor.or(row.time_factor);
-            let changed = defaults.file.resolve_flags(&mut row).and_then(|()| languages.change(&id, row));
+            let changed = defaults.file.resolve_flags(&mut row).and_then(|()| languages.change(&id, row.clone()));
+            language_rows.push((id, row));
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
         Ok(Self {
@@ -80,6 +84,7 @@ impl Config {
             file: path,
             defaults,
             languages,
+            language_rows,
             overrides: file.r#override,
             class: file.class,
             late: file.late.map(LatePolicy::from),

@@ -38,6 +38,7 @@ pub use search::{Beside, Search};
 pub use settings::{Amount, Overrides};
 pub use solvers::entry_files;
 pub use suites::set_tests;
+pub use tools::built_in_checker_for;
 
 use self::folder::ProblemFolder;
 use self::settings::{Layers, Settings};

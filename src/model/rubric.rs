@@ -98,6 +98,14 @@ impl RubricCheck {
 impl Construct {
     const WORDS: [(&str, Self); 4] =
         [("@loop", Self::Loop), ("@recursion", Self::Recursion), ("@goto", Self::Goto), ("@global", Self::Global)];
+
+    /// As the settings write it.
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Name(name) => name,
+            other => Self::WORDS.into_iter().find(|(_, construct)| construct == other).map_or("", |(word, _)| word),
+        }
+    }
 }
 
 impl FromStr for Construct {

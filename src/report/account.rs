@@ -8,7 +8,9 @@ use crate::model::{Command, Results, SubmissionResult, Verdict};
 pub fn is_failing(results: &Results, work: &SubmissionResult) -> bool {
     let graded_down =
         results.command == Command::Grade && !matches!(work.verdict, Verdict::Ac | Verdict::Skip | Verdict::Missing);
-    graded_down || Standing::of_submission(results.command, work) != Standing::Yes
+    graded_down
+        || work.failed_checks().next().is_some()
+        || Standing::of_submission(results.command, work) != Standing::Yes
 }
 
 /// One line.
@@ -21,6 +23,9 @@ pub fn headline(work: &SubmissionResult) -> String {
     match (breach, &work.expected) {
         (Some(breach), Some(declared)) => {
             format!("declared {declared}, but {}", breach.lines().next().unwrap_or_default())
+        }
+        _ if let (Verdict::Ac, Some(check)) = (work.verdict, work.failed_checks().next()) => {
+            format!("fails the check {}", check.name)
         }
         _ => format!("{} ({}){first}", work.verdict, work.verdict.meaning()),
     }

@@ -88,6 +88,16 @@ fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
     } else {
         suite.add_test_cases(work.cases.iter().map(|case| of_case(results, work, case)));
     }
+    for check in work.checks.iter().filter(|_| !work.cases.is_empty()) {
+        let message = check.message.as_deref().unwrap_or_default();
+        let status = match check.passed {
+            Some(true) => TestCaseStatus::success(),
+            Some(false) => status(NonSuccessKind::Failure, "check", message, message),
+            None if message.is_empty() => of_verdict(Verdict::Skip, Some("marked by the teacher"), String::new),
+            None => status(NonSuccessKind::Error, Verdict::Je.code(), message, message),
+        };
+        suite.add_test_case(test(&work.name, &format!("check: {}", check.name), status));
+    }
     let changes = results
         .changes
         .iter()

@@ -9,6 +9,7 @@ pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod kit;
 pub mod markdown;
 pub mod progress;
 pub mod style;

@@ -82,6 +82,8 @@ impl Builder<'_> {
         }
         let outcome = compiler::run(runner, &launch(&language, &toolchain, words), &files, None)?;
         let complaint = (!outcome.usage.succeeded()).then(|| compiler::complaint(&outcome, &toolchain)).transpose()?;
+        let complaint =
+            complaint.map(|text| text.replacen("the compiler failed", &format!("`{}` failed", command[0]), 1));
         let is_broken = matches!(outcome.usage.exit, Exit::Status(126 | 127))
             || BROKEN.iter().any(|phrase| outcome.errors.mentions(phrase));
         if complaint.is_some() && (is_broken || outcome.usage.breach.is_some()) {

@@ -48,6 +48,15 @@ pub fn write(
         writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, title))?;
         write_case(results, submission, case, out)?;
     }
+    for check in submission.checks.iter().filter(|check| check.passed != Some(true)) {
+        let Some(message) = &check.message else { continue };
+        let lead =
+            if check.has_failed() { paint(BAD.bold(), "FAILED") } else { paint(style::OURS.bold(), Verdict::Je) };
+        writeln!(out, "{lead} {} on the check {}", paint(BOLD, &names), paint(BOLD, &check.name))?;
+        let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
+        text::visible_lines(message).lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;
+        writeln!(out)?;
+    }
     submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
 }
 

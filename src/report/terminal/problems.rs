@@ -111,6 +111,14 @@ pub fn write(problems: &[Problem], unpacker: &Unpacker, detail: Detail, out: &mu
                 Cell::styled(DIM, format!("{} points, {rule}{requires}", group.points)),
             ]);
         }
+        for check in &problem.rubric {
+            let gate = if check.gate { ", a gate" } else { "" };
+            table.row([
+                Cell::new("check"),
+                Cell::new(&check.name),
+                Cell::styled(DIM, format!("{} points{gate}: {}", check.points, check.demand)),
+            ]);
+        }
         for solver in &problem.solvers {
             let primary = if problem.reference.as_ref() == Some(&solver.program) { ", the reference" } else { "" };
             let declared = format!("{}{primary}", solver.expectation.label);
@@ -169,7 +177,7 @@ pub fn write_json(problems: &[Problem], unpacker: &Unpacker, out: &mut dyn Write
             None
         },
         memory_limit_kib: problem.limits.memory.kib(),
-        max_score: problem.max_score,
+        max_score: problem.max_with_checks(),
         settings: settings(problem, unpacker),
         groups: &problem.groups,
         solvers: problem

@@ -28,8 +28,9 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
             )?;
             write_cases(submission, detail, out)?;
             write_groups(submission, out)?;
+            write_checks(results, submission, out)?;
         }
-        if submission.verdict != Verdict::Ac {
+        if submission.verdict != Verdict::Ac || submission.failed_checks().next().is_some() {
             failure::write(results, submission, &[], detail, out)?;
         }
     }
@@ -198,6 +199,31 @@ fn write_groups(submission: &SubmissionResult, out: &mut dyn Write) -> io::Resul
     writeln!(out)
 }
 
+fn write_checks(results: &Results, submission: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    let Some(problem) = results.problem(&submission.problem).filter(|_| !submission.checks.is_empty()) else {
+        return Ok(());
+    };
+    let mut table = Table::new([("check", Left), ("", Left), ("score", Right), ("", Left)]);
+    for (check, facts) in submission.checks.iter().zip(&problem.checks) {
+        let state = match check.passed {
+            Some(true) => Cell::styled(style::GOOD, "ok"),
+            Some(false) => Cell::styled(style::BAD, "FAILED"),
+            None if facts.manual => Cell::default(),
+            None => Cell::verdict(Verdict::Je),
+        };
+        let score = check.score.map_or("-".to_owned(), |score| score.to_string());
+        let gate = if facts.gate { "; failing it makes the score 0" } else { "" };
+        table.row([
+            Cell::new(&check.name),
+            state,
+            Cell::new(format!("{score}/{}", check.max_score)),
+            Cell::styled(DIM, format!("{}{gate}", facts.rule)),
+        ]);
+    }
+    table.write(out, "  ")?;
+    writeln!(out)
+}
+
 pub(super) fn out_of(score: Points, most: Points) -> String {
     figures::bound(most).map_or_else(|| score.to_string(), |most| format!("{score}/{most}"))
 }
@@ -207,6 +233,8 @@ fn summary(results: &Results, submission: &SubmissionResult) -> String {
     if !submission.cases.is_empty() {
         parts = vec![format!("{} of {} passed", submission.passed(), counted(submission.cases.len(), "case"))];
     }
+    let failed = submission.failed_checks().count();
+    parts.extend((failed > 0 && !submission.cases.is_empty()).then(|| format!("{} failed", counted(failed, "check"))));
     parts.extend(submission.score.map(|score| format!("score {}", out_of(score, submission.max_score))));
     if let Some((case, limit)) = submission.slowest().zip(submission.time_limit_ms) {
         let reference = figures::reference_time(results, &submission.problem)

@@ -1,0 +1,137 @@
+//! The files of a kit, before they are written.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use crate::files::{paths, text, walk};
+use crate::model::{Content, Error, LanguageId, LanguageTable, NamedFile, Problem, Result};
+
+const README: &str = "\
+This folder holds the public cases and checks of your assignment. To try your program on them, run this here:
+
+    ojgrade run PATH-OF-YOUR-FILE-OR-FOLDER
+
+`ojgrade list` shows the problems and their limits. Your grade may also rest on cases that are not here.
+";
+const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
+
+/// Whether checkers and interactors go in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Judges {
+    Withheld,
+    Included,
+}
+
+pub enum Source {
+    Text(String),
+    Copy(PathBuf),
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Box<dyn Read + '_>> {
+        match self {
+            Self::Text(text) => Ok(Box::new(Cursor::new(text))),
+            Self::Copy(path) => Ok(text::open(path, Content::Bytes)?),
+        }
+    }
+}
+
+pub struct Kit {
+    files: BTreeMap<PathBuf, Source>,
+    /// The solvers and the hidden suites' files, which a folder of headers may hold. Absolute.
+    private: Vec<PathBuf>,
+}
+
+impl Kit {
+    /// `languages` are the rows of ojgrade.toml.
+    pub fn new(problems: &[Problem], languages: &[(LanguageId, LanguageTable)]) -> Result<Self> {
+        let private = problems.iter().flat_map(|problem| {
+            let hidden = problem.cases.iter().chain(&problem.set_aside).filter(|case| !case.public).flat_map(|case| {
+                let of_suite = case.suite().into_iter().flat_map(|suite| &problem.suites[suite].files);
+                of_suite.chain(&case.particulars().files).map(|file| &file.path)
+            });
+            hidden.chain(problem.solvers.iter().map(|solver| &solver.program.path)).chain(&problem.assembly.private)
+        });
+        let mut kit = Self { files: BTreeMap::new(), private: private.map(|path| paths::absolute(path)).collect() };
+        kit.files.insert("README.txt".into(), Source::Text(README.to_owned()));
+        let rows = kit.languages(Path::new(""), languages)?;
+        // Even an empty one keeps the settings of a folder above from applying.
+        kit.write_settings(
+            "ojgrade.toml".into(),
+            &Table::from_iter((!rows.is_empty()).then(|| ("language".to_owned(), rows.into()))),
+        );
+        Ok(kit)
+    }
+
+    pub fn finish(self) -> BTreeMap<PathBuf, Source> {
+        self.files
+    }
+
+    pub(super) fn write_settings(&mut self, name: PathBuf, settings: &Table) {
+        self.files.insert(name, Source::Text(settings.to_string()));
+    }
+
+    pub(super) fn copy(&mut self, name: PathBuf, source: &Path) {
+        self.files.insert(name, Source::Copy(source.to_owned()));
+    }
+
+    /// Copies files into `folder` below `home`, and gives the paths from `home` that stand for them all.
+    pub(super) fn place(&mut self, home: &Path, folder: &str, files: &[NamedFile]) -> Vec<String> {
+        files.iter().for_each(|file| self.copy(home.join(folder).join(&file.name), &file.path));
+        let mut tops: Vec<String> = files
+            .iter()
+            .filter_map(|file| Some(format!("{folder}/{}", paths::readable(file.name.iter().next()?))))
+            .collect();
+        tops.sort();
+        tops.dedup();
+        tops
+    }
+
+    /// The rows as one table, later ones laid over earlier ones, with the headers and libraries that their flags name.
+    pub(super) fn languages(&mut self, home: &Path, rows: &[(LanguageId, LanguageTable)]) -> Result<Table> {
+        let mut tables: BTreeMap<String, Table> = BTreeMap::new();
+        for (id, row) in rows {
+            let mut own = row.clone();
+            own.environment.iter_mut().for_each(|variables| _ = variables.remove("LD_LIBRARY_PATH"));
+            for flag in
+                own.flags.iter_mut().flatten().filter(|flag| flag.starts_with('/') && !flag.starts_with("/usr/"))
+            {
+                *flag = self.bring(home, Path::new(flag), row)?;
+            }
+            let table = tables.entry(id.to_string()).or_default();
+            for (key, value) in Table::try_from(own).map_err(Error::new)? {
+                match (table.get_mut(&key), value) {
+                    (Some(Value::Array(flags)), Value::Array(more)) if key == "flags" => flags.extend(more),
+                    (Some(Value::Table(variables)), Value::Table(more)) => variables.extend(more),
+                    (_, value) => _ = table.insert(key, value),
+                }
+            }
+        }
+        Ok(tables.into_iter().map(|(id, table)| (id, table.into())).collect())
+    }
+
+    /// Copies what a build may see of `path`, and gives its place from `home`.
+    fn bring(&mut self, home: &Path, path: &Path, row: &LanguageTable) -> Result<String> {
+        let folder = format!("support/{}", self.files.len());
+        let mut found = false;
+        for seen in row.headers.iter().chain(&row.libraries).filter(|seen| seen.starts_with(path)) {
+            let is_public = |file: &PathBuf| {
+                HEADER_ENDINGS.contains(&paths::extension(file).as_str())
+                    && !self.private.iter().any(|private| file.starts_with(private))
+            };
+            let files = if seen.is_dir() {
+                walk::files(seen, None)?.into_iter().filter(is_public).collect()
+            } else {
+                vec![seen.clone()]
+            };
+            found |= !files.is_empty();
+            files
+                .iter()
+                .for_each(|file| self.copy(home.join(&folder).join(paths::below(file, paths::folder_of(path))), file));
+        }
+        Ok(if found { format!("{folder}/{}", paths::file_name(path)) } else { ".".to_owned() })
+    }
+}
