@@ -14,7 +14,7 @@ use super::workspace::Workspace;
 use crate::analyse::Standing;
 use crate::files::cache::Cache;
 use crate::files::{paths, walk};
-use crate::model::{Assembly, Error, Program, Result};
+use crate::model::{Assembly, Driver, Error, Program, Result};
 use crate::report::style;
 use crate::sandbox::interrupt;
 use crate::toolchain::Sources;
@@ -130,12 +130,25 @@ impl Watch {
         }
     }
 
-    /// Watches a program with its headers and modules, and any source that appears beside them.
+    /// Watches a program with its headers and modules, any source that appears beside them, and what problems add to it.
     pub fn add_program(&mut self, path: &Path, workspace: &Workspace) {
         self.add(path);
-        let Ok(sources) = Sources::gather(&Program::at(path), &Assembly::default(), &workspace.config.languages) else {
-            return;
-        };
+        self.add_sources(path, &Assembly::default(), workspace);
+        for problem in &workspace.discovery.problems {
+            let own = Some(problem.assembly.clone()).filter(|own| !own.is_plain() || !own.languages.is_empty());
+            for assembly in own.into_iter().chain(problem.suites.iter().map(|suite| problem.assembly.with_suite(suite)))
+            {
+                assembly.provided.iter().for_each(|file| self.add(&file.path));
+                if let Some(Driver::Calls { setup: Some(setup) }) = &assembly.driver {
+                    self.add(setup);
+                }
+                self.add_sources(path, &assembly, workspace);
+            }
+        }
+    }
+
+    fn add_sources(&mut self, path: &Path, assembly: &Assembly, workspace: &Workspace) {
+        let Ok(sources) = Sources::gather(&Program::at(path), assembly, &workspace.config.languages) else { return };
         for origin in &sources.origins {
             let file = Path::new(&origin.path);
             self.add(file);

@@ -75,7 +75,7 @@ impl Config {
         for (id, mut row) in file.language {
             let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
             *factor = factor.or(row.time_factor);
-            let changed = defaults.file.resolve_flags(&mut row).and_then(|()| languages.change(&id, row.clone()));
+            let changed = defaults.file.resolve_flags(&id, &mut row).and_then(|()| languages.change(&id, row.clone()));
             language_rows.push((id, row));
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }

@@ -67,6 +67,16 @@ pub fn candidates(
         return Ok(Candidates { asked_for: tops.iter().filter(holds_its).cloned().collect(), files: tops });
     }
     counted.retain(|file| !callers.replace(&file.name));
+    // Their work may be in their copy of a provided file.
+    let is_code = |file: &NamedFile| languages.all().any(|language| language.uses(&file.name));
+    let copy =
+        open().find(|(_, named, file)| *named == Match::Problem(index) && is_code(file) && callers.replace(&file.name));
+    if let Some((.., copy)) = copy.filter(|_| {
+        !open().any(|(.., file)| languages.of_file(&file.path).is_some() && !callers.replace(&file.name))
+            && !counted.iter().any(is_code)
+    }) {
+        return Err(format!("there is only {}, which the provided file replaces", copy.name.display()));
+    }
     let files: Vec<NamedFile> = match callers.solutions(&counted) {
         Some(found) => {
             let best = found.first().map(|(fit, _)| *fit);

@@ -15,6 +15,8 @@ pub struct Assembly {
     /// Globs for those of a student's files that count. Without any, all do.
     pub submit: Vec<String>,
     pub project: Option<Project>,
+    /// The names of its suites' files. With any, students are likely to hand in tests too.
+    pub suite_files: Vec<PathBuf>,
     /// The problem's folder and its solvers', which are never copied with a project that lies around them. Absolute.
     pub private: Vec<PathBuf>,
     pub kind: ProgramKind,

@@ -25,5 +25,5 @@ pub use input::MemoryFile;
 pub use request::{Bounds, Furnish, Launch, Request, Tracing};
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};
-pub use scratch::Scratch;
+pub use scratch::{Scratch, without_scratch_folder};
 pub use usage::{Breach, Exit, Usage};

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::files::text::pattern;
 use crate::model::{IoContext, Result};
 
 /// Valid until its runner's next run. No process of the run is alive while the grader uses it, so what was checked
@@ -64,4 +65,9 @@ impl Scratch {
 
 fn open_to_all(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o777))
+}
+
+/// What a tool or a program printed, with the files of any scratch folder under their plain names.
+pub fn without_scratch_folder(text: &str) -> String {
+    pattern!(r#"/ojgrade-scratch/|(?:/[^\s/'"(:]+)*/ojgrade-run-[^\s/]+/\d+/"#).replace_all(text, "").into_owned()
 }

@@ -10,6 +10,7 @@ use crate::files::text;
 use crate::model::{Error, Millis, Result, Size};
 use crate::sandbox::{
     Bounds, Breach, Exit, Furnish, Launch, Outcome, Request, Runner, Scratch, TASK_REFUSALS, interrupt,
+    without_scratch_folder,
 };
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -105,6 +106,7 @@ pub fn complaint(outcome: &Outcome, toolchain: &Toolchain) -> Result<String> {
         }
         (None, Exit::Status(status)) => {
             let printed = text::lossless(&[&outcome.errors.start, text::head(&outcome.output, 8 << 10)].concat());
+            let printed = without_scratch_folder(&printed);
             let mut lines: Vec<&str> = printed.trim().lines().collect();
             // Warnings that come first would crowd out the error.
             let first_error =

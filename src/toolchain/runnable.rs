@@ -106,10 +106,7 @@ impl Runnable {
 
     /// Text that the program printed, with its own files under their plain names.
     pub fn without_own_folder(&self, text: &str) -> String {
-        if self.inside.as_os_str().is_empty() {
-            text.to_owned()
-        } else {
-            text.replace(&format!("{}/", self.inside.display()), "")
-        }
+        let text = crate::sandbox::without_scratch_folder(text);
+        if self.inside.as_os_str().is_empty() { text } else { text.replace(&format!("{}/", self.inside.display()), "") }
     }
 }

@@ -130,3 +130,23 @@ fn every_command_has_an_example_in_its_help_and_a_section_in_the_manual() {
     }
     assert!(count >= 14, "only {count} commands were found");
 }
+
+#[test]
+fn a_provided_file_and_a_header_that_only_it_includes_are_watched() {
+    let lab = Lab::new();
+    lab.case("cases/p/1", "", "3\n").write("cases/p/problem.toml", "provide = ['../../given/driver.c']");
+    let driver = |term: &str| {
+        format!(
+            "#include <stdio.h>\n#include \"lib/b.h\"\nint a(void);\nint main(void) {{ printf(\"%d\", a() + {term}); }}\n"
+        )
+    };
+    lab.write("given/driver.c", driver("0"))
+        .write("p.c", "int a(void) { return 1; }")
+        .write("lib/b.h", "#define B 1\n");
+    let mut watching = Watching::start(&lab, "p.c");
+    watching.until("expected 3, got 1");
+    watching.save("given/driver.c", &driver("B"));
+    watching.until("expected 3, got 2");
+    watching.save("lib/b.h", "#define B 3\n");
+    watching.until("expected 3, got 4");
+}

@@ -34,6 +34,8 @@ impl Layers<'_> {
             }
             (None, _) => {}
         }
+        problem.assembly.suite_files =
+            problem.suites.iter().flat_map(|suite| &suite.files).map(|file| file.name.clone()).collect();
         if problem.cases.iter().all(|case| case.suite().is_some()) {
             problem.assembly.kind = ProgramKind::Library;
             // A suite's own build makes a project of the submission.

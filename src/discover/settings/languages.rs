@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::file::SettingsFile;
 use super::keys::Settings;
 use crate::files::{paths, walk};
-use crate::model::{Error, LanguageTable, Problem, Result};
+use crate::model::{Error, Family, LanguageId, LanguageTable, Problem, Result};
 use crate::toolchain::Languages;
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
@@ -22,7 +22,9 @@ impl Settings {
             }
             if *row != (LanguageTable { time_factor: row.time_factor, ..LanguageTable::default() }) {
                 let mut row = row.clone();
-                self.file.resolve_flags(&mut row).map_err(|error| within(error.within(format!("[language.{id}]"))))?;
+                self.file
+                    .resolve_flags(id, &mut row)
+                    .map_err(|error| within(error.within(format!("[language.{id}]"))))?;
                 problem.assembly.languages.push((id.clone(), row));
                 problem.origin.settings.insert("language", paths::file_name(self.file.path()));
             }
@@ -33,7 +35,11 @@ impl Settings {
 
 impl SettingsFile {
     /// Makes the paths in the row's `flags` absolute, and notes what they let a build see.
-    pub fn resolve_flags(&self, row: &mut LanguageTable) -> Result<()> {
+    pub fn resolve_flags(&self, id: &LanguageId, row: &mut LanguageTable) -> Result<()> {
+        // Python's own `-I` takes no path.
+        if row.family.map_or(id.as_str() == "python", |family| family == Family::Python) {
+            return Ok(());
+        }
         let Some(written) = row.flags.take() else { return Ok(()) };
         let (mut flags, mut words) = (Vec::new(), written.into_iter());
         while let Some(word) = words.next() {

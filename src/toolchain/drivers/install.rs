@@ -23,6 +23,21 @@ macro_rules! driver {
 pub fn install(sources: &mut Sources<'_>, assembly: &Assembly) -> Result<Installed, BuildError> {
     let Some(driver) = &assembly.driver else { return Ok(Installed::default()) };
     let script = |name: &str| vec![format!("{{folder}}/{DRIVER_FOLDER}/{name}"), "{main}".to_owned()];
+    // Calls are in the language of their `setup`.
+    let set_up_in = match driver {
+        Driver::Calls { setup: Some(setup) } => match paths::extension(setup).as_str() {
+            "py" => Some((Family::Python, "Python")),
+            "js" | "cjs" | "mjs" => Some((Family::Javascript, "JavaScript")),
+            _ => None,
+        },
+        _ => None,
+    };
+    let unwanted = |wanted: &str| {
+        BuildError::Compile(format!("this problem is solved in {wanted}, not in {}", sources.language.id))
+    };
+    if let Some((_, wanted)) = set_up_in.filter(|(family, _)| *family != sources.language.family) {
+        return Err(unwanted(wanted));
+    }
     let (mut files, installed) = match (driver, sources.language.family) {
         (Driver::Calls { .. }, Family::Python) => {
             (driver!("call.py"), Installed { start: script("call.py"), framework: None })
@@ -49,10 +64,7 @@ pub fn install(sources: &mut Sources<'_>, assembly: &Assembly) -> Result<Install
                 Driver::Tests { framework: Framework::Pytest, .. } => "Python",
                 Driver::Tests { .. } => "Java",
             };
-            return Err(BuildError::Compile(format!(
-                "this problem is solved in {wanted}, not in {}",
-                sources.language.id
-            )));
+            return Err(unwanted(wanted));
         }
     };
     if let Driver::Calls { setup: Some(setup) } = driver {

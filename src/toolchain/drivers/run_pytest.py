@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 import unittest  # noqa: F401 (loaded before a student's file of that name could be)
 from typing import Any, Optional
 from xml.etree import ElementTree
@@ -19,6 +20,7 @@ class Recorder:
         self.suite = ElementTree.Element("testsuite")
         self.fault = "error"
         self.printed = ""
+        self.place = ""
 
     def pytest_configure(self) -> None:
         sys.path[:0] = [os.path.dirname(self.main), FOLDER]
@@ -36,12 +38,15 @@ class Recorder:
     def pytest_runtest_makereport(self, call: "pytest.CallInfo[None]") -> None:
         asserted = call.excinfo and call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
         self.fault = "failure" if asserted else "error"
+        frames = traceback.extract_tb(call.excinfo.tb) if call.excinfo else []
+        own = [frame for frame in frames if frame.filename.startswith(f"{FOLDER}/")]
+        self.place = f"\nat {os.path.basename(own[-1].filename)}:{own[-1].lineno}" if own else ""
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.printed = report.capstdout
         if report.failed:
             crash: Any = getattr(report.longrepr, "reprcrash", None)
-            message = f"{crash.message}\nat {os.path.basename(crash.path)}:{crash.lineno}" if crash else None
+            message = crash.message + self.place if crash else None
             self.add(report.nodeid, self.fault, message or report.longreprtext)
         elif report.skipped:
             self.add(report.nodeid, "skipped", "")
@@ -63,6 +68,8 @@ def main() -> None:
     files = [WANTED.partition("::")[0]] if WANTED else sys.argv[2:]
     stdout = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    # pytest's own marks of progress must not be captured as a test's output.
+    sys.stdout = os.fdopen(os.dup(1), "w")
     options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "-p", "no:cacheprovider"]
     pytest.main([*options, "--tb=short", *(os.path.join(FOLDER, file) for file in files)], plugins=[recorder])
     ElementTree.ElementTree(recorder.suite).write(REPORT, encoding="utf-8")

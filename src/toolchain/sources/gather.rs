@@ -24,7 +24,7 @@ impl<'a> Sources<'a> {
     /// `assembly` is that of the problem which the program solves.
     pub fn gather(program: &Program, assembly: &Assembly, languages: &'a Languages) -> Result<Self, BuildError> {
         let languages = &*languages.of_problem(assembly)?;
-        let program = &if assembly.is_plain() {
+        let program = &if assembly.is_plain() && assembly.suite_files.is_empty() {
             Cow::Borrowed(program)
         } else {
             Cow::Owned(arranged(program, assembly, languages)?)

@@ -1,10 +1,28 @@
 //! Keeps a `main` that the student left from clashing with the provided one. Every line keeps its number.
 
+use std::path::Path;
+
 use super::Sources;
 use crate::files::text::pattern;
 use crate::toolchain::family::Family;
 
 impl Sources<'_> {
+    /// A problem's own build may also make the student's program, which needs its `main`.
+    fn is_linked_with_tests(&self, name: &Path) -> bool {
+        let Some(build) = self.project.as_ref().and_then(|project| project.build.as_ref()) else { return true };
+        let has_framework = || {
+            let framework = pattern!(r#"#\s*include\s*["<].*\b(gtest|gmock|catch2?|doctest)\b"#);
+            self.teachers.iter().any(|file| framework.is_match(&self.text(file)))
+        };
+        // Under an `#if`, the build has its own way to leave it out.
+        let is_tested = || {
+            let source = self.text(name);
+            !source.contains("#if") && !self.provided.used_of(&self.language, &source).is_empty()
+        };
+        build.iter().any(|word| pattern!("gtest_main|gmock_main|Catch2Main").is_match(word))
+            || (has_framework() && is_tested())
+    }
+
     pub(super) fn disable_own_mains(&mut self) {
         let included = self.referenced();
         let own: Vec<_> = self
@@ -21,9 +39,7 @@ impl Sources<'_> {
                     (None, "__attribute__((weak)) main")
                 }
                 // Without a provided one, a framework's library has it, and a linker would not look there.
-                Family::C if self.project.as_ref().is_none_or(|project| project.build.is_none()) => {
-                    (None, renamed.as_str())
-                }
+                Family::C if self.is_linked_with_tests(&name) => (None, renamed.as_str()),
                 Family::Go if self.provided.entry.is_some() => (Some("func"), "_"),
                 Family::Kotlin if self.provided.entry.is_some() => (Some("fun"), renamed.as_str()),
                 _ => continue,

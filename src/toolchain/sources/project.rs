@@ -81,6 +81,20 @@ impl Sources<'_> {
             self.files.insert(name.clone(), bytes);
             self.main.clone_from(name);
         }
+        // So does one that differs only in letter case, which the student's own system may not mind.
+        for name in wanted.into_iter().filter(|_| !has_own_build_file) {
+            let alike = self
+                .files
+                .keys()
+                .find(|own| own.as_os_str().eq_ignore_ascii_case(&name) && !self.teachers.contains(*own));
+            let alike = alike.filter(|_| !self.files.contains_key(&name) && assembly.has_own_build()).cloned();
+            if let Some((own, bytes)) = alike.and_then(|own| self.files.remove_entry(&own)) {
+                if self.main == own {
+                    self.main.clone_from(&name);
+                }
+                self.files.insert(name, bytes);
+            }
+        }
         Ok(())
     }
 }

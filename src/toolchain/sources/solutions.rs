@@ -8,7 +8,7 @@ use globset::GlobBuilder;
 
 use super::provided::{Provided, defined_names, is_unit_test};
 use crate::files::{paths, text};
-use crate::model::{Assembly, Driver, NamedFile, Problem};
+use crate::model::{Assembly, Driver, NamedFile, Problem, ProgramKind};
 use crate::toolchain::{Language, Languages};
 
 /// How many inputs are read for the names that they call.
@@ -63,7 +63,10 @@ impl<'a> Callers<'a> {
 
     pub fn of(problem: &Problem, languages: &'a Languages) -> Self {
         let mut callers = Self::of_assembly(&problem.assembly, languages);
-        callers.assembly.provided.extend(problem.suites.iter().flat_map(|suite| suite.files.clone()));
+        // Where other cases run the program, they decide which file it is, and a suite finds its module from there.
+        if problem.assembly.kind == ProgramKind::Library {
+            callers.assembly.provided.extend(problem.suites.iter().flat_map(|suite| suite.files.clone()));
+        }
         if matches!(problem.assembly.driver, Some(Driver::Calls { .. })) {
             let cases = problem.cases.iter().filter(|case| case.suite().is_none()).take(CALLS_READ);
             callers.inputs = cases.filter_map(|case| text::read(&case.input).ok()).collect::<Vec<_>>().join("\n");

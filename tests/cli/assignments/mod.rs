@@ -2,6 +2,7 @@
 
 mod calls;
 mod cases;
+mod combined;
 mod comparing;
 mod examples;
 mod languages;

@@ -101,7 +101,8 @@ fn any_command_that_writes_junit_xml_is_a_suite() {
         TEST(Half, Even) { EXPECT_EQ(half(4), 2); }\nTEST(Half, Odd) { EXPECT_EQ(half(3), 1); }\n";
     lab.write("cases/half/problem.toml", settings).write("cases/half/tests.cpp", tests);
     lab.write("reference/half/half.cpp", "int half(int n) { return n / 2; }");
-    lab.write("class/s01/half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }");
+    lab.write("class/s01/Half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }\nint main() {}");
+    lab.write("class/s01/draft.cpp", "");
     let ran = lab.judge(&["grade", "class"]).says(&["Expected equality"]);
     assert_eq!(
         (ran.cases("name").as_str(), ran.cases("verdict").as_str()),

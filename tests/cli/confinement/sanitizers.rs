@@ -42,7 +42,13 @@ fn a_finding_is_a_crash_with_its_report_and_a_correct_program_passes() {
         let ran = rig.judge(&["run", "p.c", "--time-limit", "10s"]);
         assert_eq!(ran.cases("verdict"), "AC RE RE RE AC MLE", "{rig}: {ran:?}");
         assert_eq!(ran.json()["sandbox"], rig.tier());
-        ran.says(&["heap-buffer-overflow", "p.c:11", "detected memory leaks", "p.c:12", "signed integer overflow"]);
+        ran.says(&[
+            "heap-buffer-overflow",
+            "in main p.c:11",
+            "detected memory leaks",
+            "p.c:12",
+            "signed integer overflow",
+        ]);
         if machine == Machine::NoNamespaces {
             // A program that its own child holds stopped is still ended.
             rig.lab.case("cases/p/7", "7\n", "done\n");
