@@ -61,11 +61,13 @@ fn add_reference_times(problem: &ProblemResult, submissions: &mut [SubmissionRes
     }
 }
 
-/// Groups often share cases on purpose, so only twins within one group count. Arguments and files are input too.
+/// Groups often share cases on purpose, so only twins within one group count. So do only those that run and check alike.
 fn duplicates(problem: &ProblemResult) -> Option<String> {
     let mut first_with = HashMap::new();
     let twins = problem.cases.iter().filter_map(|case| {
-        let first = *first_with.entry((case.input_hash?, case.setup_hash, &case.worth.group)).or_insert(&case.name);
+        let first = *first_with
+            .entry((case.input_hash?, case.setup_hash, case.checking_hash, &case.worth.group))
+            .or_insert(&case.name);
         (*first != case.name).then(|| format!("{} = {first}", case.name))
     });
     Some(listed(twins, 5))

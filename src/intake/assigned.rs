@@ -51,7 +51,19 @@ pub fn candidates(
         let is_named = open().any(|(_, named, _)| *named == Match::Problem(index));
         if !assembly.submit.is_empty() && !sources.is_empty() && !matches!(sources[..], [only] if is_meant(only)) {
             let reason = format!("no file matches `submit` ({})", assembly.submit.join(", "));
-            return if is_named { Err(reason) } else { Ok(Candidates::default()) };
+            // A program that is no other problem's may be this one's under a wrong name.
+            let own: Vec<NamedFile> =
+                files.iter().filter(|(kind, ..)| *kind == FileKind::Own).map(|(.., file)| (*file).clone()).collect();
+            let is_stray = |file: &&NamedFile| {
+                sources.contains(file)
+                    && is_meant(file)
+                    && !others().any(|other| is_submitted(&other.assembly.submit, &file.name))
+            };
+            return if is_named || entry_files(&own, languages).0.iter().any(is_stray) {
+                Err(reason)
+            } else {
+                Ok(Candidates::default())
+            };
         }
     }
     if assembly.has_own_build() {

@@ -97,12 +97,14 @@ impl<'a> FailureFinder<'a> {
                 .map_err(|error| prepare::explain(role, program, error))
         };
         let no_limit = || Error::new(judged.message.as_deref().unwrap_or("there is no time limit"));
+        let (cases, known) = self.smallest_first(judged);
         let tester = Tester::new(
             problem,
             &self.programs,
             preparation.cache,
             build("the program", program, &problem.assembly)?,
             judged.time_limit_ms.ok_or_else(no_limit)?,
+            known.map(|known| cases[known].0),
         )?;
         let generator = problem
             .tools
@@ -162,6 +164,15 @@ impl<'a> FailureFinder<'a> {
         tester.attempt(worker, input, Detail::Verdict)?.into_failure()
     }
 
+    /// The stored cases that have an input, and the place among them of the first with the submission's verdict.
+    fn smallest_first(&self, judged: &SubmissionResult) -> (Vec<(&Case, Verdict)>, Option<usize>) {
+        let cases = self.problem.cases.iter().zip(judged.cases.iter().map(|run| run.verdict));
+        let mut cases: Vec<_> = cases.filter(|(case, _)| case.suite().is_none()).collect();
+        cases.sort_by_cached_key(|(case, _)| case.input.metadata().map_or(u64::MAX, |file| file.len()));
+        let known = cases.iter().position(|&(_, verdict)| verdict == judged.verdict && verdict.is_failure());
+        (cases, known)
+    }
+
     /// The failure on the smallest of the stored cases that give the submission's verdict.
     fn stored_failure(
         &self,
@@ -169,12 +180,7 @@ impl<'a> FailureFinder<'a> {
         judged: &SubmissionResult,
         budget: Duration,
     ) -> Result<Option<(Failure, Start)>> {
-        let mut cases: Vec<_> = self.problem.cases.iter().zip(judged.cases.iter().map(|run| run.verdict)).collect();
-        cases.sort_by_cached_key(|(case, _)| case.input.metadata().map_or(u64::MAX, |file| file.len()));
-        let Some(known) = cases.iter().position(|&(_, verdict)| verdict == judged.verdict && verdict.is_failure())
-        else {
-            return Ok(None);
-        };
+        let (cases, Some(known)) = self.smallest_first(judged) else { return Ok(None) };
         // Judging may have stopped at the first failure, before it came to smaller cases.
         let skipped = cases[..known].iter().filter(|(_, verdict)| *verdict == Verdict::Skip).take(MOST_SKIPPED);
         let smaller = self.pool.first(skipped, Instant::now() + budget, |worker, (case, _)| {
@@ -223,7 +229,9 @@ impl<'a> FailureFinder<'a> {
             .hidden_cases()
             .any(|case| text::hash_of(&case.input, self.problem.contents.inputs).is_ok_and(|own| own == hash));
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
-        let public = !is_hidden_case && (!self.is_hidden(&start) || (minimal && (input.len() as u64) < start_bytes));
+        let public = tester.is_public()
+            && !is_hidden_case
+            && (!self.is_hidden(&start) || (minimal && (input.len() as u64) < start_bytes));
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));
         let example = Counterexample {
             input: shown,

@@ -68,6 +68,7 @@ impl<'a> Tester<'a> {
         cache: &Cache,
         program: Runnable,
         time_limit: Millis,
+        failed: Option<&Case>,
     ) -> Result<Self> {
         let absent = || {
             Error::at(&problem.origin.folder, "has no reference to give the answers to new inputs")
@@ -85,14 +86,26 @@ impl<'a> Tester<'a> {
         let unusual = || {
             Error::at(&problem.origin.folder, "has only suites and cases that have to fail, so no input can be tried")
         };
-        let last = problem.cases.iter().chain(&problem.set_aside).rfind(is_usual).ok_or_else(unusual)?.particulars();
+        let all = || problem.cases.iter().chain(&problem.set_aside);
+        let last = all().rfind(is_usual).ok_or_else(unusual)?.particulars();
+        // A failure may show only with its own case's arguments.
+        let differs = |own: &&Particulars| {
+            own.arguments != last.arguments || (!own.arguments.is_empty() && own.files != last.files)
+        };
+        let last = failed.filter(is_usual).map(Case::particulars).filter(differs).unwrap_or(last);
         let files = if last.arguments.is_empty() { Vec::new() } else { last.files.clone() };
+        let shows_them = |case: &Case| {
+            let own = case.particulars();
+            case.public && own.arguments == last.arguments && files.iter().all(|file| own.files.contains(file))
+        };
+        let public = last.arguments.is_empty() || all().any(shows_them);
         let settings =
             Some(Box::new(Particulars { recipe: None, files, stderr: None, written: Vec::new(), ..last.clone() }));
         let case = Case {
             name: "this input".into(),
             worth: Worth { points: Points(1.0), ..Worth::default() },
             particulars: settings,
+            public,
             ..Case::default()
         };
         let case = if problem.checkers().is_empty() {
@@ -114,6 +127,11 @@ impl<'a> Tester<'a> {
 
     pub fn grammar(&self) -> Option<&'a Grammar> {
         self.validators.iter().find_map(|validator| validator.grammar())
+    }
+
+    /// Whether students may see the arguments and the files that every input is tried with.
+    pub fn is_public(&self) -> bool {
+        self.case.public
     }
 
     /// Whether anything can tell a valid input.

@@ -43,7 +43,10 @@ pub(super) fn arranged(program: &Program, assembly: &Assembly, languages: &Langu
                 Program { path, name: Some(name), neighbours: Neighbours::Only(files), ..program }
             }
             None => {
-                return Ok(Program { neighbours: Neighbours::Only(without_tests(own, assembly, languages)), ..program });
+                return Ok(Program {
+                    neighbours: Neighbours::Only(without_tests(own, assembly, languages)),
+                    ..program
+                });
             }
         };
     } else if let Some(NamedFile { name, path }) = tested_module(&program, assembly, languages) {

@@ -66,3 +66,27 @@ fn calls_take_pythons_own_flags_and_only_the_language_of_their_setup() {
     lab.write("p.py", "").write("p.js", "");
     assert_eq!(lab.judge(&["run", "p.py", "p.js"]).says(&["solved in Python, not in javascript"]).verdicts(), "AC CE");
 }
+
+#[test]
+fn a_small_failing_input_is_tried_with_its_own_arguments_and_never_shows_hidden_ones() {
+    let lab = Lab::new();
+    let cases = "grammar = 'in.ctd'\n[[case]]\nname = 'sample/1'\nargs = ['open']\ninput = \"5\\n\"\n\
+        [[case]]\nname = 'other'\nargs = ['SECRET']\ninput = \"77\\n\"";
+    let echo =
+        |test: &str| format!("#include <stdio.h>\nint main(int n, char **w) {{ puts({test} ? \"no\" : w[1]); }}");
+    lab.write("cases/p/problem.toml", cases).write("cases/p/in.ctd", "INT(1, 99) NEWLINE\n");
+    lab.write("reference/p/p.c", echo("0"));
+    lab.write("class/s1/p.c", echo("1")).write("class/s2/p.c", echo("*w[1] == 'S'"));
+    let results = lab.judge(&["grade", "class", "--shrink", "--html", "out"]).json();
+    let expected = |student: usize| results["submissions"][student]["counterexample"]["expected"].clone();
+    assert_eq!([expected(0), expected(1)], ["open\n", "SECRET\n"]);
+    assert!(["s1", "s2"].iter().all(|id| !lab.read(&format!("out/students/{id}.html")).contains("SECRET")));
+}
+
+#[test]
+fn misnamed_files_are_not_missing_work_where_a_problem_has_submit() {
+    let lab = Lab::with_sum();
+    lab.case("cases/twice/1", "", "").write("cases/twice/problem.toml", "submit = ['twice.c']");
+    lab.write("class/s1/q1.c", SUM_C).write("class/s1/q2.c", SUM_C).write("class/s2/sum.c", SUM_C);
+    assert_eq!(lab.judge(&["grade", "class"]).verdicts(), "REVIEW REVIEW AC MISSING");
+}
