@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::files::archive::Unpacker;
 use crate::grade::Grade;
-use crate::model::{Command, Result, Results};
+use crate::model::{Command, MoodleNumber, Result, Results};
 use crate::report::html::{self, Reader, ReportFolder};
 use crate::report::style;
 
@@ -32,5 +32,14 @@ pub fn write(results: &Results, grades: &[Grade<'_>], unpacker: &Unpacker, path:
         folder.0.push(if results.command == Command::Run { "run" } else { "verify" });
         style::note(format!("{} holds a class's pages, so these go to {}", path.display(), folder.0.display()));
     }
-    html::write(results, grades, &readers, unpacker, &folder)
+    html::write(results, grades, &readers, unpacker, &folder)?;
+    let is_unconfirmed = |grade: &Grade<'_>| matches!(grade.moodle_number(), Some(MoodleNumber::Download(_)));
+    if readers.contains(&Reader::Student) && grades.iter().any(is_unconfirmed) {
+        style::note(format!(
+            "{} takes the download's numbers for students'; for group work, give Moodle's grading worksheet as --roster, \
+or pages reach the wrong students",
+            path.join(html::FEEDBACK).display()
+        ));
+    }
+    Ok(())
 }

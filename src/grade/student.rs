@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::policy::{Missing, Policy};
 use crate::model::{
-    Adjustment, Author, CheckResult, Lateness, Moment, Points, Results, SubmissionResult, Verdict, rounded,
+    Adjustment, Author, CheckResult, Lateness, Moment, MoodleNumber, Points, Results, SubmissionResult, Verdict,
+    rounded,
 };
 
 pub struct Grade<'a> {
@@ -47,6 +48,10 @@ impl<'a> Grade<'a> {
 
     pub fn submitted(&self) -> Option<Moment> {
         self.author?.submitted
+    }
+
+    pub fn moodle_number(&self) -> Option<MoodleNumber> {
+        self.author?.moodle_number
     }
 
     /// Their own deadline, if they were given one.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::groups::{self, Groups};
 use super::roster::{Enrolled, Roster, RosterKind};
 use super::upload::{IdKind, Upload};
-use crate::model::{Author, listed};
+use crate::model::{Author, MoodleNumber, listed};
 
 /// The roster's students, by what they can be looked up by.
 #[derive(Default)]
@@ -176,6 +176,13 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
             listed(strangers.iter().map(named), 50)
         ));
     }
+    if matches!(roster.kind, RosterKind::Moodle { .. }) {
+        for (upload, student) in enrolled.iter_mut().zip(&roster.students) {
+            upload.author.moodle_number = student.id.parse().ok().map(MoodleNumber::Worksheet);
+        }
+    }
+    // A number that fits nobody on the roster may be a group's, and Moodle would take it for some participant's.
+    strangers.iter_mut().for_each(|upload| upload.author.moodle_number = None);
     enrolled.into_iter().chain(strangers).collect()
 }
 

@@ -57,6 +57,7 @@ impl Upload {
     /// Makes a group's work this member's, with its time and lateness.
     pub fn take_over_shared(&mut self, mut work: Upload) {
         work.other_ids.clear();
+        work.author.moodle_number = None;
         (work.author.id, work.author.name) = (self.author.id.clone(), None);
         self.take_over(work);
     }
@@ -65,6 +66,7 @@ impl Upload {
     pub fn take_over(&mut self, mut work: Upload) {
         let (mine, theirs) = (&mut self.author, std::mem::take(&mut work.author));
         (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
+        mine.moodle_number = mine.moodle_number.or(theirs.moodle_number);
         mine.notes.extend(theirs.notes);
         work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
         if !self.is_empty() {

@@ -33,6 +33,10 @@ impl SubmissionResult {
         }
     }
 
+    pub fn cases_max_score(&self) -> Points {
+        Points(self.max_score.0 - self.checks.iter().map(|check| check.max_score.0).sum::<f64>())
+    }
+
     pub fn failed_checks(&self) -> impl Iterator<Item = &CheckResult> {
         self.checks.iter().filter(|check| check.has_failed())
     }

@@ -33,6 +33,19 @@ pub struct Author {
     /// The teacher's words to the student that come with no points.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<String>,
+    /// What Moodle's import of feedback files knows them by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moodle_number: Option<MoodleNumber>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum MoodleNumber {
+    /// The participant's, from the grading worksheet.
+    Worksheet(u64),
+    /// From their upload's name. In group work that is the group's, which may equal a stranger's.
+    Download(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +79,9 @@ pub struct SourceFile {
     pub path: String,
     /// Of its bytes as they were.
     pub hash: Digest,
+    /// Known to be the author's. Older results lack this, and list the files that a problem adds too.
+    #[serde(default)]
+    pub own: bool,
 }
 
 /// A pattern across the class. It never changes a grade.

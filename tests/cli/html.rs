@@ -1,14 +1,15 @@
 //! The pages of `--html`, as files and in a real browser.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::io::Read;
 use std::process::Stdio;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, Ran, lacks_tool};
+use crate::browsers::chromium;
+use crate::lab::{Lab, lacks_tool};
 use crate::pack::zip;
 
 const GRADE: [&str; 4] = ["grade", "class", "--html", "report"];
@@ -193,6 +194,100 @@ fn pages_show_the_sources_in_an_archive_for_as_long_as_it_is_there() {
     assert!(lab.read("again/students/s2.html").contains("Not shown: it has changed or gone"));
 }
 
+#[test]
+fn a_students_page_shows_their_helper_files_and_none_of_the_teachers() {
+    let lab = lab();
+    lab.write("cases/sum/problem.toml", "provide = ['driver.c']\n").write(
+        "cases/sum/driver.c",
+        "#include <stdio.h>\nint add(int, int); // by the teacher\nint main(void) { printf(\"%d\\n\", add(20, 22)); }\n",
+    );
+    lab.write("class/s1/sum.c", "#include \"plus.h\"\nint add(int a, int b) { return PLUS(a, b); }\n");
+    lab.write("class/s1/plus.h", "#define PLUS(a, b) (a + b) // in a helper\n");
+    lab.run(&[&GRADE[..], &["--json", "r.json"]].concat()).exits(0);
+    let page = lab.read("report/students/s1.html");
+    assert!(page.contains("in a helper") && page.contains("return PLUS") && !page.contains("by the teacher"));
+    assert!(!lab.path("report/feedback.zip").exists(), "Moodle knows none of this class");
+
+    // Older results do not say whose a file is, and list a problem's own among them.
+    let mut results: Value = serde_json::from_str(&lab.read("r.json")).unwrap();
+    for source in results["submissions"][0]["sources"].as_array_mut().unwrap() {
+        source.as_object_mut().unwrap().remove("own");
+    }
+    lab.write("r.json", results.to_string()).run(&["report", "r.json", "--html", "report"]).exits(0);
+    let page = lab.read("report/students/s1.html");
+    assert!(page.contains("return PLUS") && !page.contains("in a helper"));
+}
+
+#[test]
+fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.write("ojgrade.toml", "[class]\nname = 'Lab 1'\n").write(
+        "cases/sum/problem.toml",
+        "[[check]]\nname = 'by hand'\npoints = 10\ngate = true\nforbid = ['sum']\n\
+        [[check]]\nname = 'style'\npoints = 5\nmanual = true\n",
+    );
+    lab.write("class/s1/sum.py", SUM).write("class/s2/sum_a.py", SUM).write("class/s2/sum_b.py", ECHO);
+    lab.write("roster.csv", "id,name\ns1,First\ns2,Second\n");
+    lab.run(&[&GRADE[..], &["--roster", "roster.csv", "--json", "r.json"]].concat());
+    let has =
+        |page: &str, phrases: &[&str]| phrases.iter().for_each(|it| assert!(page.contains(it), "no {it} in {page}"));
+    let results: Value = serde_json::from_str(&lab.read("r.json")).unwrap();
+    let (index, day) = (lab.read("report/index.html"), results["graded_on"].as_str().unwrap());
+    let (opening, table) = index.split_once("median total").unwrap();
+    has(opening, &["<h1>Lab 1", day, "REVIEW", "Second", "[[override]]", "no mark yet for `style`", "--marks"]);
+    has(table, &["no mark yet for `style`"]);
+    let told = ["Lab 1", day, "No total", "must not use `sum`", "sum.py:1", "This check is a gate", "no mark yet"];
+    has(&lab.read("report/students/s1.html"), &told);
+}
+
+/// Each entry's name and content.
+fn feedback(lab: &Lab) -> Vec<(String, String)> {
+    let mut archive = zip::ZipArchive::new(fs::File::open(lab.path("report/feedback.zip")).unwrap()).unwrap();
+    let places = 0..archive.len();
+    let read = |place| {
+        let (mut entry, mut page) = (archive.by_index(place).unwrap(), String::new());
+        entry.read_to_string(&mut page).unwrap();
+        (String::from_utf8(entry.name_raw().to_vec()).unwrap(), page)
+    };
+    places.map(read).collect()
+}
+
+#[test]
+fn feedback_for_moodle_holds_each_participants_page_and_replaces_only_itself() {
+    let lab = lab();
+    lab.script("class/Team 1_12_assignsubmission_file/sum.sh", "echo 42 # by the team");
+    lab.script("class/Stranger_99_assignsubmission_file/sum.sh", "echo 42");
+    lab.write(
+        "sheet.csv",
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\nParticipant 10,.S_1 É,,Team 1,,10.00\n\
+        Participant 11,S2,,Team 1,,10.00\nParticipant 12,S3,,Team 2,,10.00\n",
+    );
+    let grade = [&GRADE[..], &["--roster", "sheet.csv"]].concat();
+    lab.run(&[&grade[..], &["--json", "r.json"]].concat()).exits(0);
+    let wanted = [("S 1 É", 10), ("S2", 11), ("S3", 12)].map(|(name, number)| {
+        let page = lab.read(&format!("report/students/{number}.html"));
+        assert_eq!(page.contains("by the team"), number != 12, "the group's number is not a participant's");
+        (format!("{name}_{number}_assignsubmission_file_feedback.html"), page)
+    });
+    assert_eq!(feedback(&lab), wanted);
+
+    lab.run(&[&grade[..], &["--case", "sample/1"]].concat()).says(&["report/students are not written"]);
+    assert_eq!(feedback(&lab), wanted);
+    lab.run(&["report", "r.json", "--html", "report"]).exits(0);
+    assert_eq!(feedback(&lab), wanted);
+
+    let path = lab.path("report/feedback.zip");
+    let file = fs::File::options().read(true).write(true).open(&path).unwrap();
+    let mut edited = zip::ZipWriter::new_append(file).unwrap();
+    edited.start_file("mine.txt", zip::write::SimpleFileOptions::default()).unwrap();
+    edited.finish().unwrap();
+    lab.run(&grade).exits(2).says(&["report/feedback.zip", "was not written by ojgrade"]);
+    assert_eq!(feedback(&lab).len(), 4);
+}
+
 /// Runs the body of an async function on the index, with a frame named `frame` at hand, and gives what it returns.
 fn in_browser(lab: &Lab, script: &str) -> Value {
     let probe = format!(
@@ -203,14 +298,7 @@ fn in_browser(lab: &Lab, script: &str) -> Value {
     );
     let page = lab.read("report/index.html").replace("default-src 'none'", "default-src 'none'; frame-src file:");
     lab.write("report/probe.html", page + &probe);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync --allow-file-access-from-files --enable-logging=stderr \
-        --user-data-dir=profile --virtual-time-budget=20000 --dump-dom";
-    let mut browser = lab.command_of("chromium", &flags.split(' ').collect::<Vec<_>>());
-    let is_root = fs::metadata(lab.path("")).unwrap().uid() == 0;
-    browser.args(is_root.then_some("--no-sandbox")).arg(lab.path("report/probe.html"));
-    let ran = Ran::of(&mut browser).exits(0);
-    assert!(!ran.stderr.contains(":CONSOLE"), "{}", ran.stderr);
+    let ran = chromium(lab, &["--allow-file-access-from-files", "--dump-dom"], "report/probe.html");
     serde_json::from_str(ran.stdout.split("@@").nth(1).unwrap()).unwrap_or_else(|error| panic!("{error}: {ran:?}"))
 }
 
@@ -253,8 +341,8 @@ fn in_a_browser_the_table_sorts_links_lead_to_the_diff_and_markup_stays_text() {
     );
     assert_eq!(found["orders"], json!(["s10 s9 s2 s1", "s2 s9 s10 s1", "s1 s2 s9 s10"]));
     assert_eq!(found["name"], json!([MARKUP]));
-    assert_eq!(found["titles"], json!(["Class report", "s10: results"]));
+    assert_eq!(found["titles"], json!(["Class report", "s10: sum"]));
     assert_eq!(found["heat"], "···WWW");
     let diff = ["42", MARKUP, "no line", "\\x1b[2J"];
-    assert_eq!(found["seen"], json!({ "title": "s10: results", "scripts": 0, "diff": diff, "source": printer }));
+    assert_eq!(found["seen"], json!({ "title": "s10: sum", "scripts": 0, "diff": diff, "source": printer }));
 }

@@ -3,6 +3,7 @@
 mod archives;
 mod assignments;
 mod basics;
+mod browsers;
 mod checkers;
 mod ci_reports;
 mod classroom;

@@ -6,7 +6,7 @@ use crate::files::paths;
 use crate::files::text::pattern;
 use crate::intake::item::{Content, Item, Reading};
 use crate::intake::upload::IdKind;
-use crate::model::Result;
+use crate::model::{MoodleNumber, Result};
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
     Ok(entries.iter().filter_map(|entry| item(entry)).collect())
@@ -20,5 +20,7 @@ fn item(path: &Path) -> Option<Item> {
     let (id, kind) = found.get(2).map_or((&found[1], IdKind::Opaque), |number| (number.as_str(), IdKind::Moodle));
     let mut item = Item::new(path, id.to_owned(), kind, content);
     item.author.name = Some(found[1].to_owned());
+    item.author.moodle_number =
+        found.get(2).and_then(|number| number.as_str().parse().ok()).map(MoodleNumber::Download);
     Some(item)
 }

@@ -6,7 +6,11 @@ use crate::model::{Millis, Points, ProblemResult, SubmissionResult, Verdict};
 #[derive(Clone)]
 pub struct Entry<'a> {
     pub id: &'a str,
+    pub name: Option<&'a str>,
+    /// Its place in the class table.
+    pub row: usize,
     pub link: String,
+    pub score: Option<Points>,
     pub work: &'a SubmissionResult,
 }
 

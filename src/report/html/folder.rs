@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use askama::Template;
 
-use super::page::{CLASS_TITLE, INDEX, STUDENTS};
+use super::feedback;
+use super::page::{CLASS_TITLE, FEEDBACK, INDEX, STUDENTS};
 use crate::files::{atomic, text, walk};
 use crate::model::{Digest, Error, IoContext, Result, Results};
 
@@ -30,7 +31,7 @@ fn problem_hashes(results: &Results) -> impl Iterator<Item = String> {
 
 impl ReportFolder {
     pub fn holds_a_class(&self) -> bool {
-        self.read(INDEX).is_some_and(|index| index.contains(&format!("<title>{CLASS_TITLE}</title>")))
+        self.read(INDEX).is_some_and(|index| index.contains(&format!("{CLASS_TITLE}</title>")))
     }
 
     /// Whether the students' pages that are there tell of all these results' problems, and of others too.
@@ -53,12 +54,22 @@ impl ReportFolder {
         })
     }
 
+    /// Packs pages that are written, each under its name for Moodle. Without any, an earlier run's archive goes.
+    pub fn put_feedback(&self, pages: &[(String, String)]) -> Result<()> {
+        let path = self.0.join(FEEDBACK);
+        if pages.is_empty() {
+            return if self.is_ours(FEEDBACK) { fs::remove_file(&path).cannot("remove it", &path) } else { Ok(()) };
+        }
+        let read = pages.iter().map(|(name, page)| Ok((name.clone(), fs::read(self.0.join(page))?)));
+        atomic::write_with(&path, |out| feedback::write(read, out))
+    }
+
     pub fn check_free(&self, page: &str) -> Result<()> {
         let path = self.0.join(page);
         if path.symlink_metadata().is_err() || self.is_ours(page) {
             return Ok(());
         }
-        Err(Error::at(&path, "was not written by ojgrade, and a page would replace it")
+        Err(Error::at(&path, "was not written by ojgrade, and the report would replace it")
             .fix("move it, or give --html another folder"))
     }
 
@@ -80,10 +91,14 @@ impl ReportFolder {
 
     fn is_ours(&self, page: &str) -> bool {
         let (path, mark) = (self.0.join(page), mark(page));
+        if !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
+            return false;
+        }
+        if page == FEEDBACK {
+            return fs::read(&path).is_ok_and(|archive| feedback::is_marked(&archive));
+        }
         let mut start = vec![0; mark.len()];
-        path.symlink_metadata().is_ok_and(|file| file.is_file())
-            && File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == mark.as_bytes()
+        File::open(&path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == mark.as_bytes()
     }
 }
 

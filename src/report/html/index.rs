@@ -1,13 +1,20 @@
 //! The teacher's overview.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use askama::Template;
 
 use super::charts::{Bar, Entry, TimePlot, distribution};
 use super::page::{CLASS_TITLE, DETAILS, or_dash};
-use crate::grade::Grade;
+use crate::grade::{self, Decision, Grade};
 use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
+
+/// How many of each fit across a sheet of paper.
+const MOST_PRINTED_PROBLEMS: usize = 6;
+const MOST_PRINTED_CASES: usize = 28;
+
+/// More than these are folded away under a decision.
+const MOST_LISTED_STUDENTS: usize = 12;
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -16,7 +23,11 @@ pub struct Index<'a> {
     title: &'static str,
     /// What a row is about.
     noun: &'static str,
+    decisions: Vec<Decision<'a>>,
+    /// Those that call for no decision.
+    insights: Vec<&'a Insight>,
     rows: Vec<Row<'a>>,
+    verdicts: BTreeSet<Verdict>,
     figures: Vec<(String, &'static str)>,
     bars: Vec<Bar>,
     problems: Vec<Problem<'a>>,
@@ -40,8 +51,12 @@ struct Problem<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(results: &'a Results, students: &'a [Grade<'a>], file_names: &[String]) -> Self {
-        let rows: Vec<Row<'a>> =
-            students.iter().zip(file_names).map(|(student, name)| Row::new(results, student, name)).collect();
+        let rows: Vec<Row<'a>> = students
+            .iter()
+            .zip(file_names)
+            .enumerate()
+            .map(|(row, (student, name))| Row::new(results, student, row, name))
+            .collect();
         let problems = results.problems.iter().enumerate().map(|(place, facts)| Problem::new(facts, &rows, place));
         let (title, noun) = match results.command {
             Command::Grade => (CLASS_TITLE, "student"),
@@ -50,11 +65,17 @@ impl<'a> Index<'a> {
         };
         let shares: Vec<f64> = students.iter().filter_map(Grade::share).collect();
         let (figures, bars, problems) = (figures(results, students), distribution(&shares), problems.collect());
-        Self { results, title, noun, rows, figures, bars, problems }
+        let verdicts = results.submissions.iter().map(|work| work.verdict).collect();
+        let decisions =
+            if results.command == Command::Grade { grade::decisions(results, students) } else { Vec::new() };
+        let insights =
+            results.insights.iter().filter(|insight| !matches!(insight, Insight::SuspectTest { .. })).collect();
+        Self { results, title, noun, decisions, insights, rows, verdicts, figures, bars, problems }
     }
 
-    fn is_suspect(insight: &Insight) -> bool {
-        matches!(insight, Insight::SuspectTest { .. })
+    fn rows_of(&self, decision: &Decision<'_>) -> Vec<&Row<'a>> {
+        let ids: HashSet<&str> = decision.students.iter().copied().collect();
+        self.rows.iter().filter(|row| ids.contains(row.student.id)).collect()
     }
 }
 
@@ -71,24 +92,39 @@ fn figures(results: &Results, students: &[Grade<'_>]) -> Vec<(String, &'static s
         (or_dash(mean), "mean total"),
         (format!("{} / {}", with(&[Verdict::Ac]), results.submissions.len()), "accepted"),
         (with(&[Verdict::Missing]).to_string(), "not handed in"),
-        (with(&[Verdict::Je, Verdict::Review]).to_string(), "need your look"),
+        ((students.len() - count).to_string(), "without a total"),
     ]
 }
 
 impl<'a> Row<'a> {
-    fn new(results: &Results, student: &'a Grade<'a>, file_name: &str) -> Self {
+    fn new(results: &Results, student: &'a Grade<'a>, row: usize, file_name: &str) -> Self {
         let link = format!("{DETAILS}/{file_name}");
         let entry = |problem: &ProblemResult| {
             let (work, number) = student.submissions.iter().zip(1..).find(|(work, _)| work.problem == problem.name)?;
-            Some(Entry { id: student.id, link: format!("{link}#p{number}"), work })
+            Some(Entry {
+                id: student.id,
+                name: student.name(),
+                row,
+                link: format!("{link}#p{number}"),
+                score: student.score(work),
+                work,
+            })
         };
         let works = results.problems.iter().map(entry).collect();
         let declared = student.submissions.iter().filter_map(|work| {
             let outcome = if work.as_expected == Some(false) { "NOT as declared" } else { "declared" };
             Some(format!("{outcome}: {}", work.expected.as_ref()?))
         });
-        let late = student.is_late().then(|| "late".to_owned());
-        let remarks: Vec<String> = late.into_iter().chain(student.notes().iter().cloned()).chain(declared).collect();
+        let late = (student.is_late() && student.lateness().is_none()).then(|| "late".to_owned());
+        let corrections = student.corrections().into_iter().map(|step| format!("{} ({})", step.label, step.amount()));
+        let awaited = student.decisions().into_iter().map(|decision| decision.what.lines().take(1).collect());
+        let blank = student
+            .why_blank()
+            .into_iter()
+            .filter(|_| results.command == Command::Grade && student.decisions().is_empty());
+        let notes = student.notes().iter().cloned();
+        let remarks: Vec<String> =
+            awaited.chain(blank).chain(late).chain(corrections).chain(notes).chain(declared).collect();
         Self { student, link, remarks: remarks.join("; "), works }
     }
 }
@@ -101,9 +137,10 @@ impl<'a> Problem<'a> {
         Self { facts, plot: TimePlot::new(facts, &entries), entries, verdicts }
     }
 
-    /// The heat map's columns.
-    fn cases(&self) -> &[CaseResult] {
-        self.entries.first().map_or(&[], |entry| &entry.work.cases)
+    /// The heat map's columns in blocks that fit a sheet, each with the number of columns before it.
+    fn blocks(&self) -> Vec<(usize, &[CaseResult])> {
+        let cases = self.entries.first().map_or(&[][..], |entry| &entry.work.cases);
+        (0..).step_by(MOST_PRINTED_CASES).zip(cases.chunks(MOST_PRINTED_CASES)).collect()
     }
 }
 

@@ -2,22 +2,24 @@
 
 mod charts;
 mod failure;
+mod feedback;
 mod folder;
 mod index;
 mod page;
+mod score;
 mod work;
 
 pub use self::folder::ReportFolder;
 use self::index::Index;
-pub use self::page::STUDENTS;
 use self::page::{DETAILS, INDEX};
-pub use self::work::Reader;
+pub use self::page::{FEEDBACK, Reader, STUDENTS};
+
 use self::work::WorkPage;
 use crate::files::archive::Unpacker;
 use crate::grade::Grade;
 use crate::model::{Result, Results};
 
-/// Writes the index, and a page about each student for each of the readers.
+/// Writes the index, and a page about each student for each of the readers. The students' own are also packed for Moodle.
 pub fn write(
     results: &Results,
     students: &[Grade<'_>],
@@ -27,7 +29,13 @@ pub fn write(
 ) -> Result<()> {
     let names = folder::file_names(students.iter().map(|student| student.id));
     let sections = readers.iter().map(|&reader| (reader, if reader == Reader::Teacher { DETAILS } else { STUDENTS }));
+    let for_moodle = |(student, name)| Some((feedback::entry_name(student)?, format!("{STUDENTS}/{name}")));
+    let packed: Option<Vec<_>> =
+        readers.contains(&Reader::Student).then(|| students.iter().zip(&names).filter_map(for_moodle).collect());
     folder.check_free(INDEX)?;
+    if packed.as_ref().is_some_and(|pages| !pages.is_empty()) {
+        folder.check_free(FEEDBACK)?;
+    }
     for (_, section) in sections.clone() {
         names.iter().try_for_each(|name| folder.check_free(&format!("{section}/{name}")))?;
     }
@@ -37,5 +45,6 @@ pub fn write(
             folder.put(&format!("{section}/{name}"), results, &WorkPage::new(results, student, reader, unpacker))?;
         }
     }
+    packed.map_or(Ok(()), |pages| folder.put_feedback(&pages))?;
     folder.put(INDEX, results, &Index::new(results, students, &names))
 }

@@ -8,8 +8,15 @@ use crate::files::text;
 
 pub const CLASS_TITLE: &str = "Class report";
 pub const INDEX: &str = "index.html";
+pub const FEEDBACK: &str = "feedback.zip";
 pub const DETAILS: &str = "details";
 pub const STUDENTS: &str = "students";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Teacher,
+    Student,
+}
 
 /// What every value in a template passes through: markup stays text, and invisible characters are written out.
 #[derive(Clone, Copy)]

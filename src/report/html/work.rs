@@ -7,13 +7,14 @@ use std::path::Path;
 use askama::Template;
 
 use super::failure::Failure;
-use super::page::{INDEX, or_dash};
+use super::page::{INDEX, Reader, or_dash};
+use super::score::{self, Part};
 use crate::files::archive::Unpacker;
 use crate::files::text;
-use crate::grade::Grade;
+use crate::grade::{Grade, Step};
 use crate::model::{
     CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile,
-    SubmissionResult, Verdict,
+    SubmissionResult, Verdict, listed,
 };
 
 use crate::toolchain;
@@ -22,23 +23,21 @@ const LARGEST_SOURCE: Size = Size::mib(1);
 /// Most of a notebook is the pictures that it drew.
 const LARGEST_NOTEBOOK: Size = Size::mib(256);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    Teacher,
-    Student,
-}
-
 #[derive(Template)]
 #[template(path = "work.html")]
 pub struct WorkPage<'a> {
     id: &'a str,
     name: Option<&'a str>,
+    assignment: String,
+    graded_on: Option<jiff::civil::Date>,
     late: bool,
     complete: bool,
     index: Option<&'static str>,
     notes: &'a [String],
-    total: Option<Points>,
-    most: Points,
+    total: Option<String>,
+    why_blank: Vec<String>,
+    steps: Vec<Step>,
+    comments: &'a [String],
     works: Vec<Work<'a>>,
 }
 
@@ -46,6 +45,7 @@ struct Work<'a> {
     problem: &'a str,
     verdict: Verdict,
     score: String,
+    parts: Vec<Part<'a>>,
     facts: Vec<String>,
     message: Option<&'a str>,
     smallest: Option<(&'a Counterexample, Failure<'a>)>,
@@ -72,22 +72,34 @@ struct Source<'a> {
 impl<'a> WorkPage<'a> {
     pub fn new(results: &'a Results, student: &Grade<'a>, reader: Reader, unpacker: &Unpacker) -> Self {
         let for_teacher = reader == Reader::Teacher;
+        let problems = || listed(student.submissions.iter().map(|work| &work.problem), 4);
         Self {
             id: student.id,
             name: student.name(),
+            assignment: results.assignment.clone().unwrap_or_else(problems),
+            graded_on: results.graded_on,
             late: student.is_late(),
             complete: results.complete,
             index: for_teacher.then_some(INDEX),
             notes: if for_teacher { student.notes() } else { &[] },
-            total: student.total(),
-            most: student.max_total(),
-            works: student.submissions.iter().map(|work| Work::new(results, work, reader, unpacker)).collect(),
+            total: student.total().map(|total| out_of(total, student.max_total())),
+            why_blank: student.why_blank(),
+            steps: student.steps(),
+            comments: student.comments(),
+            works: student.submissions.iter().map(|work| Work::new(results, student, work, reader, unpacker)).collect(),
         }
     }
 }
 
 impl<'a> Work<'a> {
-    fn new(results: &'a Results, work: &'a SubmissionResult, reader: Reader, unpacker: &Unpacker) -> Self {
+    fn new(
+        results: &'a Results,
+        student: &Grade<'a>,
+        work: &'a SubmissionResult,
+        reader: Reader,
+        unpacker: &Unpacker,
+    ) -> Self {
+        let checks = results.problem(&work.problem).map_or(&[][..], |problem| &problem.checks);
         let known = results.problem(&work.problem).map_or(&[][..], |problem| &problem.cases);
         let by_name: HashMap<&str, &CaseFacts> = known.iter().map(|facts| (facts.name.as_str(), facts)).collect();
         let case = |(case, number): (&'a CaseResult, usize)| {
@@ -110,18 +122,16 @@ impl<'a> Work<'a> {
         // Any other message is meant for the teacher, and may quote a hidden case.
         let is_told = reader == Reader::Teacher || work.verdict == Verdict::Ce;
         // What a problem adds to every build, such as its grader, is not the student's to read.
-        let is_own = |file: &SourceFile| work.path.as_ref().is_some_and(|path| Path::new(&file.path).starts_with(path));
+        let is_own = |file: &SourceFile| {
+            file.own || work.path.as_ref().is_some_and(|path| Path::new(&file.path).starts_with(path))
+        };
         let sources = work.sources.iter().filter(|file| reader == Reader::Teacher || is_own(file));
         let smallest = work.counterexample.as_deref().filter(|example| example.public || reader == Reader::Teacher);
         Self {
             problem: &work.problem,
             verdict: work.verdict,
-            score: work.score.map_or_else(
-                || "no score".to_owned(),
-                |score| {
-                    if work.max_score.0 > 0.0 { format!("{score} / {}", work.max_score) } else { score.to_string() }
-                },
-            ),
+            score: student.score(work).map_or_else(|| "no score".to_owned(), |score| out_of(score, work.max_score)),
+            parts: score::parts(work, checks, reader),
             facts: facts.into_iter().flatten().collect(),
             message: work.message.as_deref().filter(|_| is_told),
             smallest: smallest
@@ -161,6 +171,10 @@ impl<'a> Case<'a> {
             ..hidden
         }
     }
+}
+
+fn out_of(points: Points, most: Points) -> String {
+    if most.0 > 0.0 { format!("{points} / {most}") } else { points.to_string() }
 }
 
 fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'static str> {

@@ -187,6 +187,7 @@ impl<'a> Sources<'a> {
             name: paths::readable(&file.name),
             path: paths::relative(&file.path),
             hash: Digest::of(&bytes),
+            own: true,
         });
         if self.is_notebook(&file.name) {
             let code = notebook::notebook_code(&text::decode(&bytes));
