@@ -7,7 +7,7 @@ use super::engine::Confinement;
 use super::reports::GradebookOptions;
 use super::session::{JudgingOptions, Session};
 use super::workspace::Workspace;
-use super::{demo, judging};
+use super::{best, demo, judging};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
@@ -23,15 +23,16 @@ pub fn grade(
 ) -> Result<Standing> {
     let (started, baseline, roster) = (Instant::now(), options.baseline()?, gradebook.roster()?);
     let opened = gradebook.open(roster.as_ref())?;
-    let (workspace, class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let (workspace, mut class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
     let engine = options.engine.start(&workspace, [path.to_owned()])?;
     let unconfined = engine.sandbox.tier() == Tier::Off && options.engine.confinement != Confinement::Off;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
-    if unconfined && !class.submissions.iter().all(is_harmless) {
+    if unconfined && !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
         let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
         return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
     }
     let session = Session { purpose: Purpose::Grade, workspace: &workspace, engine: &engine, options };
+    best::choose(&mut class, &session, |_| {})?;
     judging::judge(&session, class.submissions, baseline.as_ref(), |results| {
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
@@ -53,8 +54,11 @@ pub fn dry_run(
 ) -> Result<Standing> {
     let (_, roster) = (options.baseline()?, gradebook.roster()?);
     gradebook.open(roster.as_ref())?;
-    let (workspace, class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let (workspace, mut class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
     class.warnings.iter().for_each(style::warning);
+    for (place, _) in &class.undecided {
+        class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
+    }
     let works = || class.submissions.iter().map(|submission| &submission.work);
     let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
     let programs = counted(works().filter_map(Work::program).count(), "program");
@@ -77,6 +81,7 @@ fn take_in<'a>(
     let (roster_file, gradebook_file) = (gradebook.roster.as_deref(), gradebook.target.as_deref());
     options.reports.check(gradebook_file, &Vec::from_iter(roster_file.into_iter().chain([class])))?;
     let workspace = options.problems.open(unpacker, Beside::Ignored, Some(class))?;
+    best::check(&workspace, options)?;
     let own_files = &Vec::from_iter(options.reports.targets().chain(roster_file).chain(gradebook_file));
     let Workspace { discovery, config, .. } = &workspace;
     let class = intake::take_in(&Request { class, roster, own_files, discovery, config, unpacker })?;

@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod baseline;
+mod best;
 pub mod cache;
 mod demo;
 pub mod doctor;

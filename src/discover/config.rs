@@ -31,6 +31,17 @@ struct File {
 pub struct ClassTable {
     /// What the pages call the assignment.
     pub name: Option<String>,
+    /// Without it, several candidates are reviewed, and the last of several attempts counts.
+    pub choose: Option<Choose>,
+}
+
+/// What counts, of a student's several candidates or attempts.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Choose {
+    Review,
+    Last,
+    Best,
 }
 
 /// Says which of a student's files is the solution.

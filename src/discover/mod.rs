@@ -28,7 +28,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use config::{Config, Override};
+pub use config::{Choose, Config, Override};
 pub use exclude::Exclusions;
 pub use globs::globs;
 pub use matching::{Match, Matcher};

@@ -131,7 +131,7 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
         match groups.named_by(upload)[..] {
             [members] if of_groups.iter().filter(|other| groups.named_by(other) == [members]).count() == 1 => {
                 members.iter().for_each(|&place| enrolled[place].take_over_shared(upload.clone()));
-                groups::note_members(&mut enrolled, members);
+                groups::join(&mut enrolled, members);
             }
             ref namesakes => strangers.push(estranged(upload.clone(), &namesakes.concat(), &mut enrolled, &index)),
         }
@@ -158,10 +158,17 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
     if of_groups.is_empty() && roster.group_column.is_none() {
         groups::doubt_absences(&mut enrolled, &likely_groups, warnings);
     }
-    for (upload, _) in
-        enrolled.iter_mut().zip(&roster.students).filter(|(upload, student)| student.is_draft && !upload.is_empty())
-    {
-        upload.author.notes.push("only a draft, which was never submitted".to_owned());
+    let handed_in = enrolled.iter_mut().zip(&roster.students).filter(|(upload, _)| !upload.is_empty());
+    let mut timeless = Vec::new();
+    for (Upload { author, .. }, student) in handed_in {
+        author.notes.extend(student.is_draft.then(|| "only a draft, which was never submitted".to_owned()));
+        if let (None, Some(Err(cell))) = (author.submitted, &student.submitted) {
+            author.notes.push(format!("the roster's time `{cell}` cannot be read; write it as in 2026-03-02 23:59"));
+            timeless.push(author.id.clone());
+        }
+    }
+    if !timeless.is_empty() {
+        warnings.push(format!("the roster's time of submission cannot be read for {}", listed(timeless, 10)));
     }
     if !strangers.is_empty() {
         let named = |upload: &Upload| {
@@ -198,6 +205,13 @@ fn estranged(mut upload: Upload, doubtful: &[usize], enrolled: &mut [Upload], in
 }
 
 fn nothing_from(student: &Enrolled) -> Upload {
-    let author = Author { id: student.id.clone(), name: student.name.clone(), late: student.late, ..Author::default() };
+    let author = Author {
+        id: student.id.clone(),
+        name: student.name.clone(),
+        late: student.late,
+        submitted: student.submitted.clone().and_then(Result::ok),
+        due: student.extension,
+        ..Author::default()
+    };
     Upload { author, other_ids: student.ids.clone(), ..Upload::default() }
 }

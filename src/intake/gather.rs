@@ -9,8 +9,8 @@ use super::download::Download;
 use super::file_kind;
 use super::item::{Content, Item};
 use super::request::Request;
-use super::upload::{IdKind, Upload};
-use crate::discover::{Match, entry_files};
+use super::upload::{History, IdKind, Upload};
+use crate::discover::{Choose, Match, entry_files};
 use crate::files::archive::{self, Allowance};
 use crate::files::{paths, walk};
 use crate::model::{NamedFile, Result, Size, listed};
@@ -31,13 +31,20 @@ pub fn uploads(download: Download, request: &Request) -> Result<Vec<Upload>> {
     for item in download.items {
         students.entry(item.author.id.clone()).or_default().push(item);
     }
-    let mut uploads = Vec::new();
+    let (mut uploads, choose) = (Vec::new(), request.config.class.choose);
     for mut items in students.into_values() {
         items.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
-        let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
-        let mut gatherer = Gatherer { request, allowance, upload: Upload::of(&items), top: &top };
-        gatherer.add_all(&items)?;
-        uploads.push(gatherer.upload);
+        let gather = |items: &[Item]| {
+            let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
+            let mut gatherer = Gatherer { request, allowance, upload: Upload::of(items, choose), top: &top };
+            gatherer.add_all(items).map(|()| gatherer.upload)
+        };
+        let mut upload = gather(&items)?;
+        if matches!(choose, Some(Choose::Review | Choose::Best)) {
+            let starts = (1..items.len()).rev().filter(|&at| items[at].attempt != items[at - 1].attempt);
+            upload.earlier = starts.map(|at| gather(&items[at..])).collect::<Result<_>>()?;
+        }
+        uploads.push(upload);
     }
     uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
     Ok(uploads)
@@ -45,7 +52,7 @@ pub fn uploads(download: Download, request: &Request) -> Result<Vec<Upload>> {
 
 impl Upload {
     /// Without any files yet. There is at least one item, and the latest comes first.
-    fn of(items: &[Item]) -> Self {
+    fn of(items: &[Item], choose: Option<Choose>) -> Self {
         let latest = &items[0];
         let base = match (latest.id_kind, items) {
             (IdKind::Chosen, [Item { content: Content::Folder, path, .. }]) => paths::file_name(path),
@@ -57,11 +64,14 @@ impl Upload {
         attempts.dedup();
         if let [last, earlier @ ..] = attempts.as_slice()
             && !earlier.is_empty()
+            && matches!(choose, None | Some(Choose::Last))
         {
             author.notes.push(format!("the attempt of {last} supersedes {}", listed(earlier, 3)));
         }
+        let times = items.iter().filter_map(|item| item.attempt.clone().zip(item.author.submitted)).collect();
         Self {
             author,
+            history: History { times, ..History::default() },
             id_kind: latest.id_kind,
             other_ids: latest.other_ids.clone(),
             base: base.into(),
@@ -122,6 +132,7 @@ impl Gatherer<'_> {
                         name.display()
                     ));
                 }
+                self.upload.history.attempts.extend(item.attempt.clone().map(|attempt| (file.path.clone(), attempt)));
                 self.upload.history.superseded.insert(file.path.clone(), file.name);
                 self.upload.files.push(NamedFile { name, path: file.path });
             }

@@ -78,7 +78,7 @@ impl Groups {
                 [uploader] => {
                     let work = enrolled[uploader].clone();
                     others.iter().for_each(|&place| enrolled[place].take_over_shared(work.clone()));
-                    note_members(enrolled, members);
+                    join(enrolled, members);
                 }
                 _ => {
                     let ids = listed(uploaders.iter().map(|&place| &enrolled[place].author.id), 6);
@@ -97,9 +97,15 @@ impl Groups {
     }
 }
 
-pub fn note_members(enrolled: &mut [Upload], members: &[usize]) {
+/// Notes who worked together. A time that the roster gives for one of them is the group's.
+pub fn join(enrolled: &mut [Upload], members: &[usize]) {
     let note = format!("group work of {}", listed(members.iter().map(|&place| &enrolled[place].author.id), 10));
-    members.iter().for_each(|&place| enrolled[place].author.notes.push(note.clone()));
+    let submitted = members.iter().filter_map(|&place| enrolled[place].author.submitted).max_by_key(|time| time.clock);
+    for &place in members {
+        let author = &mut enrolled[place].author;
+        author.submitted = author.submitted.or(submitted);
+        author.notes.extend((members.len() > 1).then(|| note.clone()));
+    }
 }
 
 /// Whether an upload seems to bear a group's name. `listed_as` is the roster's name for the id that it carries.

@@ -1,6 +1,9 @@
 //! From a class's work, as it was downloaded or collected, to submissions.
 
 mod assigned;
+mod attempts;
+mod class;
+mod dates;
 mod download;
 mod enrol;
 mod file_kind;
@@ -14,10 +17,13 @@ mod request;
 mod roster;
 mod select;
 mod sheet;
+mod student_files;
 mod upload;
 mod worksheet;
 
-pub use request::{Class, Request};
+pub use attempts::{Pick, Picked, Student};
+pub use class::Class;
+pub use request::Request;
 pub use roster::{Roster, RosterKind};
 
 use crate::files::paths;
@@ -53,7 +59,7 @@ pub fn take_in(request: &Request) -> Result<Class> {
         }
     }
     for upload in &uploads {
-        select::Selection::new(upload, request).add_to(&mut taken);
+        taken.add(Student::new(upload, request));
     }
     Ok(taken)
 }

@@ -1,11 +1,10 @@
-//! What the intake is given, and what it makes of it.
+//! What the intake is given.
 
 use std::path::Path;
 
 use super::roster::Roster;
 use crate::discover::{Config, Discovery};
 use crate::files::archive::Unpacker;
-use crate::model::{Author, Submission, Unmatched};
 
 pub struct Request<'a> {
     /// A folder or an archive.
@@ -16,13 +15,4 @@ pub struct Request<'a> {
     pub discovery: &'a Discovery,
     pub config: &'a Config,
     pub unpacker: &'a Unpacker,
-}
-
-#[derive(Default)]
-pub struct Class {
-    pub authors: Vec<Author>,
-    /// One for each student and problem.
-    pub submissions: Vec<Submission>,
-    pub unmatched: Vec<Unmatched>,
-    pub warnings: Vec<String>,
 }

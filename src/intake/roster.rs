@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::dates;
 use super::headings::{self, columns};
 use super::sheet::{self, Row};
 use super::worksheet::Worksheet;
-use crate::model::{Error, Result};
+use crate::model::{Error, Moment, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RosterKind {
@@ -39,6 +40,10 @@ pub struct Enrolled {
     /// All that identifies them, the id included unless it is Moodle's.
     pub ids: Vec<String>,
     pub late: Option<bool>,
+    /// When they handed in, or the cell that should have told.
+    pub submitted: Option<Result<Moment, String>>,
+    /// The deadline that Moodle was given for them alone.
+    pub extension: Option<Moment>,
     /// Moodle holds their work, but they never submitted it.
     pub is_draft: bool,
 }
@@ -143,6 +148,15 @@ impl Roster {
             RosterKind::Plain => ids.first().or(name.as_ref()).map(|id| id.trim_start_matches('#').to_owned()),
         };
         let status = columns(&self.rows[0], &["status"]).first().map(|&column| self.cell(row, column));
+        let extension =
+            status.as_ref().and_then(|status| dates::read(status.split_once("Extension granted until:")?.1));
+        let submitted = match self.worksheet {
+            Some(worksheet) => worksheet.submitted,
+            None => columns(&self.rows[0], &headings::SUBMITTED).first().copied(),
+        };
+        let submitted = submitted
+            .map(|column| self.cell(row, column))
+            .filter(|cell| cell.contains(char::is_numeric) && cell.len() > 1);
         let late = status
             .filter(|status| status.starts_with("Submitted") && self.kind != RosterKind::Plain)
             .map(|status| status.contains(" late"));
@@ -152,6 +166,8 @@ impl Roster {
             name,
             ids,
             late,
+            submitted: submitted.map(|cell| dates::read(&cell).ok_or(cell)),
+            extension: extension.map(Moment::end_of_minute),
             is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),
         })
     }

@@ -1,9 +1,9 @@
 //! All that one student handed in, and who they are.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use crate::model::{Author, NamedFile};
+use crate::model::{Author, Moment, NamedFile};
 
 #[derive(Clone, Default)]
 pub struct Upload {
@@ -22,6 +22,8 @@ pub struct Upload {
     /// Why a student without files may have handed in all the same.
     pub doubt: Option<String>,
     pub history: History,
+    /// The work as it stood after each attempt but the latest, oldest first. Only where `choose` needs it.
+    pub earlier: Vec<Upload>,
 }
 
 /// How a student's files came to be, by their paths.
@@ -31,6 +33,8 @@ pub struct History {
     pub superseded: HashMap<PathBuf, PathBuf>,
     /// When it was handed in, where the download tells.
     pub attempts: HashMap<PathBuf, String>,
+    /// The time of each of those attempts.
+    pub times: BTreeMap<String, Moment>,
 }
 
 /// What sort of id a download gives, which tells the roster's columns that it may be looked for in.
@@ -67,6 +71,7 @@ impl Upload {
         let (mine, theirs) = (&mut self.author, std::mem::take(&mut work.author));
         (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
         mine.moodle_number = mine.moodle_number.or(theirs.moodle_number);
+        mine.submitted = theirs.submitted.or(mine.submitted);
         mine.notes.extend(theirs.notes);
         work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
         if !self.is_empty() {
@@ -81,6 +86,8 @@ impl Upload {
             }
             work.history.superseded.extend(self.history.superseded.drain());
             work.history.attempts.extend(self.history.attempts.drain());
+            work.history.times.append(&mut self.history.times);
+            work.earlier.append(&mut self.earlier);
             work.files.append(&mut self.files);
             work.broken.append(&mut self.broken);
             work.left_out = work.left_out.or(self.left_out.take());

@@ -3,17 +3,17 @@
 use crate::lab::{Lab, Ran, column};
 use crate::pack::{gzip, header, tar_gz, zip};
 
-const RIGHT: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
-const WRONG: &str = "#!/bin/sh\necho 0\n";
+pub const RIGHT: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
+pub const WRONG: &str = "#!/bin/sh\necho 0\n";
 const NEEDS_HEADER: &str = "#include <stdio.h>\n#include \"util.h\"\n\
     int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", ADD(a, b)); }\n";
 const HEADER: &str = "#define ADD(a, b) (a + b)\n";
 
-fn grade(lab: &Lab, arguments: &[&str]) -> Ran {
+pub fn grade(lab: &Lab, arguments: &[&str]) -> Ran {
     lab.judge(&[&["grade", "--sandbox", "off"], arguments].concat())
 }
 
-fn grades(ran: &Ran) -> String {
+pub fn grades(ran: &Ran) -> String {
     let (authors, verdicts) = (column(&ran.json()["submissions"], "author"), ran.verdicts());
     authors
         .split(' ')
@@ -216,4 +216,24 @@ fn an_entry_that_cannot_be_unpacked_concerns_only_its_student() {
 
     lab.write("canvas.zip", zip(&[("aa_11_900_sum.sh", RIGHT), (&format!("bb_12_901_{long}.sh"), RIGHT)]));
     assert_eq!(grades(&grade(&lab, &["canvas.zip"]).exits(1)), "11:AC 12:REVIEW");
+}
+
+#[test]
+fn what_is_excluded_is_no_problem_solver_or_submission() {
+    let lab = Lab::with_sum();
+    lab.case("cases/scratch/1", "1\n", "1\n")
+        .write("reference/sum/right.sh", RIGHT)
+        .write("reference/sum/a_old.sh", WRONG);
+    lab.write("class/s1/sum.sh", RIGHT).write("class/s1/sum_old.sh", WRONG).write("class/template/sum.sh", WRONG);
+    lab.write("class/s2.zip", zip(&[("sum.sh", RIGHT), ("starter/sum.sh", WRONG)]));
+    lab.write("ojgrade.toml", "exclude = ['cases/scratch/**', '**/*_old.sh', './class/template/**', '**/starter']\n");
+    let ran = grade(&lab, &["class"]).exits(0);
+    assert_eq!((grades(&ran), column(&ran.json()["unmatched"], "file")), ("s1:AC s2:AC".into(), String::new()));
+    let listed = lab.run(&["list", "-v"]).exits(0).says(&["right.sh"]).stdout;
+    assert!(!listed.contains("a_old") && !listed.contains("scratch"), "{listed}");
+    lab.write("ojgrade.toml", "exclude = ['a[']\n").run(&["list"]).exits(2).says(&[
+        "ojgrade.toml",
+        "`exclude`",
+        "not a glob",
+    ]);
 }

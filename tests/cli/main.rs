@@ -2,6 +2,7 @@
 
 mod archives;
 mod assignments;
+mod attempts;
 mod basics;
 mod browsers;
 mod checkers;
@@ -22,6 +23,7 @@ mod packages;
 mod plain_layouts;
 mod regression;
 mod released;
+mod rosters;
 mod rubric;
 mod slurm;
 mod stress;

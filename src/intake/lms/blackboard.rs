@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::files::text::pattern;
 use crate::files::{paths, settings};
+use crate::intake::dates;
 use crate::intake::item::{Content, Item, Reading, shared_prefix};
 use crate::intake::upload::IdKind;
-use crate::model::Result;
+use crate::model::{Moment, Result};
 
 struct Entry<'a> {
     path: &'a Path,
@@ -25,6 +26,8 @@ struct Receipts {
     users: HashMap<String, (String, String)>,
     /// The name that a file was uploaded under, by its name in the download.
     originals: HashMap<String, String>,
+    /// When each attempt was submitted, by head and time. A draft's name may have the time when it was begun.
+    submitted: HashMap<(String, String), Moment>,
 }
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
@@ -39,6 +42,8 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
         let content = original.cloned().map_or(Content::Receipt, Content::File);
         let mut item = Item::new(entry.path, id.to_owned(), IdKind::Known, content);
         (item.author.name, item.attempt) = (user.map(|(_, name)| name.clone()), Some(entry.time.clone()));
+        let stated = receipts.submitted.get(&(entry.head.clone(), entry.time.clone()));
+        item.author.submitted = stated.copied().or_else(|| dates::read(&entry.time));
         item
     };
     Ok(entries.iter().map(item).collect())
@@ -58,6 +63,10 @@ impl Receipts {
         let user = pattern!(r"^Name: (.*) \((.+)\)").captures(&text);
         if let Some(user) = user.filter(|user| receipt.head.ends_with(&format!("_{}", &user[2]))) {
             self.users.insert(receipt.head.clone(), (user[2].to_owned(), user[1].to_owned()));
+        }
+        let stated = pattern!(r"^Name: .*\nAssignment: .*\nDate Submitted: (.*)").captures(&text);
+        if let Some(time) = stated.and_then(|stated| dates::read(&stated[1])) {
+            self.submitted.insert((receipt.head.clone(), receipt.time.clone()), time);
         }
         for pair in pattern!(r"\tOriginal filename: ([^/\r\n]+)\s+Filename: ([^\r\n]+)").captures_iter(&text) {
             if pair[2].starts_with(&paths::stem(receipt.path)) && paths::stays_inside(Path::new(&pair[1])) {

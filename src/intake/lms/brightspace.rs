@@ -44,6 +44,7 @@ fn item(path: &Path) -> Option<(Item, String)> {
         .partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
     item.author.name = Some(words.join(" - ")).filter(|name| !name.is_empty());
     item.other_ids = numbers.into_iter().map(str::to_owned).collect();
+    item.author.submitted = Some(time.into());
     item.attempt = Some(time.strftime("%F %R").to_string());
     Some((item, found[2].to_owned()))
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use crate::files::{paths, text};
+use crate::intake::dates;
 use crate::intake::item::{Content, Item, Reading};
 use crate::intake::upload::IdKind;
-use crate::model::{Error, Result, listed};
+use crate::model::{Error, Moment, Result, listed};
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -37,8 +38,9 @@ impl Submitter {
 
 pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
     let Some(metadata) = entries.iter().find(|entry| entry.ends_with(METADATA)) else { return Ok(Reading::default()) };
-    let mut records: HashMap<String, Record> = HashMap::new();
-    for part in submitters_only(&text::read(metadata)?) {
+    let (mut records, whole) = (HashMap::<String, Record>::new(), text::read(metadata)?);
+    let times = times(&whole);
+    for part in submitters_only(&whole) {
         let unreadable = |error| Error::at(metadata, error).fix("export the submissions again");
         records.extend(serde_saphyr::from_str::<HashMap<String, Record>>(&part).map_err(unreadable)?);
     }
@@ -59,6 +61,7 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
             let content = if entry.is_dir() { Content::Folder } else { Content::File(name.clone()) };
             let mut item = Item::new(entry, id, kind, content);
             (item.author.name, item.other_ids) = (submitter.name.clone(), ids.collect());
+            item.author.submitted = times.get(name.as_str()).copied();
             if group.len() > 1 {
                 let members = listed(group.iter().filter_map(|member| member.ids().next()), 10);
                 item.author.notes.push(format!("group work of {members}"));
@@ -85,4 +88,20 @@ fn submitters_only(metadata: &str) -> Vec<String> {
         }
     }
     parts
+}
+
+/// When each submission was made. Ruby writes a time on its key's line, or as an object with `utc` below it.
+fn times(metadata: &str) -> HashMap<&str, Moment> {
+    let (mut times, mut key, mut wanted) = (HashMap::new(), "", false);
+    for line in metadata.lines() {
+        if !line.starts_with(' ') {
+            (key, wanted) = (line.trim_end().trim_end_matches(':'), false);
+        } else if line.starts_with("  :") {
+            wanted = line.starts_with("  :created_at:");
+        }
+        let stated =
+            wanted.then(|| text::pattern!(r#"^(?:  :created_at|    utc): (?:&\w+ )?['"]?([^'"]+)"#).captures(line));
+        times.extend(stated.flatten().and_then(|stated| dates::read(&stated[1])).map(|time| (key, time)));
+    }
+    times
 }

@@ -1,0 +1,137 @@
+//! One student's files: which are programs, what each program is made of, and which problem a name tells.
+
+use std::path::{Path, PathBuf};
+
+use super::file_kind::FileKind;
+use super::request::Request;
+use super::upload::{IdKind, Upload};
+use crate::discover::{Match, Override, entry_files};
+use crate::files::{archive, paths, text};
+use crate::model::{Assembly, Digest, Include, NamedFile, Neighbours, Program};
+use crate::toolchain::Sources;
+
+pub struct StudentFiles<'a> {
+    pub upload: &'a Upload,
+    pub request: &'a Request<'a>,
+
+    /// The names of the class and of the student's folder, which may tell the problem too.
+    context: PathBuf,
+    /// All that is not superseded, the student's own first.
+    pub files: Vec<(FileKind, &'a NamedFile)>,
+    /// Those of the student's own files that start a program.
+    pub entries: Vec<NamedFile>,
+}
+
+impl<'a> StudentFiles<'a> {
+    pub fn new(upload: &'a Upload, request: &'a Request<'a>) -> Self {
+        let class = paths::absolute(request.class);
+        let class = archive::stem(&class).unwrap_or_else(|| paths::file_name(&class));
+        let context = match upload.id_kind {
+            IdKind::Chosen => Path::new(&class).join(&upload.base),
+            // The numbers and dates in an LMS's names are not problems' numbers.
+            _ if class.contains(|c: char| c.is_ascii_digit()) => PathBuf::new(),
+            _ => class.into(),
+        };
+        let current = upload.files.iter().filter(|file| !upload.history.superseded.contains_key(&file.path));
+        let mut files: Vec<_> = current.map(|file| (FileKind::of(file, &request.discovery.matcher), file)).collect();
+        files.sort_by_key(|(kind, _)| *kind);
+        let mut student = Self { upload, request, context, files, entries: Vec::new() };
+        student.entries = student.programs(FileKind::Own);
+        student
+    }
+
+    pub fn program(&self, file: &NamedFile) -> Program {
+        let usable = self.files.iter().filter(|(kind, _)| *kind != FileKind::Generated);
+        let neighbours = Neighbours::Only(usable.map(|(_, file)| (*file).clone()).collect());
+        Program { name: Some(file.name.clone()), neighbours, ..Program::at(&file.path) }
+    }
+
+    /// The names of the files that a program will be built from.
+    pub fn parts(&self, program: &Program, assembly: &Assembly) -> impl Iterator<Item = PathBuf> + use<> {
+        let sources =
+            (self.files.len() > 1).then(|| Sources::gather(program, assembly, &self.request.config.languages));
+        let origins = sources.and_then(Result::ok).map(|sources| sources.origins).unwrap_or_default();
+        origins.into_iter().map(|origin| origin.name.into())
+    }
+
+    /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
+    pub fn why_not(&self, kind: FileKind, file: &NamedFile) -> Option<&'static str> {
+        let is_program = self.entries.contains(file);
+        let mut provided = self.request.discovery.problems.iter().flat_map(|problem| &problem.assembly.provided);
+        if provided.any(|given| paths::file_name(&given.name).eq_ignore_ascii_case(&paths::file_name(&file.name))) {
+            return Some("is replaced by the provided file");
+        }
+        let own = match self.problem_of(&file.name) {
+            Match::FilteredOut => return None,
+            Match::Nothing if is_program => "its name matches no problem",
+            Match::Ambiguous if is_program => "its name matches more than one problem",
+            _ if is_program => "is not the file chosen for its problem",
+            _ if self.request.config.languages.all().any(|language| language.uses(&file.name)) => {
+                "no judged program uses it"
+            }
+            _ => "is not a source in a known language",
+        };
+        kind.reason().or(Some(own))
+    }
+
+    pub fn shown(&self, name: &Path) -> String {
+        paths::readable(self.upload.base.join(name))
+    }
+
+    pub fn problem_of(&self, name: &Path) -> Match {
+        self.request.discovery.matcher.find(&self.context.join(name))
+    }
+
+    pub fn attempt(&self, file: &NamedFile) -> Option<&'a String> {
+        self.upload.history.attempts.get(&file.path)
+    }
+
+    pub fn of_kind(&self, wanted: FileKind) -> impl Iterator<Item = &'a NamedFile> {
+        self.files.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, file)| *file)
+    }
+
+    pub fn programs(&self, kind: FileKind) -> Vec<NamedFile> {
+        let files: Vec<NamedFile> = self.of_kind(kind).cloned().collect();
+        entry_files(&files, &self.request.config.languages).0.into_iter().cloned().collect()
+    }
+
+    pub fn overrides(&self) -> impl DoubleEndedIterator<Item = &'a Override> {
+        self.request.config.overrides.iter().filter(|choice| self.upload.goes_by(&choice.student))
+    }
+
+    pub fn starts(&self, file: &NamedFile) -> Option<bool> {
+        self.request.config.languages.by_extension(&file.name)?.starts(&text::read(&file.path).ok()?)
+    }
+
+    /// The student's files that could be a whole solution. Under a problem's own grader, those have no entry point.
+    pub fn solutions(&self, problem: usize) -> Vec<NamedFile> {
+        let includes = &self.request.discovery.problems[problem].assembly.includes;
+        let is_grader = |include: &&Include| {
+            include.entry.is_some() || include.files.iter().any(|file| self.starts(file) == Some(true))
+        };
+        let graders: Vec<&Include> = includes.iter().filter(is_grader).collect();
+        if graders.is_empty() {
+            return self.entries.clone();
+        }
+        let provided = || includes.iter().flat_map(|include| &include.files);
+        let own = self
+            .of_kind(FileKind::Own)
+            .filter(|file| !provided().any(|given| given.name.file_name() == file.name.file_name()));
+        let has_grader = |file: &NamedFile| {
+            let serves = |id| graders.iter().any(|grader| grader.languages.is_empty() || grader.languages.contains(id));
+            self.request.config.languages.by_extension(&file.name).is_some_and(|language| serves(&language.id))
+        };
+        let (called, others): (Vec<&NamedFile>, Vec<_>) =
+            own.partition(|file| has_grader(file) && self.starts(file) != Some(true));
+        let any_called = called.iter().any(|file| self.problem_of(&file.name) == Match::Problem(problem));
+        let others = others.into_iter().filter(|file| self.entries.contains(file) && !(any_called && has_grader(file)));
+        called.iter().copied().chain(others).cloned().collect()
+    }
+
+    /// Of a program, with all that it brings along.
+    pub fn hashes(&self, file: &NamedFile) -> Option<Vec<Digest>> {
+        let sources =
+            Sources::gather(&self.program(file), &Assembly::default(), &self.request.config.languages).ok()?;
+        Some(sources.origins.into_iter().map(|origin| origin.hash).collect())
+    }
+}
