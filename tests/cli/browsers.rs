@@ -21,8 +21,9 @@ fn graded_class() -> Lab {
         lab.case(&format!("cases/{problem}/sample/1"), "1\n", "the answer is 42\n");
         lab.script(&format!("class/s1/{problem}.sh"), "echo the answer is 42");
     }
+    lab.case("cases/anagram/sample/2", "2\n", "the answer is 42\n");
     for case in 1..=CASES {
-        lab.case(&format!("cases/anagram/sample/k{case:02}"), format!("{case}\n"), "the answer is 42\n");
+        lab.case(&format!("cases/anagram/secret/k{case:02}"), format!("{case}\n"), "the answer is 42\n");
     }
     lab.script("class/s2/anagram.sh", &format!("read n; echo the answer is 41; echo heard-$n.{} >&2", "x".repeat(200)));
     lab.write("roster.csv", "id,name\ns1,Élan\ns2,Second\ns3,Third\n");
@@ -181,6 +182,6 @@ fn firefox_shows_filters_and_prints_the_pages() {
     print("report/index.html");
     check_paper(&lab, "printed.pdf");
     print("report/students/s2.html");
-    let in_closed_sections = [&format!("heard-{CASES}."), "Memory"];
+    let in_closed_sections = ["heard-2.", "Memory"];
     Ran::of(&mut lab.command_of("pdftotext", &["printed.pdf", "-"])).says(&in_closed_sections);
 }

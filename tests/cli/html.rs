@@ -238,7 +238,7 @@ fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
     let (index, day) = (lab.read("report/index.html"), results["graded_on"].as_str().unwrap());
     let (opening, table) = index.split_once("median total").unwrap();
     has(opening, &["<h1>Lab 1", day, "REVIEW", "Second", "[[override]]", "no mark yet for `style`", "--marks"]);
-    has(table, &["no mark yet for `style`"]);
+    has(table, &["no mark yet for `style`", "sum: fails `by hand`"]);
     let told = ["Lab 1", day, "No total", "must not use `sum`", "sum.py:1", "This check is a gate", "no mark yet"];
     has(&lab.read("report/students/s1.html"), &told);
 }

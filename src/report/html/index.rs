@@ -116,13 +116,17 @@ impl<'a> Row<'a> {
             Some(format!("{outcome}: {}", work.expected.as_ref()?))
         });
         let late = (student.is_late() && student.lateness().is_none()).then(|| "late".to_owned());
-        let corrections = student.corrections().into_iter().map(|step| format!("{} ({})", step.label, step.amount()));
+        let corrections = student.corrections().into_iter().map(|step| format!("{}: {}", step.label, step.amount()));
         let awaited = student.decisions().into_iter().map(|decision| decision.what.lines().take(1).collect());
         let blank = student
             .why_blank()
             .into_iter()
             .filter(|_| results.command == Command::Grade && student.decisions().is_empty());
-        let notes = student.notes().iter().cloned();
+        let failed = student
+            .submissions
+            .iter()
+            .flat_map(|work| work.failed_checks().map(|check| format!("{}: fails `{}`", work.problem, check.name)));
+        let notes = failed.chain(student.notes().iter().cloned());
         let remarks: Vec<String> =
             awaited.chain(blank).chain(late).chain(corrections).chain(notes).chain(declared).collect();
         Self { student, link, remarks: remarks.join("; "), works }
