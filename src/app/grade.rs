@@ -7,12 +7,13 @@ use super::engine::Confinement;
 use super::reports::GradebookOptions;
 use super::session::{JudgingOptions, Session};
 use super::workspace::Workspace;
-use super::{best, demo, judging};
+use super::{best, demo, judging, marks};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
+use crate::grade::Markable;
 use crate::intake::{self, Class, Request, Roster};
-use crate::model::{Error, Insight, Purpose, Result, Results, Submission, Tier, Verdict, Work, counted};
+use crate::model::{Error, Insight, Purpose, Result, Results, RubricCheck, Submission, Tier, Verdict, Work, counted};
 use crate::report::{self, style, terminal};
 
 pub fn grade(
@@ -24,6 +25,8 @@ pub fn grade(
     let (started, baseline, roster) = (Instant::now(), options.baseline()?, gradebook.roster()?);
     let opened = gradebook.open(roster.as_ref())?;
     let (workspace, mut class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let marks =
+        gradebook.marks.as_deref().map(|file| marks::read_or_start(file, &markable(&class, &workspace))).transpose()?;
     let engine = options.engine.start(&workspace, [path.to_owned()])?;
     let unconfined = engine.sandbox.tier() == Tier::Off && options.engine.confinement != Confinement::Off;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
@@ -32,12 +35,19 @@ pub fn grade(
         return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
     }
     let session = Session { purpose: Purpose::Grade, workspace: &workspace, engine: &engine, options };
-    best::choose(&mut class, &session, |_| {})?;
+    best::choose(&mut class, &session, |author| marks.iter().for_each(|marks| marks.apply_times(author)))?;
     judging::judge(&session, class.submissions, baseline.as_ref(), |results| {
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
         (results.assignment, results.late) = (workspace.config.class.name.clone(), workspace.config.late);
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
+        match &marks {
+            Some(_) if results.shard.is_some() => {
+                style::note("a shard takes no marks; give --marks to `ojgrade report`")
+            }
+            Some(marks) => marks.apply(results),
+            None => {}
+        }
         if results.complete {
             results.insights = insights(results, &session)?;
         }
@@ -59,6 +69,11 @@ pub fn dry_run(
     for (place, _) in &class.undecided {
         class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
     }
+    match gradebook.marks.as_deref() {
+        Some(file) if marks::exists(file) => drop(marks::read_or_start(file, &markable(&class, &workspace))?),
+        Some(file) => style::note(format!("{} is not there; grading will write it for you to fill in", file.display())),
+        None => {}
+    }
     let works = || class.submissions.iter().map(|submission| &submission.work);
     let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
     let programs = counted(works().filter_map(Work::program).count(), "program");
@@ -78,14 +93,31 @@ fn take_in<'a>(
     options: &JudgingOptions,
     unpacker: &'a Unpacker,
 ) -> Result<(Workspace<'a>, Class)> {
-    let (roster_file, gradebook_file) = (gradebook.roster.as_deref(), gradebook.target.as_deref());
-    options.reports.check(gradebook_file, &Vec::from_iter(roster_file.into_iter().chain([class])))?;
+    let gradebook_file = gradebook.target.as_deref();
+    options.reports.check(gradebook_file, &Vec::from_iter(gradebook.inputs().chain([class])))?;
     let workspace = options.problems.open(unpacker, Beside::Ignored, Some(class))?;
     best::check(&workspace, options)?;
-    let own_files = &Vec::from_iter(options.reports.targets().chain(roster_file).chain(gradebook_file));
+    let own_files = &Vec::from_iter(options.reports.targets().chain(gradebook.inputs()).chain(gradebook_file));
     let Workspace { discovery, config, .. } = &workspace;
     let class = intake::take_in(&Request { class, roster, own_files, discovery, config, unpacker })?;
     Ok((workspace, class))
+}
+
+fn markable<'a>(class: &'a Class, workspace: &'a Workspace) -> Markable<'a> {
+    let problems = &workspace.discovery.problems;
+    let works =
+        class.submissions.iter().filter(|submission| !matches!(submission.work, Work::Settled(Verdict::Missing, _)));
+    Markable {
+        students: &class.authors,
+        rubrics: problems
+            .iter()
+            .map(|problem| (problem.name.as_str(), problem.rubric.iter().map(RubricCheck::facts).collect()))
+            .collect(),
+        handed_in: works
+            .filter_map(|work| Some((work.author.as_deref()?, problems[work.problem].name.as_str())))
+            .collect(),
+        late: workspace.config.late,
+    }
 }
 
 /// Known-bad solvers are run only where students share a mistake that one of them might explain.

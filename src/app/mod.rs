@@ -13,6 +13,7 @@ pub mod init;
 mod judging;
 pub mod kit;
 pub mod list;
+mod marks;
 mod pages;
 mod remedies;
 pub mod report;

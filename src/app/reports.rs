@@ -30,9 +30,15 @@ pub struct GradebookOptions {
     pub roster: Option<PathBuf>,
     pub target: Option<PathBuf>,
     pub assignment: Option<String>,
+    pub marks: Option<PathBuf>,
 }
 
 impl GradebookOptions {
+    /// The teacher's own files, which no report may replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.roster.as_deref().into_iter().chain(self.marks.as_deref())
+    }
+
     pub fn roster(&self) -> Result<Option<Roster>> {
         self.roster.as_deref().map(Roster::read).transpose()
     }

@@ -215,10 +215,13 @@ pub struct GradebookFlags {
     /// The gradebook's column to fill in
     #[arg(long, value_name = "COLUMN", requires = "gradebook")]
     assignment: Option<String>,
+    /// Your own sheet of manual marks, adjustments, extensions and comments; if it is absent, it is written to fill in
+    #[arg(long, value_name = "CSV")]
+    marks: Option<PathBuf>,
 }
 
 impl From<GradebookFlags> for GradebookOptions {
-    fn from(GradebookFlags { roster, target, assignment }: GradebookFlags) -> Self {
-        Self { roster, target, assignment }
+    fn from(GradebookFlags { roster, target, assignment, marks }: GradebookFlags) -> Self {
+        Self { roster, target, assignment, marks }
     }
 }

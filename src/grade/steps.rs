@@ -60,6 +60,12 @@ impl Grade<'_> {
         late.into_iter().chain(adjustments).chain(floor).collect()
     }
 
+    /// How late the work is, where a policy has settled that, and any extension.
+    pub fn remarks_on_time(&self) -> impl Iterator<Item = String> {
+        let late = self.lateness().filter(|lateness| matches!(lateness, Lateness::Late { .. }));
+        late.map(|late| late.to_string()).into_iter().chain(self.extension().map(|due| format!("extended to {due}")))
+    }
+
     /// Why there is no total. It is empty if there is one.
     pub fn why_blank(&self) -> Vec<String> {
         if self.total().is_some() {

@@ -114,10 +114,13 @@ impl<'a> Grade<'a> {
         }
     }
 
+    pub fn adjusted_by(&self) -> Points {
+        self.adjustments().iter().map(|adjustment| adjustment.points).sum()
+    }
+
     /// The total before it is rounded, and before it is raised to 0.
     pub(super) fn balance(&self) -> Option<f64> {
-        let adjusted: Points = self.adjustments().iter().map(|adjustment| adjustment.points).sum();
-        Some(self.subtotal()?.0 - self.penalty()?.0 + adjusted.0)
+        Some(self.subtotal()?.0 - self.penalty()?.0 + self.adjusted_by().0)
     }
 
     /// The grade, in hundredths so that it is the same number in every report. Blank while a part is unknown.
@@ -140,8 +143,9 @@ impl<'a> Grade<'a> {
         self.submissions.iter().find(|work| work.max_score.0 <= 0.0 && work.score.is_some_and(|score| score.0 > 0.0))
     }
 
-    /// The total out of `maximum`. Rounding it to hundredths never passes that, since Moodle would skip such a grade.
+    /// The total out of `maximum`. Adjustments may take it above that.
     pub fn scaled_to(&self, maximum: f64) -> Option<f64> {
-        Some((self.share()? * maximum).min((maximum * 100.0 + 1e-6).floor() / 100.0))
+        let most = self.max_total().0;
+        self.balance().filter(|_| most > 0.0).map(|total| total.max(0.0) * (maximum / most))
     }
 }

@@ -16,7 +16,7 @@ mod lms;
 mod request;
 mod roster;
 mod select;
-mod sheet;
+pub mod sheet;
 mod student_files;
 mod upload;
 mod worksheet;

@@ -10,6 +10,11 @@ pub type Row = Vec<String>;
 /// The rows from the header on. The header is the first row that `is_header` accepts, under whichever separator gives
 /// it the most cells.
 pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<Row>>> {
+    Ok(read_numbered(path, is_header)?.map(|rows| rows.into_iter().map(|(_, row)| row).collect()))
+}
+
+/// The same, each with the number that a spreadsheet shows beside it.
+pub fn read_numbered(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<(usize, Row)>>> {
     let bytes = std::fs::read(path).cannot("read it", path)?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xD0, 0xCF, 0x11, 0xE0]) {
         let cause = format!("is a .{} workbook, not CSV", paths::extension(path));
@@ -23,10 +28,20 @@ pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<
             .has_headers(false)
             .flexible(true)
             .from_reader(text.as_bytes());
-        let rows = reader.records().flatten().map(|record| record.iter().map(str::to_owned).collect::<Row>());
-        Some(rows.skip_while(|row| !is_header(row)).collect::<Vec<Row>>()).filter(|rows| !rows.is_empty())
+        let rows = reader.records().flatten().scan(0, |number, record| {
+            *number += 1 + record.position().map_or(0, |start| empty_lines_at(text, start.byte() as usize));
+            Some((*number, record.iter().map(str::to_owned).collect::<Row>()))
+        });
+        Some(rows.skip_while(|(_, row)| !is_header(row)).collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
     };
-    Ok([b'|', b'\t', b';', b','].into_iter().filter_map(under).max_by_key(|rows| rows[0].len()))
+    Ok([b'|', b'\t', b';', b','].into_iter().filter_map(under).max_by_key(|rows| rows[0].1.len()))
+}
+
+/// The reader passes over empty lines, and may start a record in the middle of a CRLF.
+fn empty_lines_at(text: &str, start: usize) -> usize {
+    let Some((before, rest)) = text.split_at_checked(start) else { return 0 };
+    let rest = rest.strip_prefix('\n').filter(|_| before.ends_with('\r')).unwrap_or(rest);
+    rest[..rest.len() - rest.trim_start_matches(['\r', '\n']).len()].replace("\r\n", "\n").len()
 }
 
 /// A cell's content, without padding and without the tricks that keep a spreadsheet from dropping leading zeros.

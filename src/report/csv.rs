@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::files::text;
-use crate::grade::Grade;
+use crate::grade::{DecisionKind, Grade};
 use crate::model::{Points, Results, Verdict};
 
 /// A cell that a spreadsheet will not take for a formula.
@@ -24,12 +24,14 @@ pub fn write_rows(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let named = grades.iter().any(|student| student.name().is_some());
+    let corrected = results.late.is_some() || grades.iter().any(|student| !student.adjustments().is_empty());
     let problems = results.problems.iter().map(|problem| problem.name.as_str());
     let header = ["student"]
         .into_iter()
         .chain(problems.clone())
         .chain(["total", "late", "notes"])
-        .chain(named.then_some("name"));
+        .chain(named.then_some("name"))
+        .chain(["penalty", "adjustments"].into_iter().filter(|_| corrected));
     let mut rows = vec![header.map(inert).collect()];
     for student in grades {
         let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
@@ -43,13 +45,14 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
                 .chain(problems.clone().map(score).map(number))
                 .chain(rest)
                 .chain(name)
+                .chain([student.penalty(), Some(student.adjusted_by())].map(number).into_iter().filter(|_| corrected))
                 .collect(),
         );
     }
     write_rows(&rows, out)
 }
 
-/// Why a cell is blank or zero without a run, and what the intake noted.
+/// Why a cell is blank or zero without a run, what lateness cost, and what the intake noted.
 fn notes(student: &Grade<'_>) -> Vec<String> {
     let unusual = student
         .submissions
@@ -60,5 +63,7 @@ fn notes(student: &Grade<'_>) -> Vec<String> {
             work.message.as_deref().filter(|_| work.verdict != Verdict::Ce).and_then(|message| message.lines().next());
         format!("{}: {}{}", work.problem, work.verdict, reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
     });
-    verdicts.chain(student.notes().iter().cloned()).collect()
+    let open = student.decisions().into_iter().filter(|decision| decision.kind >= DecisionKind::Mark);
+    let open = open.map(|decision| format!("{} ({})", decision.what, decision.remedy));
+    verdicts.chain(open).chain(student.remarks_on_time()).chain(student.notes().iter().cloned()).collect()
 }

@@ -1,12 +1,16 @@
-//! The file that Canvas or Moodle imports: the teacher's own export, with one column filled in.
+//! The file that Canvas or Moodle imports: the teacher's own export, with the grades filled in.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::csv::{inert, write_rows};
+use super::{feedback_comment, style};
 use crate::grade::Grade;
 use crate::intake::{Roster, RosterKind};
-use crate::model::{Error, Result, listed, rounded};
+use crate::model::{Error, Points, Result, listed, rounded};
+
+/// What Canvas has in place of the grade of a student who need not do the assignment.
+const EXCUSED: &str = "EX";
 
 pub struct Gradebook<'a> {
     roster: &'a Roster,
@@ -35,7 +39,7 @@ impl<'a> Gradebook<'a> {
             RosterKind::Moodle { grade, .. } => vec![grade],
             RosterKind::Canvas => {
                 let has_maximum =
-                    |column: usize| possible.is_some_and(|row| number(&roster.cell(row, column)).is_some());
+                    |column: usize| possible.is_some_and(|row| number(&roster.cell(row, column), true).is_some());
                 (2..header.len())
                     .filter(|&column| title(&header[column]) != header[column] || has_maximum(column))
                     .collect()
@@ -70,8 +74,12 @@ impl<'a> Gradebook<'a> {
             _ => possible.map(|row| roster.cell(row, column)).unwrap_or_default(),
         };
         let cells: Vec<String> = roster.students.iter().map(|student| cell_of(student.row)).collect();
+        // Moodle writes any number of decimals, and never groups thousands.
+        let is_moodle = roster.kind != RosterKind::Canvas;
+        let decimal_comma =
+            |cell: &str| has_decimal_comma(cell) || (is_moodle && cell.contains(',') && !cell.contains('.'));
         let maximums: Option<Vec<f64>> =
-            cells.iter().map(|cell| number(cell).filter(|maximum| *maximum > 0.0)).collect();
+            cells.iter().map(|cell| number(cell, decimal_comma(cell)).filter(|maximum| *maximum > 0.0)).collect();
         let unscaled = || {
             fail(
                 format!("gives no maximum grade for {}", header[column]),
@@ -82,7 +90,7 @@ impl<'a> Gradebook<'a> {
             roster,
             column,
             maximums: maximums.ok_or_else(unscaled)?,
-            decimal_comma: cells.iter().any(|cell| has_decimal_comma(cell)),
+            decimal_comma: cells.iter().any(|cell| decimal_comma(cell)),
         })
     }
 
@@ -95,18 +103,40 @@ impl<'a> Gradebook<'a> {
             )));
         }
         let grades: HashMap<&str, &Grade<'_>> = grades.iter().map(|grade| (grade.id, grade)).collect();
-        let mut rows = self.roster.rows.clone();
+        let (mut rows, mut capped) = (self.roster.rows.clone(), Vec::new());
         for (student, maximum) in self.roster.students.iter().zip(&self.maximums) {
             let row = &mut rows[student.row];
             for &column in &self.roster.name_columns {
                 row.get_mut(column).into_iter().for_each(|name| *name = inert(name));
             }
-            if let Some(grade) =
-                grades.get(student.id.as_str()).and_then(|grade| grade.scaled_to(*maximum)).map(rounded)
-            {
-                row.resize(row.len().max(self.column + 1), String::new());
-                row[self.column] = if self.decimal_comma { grade.replace('.', ",") } else { grade };
+            let is_excused = self.roster.cell(student.row, self.column).eq_ignore_ascii_case(EXCUSED);
+            let grade = grades.get(student.id.as_str()).filter(|_| !is_excused);
+            let Some((grade, mut scaled)) = grade.and_then(|grade| Some((grade, grade.scaled_to(*maximum)?))) else {
+                continue;
+            };
+            // Canvas takes extra credit. Moodle skips a grade above the maximum, even if only rounding put it there.
+            let is_above = !Points(*maximum).reaches(Points(scaled));
+            if !is_above || self.roster.kind != RosterKind::Canvas {
+                scaled = scaled.min((maximum * 100.0 + 1e-6).floor() / 100.0);
+                capped.extend(is_above.then_some(&student.id));
             }
+            let mut put = |column: usize, cell: String| {
+                row.resize(row.len().max(column + 1), String::new());
+                row[column] = cell;
+            };
+            put(self.column, rounded(scaled).replace('.', if self.decimal_comma { "," } else { "." }));
+            if let RosterKind::Moodle { feedback: Some(column), .. } = self.roster.kind {
+                put(
+                    column,
+                    feedback_comment::html(grade, self.roster.rows[student.row].get(column).map_or("", String::as_str)),
+                );
+            }
+        }
+        if !capped.is_empty() {
+            style::warning(format!(
+                "Moodle takes no grade above the maximum, so the worksheet has that for {}",
+                listed(capped, 10)
+            ));
         }
         write_rows(&rows, out)
     }
@@ -118,16 +148,13 @@ fn title(heading: &str) -> &str {
     split.filter(|(_, id)| id.bytes().all(|byte| byte.is_ascii_digit())).map_or(heading, |(title, _)| title)
 }
 
-/// Both systems write two decimals, so three digits after a comma are thousands.
+/// Canvas writes two decimals, so three digits after a comma are thousands.
 fn has_decimal_comma(cell: &str) -> bool {
     cell.rsplit_once(',').is_some_and(|(_, decimals)| decimals.len() != 3 && !decimals.contains('.'))
 }
 
-fn number(cell: &str) -> Option<f64> {
-    let plain = if has_decimal_comma(cell) {
-        cell.replace(['.', ' ', '\u{a0}'], "").replace(',', ".")
-    } else {
-        cell.replace(',', "")
-    };
+fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
+    let plain =
+        if decimal_comma { cell.replace(['.', ' ', '\u{a0}'], "").replace(',', ".") } else { cell.replace(',', "") };
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -11,11 +11,23 @@ use crate::model::{
 
 pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let work = results.submissions.iter().filter_map(|work| Some((work, results.problem(&work.problem)?)));
-    let tests: Vec<Value> = work.flat_map(|(work, problem)| tests(work, problem)).collect();
+    let mut tests: Vec<Value> =
+        work.flat_map(|(work, problem)| [tests(work, problem), checks(work, problem)].concat()).collect();
+    // A penalty is a share of the whole score, so its points would give away those of the hidden cases.
+    let latest = results.problems.iter().flat_map(last_shown).max().unwrap_or(Visibility::Visible);
+    tests.extend(grades.iter().flat_map(Grade::corrections).map(|step| {
+        let (points, comment) = (step.points.unwrap_or_default(), step.comment.unwrap_or_default());
+        test(step.label, points.0 >= 0.0, latest, &comment, Some((points, Points(0.0))))
+    }));
     let total: Option<Points> = grades.iter().map(Grade::total).sum();
     let mut report = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden" });
     if let Some(total) = total {
         (report["score"], report["tests"]) = (json!(total), json!(tests));
+        let remarks = grades.iter().flat_map(|grade| grade.remarks_on_time().chain(grade.comments().iter().cloned()));
+        let remarks: Vec<String> = remarks.collect();
+        if !remarks.is_empty() {
+            report["output"] = json!(remarks.join("\n"));
+        }
     } else {
         // With no score, Gradescope says that the autograder failed, and records no grade.
         let reviews = results
@@ -24,7 +36,10 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
             .filter(|work| work.verdict == Verdict::Review)
             .filter_map(|work| work.message.as_deref()?.lines().next());
         let lead = "This submission could not be graded, and has no score. Please tell your teacher.";
-        report["output"] = json!([lead].into_iter().chain(reviews).collect::<Vec<_>>().join("\n"));
+        let reasons: Vec<String> = grades.iter().flat_map(Grade::why_blank).collect();
+        report["output"] = json!(
+            [lead].into_iter().chain(reasons.iter().map(String::as_str)).chain(reviews).collect::<Vec<_>>().join("\n")
+        );
     }
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
@@ -38,6 +53,39 @@ fn test(name: String, passed: bool, visibility: Visibility, output: &str, score:
     test
 }
 
+fn visibility(facts: &CaseFacts, problem: &ProblemResult) -> Visibility {
+    let group = problem.groups.iter().find(|group| facts.worth.group.as_ref() == Some(&group.name));
+    let usual = if facts.public { Visibility::Visible } else { Visibility::AfterPublished };
+    group.and_then(|group| group.visibility).unwrap_or(usual)
+}
+
+fn last_shown(problem: &ProblemResult) -> Option<Visibility> {
+    problem.cases.iter().map(|facts| visibility(facts, problem)).max()
+}
+
+/// The rubric, and what a failed gate takes, so that the entries add up to the score.
+fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
+    let each = || work.checks.iter().zip(&problem.checks);
+    let entries = each().map(|(check, facts)| {
+        let output: Vec<&str> = [facts.rule.as_str()].into_iter().chain(check.told_to_students()).collect();
+        let (name, score) =
+            (format!("{}: {}", problem.name, check.name), check.score.map(|score| (score, check.max_score)));
+        test(name, !check.has_failed(), Visibility::Visible, &output.join("\n"), score)
+    });
+    let gate = each().find(|(check, facts)| facts.gate && check.has_failed()).map(|(gate, _)| {
+        let earned: Points = work.checks.iter().filter_map(|check| check.score).chain(work.cases_score).sum();
+        let name = format!("{}: no points without `{}`", problem.name, gate.name);
+        test(
+            name,
+            false,
+            last_shown(problem).unwrap_or(Visibility::Visible),
+            "",
+            Some((Points(0.0 - earned.0), Points(0.0))),
+        )
+    });
+    entries.chain(gate).collect()
+}
+
 fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
     if work.cases.is_empty() {
         let output = format!("{}\n{}", work.verdict.meaning(), work.message.as_deref().unwrap_or_default());
@@ -46,15 +94,13 @@ fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
             false,
             Visibility::Visible,
             output.trim(),
-            Some((Points(0.0), work.max_score)),
+            Some((
+                Points(0.0),
+                Points(work.max_score.0 - work.checks.iter().map(|check| check.max_score.0).sum::<f64>()),
+            )),
         )];
     }
-    let group_of =
-        |facts: &CaseFacts| problem.groups.iter().find(|group| facts.worth.group.as_ref() == Some(&group.name));
-    let visibility = |facts: &CaseFacts| {
-        let usual = if facts.public { Visibility::Visible } else { Visibility::AfterPublished };
-        group_of(facts).and_then(|group| group.visibility).unwrap_or(usual)
-    };
+    let visibility = |facts: &CaseFacts| visibility(facts, problem);
     // Where cases simply add up, each carries its own points. Otherwise the groups do.
     let adds_up = problem
         .groups

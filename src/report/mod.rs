@@ -3,6 +3,7 @@
 mod account;
 pub mod answers;
 pub mod csv;
+mod feedback_comment;
 pub mod github;
 pub mod gradebook;
 pub mod gradescope;

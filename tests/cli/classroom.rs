@@ -196,6 +196,13 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
     );
     assert!(!text.contains("777") && !text.contains("secret-name"), "{text}");
 
+    lab.write("ojgrade.toml", "[late]\ndue = '2026-03-02 23:59 -05:00'\npenalty = 25\n");
+    lab.write("autograder/submission_metadata.json", r#"{"created_at": "2026-03-02T21:30:00.365935-08:00"}"#);
+    let late: Value = serde_json::from_str(&autograde()).unwrap();
+    assert_eq!((&late["score"], &late["output"]), (&3.0.into(), &"late by 31 minutes (-25%)".into()));
+    assert_eq!(late["tests"][6]["visibility"], "after_published");
+    assert!(lab.read("autograder/source/limits").contains("memory=512MiB"));
+
     lab.script("autograder/submission/sum-again.sh", RIGHT);
     assert!(serde_json::from_str::<Value>(&autograde()).unwrap().get("score").is_none());
 }

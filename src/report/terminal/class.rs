@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use super::figures::{self, Detail, tally};
 use super::{failure, programs};
-use crate::grade::Grade;
-use crate::model::{Insight, Points, Results, SubmissionResult, Verdict, counted};
+use crate::grade::{self, DecisionKind, Grade};
+use crate::model::{Insight, Lateness, Points, Results, SubmissionResult, Verdict, counted, listed};
 use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
@@ -36,6 +36,13 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
         writeln!(out)?;
     }
     write_table(results, grades, out)?;
+    // The other kinds are explained above the table.
+    for decision in grade::decisions(results, grades).iter().filter(|decision| decision.kind >= DecisionKind::Mark) {
+        let students = listed(&decision.students, if detail == Detail::All { usize::MAX } else { 8 });
+        let matter = format!("{} ({students})", decision.what);
+        writeln!(out, "\n{} {}", paint(DOUBT.bold(), "no total:"), paint(PLAIN, matter))?;
+        writeln!(out, "  fix: {}", decision.remedy)?;
+    }
     Ok(format!(
         "\n{}: {}",
         counted(grades.len(), "student"),
@@ -86,8 +93,13 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
         .problems
         .iter()
         .flat_map(|problem| [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]);
-    let mut table =
-        Table::new([("student", Left)].into_iter().chain(per_problem).chain([("total", Right), ("", Left)]));
+    type Correction = fn(&Grade<'_>) -> Option<Points>;
+    let corrections: [(&str, Correction); 2] =
+        [("penalty", |student| student.penalty()), ("adjustments", |student| Some(student.adjusted_by()))];
+    let is_used = |(_, of): &(&str, Correction)| grades.iter().any(|student| of(student) != Some(Points(0.0)));
+    let corrections: Vec<_> = corrections.into_iter().filter(is_used).collect();
+    let headings = per_problem.chain(corrections.iter().map(|(heading, _)| (*heading, Right)));
+    let mut table = Table::new([("student", Left)].into_iter().chain(headings).chain([("total", Right), ("", Left)]));
     for student in grades {
         let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
             Some(work) => [
@@ -98,11 +110,18 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
             ],
             None => Default::default(),
         });
+        let cells = cells.chain(corrections.iter().map(|(_, of)| match of(student) {
+            Some(Points(0.0)) => Cell::default(),
+            points => Cell::maybe(points),
+        }));
+        let is_flagged = student.is_late() && !matches!(student.lateness(), Some(Lateness::Late { .. }));
         let remarks = student
             .name()
             .into_iter()
-            .chain(student.is_late().then_some("late"))
-            .chain(student.notes().iter().map(String::as_str));
+            .chain(is_flagged.then_some("late"))
+            .map(str::to_owned)
+            .chain(student.remarks_on_time())
+            .chain(student.notes().iter().cloned());
         let remarks = Cell::styled(DIM, remarks.collect::<Vec<_>>().join("; "));
         table.row([Cell::new(student.id)].into_iter().chain(cells).chain([Cell::maybe(student.total()), remarks]));
     }
@@ -121,6 +140,7 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
         ]
         .map(dim)
     });
+    let limits = limits.chain(corrections.iter().map(|_| Cell::default()));
     let most: Option<Points> = results.problems.iter().map(|problem| figures::bound(problem.max_score)).sum();
     table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([dim(most.map(|most| most.to_string()))]));
     table.write(out, "")

@@ -1,0 +1,32 @@
+//! How a total adds up, as the comment that Moodle shows beside the grade. Moodle takes it for HTML.
+
+use askama::filters::{Escaper, Html};
+
+use crate::files::text;
+use crate::grade::Grade;
+
+/// What is in front of this in a comment is the teacher's own, and stays.
+const LEAD: &str = "How the grade adds up:";
+const BREAK: &str = "<br>";
+
+/// `before` is the comment that the worksheet came with.
+pub fn html(grade: &Grade<'_>, before: &str) -> String {
+    let line = |label: &str, amount: String, comment: Option<&str>| {
+        format!("{label}: {amount}{}", comment.map(|comment| format!(" ({comment})")).unwrap_or_default())
+    };
+    let mut lines = vec![LEAD.to_owned()];
+    for (place, step) in grade.steps().iter().enumerate() {
+        lines.push(line(&step.label, step.amount(), step.comment.as_deref()));
+        for check in grade.submissions.get(place).iter().flat_map(|work| &work.checks) {
+            let amount = format!("{} / {}", check.score.unwrap_or_default(), check.max_score);
+            lines.push(line(&format!("- of which {}", check.name), amount, check.told_to_students()));
+        }
+    }
+    lines.extend(grade.total().map(|total| format!("total: {total} / {}", grade.max_total())));
+    lines.extend(grade.comments().iter().cloned());
+
+    let mut ours = String::new();
+    Html.write_escaped_str(&mut ours, &text::visible_lines(&lines.join("\n"))).ok();
+    let own = before.split(LEAD).next().unwrap_or_default().trim_end().trim_end_matches(BREAK);
+    format!("{own}{}{}", if own.is_empty() { "" } else { BREAK }, ours.replace('\n', BREAK))
+}
