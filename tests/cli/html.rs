@@ -224,7 +224,7 @@ fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
         return;
     }
     let lab = lab();
-    lab.write("ojgrade.toml", "[class]\nname = 'Lab 1'\n").write(
+    lab.write("ojgrade.toml", "[class]\nname = 'Lab 1'\n[late]\ndue = '2026-03-02 23:59'\npenalty = 10\n").write(
         "cases/sum/problem.toml",
         "[[check]]\nname = 'by hand'\npoints = 10\ngate = true\nforbid = ['sum']\n\
         [[check]]\nname = 'style'\npoints = 5\nmanual = true\n",
@@ -241,6 +241,15 @@ fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
     has(table, &["no mark yet for `style`", "sum: fails `by hand`"]);
     let told = ["Lab 1", day, "No total", "must not use `sum`", "sum.py:1", "This check is a gate", "no mark yet"];
     has(&lab.read("report/students/s1.html"), &told);
+
+    fs::remove_dir_all(lab.path("class/s2")).unwrap();
+    lab.write("class/s2/sum.py", "a, b = map(int, input().split())\nprint(a + b)\n");
+    lab.write("marks.csv", "student,check,points,submitted,comment\ns2,style,4,2026-03-03 10:00,Tidy\ns2,,2,,A bonus\ns2,,,,<b>Well done\n");
+    lab.run(&[&GRADE[..], &["--marks", "marks.csv"]].concat());
+    let sum = ["4 / 5", "Tidy", "114 / 115", "-11.4", "+2", "A bonus", "Total 104.6 / 115", "b&#62;Well done"];
+    has(&lab.read("report/students/s2.html"), &sum);
+    has(&lab.read("report/index.html"), &["<b>104.6</b>", "late by 10 hours"]);
+    assert!(!lab.read("report/index.html").contains("fails `style`"));
 }
 
 /// Each entry's name and content.
