@@ -181,10 +181,11 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
     lab.write("cases/sum/problem.toml", groups).script("autograder/submission/sum.sh", "cat >&2; echo 3");
     let recipe = Path::new(CHECKOUT).join("examples/gradescope");
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let steps =
-        "\"$0/pack\" && cd autograder && python3 -m zipfile -e ../autograder.zip source && bash source/run_autograder";
+    let shell =
+        |steps| Ran::of(lab.command_of("sh", &["-c", steps, recipe.to_str().unwrap()]).env("PATH", &path)).exits(0);
+    shell("\"$0/pack\" && cd autograder && python3 -m zipfile -e ../autograder.zip source");
     let autograde = || {
-        Ran::of(lab.command_of("sh", &["-c", steps, recipe.to_str().unwrap()]).env("PATH", &path)).exits(0);
+        shell("cd autograder && bash source/run_autograder");
         lab.read("autograder/results/results.json")
     };
     let text = autograde();
@@ -196,7 +197,7 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
     );
     assert!(!text.contains("777") && !text.contains("secret-name"), "{text}");
 
-    lab.write("ojgrade.toml", "[late]\ndue = '2026-03-02 23:59 -05:00'\npenalty = 25\n");
+    lab.write("autograder/source/ojgrade.toml", "[late]\ndue = '2026-03-02 23:59 -05:00'\npenalty = 25\n");
     lab.write("autograder/submission_metadata.json", r#"{"created_at": "2026-03-02T21:30:00.365935-08:00"}"#);
     let late: Value = serde_json::from_str(&autograde()).unwrap();
     assert_eq!((&late["score"], &late["output"]), (&3.0.into(), &"late by 31 minutes (-25%)".into()));
