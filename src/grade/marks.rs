@@ -176,11 +176,11 @@ impl Marks {
     /// Gives a student their extension and their time of submission.
     pub fn apply_times(&self, author: &mut Author) {
         let entries = self.of_student(&author.id);
-        let stated = author.without_marks.map_or(author.submitted, |before| before.submitted);
-        let given = entries.iter().find_map(|entry| entry.submitted);
-        author.submitted = given.or(stated);
-        author.without_marks = given.and(Some(WithoutMarks { submitted: stated }));
-        author.due = entries.iter().find_map(|entry| entry.due);
+        let stated = author.without_marks.unwrap_or(WithoutMarks { submitted: author.submitted, due: author.due });
+        let (submitted, due) =
+            (entries.iter().find_map(|entry| entry.submitted), entries.iter().find_map(|entry| entry.due));
+        (author.submitted, author.due) = (submitted.or(stated.submitted), due.or(stated.due));
+        author.without_marks = submitted.or(due).and(Some(stated));
     }
 
     /// Replaces whatever marks the results hold.

@@ -19,7 +19,7 @@ pub struct Author {
     pub notes: Vec<String>,
     /// When the work that counts was handed in, by the marks or else by the download or the roster.
     pub submitted: Option<Moment>,
-    /// Only where the marks give `submitted`: what it was without them.
+    /// Only where the marks give `submitted` or `due`: what those were without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_marks: Option<WithoutMarks>,
     /// An extension: their own deadline.
@@ -51,6 +51,8 @@ pub enum MoodleNumber {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WithoutMarks {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<Moment>,
     pub submitted: Option<Moment>,
 }
 

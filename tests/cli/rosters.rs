@@ -86,6 +86,12 @@ fn a_moodle_worksheet_is_read_by_its_shape_with_groups_drafts_and_times() {
         lab.run(&["grade", "class", "--sandbox", "off", "--roster", "roster.csv", "--gradebook", "-"])
             .says(&["Team 1,10,\"10,00\""]);
     }
+    lab.write("roster.csv", sheet(english)).write("marks.csv", "student,due\n31,2026-03-05 10:00\n");
+    let marked = grade(&lab, &["class", "--roster", "roster.csv", "--marks", "marks.csv"]);
+    assert_eq!(column(&marked.json()["students"], "due"), "2026-03-05T10:00:59 2026-03-04T09:00:59 null null");
+    lab.write("saved.json", &marked.stdout).write("marks.csv", "student,due\n");
+    let unmarked = lab.judge(&["report", "saved.json", "--marks", "marks.csv"]).json();
+    assert_eq!(column(&unmarked["students"], "due"), "2026-03-04T09:00:59 2026-03-04T09:00:59 null null");
     let ran = with_roster(&lab, "id,name\ns1,Student 31\n").says(&["seems to hold group work"]);
     assert!(grades(&ran).starts_with("s1:REVIEW"));
 }
