@@ -174,6 +174,7 @@ fn join(mut parts: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Optio
             .zip(std::mem::take(&mut judged.cases))
             .for_each(|(slot, case)| *slot = case);
     }
+    let warnings = parts.iter().map(|(_, own)| &own.warnings).find(|warnings| !warnings.is_empty()).cloned();
     let (part, mut joined) = parts.swap_remove(0);
     let scheme = Scheme::new(&problem.groups, problem.cases.iter().map(|case| &case.worth));
     let mut skipper =
@@ -184,7 +185,7 @@ fn join(mut parts: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Optio
             case.score.or((whole.filtered && whole.complete && case.verdict != Verdict::Je).then(Default::default));
         skipper.settle(index, case);
     }
-    joined.cases = cases;
+    (joined.cases, joined.warnings) = (cases, warnings.unwrap_or_default());
     scheme.conclude(&mut joined);
     if let Some(declared) = part.expectation.filter(|_| whole.complete) {
         expectation::record(&declared, &problem.groups, &mut joined, whole.filtered);

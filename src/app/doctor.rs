@@ -16,7 +16,7 @@ use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
 use crate::sandbox::{Runner, Sandbox, machine};
 use crate::schedule;
-use crate::toolchain::{Builder, Language, TestFramework};
+use crate::toolchain::{Builder, CAUSE_TOOLS, Language, TestFramework, find_tool};
 
 pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     let config = Config::load(config, &workspace::default_root())?;
@@ -70,6 +70,21 @@ pub fn doctor(config: Option<&Path>) -> Result<Standing> {
                 Err(error) => (Cell::styled(DIM, "missing"), error.one_line()),
             };
         table.row([Cell::new(framework.name()), state, Cell::new(detail)]);
+    }
+    let (state, detail) = match builder.check_sanitizers(&mut Runner::new(&sandbox)) {
+        Ok(()) => (Cell::styled(GOOD, "ok"), "for causes and `memory` checks in C and C++".to_owned()),
+        Err(error) => (
+            Cell::styled(DIM, "missing"),
+            format!("so C and C++ failures get no cause: {}", error.one_line().lines().next().unwrap_or_default()),
+        ),
+    };
+    table.row([Cell::new("sanitizers"), state, Cell::new(detail)]);
+    for (name, gives, package) in CAUSE_TOOLS {
+        let (state, detail) = match find_tool(name) {
+            Some(path) => (Cell::styled(GOOD, "ok"), format!("for causes: {gives} ({})", path.display())),
+            None => (Cell::styled(DIM, "missing"), format!("so causes lack {gives}; apt install {package}")),
+        };
+        table.row([Cell::new(name), state, Cell::new(detail)]);
     }
     report::print(|out| table.write(out, ""))?;
     Ok(if tier > Tier::Off && any_works { Standing::Yes } else { Standing::No })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::workspace::Workspace;
 use crate::files::cache::{Cache, Reuse};
-use crate::model::{Error, Problem, Purpose, Result, Size, Tier};
+use crate::model::{Error, Explaining, Problem, Purpose, Result, Size, Tier};
 use crate::prepare::Preparation;
 use crate::report::style;
 use crate::sandbox::{Sandbox, interrupt, machine};
@@ -121,6 +121,7 @@ impl Engine {
             jobs: self.jobs,
             coverage: if workspace.filtered { Coverage::Selected } else { Coverage::Decisive },
             on_failure: OnFailure::GoOn,
+            explaining: Explaining::Nothing,
             repeats: 1,
             shard: None,
         }

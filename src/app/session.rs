@@ -4,7 +4,7 @@ use super::baseline::Baseline;
 use super::engine::{Engine, EngineOptions};
 use super::reports::ReportOptions;
 use super::workspace::{ProblemOptions, Workspace};
-use crate::model::{Command, Error, Problem, Purpose, Result, Results, Shard, Submission, Work};
+use crate::model::{Command, Error, Explaining, Problem, Purpose, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
 use crate::schedule::{self, Coverage, OnFailure, Plan};
 use crate::toolchain::Builder;
@@ -16,6 +16,7 @@ pub struct JudgingOptions {
     pub reports: ReportOptions,
     pub on_failure: OnFailure,
     pub coverage: Coverage,
+    pub explaining: Explaining,
     pub repeats: usize,
     /// Each failure gets a small failing input.
     pub shrink: bool,
@@ -80,6 +81,10 @@ impl Session<'_> {
         self.judge_here(submissions, |plan| {
             (plan.on_failure, plan.repeats) = (self.options.on_failure, self.options.repeats);
             (plan.shard, plan.jobs) = (shard, jobs);
+            // A known-bad solver is meant to fail, so `verify` looks for causes only when asked.
+            if self.purpose.command() != Command::Verify || self.options.explaining == Explaining::Everything {
+                plan.explaining = self.options.explaining;
+            }
         })
     }
 

@@ -13,7 +13,7 @@ use crate::app::workspace::ProblemOptions;
 use crate::discover::{Amount, Overrides};
 use crate::files::cache::Reuse;
 use crate::grade::{Missing, Policy};
-use crate::model::{Shard, Size, TimeLimit};
+use crate::model::{Explaining, Shard, Size, TimeLimit};
 use crate::report::terminal::Detail;
 use crate::schedule::{Coverage, OnFailure};
 
@@ -106,6 +106,12 @@ pub struct JudgingFlags {
     /// Find each failing program's smallest failing input, as `stress` does
     #[arg(long, conflicts_with = "shard")]
     shrink: bool,
+    /// Do not run failing cases again to find their cause
+    #[arg(long)]
+    no_explain: bool,
+    /// Run passing cases with sanitizers too, and report what they find; no verdict changes
+    #[arg(long, conflicts_with = "no_explain")]
+    debug: bool,
     /// Do only this part of the work, from 1; `ojgrade report` merges the parts
     #[arg(long, value_name = "I/N", conflicts_with = "slurm")]
     shard: Option<Shard>,
@@ -135,6 +141,11 @@ impl From<JudgingFlags> for JudgingOptions {
             coverage: if flags.all_cases { Coverage::Every } else { Coverage::Decisive },
             repeats: flags.repeat.get().into(),
             shrink: flags.shrink,
+            explaining: match (flags.debug, flags.no_explain) {
+                (true, _) => Explaining::Everything,
+                (_, true) => Explaining::Nothing,
+                _ => Explaining::Failures,
+            },
             distribution,
         }
     }

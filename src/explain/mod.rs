@@ -1,9 +1,15 @@
 //! Says why a run failed, where that is sure. Nothing here changes a verdict.
 
+mod compiler;
+mod exception;
 mod output;
 mod run;
 mod sanitizer;
+mod stopped;
 
+pub use compiler::{first_error, telling_warnings};
+pub use exception::{in_test, uncaught};
 pub use output::of_difference;
 pub use run::{InputPlace, of_all_cases, of_run};
-pub use sanitizer::finding;
+pub use sanitizer::{finding, report_in, unset_value};
+pub use stopped::stopped_at;

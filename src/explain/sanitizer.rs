@@ -1,46 +1,223 @@
-//! Reads a sanitizer's report.
+//! Puts a sanitizer's report, or valgrind's, into plain sentences about the student's own line.
 
-use crate::files::text::pattern;
-use crate::model::{Diagnosis, FaultKind};
-use crate::sandbox::Outcome;
-use crate::toolchain::OwnFiles;
+use super::exception::RECURSES;
+use crate::files::text::{self, pattern};
+use crate::model::{Diagnosis, FaultKind, Place, counted};
+use crate::sandbox::Ends;
+use crate::toolchain::{OwnFiles, Sources};
 
-/// Words of a report's first line, the most telling first.
-const KINDS: [(&str, FaultKind); 15] = [
-    ("memory leaks", FaultKind::Leak),
-    ("leaked in", FaultKind::Leak),
-    ("use-after", FaultKind::UseAfterFree),
-    ("double-free", FaultKind::UseAfterFree),
-    ("stack-overflow", FaultKind::StackOverflow),
-    ("buffer-overflow", FaultKind::OutOfBounds),
-    ("buffer-underflow", FaultKind::OutOfBounds),
-    ("out of bounds", FaultKind::OutOfBounds),
-    ("insufficient space", FaultKind::OutOfBounds),
-    ("size()", FaultKind::OutOfBounds),
-    ("null pointer", FaultKind::NullPointer),
-    ("unknown address 0x000000000", FaultKind::NullPointer),
-    ("division by zero", FaultKind::DivisionByZero),
-    ("integer overflow", FaultKind::Overflow),
-    ("cannot be represented", FaultKind::Overflow),
-];
-
-/// What a run in the diagnose profile was stopped for, at the innermost line of the program's own.
-pub fn finding(outcome: &Outcome, own: &OwnFiles) -> Option<Diagnosis> {
+/// Standard error from the first thing that a sanitizer, an assertion or the C++ runtime printed.
+pub fn report_in(errors: &Ends) -> Option<String> {
     let opening = pattern!(
-        r"(?m)(?:ERROR|SUMMARY): (?:Address|Leak)Sanitizer: (.*)$|[^\s:]+:\d+:\d+: runtime error: (.*)$|^/usr/.*: (Assertion '.*' failed)"
+        r"(?m)ERROR: (?:Address|Leak)Sanitizer: |^[^\n]*:\d+:\d+: runtime error: |^[^\n]*Assertion [`'].*' failed|terminate called after"
     );
-    [&outcome.errors.start, outcome.errors.end()].into_iter().filter(|_| !outcome.usage.succeeded()).find_map(
-        |errors| {
-            let errors = String::from_utf8_lossy(errors);
-            let found = opening.captures(&errors)?;
-            let (report, what) = (&errors[found.get(0)?.start()..], found.iter().skip(1).flatten().next()?.as_str());
-            let kind =
-                KINDS.iter().find(|(words, _)| what.contains(words)).map_or(FaultKind::Undefined, |(_, kind)| *kind);
-            let mut places = pattern!(r"([^\s:()]+):(\d+)").captures_iter(report);
-            let place = places.find_map(|place| Some((own.name_of(&place[1])?.to_owned(), place[2].parse().ok()?)));
-            let (file, line) = place.unzip();
-            let text = pattern!(r" (?:on|at) (?:unknown )?(?:address|pc|0x).*").replace(what, "").into_owned();
-            Some(Diagnosis { kind, file, line, text })
-        },
-    )
+    [&errors.start, errors.end()].into_iter().find_map(|part| {
+        let part = String::from_utf8_lossy(part);
+        // A report that begins at the end of the first part is whole in the second.
+        let report = &part[opening.find(&part)?.start()..];
+        report.contains("#").then(|| report.to_owned())
+    })
 }
+
+struct Report<'a> {
+    text: &'a str,
+    sources: &'a Sources<'a>,
+    own: OwnFiles,
+    place: Option<Place>,
+}
+
+/// `report` has its addresses turned into lines.
+pub fn finding(report: &str, sources: &Sources<'_>) -> Option<Diagnosis> {
+    let own = sources.own_files();
+    // Later stacks tell where the memory came from.
+    let first_stack = if report.contains("LeakSanitizer") { report } else { report.split("\n\n").next()? };
+    let place = first_stack.lines().find_map(|line| own.place_in(line));
+    let report = Report { text: report, sources, own, place };
+    let first = report.text.lines().next()?;
+    let (kind, says) = match first.split_once(": runtime error: ") {
+        Some((at, what)) => report.undefined(what, at.rsplit(':').next()?.parse().ok()),
+        None if first.contains("Sanitizer") => report.of_memory(first)?,
+        None => report.aborted(first),
+    };
+    Some(Diagnosis::new(kind, report.place, says))
+}
+
+/// What valgrind says of a value that was never set.
+pub fn unset_value(errors: &Ends, own: &OwnFiles) -> Option<Diagnosis> {
+    let errors = String::from_utf8_lossy(errors.end());
+    let report = &errors[pattern!(r"(?m)^==\d+== .*uninitialised").find(&errors)?.start()..];
+    let place = report.lines().find_map(|line| own.place_in(line))?;
+    let says = "uses a value that was never set. A local variable, or memory from `malloc`, holds anything until it is given a value.";
+    Some(Diagnosis::new(FaultKind::Uninitialised, Some(place), says))
+}
+
+impl Report<'_> {
+    fn undefined(&self, what: &str, column: Option<usize>) -> (FaultKind, String) {
+        if let Some(found) = pattern!(r"^index (-?\d+) out of bounds for type '[^\[]*\[(\d+|\*)\]").captures(what) {
+            let (index, length) = (&found[1], found[2].parse::<usize>().ok());
+            let (verb, array) = self.element(column).map_or(("uses", None), |(verb, array, _)| (verb, Some(array)));
+            let element =
+                array.as_ref().map_or(format!("element {index} of an array"), |array| format!("`{array}[{index}]`"));
+            let array = array.map_or("the array".to_owned(), |array| format!("`{array}`"));
+            return (
+                FaultKind::OutOfBounds,
+                match length {
+                    Some(length @ 1..) => format!(
+                        "{verb} {element}, but {array} has {}. Its indexes run from 0 to {}.",
+                        counted(length, "element"),
+                        length - 1
+                    ),
+                    _ => format!("{verb} {element}, which is outside {array}."),
+                },
+            );
+        }
+        if let Some(found) =
+            pattern!(r"^signed integer overflow: (.*) cannot be represented in type '(.*)'").captures(what)
+        {
+            return (
+                FaultKind::Overflow,
+                format!("computes {}, which does not fit in `{}`. The result is then undefined.", &found[1], &found[2]),
+            );
+        }
+        let (kind, says) = match what {
+            _ if what.contains("division by zero") => (FaultKind::DivisionByZero, "divides by zero."),
+            _ if what.contains("null pointer") => (FaultKind::NullPointer, NULL),
+            _ if what.contains("without returning a value") => {
+                (FaultKind::Undefined, "begins a function that reaches its end without returning a value.")
+            }
+            _ if what.contains("insufficient space") => {
+                (FaultKind::OutOfBounds, "uses memory past the end of an array or a block.")
+            }
+            _ => {
+                let kind =
+                    if what.contains("cannot be represented") { FaultKind::Overflow } else { FaultKind::Undefined };
+                return (
+                    kind,
+                    format!("does something undefined: {}.", pattern!(r" 0x[0-9a-f]+").replace_all(what, "")),
+                );
+            }
+        };
+        (kind, says.to_owned())
+    }
+
+    /// The element at a column, or the only one on the line: the verb for its use, its array, and all of it.
+    fn element(&self, column: Option<usize>) -> Option<(&'static str, String, String)> {
+        let place = self.place.as_ref()?;
+        let text = self.sources.own_text(&place.file);
+        let elements = self.sources.language.parse(&text).elements_on(place.line);
+        let element = elements.iter().find(|element| Some(element.column) == column || elements.len() == 1)?;
+        let is_given = text.lines().nth(place.line - 1)?.contains(&format!("&{}", element.text));
+        let verb = if element.is_assigned {
+            "writes"
+        } else if is_given {
+            "uses"
+        } else {
+            "reads"
+        };
+        Some((verb, text::clip(element.array.as_bytes(), 60), text::clip(element.text.as_bytes(), 60)))
+    }
+
+    /// The program's own line in the stack that follows `heading`.
+    fn line_after(&self, heading: &str) -> Option<String> {
+        let place =
+            self.text.split_once(heading)?.1.split("\n\n").next()?.lines().find_map(|line| self.own.place_in(line))?;
+        let is_same_file = self.place.as_ref().is_some_and(|own| own.file == place.file);
+        Some(if is_same_file {
+            format!("line {}", place.line)
+        } else {
+            format!("line {} of {}", place.line, place.file)
+        })
+    }
+
+    /// Nothing for a signal that says no more than the verdict does.
+    fn of_memory(&self, first: &str) -> Option<(FaultKind, String)> {
+        let has = |words: &str| first.contains(words);
+        let verb = if self.text.contains("WRITE ") { "writes" } else { "reads" };
+        let freed =
+            self.line_after("freed by thread").map(|line| format!(" It was freed on {line}.")).unwrap_or_default();
+        Some(match () {
+            () if has("memory leaks") => (FaultKind::Leak, "allocates memory that is never freed.".to_owned()),
+            () if has("heap-use-after-free") => (FaultKind::UseAfterFree, format!("{verb} memory that is no longer allocated.{freed}")),
+            () if has("double-free") => (FaultKind::UseAfterFree, format!("frees memory a second time.{freed}")),
+            () if has("use-after") => (FaultKind::UseAfterFree, format!("{verb} a local variable whose block or function has ended.")),
+            () if has("stack-overflow") && self.text.matches("    #").count() > 50 => (FaultKind::StackOverflow, RECURSES.to_owned()),
+            () if has("stack-overflow") => (FaultKind::StackOverflow, "needs more stack than there is. Its local variables may be too large.".to_owned()),
+            () if has("-overflow") || has("-underflow") => (FaultKind::OutOfBounds, format!("{verb} {}", self.outside())),
+            () if has("SEGV") && self.text.contains("zero page") => (FaultKind::NullPointer, NULL.to_owned()),
+            () if has("SEGV") || has("BUS") => {
+                (FaultKind::Undefined, "uses memory that is not the program's to use. A pointer may be unset, or an index far out of range.".to_owned())
+            }
+            () if has("FPE") => (FaultKind::DivisionByZero, "divides by zero.".to_owned()),
+            () if has("not malloc") => (FaultKind::Undefined, "frees memory that did not come from `malloc` or `new`.".to_owned()),
+            () if has("mismatch") => (FaultKind::Undefined, "frees memory in another way than it was allocated. `new[]` needs `delete[]`, and `malloc` needs `free`.".to_owned()),
+            () if has("overlap") => (FaultKind::Undefined, "copies between two pieces of memory that overlap.".to_owned()),
+            () if has("ABRT") || has("ILL") || has("out of memory") || has("allocation size") => return None,
+            () => (FaultKind::Undefined, "uses memory in a way that is undefined.".to_owned()),
+        })
+    }
+
+    fn outside(&self) -> String {
+        let side = |words: &str| {
+            if ["left", "before", "underflows"].iter().any(|word| words.contains(word)) {
+                "before the start"
+            } else {
+                "past the end"
+            }
+        };
+        let local = pattern!(r"\[(\d+), (\d+)\) '(\w+)'[^\n]*<== Memory access at offset \d+ (?:partially )?(\w+)");
+        let global = pattern!(r"located \d+ bytes ([a-z ]+) global variable '(\w+)'[^\n]* of size (\d+)");
+        let block = pattern!(r"located \d+ bytes ([a-z ]+) (\d+)-byte region");
+        if let Some(found) =
+            local.captures_iter(self.text).find(|found| &found[4] != "underflows").or_else(|| local.captures(self.text))
+        {
+            let [start, end] = [1, 2].map(|part| found[part].parse::<usize>().unwrap_or_default());
+            format!("{} of `{}`, which has {}.", side(&found[4]), &found[3], counted(end.saturating_sub(start), "byte"))
+        } else if let Some(found) = global
+            .captures_iter(self.text)
+            .find(|found| side(&found[1]) == "past the end")
+            .or_else(|| global.captures(self.text))
+        {
+            format!("{} of `{}`, which has {} bytes.", side(&found[1]), &found[2], &found[3])
+        } else if let Some(found) = block.captures(self.text) {
+            let origin = self
+                .line_after("allocated by thread")
+                .map(|line| format!(" The block was allocated on {line}."))
+                .unwrap_or_default();
+            format!(
+                "{} of a block of {}.{origin}",
+                side(&found[1]),
+                counted(found[2].parse().unwrap_or_default(), "byte")
+            )
+        } else {
+            "outside an array.".to_owned()
+        }
+    }
+
+    fn aborted(&self, first: &str) -> (FaultKind, String) {
+        if let Some(found) = pattern!(r"instance of '(.*)'(?:\n +what\(\): +(.*))?").captures(self.text) {
+            let message =
+                found.get(2).map_or(".".to_owned(), |what| format!(": {}", text::clip(what.as_str().as_bytes(), 200)));
+            return (FaultKind::Exception, format!("throws {}{message}", text::clip(found[1].as_bytes(), 80)));
+        }
+        let condition = pattern!(r"Assertion [`'](.*)' failed")
+            .captures(first)
+            .map(|found| text::clip(found[1].as_bytes(), 200))
+            .unwrap_or_default();
+        match first.starts_with("/usr/") {
+            true if condition.contains("empty()") => {
+                (FaultKind::OutOfBounds, "takes an element from a container that is empty.".to_owned())
+            }
+            true if condition.contains("size()") => {
+                let element = self.element(None).map_or("an element".to_owned(), |(.., whole)| format!("`{whole}`"));
+                (
+                    FaultKind::OutOfBounds,
+                    format!("uses {element} past the end of its container. The index has to be less than `size()`."),
+                )
+            }
+            true => (FaultKind::Undefined, format!("breaks a rule of the standard library: `{condition}`.")),
+            false => (FaultKind::Exception, format!("fails the assertion `{condition}`.")),
+        }
+    }
+}
+
+const NULL: &str = "uses a pointer that is null.";

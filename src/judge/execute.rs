@@ -45,6 +45,7 @@ impl TestSpec<'_> {
             output,
             scratch: output + DEFAULT_OUTPUT,
             processes: processes.unwrap_or(self.build.processes),
+            last_signal: self.build.last_signal,
         })
     }
 

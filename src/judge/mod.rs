@@ -27,7 +27,7 @@ pub use answers::check_answers;
 pub use execute::Detail;
 pub use repeat::judge_repeatedly;
 pub use report::list_tests;
-pub use result::Judged;
+pub use result::{Judged, prints_otherwise};
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use spec::TestSpec;

@@ -150,7 +150,16 @@ impl<'a> Trial<'a> {
                 && case
                     .comparison()
                     .is_some_and(|rules| rules.selection.extract.is_some() || rules.selection.parts == Parts::Numbers);
+            let own = &self.spec.build.own_files;
+            let cause = match (self.result.verdict, &case.run.mode) {
+                (Verdict::Re, Mode::Test(_)) if outcome.usage.succeeded() => {
+                    explain::in_test(self.result.message.as_deref().unwrap_or_default(), own)
+                }
+                (Verdict::Re | Verdict::Mle, _) => explain::uncaught(&outcome.errors, own),
+                _ => None,
+            };
             let evidence = self.result.evidence.get_or_insert_default();
+            evidence.cause = cause;
             evidence.stderr =
                 ending::errors_to_show(&outcome.errors).map(|errors| self.spec.build.without_own_folder(&errors));
             evidence.output_hash = output_hash;
@@ -187,9 +196,18 @@ impl<'a> Trial<'a> {
 
     /// An output that is known only in part is never taken for that of another case.
     fn hash_of_output(&self, outcome: &Outcome) -> Digest {
-        let tokens = outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         let difference = self.result.diff.as_ref().map(|diff| (&diff.expected, &diff.actual));
         let rest = self.whole_output(outcome).is_none().then_some((&self.result.name, difference));
-        Digest::of_value(&(tokens.collect::<Vec<_>>().join(&b' '), rest))
+        Digest::of_value(&(joined_tokens(outcome), rest))
     }
+}
+
+fn joined_tokens(outcome: &Outcome) -> Vec<u8> {
+    outcome.output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect::<Vec<_>>().join(&b' ')
+}
+
+/// Whether another run of a case has surely printed something else than the wrong output of `result`.
+pub fn prints_otherwise(result: &CaseResult, outcome: &Outcome) -> bool {
+    let hash = outcome.whole_output().map(|_| Digest::of_value(&(joined_tokens(outcome), None::<()>)));
+    result.diff.is_some() && hash.zip(result.evidence().output_hash).is_some_and(|(now, then)| now != then)
 }

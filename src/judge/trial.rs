@@ -5,14 +5,14 @@ use std::path::Path;
 
 use super::checks::{self, Output, receive};
 
-use super::execute::Detail;
+use super::execute::{Detail, sealed};
 use super::interaction::{self, Interaction};
 use super::protocol::OUTPUT;
 use super::result::{Judged, Trial};
 use super::spec::TestSpec;
 use super::worker::Worker;
 use super::{answers, encodings};
-use crate::model::{Result, Size, Verdict};
+use crate::model::{IoContext, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
 /// With no answer to go by, the default output limit is that of a very large one.
@@ -66,10 +66,15 @@ pub fn produce(worker: &mut Worker, spec: &TestSpec<'_>, keep: impl FnOnce(&mut 
     attempt().unwrap_or_else(|error| Judged::error(spec.case.name, &error))
 }
 
-/// Runs a test only to see how the program ends.
+/// Runs a test only to see how the program ends. One that is to be stopped for a look may print without end.
 pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>) -> Result<Outcome> {
     match spec.case.interactor() {
         Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
+        None if spec.build.last_signal.is_some() => {
+            let (input, nowhere) = (spec.case.run.input, Path::new("/dev/null"));
+            let stdout = std::fs::File::create(nowhere).cannot("write to it", nowhere)?.into();
+            spec.start(&mut worker.runner, spec.bounds(), sealed(input.path, input.content)?, Some(stdout))?.finish()
+        }
         None => Ok(spec.execute(&mut worker.runner, Detail::Verdict, |_| Ok(()))?.0),
     }
 }

@@ -34,6 +34,8 @@ pub enum Profile {
     Warnings,
     /// It stops at the first memory error or undefined behaviour, and says where.
     Diagnose,
+    /// It runs under valgrind, which alone can tell a value that was never set.
+    Valgrind,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Digest, Millis, Points, Verdict};
+use super::{CaseName, Diagnosis, Digest, Millis, Points, Verdict};
 
 /// How a program fared on one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +33,9 @@ pub struct CaseResult {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Evidence {
+    /// Why it failed. Under `--debug`, a case that passed may have one too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Diagnosis>,
     /// The end of standard error, for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
@@ -84,8 +87,13 @@ pub struct Excerpt {
 
 impl CaseResult {
     pub fn evidence(&self) -> &Evidence {
-        static NONE: Evidence = Evidence { stderr: None, output_hash: None, output_preview: None, transcript: None };
+        static NONE: Evidence =
+            Evidence { cause: None, stderr: None, output_hash: None, output_preview: None, transcript: None };
         self.evidence.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn cause(&self) -> Option<&Diagnosis> {
+        self.evidence().cause.as_ref()
     }
 
     /// A case that was not run, or could not be.

@@ -14,6 +14,9 @@ pub struct Diagnosis {
     pub line: Option<usize>,
     /// It may quote the case's data.
     pub text: String,
+    /// The exception's name, where there is one. A program can choose it, so it is as private as `text`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exception: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,10 +26,14 @@ pub enum FaultKind {
     OutOfBounds,
     UseAfterFree,
     NullPointer,
+    Uninitialised,
     Overflow,
     DivisionByZero,
     StackOverflow,
     Leak,
+    Exception,
+    Loop,
+    WaitsForInput,
     Undefined,
 }
 
@@ -39,7 +46,32 @@ pub struct Warning {
     pub text: String,
 }
 
+/// The first error of a build that failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FirstError {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    /// That line of the source.
+    pub code: String,
+}
+
+/// A line of one of the student's own sources.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
 impl Diagnosis {
+    /// `says` goes on from the place, as in "divides by zero."
+    pub fn new(kind: FaultKind, place: Option<Place>, says: impl fmt::Display) -> Self {
+        let subject = place.as_ref().map_or("The program".to_owned(), |place| format!("Line {}", place.line));
+        let (file, line) = place.map(|place| (place.file, place.line)).unzip();
+        Self { kind, file, line, text: format!("{subject} {says}"), exception: None }
+    }
+
     /// Its kind and its place, which give nothing of a hidden case away.
     pub fn without_values(&self) -> String {
         let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!(" at {file}:{line}"));
@@ -53,6 +85,10 @@ impl fmt::Display for FaultKind {
             Self::OutOfBounds => "an access out of bounds",
             Self::UseAfterFree => "a use of freed memory",
             Self::NullPointer => "a null pointer",
+            Self::Uninitialised => "a value that was never set",
+            Self::Exception => "an uncaught exception or a failed assertion",
+            Self::Loop => "code that did not finish",
+            Self::WaitsForInput => "waiting for more input",
             Self::Overflow => "an integer overflow",
             Self::DivisionByZero => "a division by zero",
             Self::StackOverflow => "a stack overflow",

@@ -62,3 +62,12 @@ impl Purpose {
         self == Self::Verify(IfUnavailable::Skip)
     }
 }
+
+/// Which cases are run again to find what went wrong in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Explaining {
+    Nothing,
+    Failures,
+    /// Those that passed too, which may have done so by luck.
+    Everything,
+}

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, Group, Insight,
-    LanguageId, LatePolicy, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Worth,
+    Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, FirstError,
+    Group, Insight, LanguageId, LatePolicy, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Warning,
+    Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -192,6 +193,12 @@ pub struct SubmissionResult {
     pub as_expected: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// For a program that fails: the compiler's warnings that usually are the bug.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
+    /// For a `CE` that is at a line of its own sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_error: Option<Box<FirstError>>,
     /// One for each of the problem's. `score` and `max_score` include them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CheckResult>,
@@ -264,6 +271,12 @@ impl SubmissionResult {
     pub fn drop_scores(&mut self) {
         (self.score, self.groups) = (None, Vec::new());
         self.cases.iter_mut().for_each(|case| case.score = None);
+    }
+
+    /// Whether there is anything to tell of it.
+    pub fn has_remarks(&self) -> bool {
+        let is_lucky = self.cases.iter().any(|case| case.cause().is_some());
+        self.verdict != Verdict::Ac || self.failed_checks().next().is_some() || !self.warnings.is_empty() || is_lucky
     }
 
     pub fn passed(&self) -> usize {

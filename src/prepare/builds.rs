@@ -7,7 +7,7 @@ use crate::files::cache::{Cache, Section};
 use crate::files::paths;
 use crate::judge::spec::Data;
 use crate::judge::{self, TestSpec};
-use crate::model::{Case, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName};
+use crate::model::{Case, Digest, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Builder, Runnable, Sources};
 
@@ -38,6 +38,11 @@ impl Builds {
                 .map(|suite| with_suite(program, (problem, profile), suite, builder, runner))
                 .collect(),
         }
+    }
+
+    pub fn identity(&self) -> Digest {
+        let suites: Vec<_> = self.suites.iter().map(|build| build.as_ref().ok().map(|build| build.identity)).collect();
+        Digest::of_value(&(self.own.identity, suites))
     }
 
     pub fn for_case(&self, case: &Case) -> Result<&Runnable, BuildError> {

@@ -1,20 +1,23 @@
-//! Runs a program's cases again in the diagnose profile.
+//! Runs a program's cases again, in a build or a way that shows what goes wrong.
 
 use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use crate::explain;
-use crate::files::cache::Cache;
-use crate::files::journal::Journal;
 use crate::judge::{self, TestSpec, Worker};
-use crate::model::{Diagnosis, Error, Millis, Profile, Result, RunLimits};
+use crate::model::{Diagnosis, Error, Millis, Profile, Result, RunLimits, Size, Warning};
 use crate::prepare::Builds;
-use crate::sandbox::Breach;
-use crate::toolchain::BuildError;
+use crate::sandbox::{Breach, Outcome};
+use crate::toolchain::{BuildError, Sources};
 
-/// An unoptimised build with sanitizers is about this much slower.
+/// An unoptimised build with sanitizers is about this much slower, and valgrind that much.
 const SLOWDOWN: f64 = 5.0;
+const VALGRIND_TIME: Millis = Millis(10e3);
 const LEAST_TIME: Millis = Millis(1e3);
+/// A program that has run for this long is past its start, and as good as anywhere in what it spends its time on.
+const LOOK_AFTER: Millis = Millis(1e3);
+/// Any program can read this much in that time.
+const SMALL_INPUT: Size = Size(256 << 10);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Finding {
@@ -23,51 +26,79 @@ pub enum Finding {
     Fault(Diagnosis),
 }
 
+/// What a run is made for.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Look {
+    /// It runs to its end, unless a fault stops it.
+    ForFaults,
+    /// It is known to fill its stack, so it gets a smaller one.
+    AtStack,
+    /// It is known not to end, so it is stopped soon and asked where it is.
+    WhereItIs,
+}
+
 pub struct Diagnoser<'a> {
     subject: Subject<'a>,
+    profile: Profile,
+    sources: Sources<'a>,
     builds: Builds,
-    stored: Journal<Finding>,
 }
 
 impl<'a> Diagnoser<'a> {
-    pub fn new(subject: Subject<'a>, worker: &mut Worker) -> Result<Self, BuildError> {
-        let (builder, runner) = (subject.preparation.builder, &mut worker.runner);
-        let own = builder.build(&subject.sources(Profile::Diagnose)?, runner)?;
-        let stored =
-            subject.preparation.cache.journal(Cache::key(&("findings", own.identity)), subject.preparation.reuse);
-        let builds = Builds::new(own, subject.program, (subject.problem, Profile::Diagnose), builder, runner);
-        Ok(Self { subject, builds, stored })
+    pub fn new(subject: Subject<'a>, profile: Profile, worker: &mut Worker) -> Result<Self, BuildError> {
+        let (builder, runner, sources) = (subject.preparation.builder, &mut worker.runner, subject.sources(profile)?);
+        let builds =
+            Builds::new(builder.build(&sources, runner)?, subject.program, (subject.problem, profile), builder, runner);
+        Ok(Self { subject, profile, sources, builds })
     }
 
-    pub fn examine(&self, index: usize, worker: &mut Worker) -> Result<Finding> {
-        let Subject { problem, judges, cases, time_limit, .. } = self.subject;
-        let (case, prepared) =
-            (&problem.cases[index], cases[index].get().ok_or_else(|| Error::new("its cases were not all prepared"))?);
-        let build = match self.builds.for_case(case) {
+    pub fn warnings(&self) -> &[Warning] {
+        &self.builds.own.warnings
+    }
+
+    /// With the run's outcome, if there was a run. An error is the machine's.
+    pub fn examine(&self, index: usize, look: Look, worker: &mut Worker) -> Result<(Finding, Option<Outcome>)> {
+        let build = match self.builds.for_case(&self.subject.problem.cases[index]) {
             // That test never ran either.
-            Err(BuildError::Compile(_)) => return Ok(Finding::Nothing),
+            Err(BuildError::Compile(_)) => return Ok((Finding::Nothing, None)),
             build => build.map_err(|error| error.to_error())?,
         };
-        let limits = problem.run_limits(time_limit, &build.language);
-        let limits = RunLimits { time: limits.time.times(SLOWDOWN).max(LEAST_TIME), ..limits };
-        let spec = TestSpec { build, limits, case: prepared.spec(problem, case, judges)? };
-        let key = spec.fingerprint()?.key();
-        if let Some(stored) = self.stored.get(key) {
-            return Ok(stored.clone());
-        }
-        let outcome = judge::observe(worker, &spec)?;
-        let finding = match (explain::finding(&outcome, &build.own_files), outcome.usage.breach) {
-            (Some(diagnosis), _) => Finding::Fault(diagnosis),
-            (None, Some(Breach::Starved | Breach::Denied)) => {
-                return Err(Error::new("the machine is too busy to run it"));
+        let (case, usual) =
+            (self.subject.case(index)?, self.subject.problem.run_limits(self.subject.time_limit, &build.language));
+        let dumping = (look == Look::WhereItIs).then(|| build.with_stack_dump());
+        let (build, limits) = match (look, &dumping) {
+            (_, Some(None)) => return Ok((Finding::Nothing, None)),
+            // A run goes on to half as much again as its limit.
+            (_, Some(Some(build))) => {
+                (build, RunLimits { time: Millis(usual.time.0.min(LOOK_AFTER.0 / 1.5)), ..usual })
             }
-            (None, None) if outcome.usage.exit.is_from_outside() => {
-                return Err(Error::new("its run was stopped from outside"));
-            }
-            (None, Some(Breach::Cpu | Breach::Idle)) => Finding::TimedOut,
-            (None, _) => Finding::Nothing,
+            (Look::AtStack, _) => (
+                build,
+                RunLimits { memory: usual.memory.min(Size::mib(32)), time: usual.time.max(LEAST_TIME), ..usual },
+            ),
+            _ if self.profile == Profile::Valgrind => (build, RunLimits { time: VALGRIND_TIME, ..usual }),
+            _ => (build, RunLimits { time: usual.time.times(SLOWDOWN).max(LEAST_TIME), ..usual }),
         };
-        self.stored.append(key, &finding);
-        Ok(finding)
+        let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
+        let outcome = judge::observe(worker, &TestSpec { build, limits, case })?;
+        let report =
+            explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized() && !outcome.usage.succeeded());
+        let report = report.map(|report| build.with_lines(&report, &mut worker.runner));
+        let found = match outcome.usage.breach {
+            Some(Breach::Starved | Breach::Denied) => return Err(Error::new("the machine is too busy to run it")),
+            None if outcome.usage.exit.is_from_outside() => return Err(Error::new("its run was stopped from outside")),
+            Some(breach @ (Breach::Cpu | Breach::Idle | Breach::Memory)) if dumping.is_some() => {
+                let parts = [outcome.errors.end(), &outcome.errors.start]
+                    .map(|part| String::from_utf8_lossy(part).into_owned());
+                report
+                    .into_iter()
+                    .chain(parts)
+                    .find_map(|errors| explain::stopped_at(&errors, breach, is_out_of_input, &self.sources))
+            }
+            _ if self.profile == Profile::Valgrind => explain::unset_value(&outcome.errors, &build.own_files),
+            _ => report.and_then(|report| explain::finding(&report, &self.sources)),
+        };
+        let timed_out = matches!(outcome.usage.breach, Some(Breach::Cpu | Breach::Idle));
+        Ok((found.map_or(if timed_out { Finding::TimedOut } else { Finding::Nothing }, Finding::Fault), Some(outcome)))
     }
 }

@@ -1,8 +1,10 @@
 //! A closer look at a program once its verdicts are in. Nothing here changes a verdict or a measured time.
 
+mod causes;
 mod diagnose;
 mod rubric;
 mod subject;
 
+pub use causes::find_causes;
 pub use rubric::make_checks;
 pub use subject::Subject;

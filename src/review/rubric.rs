@@ -1,9 +1,9 @@
 //! Makes a problem's rubric checks on one program.
 
-use super::diagnose::{Diagnoser, Finding};
+use super::diagnose::{Diagnoser, Finding, Look};
 use super::subject::Subject;
 use crate::judge::Worker;
-use crate::model::{CheckResult, Demand, Error, Profile, Result, RubricCheck, counted};
+use crate::model::{CheckResult, Demand, Error, FaultKind, Profile, Result, RubricCheck, counted};
 use crate::toolchain::BuildError;
 
 const LISTED: usize = 10;
@@ -85,12 +85,24 @@ fn first_few(lines: &[impl ToString]) -> String {
 
 /// Public cases come first, since a student may be told all of what they show.
 fn memory_fault(subject: Subject<'_>, worker: &mut Worker) -> Result<Option<Failure>> {
-    let diagnoser = Diagnoser::new(subject, worker).map_err(unmade)?;
+    let (diagnoser, stored) =
+        (Diagnoser::new(subject, Profile::Diagnose, worker).map_err(unmade)?, subject.journal::<Finding>("faults"));
     let mut cases: Vec<_> = subject.problem.cases.iter().enumerate().collect();
     cases.sort_by_key(|(_, case)| !case.public);
     let mut timeouts = 0;
     for (index, case) in cases {
-        match diagnoser.examine(index, worker)? {
+        let key = subject.key(index, ())?;
+        let finding = match key.and_then(|key| stored.get(key)) {
+            Some(finding) => finding.clone(),
+            None => {
+                let (finding, _) = diagnoser.examine(index, Look::ForFaults, worker)?;
+                key.inspect(|key| stored.append(*key, &finding));
+                finding
+            }
+        };
+        match finding {
+            // That is the verdict's to tell.
+            Finding::Fault(fault) if fault.kind == FaultKind::Exception => {}
             Finding::Nothing => {}
             Finding::TimedOut if timeouts + 1 == MOST_TIMEOUTS => break,
             Finding::TimedOut => timeouts += 1,

@@ -2,7 +2,13 @@
 
 use std::sync::OnceLock;
 
-use crate::model::{Millis, Problem, Profile, Program, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::files::cache::Cache;
+use crate::files::journal::Journal;
+use crate::judge::spec::CaseSpec;
+use crate::model::{Digest, Error, Millis, Problem, Profile, Program, Result};
 use crate::prepare::{Judges, Preparation, PreparedCase};
 use crate::toolchain::{BuildError, Sources};
 
@@ -14,9 +20,27 @@ pub struct Subject<'a> {
     pub cases: &'a [OnceLock<PreparedCase>],
     pub time_limit: Millis,
     pub preparation: Preparation<'a>,
+    /// Stands for its build, so that what is stored of it can be found without building it again.
+    pub identity: Digest,
 }
 
 impl<'a> Subject<'a> {
+    pub(super) fn case(&self, index: usize) -> Result<CaseSpec<'a>> {
+        let prepared = self.cases[index].get().ok_or_else(|| Error::new("its cases were not all prepared"))?;
+        prepared.spec(self.problem, &self.problem.cases[index], self.judges)
+    }
+
+    pub(super) fn journal<T: Serialize + DeserializeOwned>(&self, topic: &str) -> Journal<T> {
+        self.preparation.cache.journal(Cache::key(&(topic, self.identity)), self.preparation.reuse)
+    }
+
+    /// For what is found on a case. Without the case's hashes, as under a plain `run`, nothing can be stored.
+    pub(super) fn key(&self, index: usize, more: impl Serialize) -> Result<Option<Digest>> {
+        let (case, limits) = (self.case(index)?, &self.problem.limits);
+        let conditions = (self.time_limit, &limits.time_factors, limits.memory, limits.output, limits.processes);
+        case.run.input.hash.map(|_| Ok(Digest::of_value(&(case.fingerprint()?, conditions, more)))).transpose()
+    }
+
     pub(super) fn sources(&self, profile: Profile) -> Result<Sources<'a>, BuildError> {
         Sources::gather(self.program, &self.problem.assembly.in_profile(profile), self.preparation.builder.languages)
     }

@@ -22,7 +22,7 @@ mod view;
 
 pub use host_limits::{TASK_REFUSALS, noexec_mount};
 pub use input::MemoryFile;
-pub use request::{Bounds, Furnish, Launch, Request, Tracing};
+pub use request::{Bounds, Furnish, LastSignal, Launch, Request, Tracing};
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};
 pub use scratch::{Scratch, without_scratch_folder};

@@ -51,6 +51,17 @@ pub struct Bounds {
     pub output: Size,
     pub scratch: Size,
     pub processes: u32,
+    /// For a run that breaks a bound on time or memory, before it is killed.
+    pub last_signal: Option<LastSignal>,
+}
+
+/// Makes a runtime print where the program is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LastSignal {
+    Abort,
+    Interrupt,
+    /// The JVM prints its threads on the first, and goes on until the second.
+    QuitThenTerminate,
 }
 
 impl Bounds {
@@ -65,7 +76,7 @@ impl Bounds {
     /// Bounds for a compiler, a checker or any other of the problem's tools.
     pub fn for_tool(cpu: Duration, memory: Size) -> Self {
         let (stack, output, scratch) = (Size::mib(256), Size::mib(1024), Size::mib(2048));
-        Self { cpu, wall: Self::wall_for(cpu), memory, stack, output, scratch, processes: 128 }
+        Self { cpu, wall: Self::wall_for(cpu), memory, stack, output, scratch, processes: 128, last_signal: None }
     }
 
     pub fn wall_for(cpu: Duration) -> Duration {

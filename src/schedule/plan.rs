@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Problem, Purpose, Shard, Submission, SubmissionResult};
+use crate::model::{Explaining, Problem, Purpose, Shard, Submission, SubmissionResult};
 use crate::prepare::Preparation;
 use crate::sandbox::Sandbox;
 
@@ -15,6 +15,7 @@ pub struct Plan<'a> {
     pub jobs: usize,
     pub coverage: Coverage,
     pub on_failure: OnFailure,
+    pub explaining: Explaining,
     /// How often each case is run.
     pub repeats: usize,
     pub shard: Option<Shard>,

@@ -207,6 +207,7 @@ impl<'a> Queue<'a> {
         self.advance(index, |state| {
             (state.result.language, state.result.source_hash) = built.identity.unzip();
             state.result.sources = built.sources;
+            state.result.first_error = built.first_error;
             (state.result.toolchain, state.result.toolchain_hash) = built.toolchain;
             match built.program {
                 Ok(program) => state.start(program),

@@ -5,12 +5,21 @@ use std::sync::{Mutex, PoisonError};
 use super::plan::Plan;
 use super::submission::SubmissionState;
 use crate::judge::Worker;
-use crate::model::{Purpose, RubricCheck, Verdict, Work};
+use crate::model::{Explaining, Purpose, RubricCheck, Verdict, Work};
 use crate::review::{self, Subject};
 use crate::sandbox::interrupt;
 
-pub fn run(plan: &Plan<'_>, submissions: &mut [SubmissionState<'_>], pool: &rayon::ThreadPool) {
-    let due: Vec<_> = submissions.iter_mut().filter(|state| is_checked(plan, state)).collect();
+pub fn run<'a>(plan: &Plan<'a>, submissions: &mut [SubmissionState<'a>], pool: &rayon::ThreadPool) {
+    for result in submissions.iter_mut().map(|state| &mut state.result) {
+        if plan.explaining == Explaining::Nothing {
+            result.cases.iter_mut().flat_map(|case| &mut case.evidence).for_each(|evidence| evidence.cause = None);
+        }
+        if plan.explaining != Explaining::Everything && result.failures().next().is_none() {
+            result.warnings = Vec::new();
+        }
+    }
+    let due: Vec<_> =
+        submissions.iter_mut().filter(|state| is_checked(plan, state) || is_explained(plan, state)).collect();
     if due.is_empty() {
         return;
     }
@@ -19,7 +28,13 @@ pub fn run(plan: &Plan<'_>, submissions: &mut [SubmissionState<'_>], pool: &rayo
     pool.broadcast(|_| {
         let mut worker = Worker::new(plan.sandbox);
         while let Some(state) = next() {
-            check(plan, state, &mut worker);
+            let subject = subject(plan, state);
+            if is_checked(plan, state) {
+                check(plan, state, subject, &mut worker);
+            }
+            if let Some((subject, (_, is_sanitized))) = subject.zip(state.build).filter(|_| is_explained(plan, state)) {
+                review::find_causes(subject, is_sanitized, plan.explaining, &mut state.result, &mut worker);
+            }
         }
     });
 }
@@ -42,19 +57,28 @@ fn is_checked(plan: &Plan<'_>, state: &SubmissionState<'_>) -> bool {
         && !plan.is_filtered()
 }
 
-fn check(plan: &Plan<'_>, state: &mut SubmissionState<'_>, worker: &mut Worker) {
-    let (prepared, problem) = (state.problem_state, state.problem_state.problem);
-    let subject = || {
-        Some(Subject {
-            program: state.submission.work.program().filter(|_| !state.result.cases.is_empty())?,
-            problem,
-            judges: prepared.judges().ok()?,
-            cases: &prepared.prepared_cases,
-            time_limit: *prepared.time_limit.get()?.as_ref().ok()?,
-            preparation: plan.preparation,
-        })
-    };
-    let checks = review::make_checks(&problem.rubric, subject(), worker);
+fn is_explained(plan: &Plan<'_>, state: &SubmissionState<'_>) -> bool {
+    plan.explaining == Explaining::Everything
+        || (plan.explaining == Explaining::Failures && state.result.failures().next().is_some())
+}
+
+/// Nothing, if it was not built.
+fn subject<'a>(plan: &Plan<'a>, state: &SubmissionState<'a>) -> Option<Subject<'a>> {
+    let prepared = state.problem_state;
+    Some(Subject {
+        program: state.submission.work.program()?,
+        identity: state.build?.0,
+        problem: prepared.problem,
+        judges: prepared.judges().ok()?,
+        cases: &prepared.prepared_cases,
+        time_limit: *prepared.time_limit.get()?.as_ref().ok()?,
+        preparation: plan.preparation,
+    })
+}
+
+fn check(plan: &Plan<'_>, state: &mut SubmissionState<'_>, subject: Option<Subject<'_>>, worker: &mut Worker) {
+    let problem = state.problem_state.problem;
+    let checks = review::make_checks(&problem.rubric, subject, worker);
     let result = &mut state.result;
     (result.checks, result.cases_score, result.max_score) = (checks, result.score, problem.max_with_checks());
     result.add_up_checks(&problem.rubric.iter().map(RubricCheck::facts).collect::<Vec<_>>(), plan.purpose().command());

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use super::work::BuiltSubmission;
 use super::{Coverage, Plan, ProblemState};
+use crate::explain;
 use crate::judge::{Judged, Skipper, Skipping};
-use crate::model::{CaseResult, Command, Role, ShardPart, Submission, SubmissionResult, Verdict, Work};
+use crate::model::{CaseResult, Command, Digest, Role, ShardPart, Submission, SubmissionResult, Verdict, Work};
 
 pub struct SubmissionState<'a> {
     pub submission: &'a Submission,
@@ -21,6 +22,8 @@ pub struct SubmissionState<'a> {
     /// From the build until the last case.
     pub program: Option<Arc<BuiltSubmission>>,
     pub finished: bool,
+    /// The identity of its builds, and whether they can have sanitizers.
+    pub build: Option<(Digest, bool)>,
     skipper: Skipper<'a>,
     /// The first case not yet handed out.
     next: usize,
@@ -70,6 +73,7 @@ impl<'a> SubmissionState<'a> {
             result,
             program: None,
             finished: false,
+            build: None,
             skipper,
             next: first,
             settled: first,
@@ -80,6 +84,8 @@ impl<'a> SubmissionState<'a> {
 
     pub fn start(&mut self, program: Arc<BuiltSubmission>) {
         self.result.outside_hash = Some(program.builds.own.outside_hash);
+        self.build = Some((program.builds.identity(), program.builds.own.can_be_sanitized()));
+        self.result.warnings = explain::telling_warnings(&program.builds.own.warnings);
         self.program = Some(program);
         self.result.cases = vec![CaseResult::default(); self.problem_state.problem.cases.len()];
     }

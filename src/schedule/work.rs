@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::store::Store;
 use super::{Plan, ProblemState};
+use crate::explain;
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, CaseResult, Digest, Error, LanguageId, Profile, Program, Result, SourceFile, Submission, Verdict, Work,
+    Assembly, CaseResult, Digest, Error, FirstError, LanguageId, Profile, Program, Result, SourceFile, Submission,
+    Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
@@ -57,6 +59,7 @@ pub struct Built {
     pub sources: Vec<SourceFile>,
     /// Why it may have failed to compile.
     pub hint: Option<String>,
+    pub first_error: Option<Box<FirstError>>,
     pub program: Result<Arc<BuiltSubmission>, BuildError>,
 }
 
@@ -107,7 +110,7 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker:
 fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built {
     let builder = plan.preparation.builder;
     let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
-    let mut hint = None;
+    let (mut hint, mut first_error) = (None, None);
     let program = match &submission.work {
         Work::Program(program) => {
             Sources::gather(program, &plan.problems[submission.problem].assembly, builder.languages).and_then(
@@ -115,7 +118,12 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
                     identity = Some((sources.language.id.clone(), sources.digest()));
                     toolchain = builder.describe_toolchain(&sources);
                     origins.clone_from(&sources.origins);
-                    builder.build(&sources, &mut worker.runner).inspect_err(|_| hint = sources.pasted_character())
+                    builder.build(&sources, &mut worker.runner).inspect_err(|error| {
+                        hint = sources.pasted_character();
+                        if let BuildError::Compile(errors) = error {
+                            first_error = explain::first_error(errors, &sources).map(Box::new);
+                        }
+                    })
                 },
             )
         }
@@ -142,7 +150,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
         };
         Arc::new(BuiltSubmission { store, problem: submission.problem, builds })
     };
-    Built { identity, sources: origins, hint, toolchain, program: program.map(built) }
+    Built { identity, sources: origins, hint, first_error, toolchain, program: program.map(built) }
 }
 
 fn run(

@@ -7,6 +7,7 @@ mod definitions;
 mod entry_point;
 mod imports;
 mod outline;
+mod places;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::source::{Grammar, Source};
 
 #[rustfmt::skip]
-const LOOPS: [&str; 10] = [
+pub(super) const LOOPS: [&str; 10] = [
     "for_statement", "while_statement", "do_statement", "for_range_loop", "enhanced_for_statement", "for_in_statement",
     "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression",
 ];

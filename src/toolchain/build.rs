@@ -11,10 +11,10 @@ use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
 use super::sources::files::{DRIVER_FOLDER, Manifest};
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, java};
+use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, java, profile};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::{Digest, Error, IoContext, NamedFile, Program, ProgramKind, Result, Tier};
+use crate::model::{Digest, Error, IoContext, NamedFile, Profile, Program, ProgramKind, Result, Tier};
 use crate::sandbox::{Launch, Runner, noexec_mount};
 
 pub struct Builder<'a> {
@@ -122,6 +122,8 @@ impl<'a> Builder<'a> {
                 .collect(),
             opens: sources.opened_input(),
             own_files: sources.own_files(),
+            family: language.family,
+            last_signal: None,
             warnings: entry.notes.warnings,
         })
     }
@@ -183,9 +185,15 @@ impl<'a> Builder<'a> {
             let words = Words { sources, folder: Path::new(""), main_class: None, source };
             let mut launch = launch(language, toolchain, words.fill(&language.build));
             launch.command.extend(sources.own_flags().into_iter().filter(|_| !has_own_build).map(Into::into));
+            if sources.profile == Profile::Release
+                && !has_own_build
+                && language.build.first().is_some_and(|tool| !tool.starts_with('/'))
+            {
+                launch.command.splice(1..1, profile::telling_flags(language, toolchain).iter().map(Into::into));
+            }
             compiler::search_headers(&mut launch, &sources.header_folders());
             // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
-            let quick = if has_own_build || sources.profile != crate::model::Profile::Release {
+            let quick = if has_own_build || sources.profile != Profile::Release {
                 None
             } else {
                 self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?
@@ -199,7 +207,7 @@ impl<'a> Builder<'a> {
                 }
             };
             headers.extend(read);
-            draft.notes.warnings.extend(super::profile::warnings(&outcome, sources));
+            draft.notes.warnings.extend(profile::warnings(&outcome, sources));
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
                 let is_changed = sources.project.is_some() || sources.manifest.is_some();

@@ -27,6 +27,7 @@ mod rubric;
 mod runnable;
 mod sanitizer;
 mod sources;
+mod stacks;
 mod suite;
 
 pub use build::Builder;
@@ -40,4 +41,5 @@ pub use runnable::Runnable;
 pub use sources::{
     Callers, Fit, Sources, is_build_file, is_declared_main, is_submitted, project_file, provided_hash, without_stale,
 };
+pub use stacks::{CAUSE_TOOLS, find_tool};
 pub use suite::{REPORT, select_test};

@@ -6,9 +6,9 @@ use std::path::Path;
 use super::family::Family;
 use super::probe::Toolchain;
 use super::sources::files::DRIVER_FOLDER;
-use super::{BuildError, Language, Sources};
+use super::{BuildError, Language, Sources, locate, sanitizer};
 use crate::files::text::{self, pattern};
-use crate::model::{Error, Profile, Warning};
+use crate::model::{Error, Profile, Size, Warning};
 use crate::sandbox::Outcome;
 
 /// Takes what the compiler prints, which may be more than a run's outcome keeps.
@@ -16,6 +16,23 @@ const LOG: &str = ".ojgrade-compiler-log";
 const LARGEST_LOG: u64 = 8 << 20;
 /// What a project's own build may call.
 const COMPILERS: [&str; 4] = ["cc", "gcc", "c++", "g++"];
+
+/// These turn on the warnings that usually are the bug. They cost a build nothing, and never change its program.
+#[rustfmt::skip]
+const TELLING_FLAGS: [&str; 10] = [
+    "-Wuninitialized", "-Wreturn-type", "-Wformat", "-Wparentheses", "-Wempty-body", "-Wmisleading-indentation", "-Wunused-value",
+    "-Waddress", "-Wsequence-point", "-Warray-bounds",
+];
+
+/// None where a warning could fail the build, or the compiler might not know them.
+pub(super) fn telling_flags(language: &Language, toolchain: &Toolchain) -> &'static [&'static str] {
+    let is_known = ["gcc ", "g++ ", "clang"].iter().any(|name| toolchain.version.starts_with(name));
+    let is_strict = language
+        .build
+        .iter()
+        .any(|word| word == "-Werror" || word.starts_with("-Werror=") || word == "-pedantic-errors");
+    if language.family == Family::C && is_known && !is_strict { &TELLING_FLAGS } else { &[] }
+}
 
 /// Nothing, if there is no such build of the language.
 fn flags(profile: Profile, family: Family) -> Option<&'static [&'static str]> {
@@ -33,6 +50,7 @@ fn flags(profile: Profile, family: Family) -> Option<&'static [&'static str]> {
             "-fno-sanitize-recover=all",
             "-D_GLIBCXX_ASSERTIONS",
         ]),
+        (Profile::Valgrind, Family::C) => Some(&["-O0", "-gdwarf-4", "-Wno-error", "-fno-sanitize=all"]),
         _ => None,
     }
 }
@@ -62,6 +80,33 @@ pub(super) fn apply(language: &mut Language, sources: &Sources<'_>, toolchain: &
         let lack = if sources.profile == Profile::Warnings { "counts no warnings" } else { "has no sanitizer" };
         BuildError::Unavailable(Error::new(format!("ojgrade {lack} for {}", language.id)))
     })?;
+    let mut flags = flags.to_vec();
+    if sources.profile == Profile::Diagnose {
+        // A sanitizer that names lines itself first reads the debugging data of every library, which takes longer than the build.
+        language.environment.insert(
+            "ASAN_OPTIONS".to_owned(),
+            format!("{}:symbolize=0:handle_abort=1:handle_sigill=1", sanitizer::address_options(language)),
+        );
+        language.environment.insert("UBSAN_OPTIONS".to_owned(), "print_stacktrace=1:symbolize=0".to_owned());
+        flags.extend(telling_flags(language, toolchain));
+        flags.extend(
+            locate::on_path("ld.gold").filter(|linker| linker.starts_with("/usr/bin")).map(|_| "-fuse-ld=gold"),
+        );
+    }
+    if sources.profile == Profile::Valgrind {
+        let valgrind = locate::on_path("valgrind")
+            .ok_or_else(|| BuildError::Unavailable(Error::new("valgrind is not installed")))?;
+        let options = [
+            "-q",
+            "--vgdb=no",
+            "--error-exitcode=1",
+            "--exit-on-first-error=yes",
+            "--read-inline-info=no",
+            "--trace-children=yes",
+        ];
+        language.run.splice(..0, [valgrind.to_string_lossy().as_ref()].into_iter().chain(options).map(String::from));
+        language.extra_memory = language.extra_memory + Size::mib(512);
+    }
     let Some(tool) = language.build.first_mut() else { return Ok(()) };
     if let Some(found) = toolchain.tools.get(tool) {
         *tool = found.path.to_string_lossy().into_owned();
@@ -81,9 +126,17 @@ pub(super) fn apply(language: &mut Language, sources: &Sources<'_>, toolchain: &
 
 /// Those of a build's warnings that are about the program's own sources, each once.
 pub(super) fn warnings(outcome: &Outcome, sources: &Sources<'_>) -> Vec<Warning> {
-    let mut log = Vec::new();
-    if let Some(file) = outcome.scratch.as_ref().and_then(|scratch| scratch.take(Path::new(LOG))) {
+    let mut log = outcome.errors.start.clone();
+    if let Some(file) = outcome
+        .scratch
+        .as_ref()
+        .filter(|_| sources.profile != Profile::Release)
+        .and_then(|scratch| scratch.take(Path::new(LOG)))
+    {
         file.take(LARGEST_LOG).read_to_end(&mut log).ok();
+    }
+    if log.is_empty() {
+        return Vec::new();
     }
     let log = text::lossless(&log);
     let of_gcc = pattern!(r"(?m)^(?<file>[^:\n]+):(?<line>\d+)(?::\d+)?: warning: (?<text>.*)$").captures_iter(&log);

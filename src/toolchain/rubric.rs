@@ -1,5 +1,6 @@
 //! Reads a program's own sources for a rubric, and runs a linter over them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,11 @@ const BROKEN: [&str; 4] =
 struct Complaint(Option<String>);
 
 impl Sources<'_> {
+    /// The text of one of its own files, by the name that its author knows.
+    pub fn own_text(&self, known: &str) -> Cow<'_, str> {
+        self.own_files().0.iter().find(|(_, name)| name == known).map(|(name, _)| self.text(name)).unwrap_or_default()
+    }
+
     /// Where the program uses a forbidden construct, and which required ones it lacks. A doubt goes in its favour.
     pub fn breaches(&self, forbid: &[Construct], require: &[Construct]) -> Result<Vec<String>> {
         let language = &self.language;

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::OwnFiles;
+use super::family::Family;
 use crate::model::{Digest, LanguageId, NamedFile, Size, Warning};
-use crate::sandbox::{Bounds, Launch, Tracing};
+use crate::sandbox::{Bounds, LastSignal, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
 const LARGEST_MANAGED_STACK: Size = Size::mib(1024);
@@ -38,6 +39,9 @@ pub struct Runnable {
     /// The names of its files, without their folders.
     pub file_names: Vec<String>,
     pub own_files: OwnFiles,
+    pub(super) family: Family,
+    /// Set where it is to print its stack when it is stopped.
+    pub last_signal: Option<LastSignal>,
     /// The compiler's, in a profile that asks for them.
     pub warnings: Vec<Warning>,
     /// A file such as `input.txt` that its sources always open.
@@ -71,6 +75,8 @@ impl Runnable {
             out_of_memory: Vec::new(),
             file_names: Vec::new(),
             own_files: OwnFiles::default(),
+            family: Family::Other,
+            last_signal: None,
             warnings: Vec::new(),
             opens: None,
         }

@@ -19,6 +19,10 @@ pub fn watches_memory(language: &Language) -> bool {
     asked(language).any(|name| matches!(name, "address" | "leak"))
 }
 
+pub fn address_options(language: &Language) -> &str {
+    language.environment.get("ASAN_OPTIONS").map_or(ADDRESS_OPTIONS, String::as_str)
+}
+
 /// The defaults, which the language's own `environment` replaces.
 pub fn environment(language: &Language) -> Vec<(&'static str, &'static str)> {
     let mut variables = Vec::new();

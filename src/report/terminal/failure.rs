@@ -8,8 +8,8 @@ use super::figures::Detail;
 use crate::compare::window;
 use crate::files::{archive, text};
 use crate::model::{
-    CaseFacts, CaseResult, Command, Counterexample, Diff, Results, Size, Start, SubmissionResult, Verdict, counted,
-    listed,
+    CaseFacts, CaseResult, Command, Counterexample, Diagnosis, Diff, Results, Size, Start, SubmissionResult, Verdict,
+    counted, listed,
 };
 use crate::report::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, PLAIN, paint};
 
@@ -31,6 +31,12 @@ pub fn write(
     if submission.cases.is_empty() {
         writeln!(out, "{}: {}", heading(submission.verdict), submission.verdict.meaning())?;
         let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
+        if let Some(error) = submission.first_error.as_deref().filter(|_| detail == Detail::Brief) {
+            writeln!(out, "  {}", paint(PLAIN, format!("{}:{}: {}", error.file, error.line, error.text)))?;
+            writeln!(out, "  {} {}", paint(DIM, format!("{} |", error.line)), paint(PLAIN, &error.code))?;
+            section("hint", submission.hint.iter().map(|hint| paint(DOUBT, hint)).collect(), out)?;
+            return writeln!(out, "  {}\n", paint(DIM, "-v shows all that the compiler said"));
+        }
         let message = text::visible_lines(submission.message.as_deref().unwrap_or_default());
         message.lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;
         return writeln!(out);
@@ -48,6 +54,24 @@ pub fn write(
         writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, title))?;
         write_case(results, submission, case, out)?;
     }
+    let mut told = Vec::new();
+    for (case, cause) in submission
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Ac)
+        .filter_map(|case| Some((case, case.cause()?)))
+    {
+        if !told.contains(&cause.without_values()) {
+            writeln!(out, "{} on {}, but only by luck", heading(Verdict::Ac), paint(BOLD, &case.name))?;
+            write_cause(cause, out).and_then(|()| writeln!(out))?;
+            told.push(cause.without_values());
+        }
+    }
+    if !submission.warnings.is_empty() {
+        writeln!(out, "{} {}", paint(DOUBT.bold(), "The compiler warns of"), paint(BOLD, &names))?;
+        submission.warnings.iter().try_for_each(|warning| writeln!(out, "  {}", paint(PLAIN, warning)))?;
+        writeln!(out)?;
+    }
     for check in submission.checks.iter().filter(|check| check.passed != Some(true)) {
         let Some(message) = &check.message else { continue };
         let lead =
@@ -60,14 +84,15 @@ pub fn write(
     submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
 }
 
-/// For each way in which it fails, the case with the smallest input.
+/// For each way in which it fails, the case with the smallest input among those whose cause is known.
 pub fn examples<'a>(results: &Results, submission: &'a SubmissionResult) -> Vec<&'a CaseResult> {
     let facts = results.problem(&submission.problem).into_iter().flat_map(|problem| &problem.cases);
     let sizes: HashMap<&str, u64> = facts.map(|case| (case.name.as_str(), case.input_bytes)).collect();
+    let rank = |case: &CaseResult| (case.cause().is_none(), sizes.get(case.name.as_str()));
     let mut examples: Vec<&CaseResult> = Vec::new();
     for case in submission.failures() {
         match examples.iter_mut().find(|example| example.verdict == case.verdict) {
-            Some(example) if sizes.get(case.name.as_str()) < sizes.get(example.name.as_str()) => *example = case,
+            Some(example) if rank(case) < rank(example) => *example = case,
             Some(_) => {}
             None => examples.push(case),
         }
@@ -122,7 +147,17 @@ fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     let errors = case.evidence().stderr.as_deref().unwrap_or_default();
     let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
     section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
-    section("hint", case.hint.iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)
+    case.cause().into_iter().try_for_each(|cause| write_cause(cause, out))?;
+    // Where the cause is known, a hint that names the same place says less.
+    let repeats = |hint: &&String| {
+        case.cause().is_some_and(|cause| cause.line.is_some_and(|line| hint.ends_with(&format!(":{line}"))))
+    };
+    section("hint", case.hint.iter().filter(|hint| !repeats(hint)).map(|hint| paint(style::DOUBT, hint)).collect(), out)
+}
+
+fn write_cause(cause: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
+    let place = cause.file.as_ref().zip(cause.line).map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+    section("cause", vec![paint(DOUBT, format!("{place}{}", cause.text))], out)
 }
 
 fn clipped(text: &str, most: usize) -> Vec<String> {

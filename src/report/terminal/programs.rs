@@ -30,7 +30,7 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
             write_groups(submission, out)?;
             write_checks(results, submission, out)?;
         }
-        if submission.verdict != Verdict::Ac || submission.failed_checks().next().is_some() {
+        if submission.has_remarks() {
             failure::write(results, submission, &[], detail, out)?;
         }
     }

@@ -10,17 +10,18 @@ use std::os::fd::{FromRawFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, RawPid};
+use rustix::process::{Pid, RawPid, Signal};
 
 use super::step::{Step, checked};
 use super::tree::{self, Process, Reaped, Reaping};
 use crate::model::{Size, Tier};
 use crate::sandbox::protocol::{Channel, Order};
-use crate::sandbox::{Bounds, Breach, Exit, Usage};
+use crate::sandbox::{Bounds, Breach, Exit, LastSignal, Usage};
 
 const TICK: Duration = Duration::from_millis(10);
 /// Waiting times are read per thread, so only at every so many ticks.
 const TICKS_PER_WAIT_READING: u32 = 10;
+const TICKS_FOR_LAST_WORDS: u32 = 150;
 /// A run is given up as starved at this many times its wall limit.
 const PATIENCE: u32 = 10;
 
@@ -61,6 +62,11 @@ impl Watcher {
         let ending = self.wait(program, started, bounds, channel, &mut reaped, &mut meter);
         let wall = started.elapsed();
 
+        if let (Ok((_, Some(Breach::Cpu | Breach::Idle | Breach::Memory))), Some(signal)) =
+            (&ending, bounds.last_signal)
+        {
+            self.hear_last_words(program, signal, &mut reaped);
+        }
         let before = reaped.count;
         if self.tier == Tier::Full {
             tree::kill_namespace(&mut reaped)
@@ -78,6 +84,27 @@ impl Watcher {
         ];
         let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
         Ok(Usage { exit, breach, cpu, wall, memory, busy: meter.runnable.max(cpu + meter.waited) })
+    }
+
+    /// The program is not reaped yet, so its number is still its own.
+    fn hear_last_words(&self, program: Pid, signal: LastSignal, reaped: &mut Reaped) {
+        let signals: &[Signal] = match signal {
+            LastSignal::Abort => &[Signal::ABORT],
+            LastSignal::Interrupt => &[Signal::INT],
+            LastSignal::QuitThenTerminate => &[Signal::QUIT, Signal::TERM],
+        };
+        for signal in signals {
+            rustix::process::kill_process(program, *signal).ok();
+            std::thread::sleep(TICK);
+        }
+        for _ in 0..TICKS_FOR_LAST_WORDS {
+            while let Reaping::Ended(pid, _) = reaped.next(false) {
+                if pid == program {
+                    return;
+                }
+            }
+            std::thread::sleep(TICK);
+        }
     }
 
     fn wait(

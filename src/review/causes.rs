@@ -1,0 +1,139 @@
+//! Finds the causes of a program's failures. Whatever goes wrong in this leaves a failure without one, and no more.
+
+use serde::{Deserialize, Serialize};
+
+use super::diagnose::{Diagnoser, Finding, Look};
+use super::subject::Subject;
+use crate::explain;
+use crate::judge::{self, Worker};
+use crate::model::{
+    CaseResult, Diagnosis, Error, Explaining, FaultKind, Profile, Result, SubmissionResult, Verdict, Warning,
+};
+
+/// How many cases of each verdict are looked at. One that does not end is the dearest.
+const MOST_CASES: usize = 4;
+const MOST_TIMEOUTS: usize = 1;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Explanation {
+    cause: Option<Diagnosis>,
+    /// Those of the build that was made for it. A project's own build shows none before.
+    warnings: Vec<Warning>,
+}
+
+/// The search among one program's cases.
+struct Search<'a> {
+    subject: Subject<'a>,
+    /// Its language has sanitizers, so every kind of failure is worth a run.
+    is_sanitized: bool,
+    /// Made when it is first needed, and `Some(None)` if it cannot be.
+    first: Option<Option<Diagnoser<'a>>>,
+    suspects_unset: bool,
+    /// Valgrind is slow, so it runs only one case of a program.
+    used_valgrind: bool,
+}
+
+pub fn find_causes(
+    subject: Subject<'_>,
+    is_sanitized: bool,
+    explaining: Explaining,
+    result: &mut SubmissionResult,
+    worker: &mut Worker,
+) {
+    let chosen = chosen(subject, is_sanitized, explaining, &result.cases);
+    if chosen.is_empty() {
+        return;
+    }
+    let stored = subject.journal::<Explanation>("causes");
+    let suspects_unset = explaining == Explaining::Everything
+        || result.warnings.iter().any(|warning| warning.text.contains("uninitialized"));
+    let mut search = Search { subject, is_sanitized, first: None, suspects_unset, used_valgrind: false };
+    for index in chosen {
+        let case = &mut result.cases[index];
+        let key = subject.key(index, (case.verdict, explaining == Explaining::Everything)).ok().flatten();
+        let known = key.and_then(|key| stored.get(key).cloned());
+        let found = || {
+            search
+                .explain(index, case, worker)
+                .ok()
+                .inspect(|found| key.into_iter().for_each(|key| stored.append(key, found)))
+        };
+        let Explanation { cause, warnings } = known.or_else(found).unwrap_or_default();
+        // A leak makes no output wrong.
+        if let Some(cause) = cause.filter(|cause| cause.kind != FaultKind::Leak || case.verdict == Verdict::Ac) {
+            case.evidence.get_or_insert_default().cause = Some(cause);
+        }
+        if result.warnings.is_empty() {
+            result.warnings = warnings;
+        }
+    }
+}
+
+fn look_for(case: &CaseResult) -> Look {
+    match case.verdict {
+        Verdict::Mle if case.hint.as_deref().is_some_and(|hint| hint.starts_with("stack overflow")) => Look::AtStack,
+        Verdict::Tle | Verdict::Ole | Verdict::Mle => Look::WhereItIs,
+        _ => Look::ForFaults,
+    }
+}
+
+/// Public cases come first, since a student may be told all of what they show, and then the smallest.
+fn chosen(subject: Subject<'_>, is_sanitized: bool, explaining: Explaining, cases: &[CaseResult]) -> Vec<usize> {
+    let everything = explaining == Explaining::Everything;
+    let is_due = |case: &CaseResult| {
+        (case.verdict.is_failure() || (everything && case.verdict == Verdict::Ac))
+            && case.cause().is_none()
+            && (is_sanitized || look_for(case) == Look::WhereItIs)
+    };
+    let mut due: Vec<usize> = (0..cases.len()).filter(|&index| is_due(&cases[index])).collect();
+    due.sort_by_key(|&index| {
+        (
+            cases[index].verdict,
+            !subject.problem.cases[index].public,
+            subject.case(index).map(|case| case.run.input.size).ok(),
+        )
+    });
+    let of_verdicts = due.chunk_by(|&a, &b| cases[a].verdict == cases[b].verdict).flat_map(|alike| {
+        let most = if look_for(&cases[alike[0]]) != Look::ForFaults {
+            MOST_TIMEOUTS
+        } else if everything {
+            usize::MAX
+        } else {
+            MOST_CASES
+        };
+        alike.iter().take(most).copied()
+    });
+    of_verdicts.collect()
+}
+
+impl Search<'_> {
+    fn explain(&mut self, index: usize, case: &CaseResult, worker: &mut Worker) -> Result<Explanation> {
+        let (subject, look) = (self.subject, look_for(case));
+        let profile = if self.is_sanitized { Profile::Diagnose } else { Profile::Release };
+        // That a tool is absent today must not be stored.
+        let absent = || Error::new("there is no build to look at it with");
+        let first = self
+            .first
+            .get_or_insert_with(|| Diagnoser::new(subject, profile, worker).ok())
+            .as_ref()
+            .ok_or_else(absent)?;
+        let (warnings, (finding, outcome)) =
+            (explain::telling_warnings(first.warnings()), first.examine(index, look, worker)?);
+        let mut cause = if let Finding::Fault(cause) = finding { Some(cause) } else { None };
+
+        // A program that does one thing when optimised and another when not has likely read what it never wrote.
+        let differs = outcome.is_some_and(|outcome| {
+            judge::prints_otherwise(case, &outcome) || (case.verdict == Verdict::Re && outcome.usage.succeeded())
+        });
+        let is_open = cause.as_ref().is_none_or(|cause| cause.kind == FaultKind::Leak) && look == Look::ForFaults;
+        if is_open && (differs || self.suspects_unset) && !std::mem::replace(&mut self.used_valgrind, true) {
+            let valgrind = Diagnoser::new(subject, Profile::Valgrind, worker).ok();
+            if let Some((Finding::Fault(unset), _)) =
+                valgrind.as_ref().map(|valgrind| valgrind.examine(index, look, worker)).transpose()?
+            {
+                cause = Some(unset);
+            }
+        }
+        Ok(Explanation { cause, warnings })
+    }
+}
