@@ -1,5 +1,7 @@
 //! Puts a sanitizer's report, or valgrind's, into plain sentences about the student's own line.
 
+use regex::Captures;
+
 use super::exception::RECURSES;
 use crate::files::text::{self, pattern};
 use crate::model::{Diagnosis, FaultKind, Place, counted};
@@ -145,7 +147,7 @@ impl Report<'_> {
             () if has("-overflow") || has("-underflow") => (FaultKind::OutOfBounds, format!("{verb} {}", self.outside())),
             () if has("SEGV") && self.text.contains("zero page") => (FaultKind::NullPointer, NULL.to_owned()),
             () if has("SEGV") || has("BUS") => {
-                (FaultKind::Undefined, "uses memory that is not the program's to use. A pointer may be unset, or an index far out of range.".to_owned())
+                (FaultKind::Undefined, "uses memory that is not the program's to use. A pointer may be unset or point to a constant, or an index may be far out of range.".to_owned())
             }
             () if has("FPE") => (FaultKind::DivisionByZero, "divides by zero.".to_owned()),
             () if has("not malloc") => (FaultKind::Undefined, "frees memory that did not come from `malloc` or `new`.".to_owned()),
@@ -156,40 +158,37 @@ impl Report<'_> {
         })
     }
 
+    /// A sanitizer knows only what lies near the address, so a variable is named only if the address is next to it.
     fn outside(&self) -> String {
-        let side = |words: &str| {
-            if ["left", "before", "underflows"].iter().any(|word| words.contains(word)) {
-                "before the start"
-            } else {
-                "past the end"
+        const NEXT_TO: i64 = 8;
+        let number = |found: &Captures<'_>, part: usize| found[part].parse::<i64>().unwrap_or_default();
+        let bytes = |size: i64| counted(size.try_into().unwrap_or_default(), "byte");
+        let mut near: Vec<(i64, &str, String)> = Vec::new();
+        if let Some(at) = pattern!(r"at offset (\d+) in frame").captures(self.text).map(|found| number(&found, 1)) {
+            for found in pattern!(r"\[(\d+), (\d+)\) '(\w+)'").captures_iter(self.text) {
+                let (start, end) = (number(&found, 1), number(&found, 2));
+                let what = format!("`{}`, which has {}.", &found[3], bytes(end - start));
+                near.push(if at < start { (start - at, BEFORE, what) } else { ((at - end).max(0), PAST, what) });
             }
-        };
-        let local = pattern!(r"\[(\d+), (\d+)\) '(\w+)'[^\n]*<== Memory access at offset \d+ (?:partially )?(\w+)");
-        let global = pattern!(r"located \d+ bytes ([a-z ]+) global variable '(\w+)'[^\n]* of size (\d+)");
-        let block = pattern!(r"located \d+ bytes ([a-z ]+) (\d+)-byte region");
-        if let Some(found) =
-            local.captures_iter(self.text).find(|found| &found[4] != "underflows").or_else(|| local.captures(self.text))
-        {
-            let [start, end] = [1, 2].map(|part| found[part].parse::<usize>().unwrap_or_default());
-            format!("{} of `{}`, which has {}.", side(&found[4]), &found[3], counted(end.saturating_sub(start), "byte"))
-        } else if let Some(found) = global
-            .captures_iter(self.text)
-            .find(|found| side(&found[1]) == "past the end")
-            .or_else(|| global.captures(self.text))
-        {
-            format!("{} of `{}`, which has {} bytes.", side(&found[1]), &found[2], &found[3])
-        } else if let Some(found) = block.captures(self.text) {
-            let origin = self
-                .line_after("allocated by thread")
-                .map(|line| format!(" The block was allocated on {line}."))
-                .unwrap_or_default();
-            format!(
-                "{} of a block of {}.{origin}",
-                side(&found[1]),
-                counted(found[2].parse().unwrap_or_default(), "byte")
-            )
-        } else {
-            "outside an array.".to_owned()
+        }
+        let beside = pattern!(
+            r"located (\d+) bytes ([a-z ]+) (?:(\d+)-byte region|global variable '(\w+)'[^\n]* of size (\d+))"
+        );
+        near.extend(beside.captures_iter(self.text).map(|found| {
+            let what = match found.get(4) {
+                Some(name) => format!("`{}`, which has {}.", name.as_str(), bytes(number(&found, 5))),
+                None => {
+                    let origin = self.line_after("allocated by thread");
+                    let origin = origin.map(|line| format!(" The block was allocated on {line}."));
+                    format!("a block of {}.{}", bytes(number(&found, 3)), origin.unwrap_or_default())
+                }
+            };
+            let is_before = ["left", "before"].iter().any(|word| found[2].contains(word));
+            (number(&found, 1), if is_before { BEFORE } else { PAST }, what)
+        }));
+        match near.into_iter().min() {
+            Some((..=NEXT_TO, side, what)) => format!("{side} of {what}"),
+            _ => "outside the array or the block that it means to use.".to_owned(),
         }
     }
 
@@ -221,3 +220,5 @@ impl Report<'_> {
 }
 
 const NULL: &str = "uses a pointer that is null.";
+const BEFORE: &str = "before the start";
+const PAST: &str = "past the end";

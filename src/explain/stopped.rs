@@ -70,7 +70,9 @@ pub fn stopped_at(errors: &str, breach: Breach, is_out_of_input: bool, sources: 
             _ if recurses => Diagnosis::new(
                 FaultKind::Loop,
                 Some(innermost),
-                format!("is part of a recursion that was still going on when {stopped}. It makes too many calls."),
+                format!(
+                    "is part of a recursion that was still going on when {stopped}. It never ends, or it makes too many calls."
+                ),
             ),
             _ => Diagnosis::new(FaultKind::Loop, Some(innermost), format!("is where the program was when {stopped}.")),
         },

@@ -79,6 +79,16 @@ impl Diagnosis {
     }
 }
 
+/// Its text, with the file's name.
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.file.as_ref().zip(self.text.strip_prefix("Line ")) {
+            Some((file, from_line)) => write!(f, "{file}:{from_line}"),
+            None => f.write_str(&self.text),
+        }
+    }
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

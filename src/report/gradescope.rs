@@ -88,7 +88,9 @@ fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
 
 fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
     if work.cases.is_empty() {
-        let output = format!("{}\n{}", work.verdict.meaning(), work.message.as_deref().unwrap_or_default());
+        let first = work.first_error.iter().map(|error| format!("{}:{}: {}\n\n", error.file, error.line, error.text));
+        let (first, message) = (first.collect::<String>(), work.message.as_deref().unwrap_or_default());
+        let output = format!("{}\n{first}{message}", work.verdict.meaning());
         return vec![test(
             problem.name.clone(),
             false,
@@ -127,12 +129,22 @@ fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
             Some((group.score, group.max_score)),
         ))
     });
-    innermost.chain(cases).collect()
+    let warnings: Vec<String> = work.warnings.iter().map(ToString::to_string).collect();
+    // They are kept only beside a failure, so they would give a hidden case's verdict away.
+    let shown = work.cases.iter().zip(&problem.cases).filter(|(case, _)| case.verdict.is_failure());
+    let warnings = shown.map(|(_, facts)| visibility(facts)).min().filter(|_| !warnings.is_empty()).map(|shown| {
+        test(format!("{}: the compiler's warnings", problem.name), false, shown, &warnings.join("\n"), None)
+    });
+    innermost.chain(cases).chain(warnings).collect()
 }
 
-/// A program can echo its input, so of a case that is not public only the verdict and the time are told.
+/// A program can echo its input, so of a case that is not public only the verdict, the time, and the kind and the line
+/// of the cause are told.
 fn account(case: &CaseResult, facts: &CaseFacts) -> String {
     let mut text = format!("{} ({})", case.verdict.meaning(), case.cpu_ms);
+    if let Some(cause) = case.cause() {
+        text += &format!("\ncause: {}", if facts.public { cause.to_string() } else { cause.without_values() });
+    }
     if facts.public && case.verdict != Verdict::Ac {
         let arguments = facts.command_line();
         let parts = [

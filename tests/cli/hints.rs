@@ -77,5 +77,5 @@ fn a_program_gets_the_hint_for_its_fault_or_none() {
         let holder = if work["verdict"] == "CE" { work } else { &work["cases"][0] };
         assert!(holder["hint"].to_string().contains(hint), "{name}: {holder}");
     }
-    lab.run(&["run", "pasted.c"]).says(&["hint: pasted.c:3"]);
+    lab.run(&["run", "pasted.c"]).says(&["pasted.c:3 has a"]);
 }

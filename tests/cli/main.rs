@@ -5,6 +5,7 @@ mod assignments;
 mod attempts;
 mod basics;
 mod browsers;
+mod causes;
 mod checkers;
 mod ci_reports;
 mod classroom;

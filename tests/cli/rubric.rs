@@ -73,11 +73,11 @@ fn memory_faults_and_warnings_name_their_line_and_keep_hidden_cases_hidden() {
         ("AC AC AC", ["120.0: true true", "100.0: false false", "110.0: false true"].map(String::from).into())
     );
     ran.says(&[
-        "out of bounds at sum.c:4, on 2: index 20",
+        "out of bounds at sum.c:4, on 2: Line 4 reads `t[20]`",
         "a memory leak at sum.c:4, on 1",
         "sum.c:4: unused variable",
     ]);
-    assert!(!lab.read("out/students/s02.html").contains("index 20"));
+    assert!(!lab.read("out/students/s02.html").contains("t[20]"));
 }
 
 #[test]

@@ -53,10 +53,9 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
 fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     let mut kinds: Vec<Vec<&SubmissionResult>> = Vec::new();
     let mut places = HashMap::new();
-    let failed = results
-        .submissions
-        .iter()
-        .filter(|submission| !matches!(submission.verdict, Verdict::Ac | Verdict::Missing | Verdict::Skip));
+    let failed = results.submissions.iter().filter(|submission| {
+        submission.has_remarks() && !matches!(submission.verdict, Verdict::Missing | Verdict::Skip)
+    });
     for submission in failed {
         // A time is part of a time-out's message, and is never the same twice.
         let cases: Vec<_> = submission
@@ -65,7 +64,10 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
                 (&case.name, case.verdict, case.diff.as_ref().map(|diff| &diff.actual), &case.evidence().stderr)
             })
             .collect();
-        let place = *places.entry((&submission.problem, &submission.message, cases)).or_insert(kinds.len());
+        let checks: Vec<_> = submission.failed_checks().map(|check| &check.message).collect();
+        let causes: Vec<_> = submission.cases.iter().filter_map(|case| Some(case.cause()?.to_string())).collect();
+        let place =
+            *places.entry((&submission.problem, &submission.message, cases, checks, causes)).or_insert(kinds.len());
         kinds.resize_with(kinds.len().max(place + 1), Vec::new);
         kinds[place].push(submission);
     }

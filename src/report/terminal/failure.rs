@@ -156,8 +156,7 @@ fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_cause(cause: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
-    let place = cause.file.as_ref().zip(cause.line).map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
-    section("cause", vec![paint(DOUBT, format!("{place}{}", cause.text))], out)
+    section("cause", vec![paint(DOUBT, cause)], out)
 }
 
 fn clipped(text: &str, most: usize) -> Vec<String> {
