@@ -1,15 +1,9 @@
 //! Finds patterns across a class. Nothing here changes a grade.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{CaseName, Digest, Insight, ProblemResult, Results, SubmissionResult, Verdict};
-
-/// The cases that a program fails, how, and with what output.
-type Signature<'a> = Vec<(&'a CaseName, Verdict, Option<Digest>)>;
-
-fn signature(work: &SubmissionResult) -> Signature<'_> {
-    work.failures().map(|case| (&case.name, case.verdict, case.evidence().output_hash)).collect()
-}
+use super::mistake::Signature;
+use crate::model::{CaseResult, Digest, Insight, Leniency, ProblemResult, Results, SubmissionResult, Verdict};
 
 fn author(work: &SubmissionResult) -> String {
     work.author.clone().unwrap_or_else(|| work.name.clone())
@@ -24,6 +18,7 @@ pub fn find(results: &Results, known_bad: &[SubmissionResult]) -> Vec<Insight> {
         };
         let class: Vec<&SubmissionResult> = results.submissions.iter().filter(judged).collect();
         insights.extend(suspect_tests(problem, &class));
+        insights.extend(strict_comparisons(problem, &class));
         insights.extend(same_mistakes(problem, &class, &known_bad.iter().filter(judged).collect::<Vec<_>>()));
     }
     insights.sort_by_key(|insight| matches!(insight, Insight::SameMistake { .. }));
@@ -36,17 +31,42 @@ fn same_mistakes(
     known_bad: &[&SubmissionResult],
 ) -> Vec<Insight> {
     let mut alike: BTreeMap<Signature<'_>, Vec<String>> = BTreeMap::new();
-    class.iter().for_each(|work| alike.entry(signature(work)).or_default().push(author(work)));
-    let mut groups: Vec<_> =
-        alike.into_iter().filter(|(failures, students)| !failures.is_empty() && students.len() > 1).collect();
+    class.iter().for_each(|work| alike.entry(Signature::of(work)).or_default().push(author(work)));
+    let mut groups: Vec<_> = alike
+        .into_iter()
+        .filter(|(signature, students)| !signature.failures.is_empty() && students.len() > 1)
+        .collect();
     groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
-    let insight = |(failures, students): (Signature<'_>, Vec<String>)| Insight::SameMistake {
+    let insight = |(signature, students): (Signature<'_>, Vec<String>)| Insight::SameMistake {
         problem: problem.name.clone(),
         students,
-        cases: failures.iter().map(|(case, ..)| (*case).clone()).collect(),
-        like: known_bad.iter().find(|solver| signature(solver) == failures).map(|solver| solver.name.clone()),
+        cases: signature.failures.iter().map(|(case, ..)| (*case).clone()).collect(),
+        like: known_bad.iter().find(|solver| Signature::of(solver) == signature).map(|solver| solver.name.clone()),
     };
     groups.into_iter().map(insight).collect()
+}
+
+/// The settings that would each accept many students whom no narrower one would.
+fn strict_comparisons(problem: &ProblemResult, class: &[&SubmissionResult]) -> Vec<Insight> {
+    let many = class.len().div_ceil(20).max(2);
+    let (mut insights, mut told) = (Vec::new(), BTreeSet::new());
+    for setting in Leniency::ALL {
+        let accepts = |case: &CaseResult| case.evidence().accepted_under.contains(&setting);
+        // An answer under which some output was accepted has something left to compare.
+        let suits_every_answer =
+            || (0..problem.cases.len()).all(|case| class.iter().any(|work| accepts(&work.cases[case])));
+        let is_accepted = |work: &&&SubmissionResult| {
+            work.failures().next().is_some()
+                && work.cases.iter().all(|case| case.verdict == Verdict::Ac || accepts(case))
+        };
+        let students: Vec<String> = class.iter().filter(is_accepted).map(|work| author(work)).collect();
+        let further = students.iter().filter(|student| !told.contains(*student)).count();
+        if further >= many && (!setting.may_drop_an_answer() || suits_every_answer()) {
+            told.extend(students.iter().cloned());
+            insights.push(Insight::StrictComparison { problem: problem.name.clone(), students, setting });
+        }
+    }
+    insights
 }
 
 /// The largest set of programs that give one and the same wrong output on a case.

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod baseline;
 pub mod insight;
 pub mod merge;
+pub mod mistake;
 mod side;
 pub mod slowdown;
 mod standing;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::engine::Engine;
 use super::workspace::Workspace;
-use crate::model::{Result, Results, Submission};
+use crate::model::{Command, Result, Results, Submission};
 use crate::sandbox::interrupt;
 use crate::stress::{FailureFinder, Goal, SearchOptions};
 use crate::toolchain::Builder;
@@ -21,7 +21,8 @@ pub fn attach_counterexamples(
 ) -> Result<()> {
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     let preparation = engine.plan(workspace, &builder, crate::model::Purpose::Stress).preparation;
-    let search_options = SearchOptions { seed: 1, tries: u64::MAX, budget: BUDGET, goal: Goal::KnownFailure };
+    let goal = if results.command == Command::Grade { Goal::KnownFailureToShow } else { Goal::KnownFailure };
+    let search_options = SearchOptions { seed: 1, tries: u64::MAX, budget: BUDGET, goal };
     for (index, problem) in workspace.discovery.problems.iter().enumerate() {
         let own = submissions.iter().zip(&mut results.submissions).filter(|(submission, result)| {
             submission.problem == index && result.verdict.is_failure() && result.as_expected != Some(true)

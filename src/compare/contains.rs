@@ -108,8 +108,8 @@ pub fn difference(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Mi
             line: first as u64,
             expected: shown(),
             actual: String::new(),
-            expected_window: Excerpt { first_line: number, text: shown() },
-            actual_window: Excerpt { first_line: first as u64, text: rest },
+            expected_window: Excerpt { first_line: number, text: shown(), continues: false },
+            actual_window: Excerpt { first_line: first as u64, text: rest, continues: false },
         };
         return Some(Mismatch { message: text::visible(&message).into_owned(), diff: Some(diff) });
     }

@@ -106,8 +106,9 @@ fn excerpt(stream: &Stream<'_>) -> Excerpt {
     text += &line(after.next().unwrap_or_default(), 2 * SHOWN - begun.len().min(SHOWN));
     // A last piece without a line end may be only what the look-ahead left of a line.
     let complete = |bytes: &&[u8]| ahead.len() < LOOK_AHEAD || bytes.ends_with(b"\n");
-    text.extend(after.take(LINES_AFTER).filter(complete).map(|bytes| line(bytes, 2 * SHOWN)));
-    Excerpt { first_line: stream.line() - before.len() as u64, text }
+    text.extend(after.by_ref().take(LINES_AFTER).filter(complete).map(|bytes| line(bytes, 2 * SHOWN)));
+    let continues = ahead.len() == LOOK_AHEAD || after.next().is_some();
+    Excerpt { first_line: stream.line() - before.len() as u64, text, continues }
 }
 
 /// One line of a window.
@@ -134,7 +135,7 @@ pub fn rows(diff: &Diff) -> Vec<Row> {
     let number =
         |excerpt: &Excerpt, index: Option<usize>| index.map(|index| excerpt.first_line.saturating_add(index as u64));
     let changes = lined_up.ops().iter().flat_map(|op| lined_up.iter_inline_changes(op));
-    changes
+    let rows = changes
         .map(|change| {
             let pieces = change
                 .iter_strings_lossy()
@@ -149,7 +150,37 @@ pub fn rows(diff: &Diff) -> Vec<Row> {
                 pieces,
             }
         })
-        .collect()
+        .collect();
+    without_loose_ends(rows, diff)
+}
+
+/// The two windows are cut at different places of the texts. A line at the edge of one, whose like may lie just outside
+/// the other, is left out: to show it would say that the other text lacks it.
+fn without_loose_ends(mut rows: Vec<Row>, diff: &Diff) -> Vec<Row> {
+    let is_shared = |row: &Row| row.expected_line.is_some() && row.actual_line.is_some();
+    let text = |row: &Row| row.pieces.iter().map(|(_, piece)| piece.as_str()).collect::<String>();
+    let (expected, actual) = (&diff.expected_window, &diff.actual_window);
+
+    let edge = rows.iter().rposition(is_shared).map_or(0, |last| last + 1);
+    let (inner, last) = rows.split_at(edge);
+    // A line that has only changed places is shown at both.
+    let has_moved = last.iter().any(|row| inner.iter().any(|other| !is_shared(other) && text(other) == text(row)));
+    let wanted = last.iter().filter(|row| row.expected_line.is_some()).count();
+    let (printed, least) = (last.len() - wanted, usize::from(inner.iter().all(is_shared)));
+    if !has_moved && wanted > printed && actual.continues {
+        rows.drain(edge + printed.max(least)..edge + wanted);
+    } else if !has_moved && printed > wanted && expected.continues {
+        rows.truncate(edge + wanted + wanted.max(least));
+    }
+
+    let first = &rows[..rows.iter().position(is_shared).unwrap_or(0)];
+    let is_loose = actual.first_line > 1 || expected.first_line > 1;
+    let is_before_difference =
+        rows.get(first.len()).and_then(|row| row.actual_line).is_some_and(|line| line < diff.line);
+    if is_loose && is_before_difference {
+        rows.drain(..first.len());
+    }
+    rows
 }
 
 /// Writes `·` for the spaces that are the difference, and for those that end the line.

@@ -1,7 +1,10 @@
 //! Says why a run failed, where that is sure. Nothing here changes a verdict.
 
+mod characters;
 mod compiler;
 mod exception;
+mod hint;
+mod leniency;
 mod output;
 mod run;
 mod sanitizer;
@@ -9,7 +12,9 @@ mod stopped;
 
 pub use compiler::{first_error, telling_warnings};
 pub use exception::{in_test, uncaught};
-pub use output::of_difference;
-pub use run::{InputPlace, of_all_cases, of_run};
+pub use hint::Hint;
+pub use leniency::{accepting, is_drawing};
+pub use output::{agrees, of_difference};
+pub use run::{InputPlace, OutputIs, of_all_cases, of_run};
 pub use sanitizer::{finding, report_in, unset_value};
 pub use stopped::stopped_at;

@@ -1,33 +1,45 @@
 //! Names the kind of mistake in a wrong output. No hint quotes the answer, which may be hidden.
 
+use super::characters;
+use super::hint::Hint;
 use crate::compare::{self, Comparator};
-use crate::model::{Comparison, LetterCase, Order, Parts, Selection, Whitespace};
+use crate::files::text::pattern;
+use crate::model::{Comparison, Leniency, LetterCase, Order, Parts, Selection, Whitespace};
 
-const NOTHING: &str = "it printed nothing";
-const WHITESPACE: &str = "only the whitespace differs";
-const LETTER_CASE: &str = "only the letter case differs";
-const PRECISION: &str = "only the precision of the numbers differs";
-const OVERFLOW: &str = "it looks like 32-bit overflow; use 64-bit integers";
-const ORDER: &str = "only the order differs";
+pub fn agrees(rules: &Comparison, mut answer: &[u8], mut output: &[u8]) -> bool {
+    matches!(Comparator::default().compare(rules, &mut answer, &mut output), Ok(None))
+}
 
-/// `answer` and `output` are whole, and do not agree under `rules`.
-pub fn of_difference(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
-    if rules.selection.drops_text() { of_selected(rules, answer, output) } else { of_whole(rules, answer, output) }
+/// `answer` and `output` are whole, and do not agree under `rules`. They do under each of `accepting`.
+pub fn of_difference(rules: &Comparison, answer: &str, output: &str, accepting: &[Leniency]) -> Option<String> {
+    let looks_right = || agrees(rules, characters::as_seen(answer).as_bytes(), characters::as_seen(output).as_bytes());
+    if let Some(odd) = characters::odd_one(answer, output).filter(|_| looks_right()) {
+        return Some(format!("{}: {odd}", Hint::Character));
+    }
+    let hint =
+        if rules.selection.drops_text() { of_selected(rules, answer, output) } else { of_whole(rules, answer, output) };
+    let asks = pattern!(r"(?i)\b(enter|input|please)\b|[?>]").is_match(answer);
+    Some(match hint.or((asks && accepting.contains(&Leniency::WithoutPrompts)).then_some(Hint::Prompts))? {
+        hint @ Hint::ExtraText if asks => format!("{hint}; print only the text that the task asks for"),
+        hint @ Hint::ExtraText => {
+            format!("{hint}; print no prompts of your own, and send debug lines to standard error")
+        }
+        hint @ Hint::NegativeZero => format!("{hint}: a negative zero, such as -0.00, is not the same text as 0.00"),
+        hint => hint.to_string(),
+    })
 }
 
 /// Where prompts and other text are allowed, only what was compared may be blamed.
-fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
+fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<Hint> {
     let mut comparator = Comparator::default();
-    let mut passes = |rules: Comparison| {
-        matches!(comparator.compare(&rules, &mut answer.as_bytes(), &mut output.as_bytes()), Ok(None))
-    };
+    let passes = |rules: Comparison| agrees(&rules, answer.as_bytes(), output.as_bytes());
     let unspaced = Selection { whitespace: Whitespace::Ignored, ..rules.selection.clone() };
     if output.trim().is_empty() {
-        return Some(NOTHING);
+        return Some(Hint::Nothing);
     } else if passes(Comparison { case: LetterCase::Ignored, ..rules.clone() }) {
-        return Some(LETTER_CASE);
+        return Some(Hint::LetterCase);
     } else if passes(Comparison { selection: unspaced, ..rules.clone() }) {
-        return Some(WHITESPACE);
+        return Some(Hint::Whitespace);
     } else if rules.selection.parts == Parts::AnswerLines {
         return None;
     }
@@ -38,44 +50,61 @@ fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<&'stati
         let mut numbers = output.lines();
         answer.lines().all(|wanted| numbers.any(|number| compare::tokens_agree(rules, wanted, number)))
     };
-    let hint = of_whole(rules, &answer, &output).filter(|hint| [PRECISION, OVERFLOW, ORDER].contains(hint));
+    let hint = of_whole(rules, &answer, &output)
+        .filter(|hint| [Hint::NegativeZero, Hint::Precision, Hint::Overflow, Hint::Order].contains(hint));
     hint.or_else(|| {
         (rules.selection.parts == Parts::Numbers && !answer.is_empty() && is_among_others())
-            .then_some("the right numbers are there among others; every number counts, even one in a prompt")
+            .then_some(Hint::ExtraNumbers)
     })
 }
 
-fn of_whole(rules: &Comparison, answer: &str, output: &str) -> Option<&'static str> {
+fn of_whole(rules: &Comparison, answer: &str, output: &str) -> Option<Hint> {
     let [expected, actual] = [answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
     let differ_only = |alike: fn(&str, &str) -> bool| {
         expected.len() == actual.len()
             && expected.iter().zip(&actual).all(|(a, b)| compare::tokens_agree(rules, a, b) || alike(a, b))
     };
     Some(if differ_only(|_, _| false) {
-        WHITESPACE
+        Hint::Whitespace
     } else if expected.is_empty() || rules.first_token_only {
         return None;
     } else if actual.is_empty() {
-        NOTHING
+        Hint::Nothing
     } else if differ_only(|a, b| a.to_lowercase() == b.to_lowercase()) {
-        LETTER_CASE
+        Hint::LetterCase
+    } else if differ_only(is_other_zero) {
+        Hint::NegativeZero
     } else if differ_only(is_rounding) {
-        PRECISION
+        Hint::Precision
     } else if differ_only(is_wrapped) {
-        OVERFLOW
+        Hint::Overflow
     } else if lacks_prefix(answer, &actual) {
-        "the values are right, but the #t prefix (#1, #2, …) is missing"
-    } else if expected.concat() == actual.concat() && actual.len() < expected.len() {
-        WHITESPACE
+        Hint::Prefix
+    } else if expected.concat() == actual.concat()
+        && (actual.len() < expected.len() || digit_runs(answer).eq(digit_runs(output)))
+    {
+        Hint::Whitespace
     } else if expected.starts_with(&actual) {
-        "the output is right so far, but stops early"
+        Hint::StopsEarly
     } else if rules.order == Order::Matters && !expected.iter().all(is_yes_or_no) && is_reordered(answer, output) {
-        ORDER
+        Hint::Order
     } else if is_among_text(answer, output) {
-        "the answer is there among extra text; print no prompts, and send debug lines to standard error"
+        Hint::ExtraText
     } else {
         return None;
     })
+}
+
+/// A space inside a number makes it another value.
+fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty())
+}
+
+/// The same text but for a minus before a zero.
+fn is_other_zero(expected: &str, actual: &str) -> bool {
+    let unsigned =
+        |token: &str| pattern!(r"(^|[^\w.])-(0(?:\.0+)?(?:$|[^\w.]|\.$))").replace_all(token, "$1$2").into_owned();
+    unsigned(expected) == unsigned(actual)
 }
 
 /// The two numbers are equal as far as the shorter one's decimals go.
@@ -87,6 +116,10 @@ fn is_rounding(expected: &str, actual: &str) -> bool {
     };
     let Some(((a, a_decimals), (b, b_decimals))) = read(expected).zip(read(actual)) else { return false };
     let (decimals, gap) = (a_decimals.min(b_decimals), (a - b).abs());
+    if gap == 0.0 && a_decimals == b_decimals {
+        // Only a sign or leading zeros differ.
+        return false;
+    }
     if decimals == 0 {
         // A whole number near a fraction is more likely a wrong formula.
         return a_decimals != b_decimals && gap == 0.0;

@@ -1,14 +1,11 @@
 //! Hints from the way that a run ended, and from all of a program's runs together.
 
+use super::hint::Hint;
 use crate::files::text::pattern;
 use crate::model::{CaseResult, Verdict};
-use crate::sandbox::{Breach, Outcome};
-use crate::toolchain::Runnable;
+use crate::sandbox::{Breach, Exit, Outcome};
+use crate::toolchain::{Habit, Runnable};
 
-const CONSTANT_OUTPUT: &str = "the output is the same for every input";
-/// As the drivers of calls say it.
-const ASKS_WHILE_LOADING: &str = "it asks for input while it loads";
-const OPENS: &str = "it opens";
 /// Two equal outputs may be chance.
 const LEAST_EQUAL_OUTPUTS: usize = 3;
 const STACK_PHRASES: [&str; 5] = [
@@ -27,11 +24,25 @@ pub enum InputPlace {
     Files,
 }
 
-pub fn of_run(verdict: Verdict, outcome: &Outcome, program: &Runnable, input: InputPlace) -> Option<String> {
+/// How what a run printed stands to the answer, however the run ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputIs {
+    Right,
+    WrongOrUnknown,
+}
+
+pub fn of_run(
+    verdict: Verdict,
+    outcome: &Outcome,
+    program: &Runnable,
+    input: InputPlace,
+    output: OutputIs,
+) -> Option<String> {
     let errors = &outcome.errors;
     let crashed = matches!(verdict, Verdict::Re | Verdict::Mle);
-    if let Some(advice) =
-        String::from_utf8_lossy(errors.end()).lines().find(|line| crashed && line.starts_with(ASKS_WHILE_LOADING))
+    if let Some(advice) = String::from_utf8_lossy(errors.end())
+        .lines()
+        .find(|line| crashed && Hint::of(line) == Some(Hint::AsksWhileLoading))
     {
         return Some(advice.to_owned());
     }
@@ -42,7 +53,18 @@ pub fn of_run(verdict: Verdict, outcome: &Outcome, program: &Runnable, input: In
         .find_map(|part| exception(&String::from_utf8_lossy(part), own_files));
     if outcome.usage.breach == Some(Breach::Stack) || (crashed && STACK_PHRASES.iter().any(|it| errors.mentions(it))) {
         let place = thrown.map(|thrown| format!(" ({thrown})")).unwrap_or_default();
-        return Some(format!("stack overflow{place}: the recursion is too deep, or never ends"));
+        return Some(format!(
+            "{}{place}: the recursion is too deep or never ends, or a local array is too large",
+            Hint::StackOverflow
+        ));
+    }
+    if let Some(hint) =
+        (output == OutputIs::Right).then(|| despite_output(verdict, outcome, program, thrown.as_deref())).flatten()
+    {
+        return Some(hint);
+    }
+    if crashed && scanner_ran_dry(outcome) && program.habit == Some(Habit::SeveralScanners) {
+        return Some(format!("{}; make one Scanner, and use it for every read", Hint::SeveralScanners));
     }
     if input == InputPlace::Files || !matches!(verdict, Verdict::Wa | Verdict::Re) {
         return thrown;
@@ -51,9 +73,41 @@ pub fn of_run(verdict: Verdict, outcome: &Outcome, program: &Runnable, input: In
     let named = program.opens.as_deref().filter(|_| missed_a_file || thrown.is_none());
     let opened = named.or((missed_a_file && errors.mentions("input.txt")).then_some("input.txt"));
     let advise = |name| {
-        format!("{OPENS} {name}, but the input is on standard input; a problem that reads a file sets input_file")
+        format!(
+            "{}, {name}, but the input is on standard input; a problem that reads a file sets input_file",
+            Hint::OpensFile
+        )
     };
     opened.map(advise).or(thrown)
+}
+
+fn scanner_ran_dry(outcome: &Outcome) -> bool {
+    outcome.errors.mentions("java.util.NoSuchElementException") && outcome.errors.mentions("java.util.Scanner.")
+}
+
+/// Why a run fails although it has printed the answer.
+fn despite_output(verdict: Verdict, outcome: &Outcome, program: &Runnable, thrown: Option<&str>) -> Option<String> {
+    const ALLOWED: &str = "A problem allows any status with `status = \"any\"`";
+    let (usage, errors) = (&outcome.usage, &outcome.errors);
+    let place = thrown.map(|thrown| format!(" ({thrown})")).unwrap_or_default();
+    let has_crashed =
+        !matches!(usage.exit, Exit::Status(_)) || program.crash.iter().any(|words| errors.mentions(words));
+    Some(match (verdict, usage.breach) {
+        (Verdict::Tle, Some(_)) => Hint::RightButRunsOn.to_string(),
+        (Verdict::Re, None) if errors.mentions("EOFError: EOF when reading") || scanner_ran_dry(outcome) => {
+            format!("{}{place}; remove that read, as nobody is there to press Enter", Hint::RightButReadsOn)
+        }
+        (Verdict::Re, None) if has_crashed || thrown.is_some() => format!("{}{place}", Hint::RightButCrashes),
+        (Verdict::Re, None) if program.habit == Some(Habit::VoidMain) => format!(
+            "{}: `void main` leaves it to chance, so write `int main` and return 0. \
+             {ALLOWED}, and `void main` with `dialect = \"msvc\"`",
+            Hint::RightButStatus
+        ),
+        (Verdict::Re, None) if !usage.succeeded() => {
+            format!("{}, which means failure. {ALLOWED}", Hint::RightButStatus)
+        }
+        _ => return None,
+    })
 }
 
 /// What ended the program, and the innermost place in its own files.
@@ -94,7 +148,7 @@ fn withdraw_opened_file(cases: &mut [CaseResult]) {
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
     if varies || passed * 2 >= cases.len() {
         for case in cases {
-            case.hint.take_if(|hint| hint.starts_with(OPENS));
+            case.hint.take_if(|hint| Hint::of(hint) == Some(Hint::OpensFile));
         }
     }
 }
@@ -105,8 +159,11 @@ fn mark_constant_output(cases: &mut [CaseResult]) {
         cases.iter().filter(|case| case.verdict != Verdict::Skip).map(|case| case.evidence().output_hash).collect();
     let constant =
         hashes.len() >= LEAST_EQUAL_OUTPUTS && hashes.iter().all(|hash| hash.is_some() && *hash == hashes[0]);
-    for case in cases.iter_mut().filter(|case| case.hint.as_deref().is_none_or(|hint| hint == CONSTANT_OUTPUT)) {
-        case.hint = (constant && case.verdict != Verdict::Skip).then(|| CONSTANT_OUTPUT.to_owned());
+    for case in cases
+        .iter_mut()
+        .filter(|case| case.hint.as_deref().is_none_or(|hint| Hint::of(hint) == Some(Hint::ConstantOutput)))
+    {
+        case.hint = (constant && case.verdict != Verdict::Skip).then(|| Hint::ConstantOutput.to_string());
     }
 }
 

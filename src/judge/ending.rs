@@ -2,8 +2,9 @@
 
 use super::spec::{Check, Mode, TestSpec};
 use crate::files::text;
-use crate::model::{Error, Millis, Result, Verdict};
+use crate::model::{Diagnosis, Error, Millis, Result, Verdict};
 use crate::sandbox::{Breach, Ends, Exit, Outcome};
+use crate::toolchain::OwnFiles;
 
 const SHOWN_ERRORS: usize = 1200;
 const SHOWN_REPORT_LINES: usize = 12;
@@ -91,9 +92,46 @@ fn sanitizer_report(errors: &Ends) -> Option<String> {
     Some(shown.join("\n").trim_end().to_owned())
 }
 
-/// The last whole lines of standard error, or a sanitizer's report.
-pub fn errors_to_show(errors: &Ends) -> Option<String> {
-    if let Some(report) = sanitizer_report(errors) {
+/// Of a long trace: its heading, the program's own line, and its end. What lies between is a library's.
+fn trace_around(errors: &Ends, own: &OwnFiles, cause: &Diagnosis) -> Option<String> {
+    const LAST_LINES: usize = 4;
+    let printed = [errors.end(), &errors.start].map(text::lossless);
+    printed.iter().find_map(|printed| {
+        let lines: Vec<&str> = printed.trim_end().lines().collect();
+        let is_the_place = |line: &&str| {
+            own.place_in(line)
+                .is_some_and(|place| Some(place.line) == cause.line && Some(&place.file) == cause.file.as_ref())
+        };
+        let place = lines.iter().position(is_the_place)?;
+        let heading = lines[..place].iter().rposition(|line| !line.starts_with([' ', '\t'])).unwrap_or(place);
+        let is_in_view =
+            heading + SHOWN_REPORT_LINES >= lines.len() && lines[heading..].concat().len() < SHOWN_ERRORS / 2;
+        let kept = |index: usize| {
+            index == heading || (place..=place + 1).contains(&index) || index + LAST_LINES >= lines.len()
+        };
+        let shown = lines.iter().enumerate().filter(|(index, _)| kept(*index) || *index == 0 || kept(index - 1));
+        let shown =
+            shown.map(|(index, line)| if kept(index) { text::clip(line.as_bytes(), 240) } else { "…".to_owned() });
+        let is_long = lines.len() > SHOWN_REPORT_LINES || printed.len() > SHOWN_ERRORS;
+        Some((is_long && !is_in_view).then(|| shown.collect::<Vec<_>>().join("\n")))
+    })?
+}
+
+/// What a run had printed when it was cut short: the first lines and, if they are known, the last.
+pub fn output_to_show(outcome: &Outcome) -> String {
+    const FIRST: usize = 3;
+    const LAST: usize = 4;
+    let mut lines: Vec<&[u8]> = outcome.output.trim_ascii_end().split(|&byte| byte == b'\n').collect();
+    if lines.len() > FIRST + LAST + 1 {
+        let gap = if outcome.whole_output().is_some() { FIRST..lines.len() - LAST } else { FIRST + LAST..lines.len() };
+        lines.splice(gap, ["…".as_bytes()]);
+    }
+    lines.into_iter().map(|line| text::clip(line, 200) + "\n").collect()
+}
+
+/// The last whole lines of standard error, a sanitizer's report, or the part of a trace that names `cause`.
+pub fn errors_to_show(errors: &Ends, own: &OwnFiles, cause: Option<&Diagnosis>) -> Option<String> {
+    if let Some(report) = sanitizer_report(errors).or_else(|| trace_around(errors, own, cause?)) {
         return Some(report);
     }
     let (all, mut end) = (errors.end(), text::tail(errors.end(), SHOWN_ERRORS));

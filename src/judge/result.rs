@@ -8,9 +8,9 @@ use super::interaction::Interaction;
 use super::protocol::Ruling;
 use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
-use crate::explain::{self, InputPlace};
+use crate::explain::{self, InputPlace, OutputIs};
 use crate::files::text;
-use crate::model::{CaseName, CaseResult, Digest, Error, Parts, Points, Result, Size, Verdict};
+use crate::model::{CaseName, CaseResult, Digest, Error, Leniency, Parts, Points, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
 /// The largest answer that a hint is looked for in.
@@ -127,7 +127,9 @@ impl<'a> Trial<'a> {
             self.result.score.get_or_insert(case.worth.points);
         } else {
             self.result.score.get_or_insert(case.worth.reject_points.unwrap_or(Points(0.0)));
-            self.result.hint = (detail >= Detail::Reasons).then(|| self.hint(outcome)).flatten();
+            let accepted_under;
+            (self.result.hint, accepted_under) =
+                if detail >= Detail::Reasons { self.hint(outcome) } else { Default::default() };
             let wrong = matches!(self.result.verdict, Verdict::Wa | Verdict::Pc);
             let checked = (wrong && case.checkers().next().is_some() || matches!(case.run.mode, Mode::Test(_)))
                 && !outcome.output.is_empty();
@@ -158,12 +160,18 @@ impl<'a> Trial<'a> {
                 (Verdict::Re | Verdict::Mle, _) => explain::uncaught(&outcome.errors, own),
                 _ => None,
             };
+            let was_cut_short = !wrong && case.interactor().is_none() && !outcome.output.trim_ascii().is_empty();
             let evidence = self.result.evidence.get_or_insert_default();
-            evidence.cause = cause;
-            evidence.stderr =
-                ending::errors_to_show(&outcome.errors).map(|errors| self.spec.build.without_own_folder(&errors));
+            evidence.accepted_under = accepted_under;
+            evidence.stderr = ending::errors_to_show(&outcome.errors, own, cause.as_ref())
+                .map(|errors| self.spec.build.without_own_folder(&errors));
             evidence.output_hash = output_hash;
-            evidence.output_preview = (checked || is_partly_shown).then(|| text::clip(&outcome.output, 240));
+            evidence.cause = cause;
+            evidence.output_preview = if checked || is_partly_shown {
+                Some(text::clip(&outcome.output, 240))
+            } else {
+                was_cut_short.then(|| ending::output_to_show(outcome))
+            };
         }
         Judged {
             doubtful: ending::is_doubtful(self.result.verdict, outcome),
@@ -179,19 +187,32 @@ impl<'a> Trial<'a> {
             .filter(|_| self.spec.case.output_file().is_none() && self.spec.case.interactor().is_none())
     }
 
-    /// The way that the run ended outranks what its output suggests.
-    fn hint(&self, outcome: &Outcome) -> Option<String> {
+    /// The way that the run ended outranks what its output suggests. With the hint come the settings that would accept it.
+    fn hint(&self, outcome: &Outcome) -> (Option<String>, Vec<Leniency>) {
         let (case, answer) = (&self.spec.case, self.spec.case.answer);
         let has_files = case.input_file().is_some()
             || !case.run.files.is_empty()
             || !case.run.arguments.is_empty()
             || case.reads_files();
         let input = if has_files { InputPlace::Files } else { InputPlace::StandardInput };
-        explain::of_run(self.result.verdict, outcome, self.spec.build, input).or_else(|| {
-            let output = self.whole_output(outcome).filter(|_| self.output_differs && answer.size <= LARGEST_HINTED)?;
-            let expected = String::from_utf8(text::bytes_of(answer.path, answer.content).ok()?).ok()?;
-            explain::of_difference(case.comparison()?, &expected, std::str::from_utf8(output).ok()?).map(str::to_owned)
-        })
+        let of_run = |output| explain::of_run(self.result.verdict, outcome, self.spec.build, input, output);
+        let compared = || {
+            let output = self.whole_output(outcome).filter(|_| answer.size <= LARGEST_HINTED)?;
+            Some((case.comparison()?, text::bytes_of(answer.path, answer.content).ok()?, output))
+        };
+        let Some((rules, expected, output)) = compared() else { return (of_run(OutputIs::WrongOrUnknown), Vec::new()) };
+        // A checker that comes after the comparison may still reject what that accepts.
+        let is_decisive = case.checkers().next().is_none();
+        if !self.output_differs {
+            let is_right = is_decisive && !output.trim_ascii().is_empty() && explain::agrees(rules, &expected, output);
+            return (of_run(if is_right { OutputIs::Right } else { OutputIs::WrongOrUnknown }), Vec::new());
+        }
+        let is_only_fault = is_decisive && self.result.verdict == Verdict::Wa;
+        let accepting = if is_only_fault { explain::accepting(rules, &expected, output) } else { Vec::new() };
+        let hint = of_run(OutputIs::WrongOrUnknown).or_else(|| {
+            explain::of_difference(rules, str::from_utf8(&expected).ok()?, str::from_utf8(output).ok()?, &accepting)
+        });
+        (hint, accepting)
     }
 
     /// An output that is known only in part is never taken for that of another case.

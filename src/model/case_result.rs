@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Diagnosis, Digest, Millis, Points, Verdict};
+use super::{CaseName, Diagnosis, Digest, Leniency, Millis, Points, Verdict};
 
 /// How a program fared on one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,12 +43,15 @@ pub struct Evidence {
     /// have equal hashes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_hash: Option<Digest>,
-    /// The start of an output that a checker did not accept.
+    /// What it printed, cut short: before a crash or a limit ended it, or where no diff shows all that was judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_preview: Option<String>,
     /// The first and last lines of a failed interaction, as they came in a second run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// The `[compare]` settings under which this wrong output agrees with the answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted_under: Vec<Leniency>,
 }
 
 /// Several runs of one case.
@@ -83,12 +86,21 @@ pub struct Diff {
 pub struct Excerpt {
     pub first_line: u64,
     pub text: String,
+    /// More lines follow these.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues: bool,
 }
 
 impl CaseResult {
     pub fn evidence(&self) -> &Evidence {
-        static NONE: Evidence =
-            Evidence { cause: None, stderr: None, output_hash: None, output_preview: None, transcript: None };
+        static NONE: Evidence = Evidence {
+            cause: None,
+            stderr: None,
+            output_hash: None,
+            output_preview: None,
+            transcript: None,
+            accepted_under: Vec::new(),
+        };
         self.evidence.as_deref().unwrap_or(&NONE)
     }
 

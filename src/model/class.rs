@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Digest, Moment, Points, counted, listed};
+use super::{CaseName, Digest, Leniency, Moment, Points, counted, listed};
 
 /// A student, as the roster and the download tell of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,10 +91,12 @@ pub struct SourceFile {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Insight {
-    /// These students fail the same cases with the same output, as the known-bad solver `like` does.
+    /// These students fail the same cases for the same reason, as the known-bad solver `like` does.
     SameMistake { problem: String, students: Vec<String>, cases: Vec<CaseName>, like: Option<String> },
     /// These students, most of the `out_of` that are otherwise right, agree with each other against the answer.
     SuspectTest { problem: String, students: Vec<String>, case: CaseName, out_of: usize },
+    /// Every output with which these students fail agrees with its answer under `setting`.
+    StrictComparison { problem: String, students: Vec<String>, setting: Leniency },
 }
 
 impl std::fmt::Display for Insight {
@@ -110,6 +112,14 @@ impl std::fmt::Display for Insight {
                 )?;
                 like.as_ref().map_or(Ok(()), |solver| write!(f, "; so does {solver}"))
             }
+            Self::StrictComparison { problem, students, setting } => write!(
+                f,
+                "{problem}: {} fail only through {} ({}); under [compare], `{}` would accept those outputs",
+                counted(students.len(), "student"),
+                setting.forgives(),
+                listed(students, 6),
+                setting.settings().join("` and `")
+            ),
             Self::SuspectTest { problem, students, case, out_of } => {
                 let agreeing = students.len();
                 write!(

@@ -19,7 +19,7 @@ pub struct Counterexample {
     /// A step of shrinking has changed it, which need not have made it shorter.
     #[serde(default)]
     pub shrunk: bool,
-    /// The problem's grammar or validator accepts it. Otherwise nothing has checked it.
+    /// The problem's grammar or validator accepts it, or it is one of the problem's cases. Otherwise nothing has checked it.
     pub valid: bool,
     /// No step of shrinking is left that still fails.
     pub minimal: bool,

@@ -71,7 +71,9 @@ pub fn find_causes(
 
 fn look_for(case: &CaseResult) -> Look {
     match case.verdict {
-        Verdict::Mle if case.hint.as_deref().is_some_and(|hint| hint.starts_with("stack overflow")) => Look::AtStack,
+        Verdict::Mle if case.hint.as_deref().and_then(explain::Hint::of) == Some(explain::Hint::StackOverflow) => {
+            Look::AtStack
+        }
         Verdict::Tle | Verdict::Ole | Verdict::Mle => Look::WhereItIs,
         _ => Look::ForFaults,
     }

@@ -1,10 +1,13 @@
 //! Puts what the submissions and the problems came to into one set of results.
 
+use std::io::Read;
+
 use super::submission::SubmissionState;
 use super::{Plan, ProblemState, shard};
+use crate::explain;
 use crate::model::{
-    Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, SubmissionResult, Tier,
-    Verdict, Work, listed,
+    Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, Spacing, SubmissionResult,
+    Tier, Verdict, Work, listed,
 };
 use crate::prepare::{self, PreparedCase};
 use crate::sandbox::interrupt;
@@ -56,6 +59,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
             .flat_map(|(state, programs)| prepare::reference_warnings(state.problem, programs, state.prepared()))
             .chain(skipped.map(|(error, _)| format!("skipped: {error}")))
             .chain(varying)
+            .chain(states.iter().filter(|_| plan.purpose().command() != Command::Run).filter_map(ignored_layout))
             .collect(),
     }
 }
@@ -165,4 +169,31 @@ fn variations(submissions: &[SubmissionResult]) -> Vec<String> {
         Some(format!("{}: its output varies from run to run on {cases}", submission.name))
     };
     submissions.iter().filter_map(warning).collect()
+}
+
+/// Answers that are drawings, under a comparison that sees no layout. A package's comparison is its format's.
+fn ignored_layout(state: &ProblemState<'_>) -> Option<String> {
+    const MOST_CASES: usize = 8;
+    const MOST_BYTES: u64 = 4 << 10;
+    let (problem, rules) = (state.problem, &state.problem.comparison);
+    if problem.is_read_only()
+        || !problem.is_compared()
+        || rules.spacing != Spacing::Tokens
+        || !rules.selection.is_everything()
+    {
+        return None;
+    }
+    let cases = problem.cases.iter().zip(&state.prepared_cases).take(MOST_CASES);
+    let mut starts = cases.filter_map(|(case, prepared_case)| {
+        let mut start = Vec::new();
+        prepared_case.get()?.answer(problem, case).ok()?.open().ok()?.take(MOST_BYTES).read_to_end(&mut start).ok()?;
+        Some(start)
+    });
+    starts.any(|start| explain::is_drawing(&String::from_utf8_lossy(&start))).then(|| {
+        format!(
+            "{}: its answers are patterns with spaces, and a wrong layout passes; \
+             under [compare], `mode = \"lines\"` would tell them apart",
+            problem.name
+        )
+    })
 }

@@ -122,6 +122,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
                         hint = sources.pasted_character();
                         if let BuildError::Compile(errors) = error {
                             first_error = explain::first_error(errors, &sources).map(Box::new);
+                            hint = hint.take().or_else(|| sources.visual_studio_feature(errors));
                         }
                     })
                 },

@@ -48,6 +48,8 @@ pub enum Goal<'a> {
     AnyFailure,
     /// The failure that the program shows on the stored cases.
     KnownFailure,
+    /// The same, on an input that is no hidden case, so that a student may be shown it.
+    KnownFailureToShow,
     /// The failure on this input.
     From(&'a Path),
 }
@@ -98,7 +100,7 @@ impl<'a> FailureFinder<'a> {
         };
         let no_limit = || Error::new(judged.message.as_deref().unwrap_or("there is no time limit"));
         let (cases, known) = self.smallest_first(judged);
-        let tester = Tester::new(
+        let mut tester = Tester::new(
             problem,
             &self.programs,
             preparation.cache,
@@ -106,6 +108,9 @@ impl<'a> FailureFinder<'a> {
             judged.time_limit_ms.ok_or_else(no_limit)?,
             known.map(|known| cases[known].0),
         )?;
+        if matches!(search_options.goal, Goal::KnownFailureToShow) {
+            tester.avoided = self.hidden_inputs().collect();
+        }
         let generator = problem
             .tools
             .generator
@@ -125,17 +130,21 @@ impl<'a> FailureFinder<'a> {
             Goal::From(path) => self
                 .failure_on(&tester, &mut self.pool.lead(), path)?
                 .map(|failure| (failure, Start::File(paths::relative(path)))),
-            Goal::KnownFailure => match self.stored_failure(&tester, judged, search_options.budget)? {
-                Some((stored, start)) => {
-                    let tries =
-                        if self.is_hidden(&start) { search_options.tries.min(TRIES_INSTEAD) } else { early_tries };
-                    let fresh = search
-                        .run(tries, Some(&stored))?
-                        .filter(|fresh| tester.is_guarded() || fresh.input.len() < stored.input.len());
-                    Some(fresh.map_or((stored, start), |fresh| (fresh, Start::Generated)))
+            Goal::KnownFailure | Goal::KnownFailureToShow => {
+                match self.stored_failure(&tester, judged, search_options.budget)? {
+                    Some((stored, start)) => {
+                        let tries =
+                            if self.is_hidden(&start) { search_options.tries.min(TRIES_INSTEAD) } else { early_tries };
+                        let fresh = search.run(tries, Some(&stored))?.filter(|fresh| {
+                            tester.is_guarded()
+                                || tester.avoids(&stored.input)
+                                || fresh.input.len() < stored.input.len()
+                        });
+                        Some(fresh.map_or((stored, start), |fresh| (fresh, Start::Generated)))
+                    }
+                    None => None,
                 }
-                None => None,
-            },
+            }
             Goal::AnyFailure => {
                 let generated = |failure| (failure, Start::Generated);
                 match search.run(early_tries, None)? {
@@ -208,6 +217,10 @@ impl<'a> FailureFinder<'a> {
         self.problem.cases.iter().chain(&self.problem.set_aside).filter(|case| !case.public)
     }
 
+    fn hidden_inputs(&self) -> impl Iterator<Item = Digest> {
+        self.hidden_cases().filter_map(|case| text::hash_of(&case.input, self.problem.contents.inputs).ok())
+    }
+
     fn is_hidden(&self, start: &Start) -> bool {
         matches!(start, Start::Case(name) if self.hidden_cases().any(|case| case.name == *name))
     }
@@ -225,9 +238,8 @@ impl<'a> FailureFinder<'a> {
         }
         let Failure { input, answer, result } = failure;
         let hash = Digest::of(&input);
-        let is_hidden_case = self
-            .hidden_cases()
-            .any(|case| text::hash_of(&case.input, self.problem.contents.inputs).is_ok_and(|own| own == hash));
+        let is_hidden_case = self.hidden_inputs().any(|hidden| hidden == hash);
+        let valid = tester.is_guarded() || (matches!(start, Start::Case(_)) && hash == start_hash);
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
         let public = tester.is_public()
             && !is_hidden_case
@@ -241,7 +253,7 @@ impl<'a> FailureFinder<'a> {
             start,
             start_bytes,
             shrunk: hash != start_hash,
-            valid: tester.is_guarded(),
+            valid,
             minimal,
             public,
         };

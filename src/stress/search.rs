@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
             lock(&self.log).abandoned.push(number);
             return Ok(None);
         };
-        if input.len() >= shorter_than {
+        if input.len() >= shorter_than || self.tester.avoids(&input) {
             return Ok(None);
         }
         let (hash, length) = (Digest::of(&input), input.len());

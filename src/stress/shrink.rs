@@ -55,7 +55,7 @@ fn descend<S: Subject>(
     mut failure: Failure,
     deadline: Instant,
 ) -> Result<(Failure, bool)> {
-    let rejected: Mutex<HashSet<Digest>> = Mutex::default();
+    let rejected: Mutex<HashSet<Digest>> = Mutex::new(tester.avoided.clone());
     // After a success, a pass goes on from where it was. It is over when a whole one has found nothing.
     let (mut pass, mut place, mut fruitless) = (0, 0, 0);
     let mut last_won = None;

@@ -1,5 +1,6 @@
 //! Sets a program against the reference on one input.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use crate::grammar::Grammar;
 use crate::judge::spec::Data;
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    Case, CaseResult, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict,
+    Case, CaseResult, Digest, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict,
     WantedStatus, Worth,
 };
 use crate::prepare::{self, InputValidator, Judges, OwnProgram, ProblemPrograms};
@@ -29,6 +30,8 @@ pub struct Tester<'a> {
     case: Case,
     /// Holds each worker's input and answer, where no program can see them.
     folder: TempDir,
+    /// Inputs that neither a search nor a step of shrinking may end on.
+    pub avoided: HashSet<Digest>,
 }
 
 pub struct Failure {
@@ -122,6 +125,7 @@ impl<'a> Tester<'a> {
             time_limit,
             case,
             folder: cache.draft()?,
+            avoided: HashSet::new(),
         })
     }
 
@@ -132,6 +136,10 @@ impl<'a> Tester<'a> {
     /// Whether students may see the arguments and the files that every input is tried with.
     pub fn is_public(&self) -> bool {
         self.case.public
+    }
+
+    pub fn avoids(&self, input: &[u8]) -> bool {
+        self.avoided.contains(&Digest::of(input))
     }
 
     /// Whether anything can tell a valid input.

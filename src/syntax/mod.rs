@@ -8,6 +8,7 @@ mod entry_point;
 mod imports;
 mod outline;
 mod places;
+mod scanners;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -121,6 +121,7 @@ impl<'a> Builder<'a> {
                 .filter_map(|name| Some(name.file_name()?.to_str()?.to_owned()))
                 .collect(),
             opens: sources.opened_input(),
+            habit: sources.habit(),
             own_files: sources.own_files(),
             family: language.family,
             last_signal: None,

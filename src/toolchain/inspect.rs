@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::family::Family;
-use super::{Sources, dialect, sanitizer};
+use super::{Habit, Sources, dialect, sanitizer};
 use crate::files::text::pattern;
+use crate::model::Dialect;
 
 /// Signs that a program opens its file only on its author's machine.
 const GUARDS: [&str; 14] = [
@@ -43,6 +44,37 @@ impl Sources<'_> {
                 ))
             })
         })
+    }
+
+    /// Names what the compiler's `errors` refuse, if it is something that only Visual Studio has.
+    pub fn visual_studio_feature(&self, errors: &str) -> Option<String> {
+        if self.language.family != Family::C || self.language.dialect == Dialect::Msvc || self.has_own_build() {
+            return None;
+        }
+        let refused = pattern!(
+            r"(?x)(?:error:|undefined\ reference)[^\n]*?(?:
+                \b((?:[fs]?scanf|s?printf|gets|fopen|strcpy|strcat)_s|_?itoa|_?getch|__int64)\b
+                | \b((?i:conio|windows|stdafx|pch|tchar)\.h)\b
+                | main.\ must\ return)"
+        );
+        let found = refused.captures(errors)?;
+        let name = found.get(1).or(found.get(2)).map_or("void main", |name| name.as_str());
+        // The lack of a `main` that returns `int` may as well be one that returns `long`.
+        (name != "void main" || self.habit() == Some(Habit::VoidMain)).then(|| {
+            format!("`{name}` needs Visual Studio; use standard C or C++, unless the problem sets `dialect = \"msvc\"`")
+        })
+    }
+
+    pub(super) fn habit(&self) -> Option<Habit> {
+        if !matches!(self.language.family, Family::C | Family::Java) {
+            return None;
+        }
+        let text = self.text(&self.main);
+        if self.language.family == Family::C {
+            return pattern!(r"(?m)^\s*void\s+main\s*\(").is_match(&text).then_some(Habit::VoidMain);
+        }
+        (text.contains("Scanner") && self.language.parse(&text).makes_several_scanners())
+            .then_some(Habit::SeveralScanners)
     }
 
     /// Whether its problem's own command builds it, which takes no compiler's flags.

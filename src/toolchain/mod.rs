@@ -37,7 +37,7 @@ pub use language::{Language, Languages};
 pub use notebook::{is_notebook, notebook_code};
 pub use own_files::OwnFiles;
 pub use probe::Toolchains;
-pub use runnable::Runnable;
+pub use runnable::{Habit, Runnable};
 pub use sources::{
     Callers, Fit, Sources, is_build_file, is_declared_main, is_submitted, project_file, provided_hash, without_stale,
 };

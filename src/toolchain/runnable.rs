@@ -46,6 +46,14 @@ pub struct Runnable {
     pub warnings: Vec<Warning>,
     /// A file such as `input.txt` that its sources always open.
     pub opens: Option<String>,
+    pub habit: Option<Habit>,
+}
+
+/// A way of writing that works at a keyboard, and fails under a grader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Habit {
+    VoidMain,
+    SeveralScanners,
 }
 
 impl Runnable {
@@ -79,6 +87,7 @@ impl Runnable {
             last_signal: None,
             warnings: Vec::new(),
             opens: None,
+            habit: None,
         }
     }
 

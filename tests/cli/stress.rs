@@ -146,11 +146,16 @@ fn a_student_is_shown_a_counterexample_unless_it_is_a_hidden_case() {
     lab.run(&["run", "faulty.sh", "--shrink"]).exits(1).says(&["WA on this input"]);
 
     lab.case("cases/total/secret/small", SMALLEST, "14\n");
-    grade();
-    assert!(
-        !lab.read("pages/students/s01.html").contains(SMALLEST)
-            && lab.read("pages/details/s01.html").contains("smallest failing input")
-    );
+    let other = grade().json()["submissions"][0]["counterexample"]["input"].as_str().unwrap().to_owned();
+    let page = lab.read("pages/students/s01.html");
+    assert!(other.len() == SMALLEST.len() && page.contains(&other) && !page.contains(SMALLEST), "{other}");
+}
+
+#[test]
+fn with_no_guard_the_problems_own_case_is_not_called_unchecked() {
+    let lab = problem("");
+    let ran = lab.case("cases/total/twice", SMALLEST, "14\n").run(&["run", "faulty.sh", "--shrink"]);
+    assert!(!ran.says(&["twice, not shrunk"]).stdout.contains("unchecked"));
 }
 
 #[test]

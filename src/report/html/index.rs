@@ -6,6 +6,7 @@ use askama::Template;
 
 use super::charts::{Bar, Entry, TimePlot, distribution};
 use super::page::{CLASS_TITLE, DETAILS, or_dash};
+use crate::analyse::mistake::{self, CommonMistake};
 use crate::grade::{self, Decision, Grade};
 use crate::model::{CaseResult, CheckResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
 
@@ -15,6 +16,7 @@ const MOST_PRINTED_CASES: usize = 28;
 
 /// More than these are folded away under a decision.
 const MOST_LISTED_STUDENTS: usize = 12;
+const MOST_MISTAKES: usize = 8;
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -71,6 +73,17 @@ impl<'a> Index<'a> {
         let insights =
             results.insights.iter().filter(|insight| !matches!(insight, Insight::SuspectTest { .. })).collect();
         Self { results, title, noun, decisions, insights, rows, verdicts, figures, bars, problems }
+    }
+
+    /// By problem, for those that have any.
+    fn mistakes(&self) -> Vec<(&'a str, Vec<CommonMistake<'a>>)> {
+        let problems = self.results.problems.iter().filter(|_| self.results.command == Command::Grade);
+        let all = problems.map(|problem| (problem.name.as_str(), mistake::commonest(self.results, problem)));
+        all.filter(|(_, mistakes)| !mistakes.is_empty()).collect()
+    }
+
+    fn link_to(&self, student: &str) -> &str {
+        self.rows.iter().find(|row| row.student.id == student).map_or("", |row| &row.link)
     }
 
     fn rows_of(&self, decision: &Decision<'_>) -> Vec<&Row<'a>> {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::figures::{self, Detail, tally};
 use super::{failure, programs};
+use crate::analyse::mistake::{self, Signature};
 use crate::grade::{self, DecisionKind, Grade};
 use crate::model::{Insight, Lateness, Points, Results, SubmissionResult, Verdict, counted, listed};
 use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
@@ -24,12 +25,13 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
     }
     write_failures(results, detail, out)?;
     super::intake::write_not_graded(&results.unmatched, detail, out)?;
+    write_mistakes(results, detail, out)?;
     const INSIGHTS: usize = 10;
     for insight in results.insights.iter().take(if detail == Detail::All { usize::MAX } else { INSIGHTS }) {
         writeln!(
             out,
             "{}",
-            paint(if matches!(insight, Insight::SuspectTest { .. }) { DOUBT.bold() } else { PLAIN }, insight)
+            paint(if matches!(insight, Insight::SameMistake { .. }) { PLAIN } else { DOUBT.bold() }, insight)
         )?;
     }
     if !results.insights.is_empty() {
@@ -57,17 +59,17 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
         submission.has_remarks() && !matches!(submission.verdict, Verdict::Missing | Verdict::Skip)
     });
     for submission in failed {
-        // A time is part of a time-out's message, and is never the same twice.
+        // One explanation stands for all of a kind, so its lines and words have to be true of each.
         let cases: Vec<_> = submission
             .failures()
-            .map(|case| {
-                (&case.name, case.verdict, case.diff.as_ref().map(|diff| &diff.actual), &case.evidence().stderr)
-            })
+            .map(|case| (case.diff.as_ref().map(|diff| &diff.actual), &case.evidence().stderr, &case.hint))
             .collect();
         let checks: Vec<_> = submission.failed_checks().map(|check| &check.message).collect();
         let causes: Vec<_> = submission.cases.iter().filter_map(|case| Some(case.cause()?.to_string())).collect();
-        let place =
-            *places.entry((&submission.problem, &submission.message, cases, checks, causes)).or_insert(kinds.len());
+        let warnings: Vec<_> = submission.warnings.iter().map(ToString::to_string).collect();
+        let kind =
+            (&submission.problem, &submission.message, Signature::of(submission), cases, checks, causes, warnings);
+        let place = *places.entry(kind).or_insert(kinds.len());
         kinds.resize_with(kinds.len().max(place + 1), Vec::new);
         kinds[place].push(submission);
     }
@@ -86,6 +88,30 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
             "{}\n",
             paint(DIM, format!("… and {}; -v explains them all", counted(unexplained, "other failing submission")))
         )?;
+    }
+    Ok(())
+}
+
+/// Those that several students made.
+fn write_mistakes(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    let most = if detail == Detail::All { usize::MAX } else { 5 };
+    for problem in &results.problems {
+        let mut shared = mistake::commonest(results, problem);
+        shared.retain(|common| common.students.len() > 1);
+        if shared.is_empty() {
+            continue;
+        }
+        writeln!(out, "{}", paint(BOLD, format!("Commonest mistakes in {}", problem.name)))?;
+        for common in shared.iter().take(most) {
+            let example = paint(DIM, format!("(such as {}, {})", common.students[0], common.place));
+            writeln!(
+                out,
+                "  {}: {} {example}",
+                counted(common.students.len(), "student"),
+                paint(PLAIN, &common.mistake)
+            )?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }
