@@ -209,7 +209,8 @@ impl Marks {
                 let entries: Vec<&Entry> = self.of_student(id).iter().filter(is_for_it).collect();
                 let comments: Vec<&str> = entries.iter().filter_map(|entry| entry.comment.as_deref()).collect();
                 check.score = entries.iter().find_map(|entry| entry.points);
-                check.passed = check.score.map(|mark| mark.reaches(check.max_score));
+                // A mark below the maximum is no failure.
+                check.passed = check.score.map(|_| true);
                 check.message = (!comments.is_empty()).then(|| comments.join("\n"));
             }
             work.add_up_checks(&problem.checks, results.command);

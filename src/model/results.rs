@@ -133,6 +133,9 @@ pub struct CaseFacts {
     pub checking_hash: Option<Digest>,
     /// The start of the input. It ends in `…` if there is more.
     pub input_preview: String,
+    /// Of a public case whose input is longer than the preview: up to 16 KiB of it, cut likewise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_input: Option<String>,
     #[serde(default)]
     pub input_bytes: u64,
     /// The answer is the reference's output, not a stored file.

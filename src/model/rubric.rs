@@ -61,7 +61,7 @@ pub struct CheckFacts {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CheckResult {
     pub name: String,
-    /// Null for a check that could not be made, and for a mark that is not given yet.
+    /// Null for a check that could not be made, and for a mark that is not given yet. Any mark passes.
     pub passed: Option<bool>,
     pub score: Option<Points>,
     pub max_score: Points,

@@ -17,6 +17,7 @@ use crate::model::{
 };
 
 const PREVIEW: usize = 240;
+const PUBLIC_INPUT: usize = 16 << 10;
 /// The reference may run over the limit, so that a tight limit costs nobody their answers.
 const REFERENCE_SLACK: f64 = 3.0;
 const LEAST_REFERENCE_TIME: Millis = Millis(2e3);
@@ -247,7 +248,7 @@ impl PreparedCase {
         let fingerprint = self.fingerprint(problem, case, judges);
         let mut start = Vec::new();
         if let Ok(input) = text::open(self.input(case), problem.contents.inputs) {
-            input.take(PREVIEW as u64 + 1).read_to_end(&mut start).ok();
+            input.take(if case.public { PUBLIC_INPUT } else { PREVIEW } as u64 + 1).read_to_end(&mut start).ok();
         }
         CaseFacts {
             name: case.name.clone(),
@@ -260,6 +261,7 @@ impl PreparedCase {
             setup_hash: fingerprint.get(Part::Setup),
             checking_hash: fingerprint.get(Part::Checks),
             input_preview: text::clip(&start, PREVIEW),
+            public_input: (case.public && start.len() > PREVIEW).then(|| text::clip(&start, PUBLIC_INPUT)),
             input_bytes: self.input_size.0,
             answer_from_reference: self.notes().made_answer.is_some(),
             worth: case.worth.clone(),

@@ -5,6 +5,7 @@
 
 mod definitions;
 mod entry_point;
+mod highlight;
 mod imports;
 mod outline;
 mod places;
@@ -16,6 +17,7 @@ mod uses;
 
 pub use definitions::Definition;
 pub use entry_point::has_main;
+pub use highlight::Highlight;
 pub use imports::{Import, imports};
 pub use source::{Grammar, Source};
 pub use uses::{Certainty, Outlines};

@@ -205,7 +205,7 @@ fn a_students_page_shows_their_helper_files_and_none_of_the_teachers() {
     lab.write("class/s1/plus.h", "#define PLUS(a, b) (a + b) // in a helper\n");
     lab.run(&[&GRADE[..], &["--json", "r.json"]].concat()).exits(0);
     let page = lab.read("report/students/s1.html");
-    assert!(page.contains("in a helper") && page.contains("return PLUS") && !page.contains("by the teacher"));
+    assert!(page.contains("in a helper") && page.contains("return</i> PLUS") && !page.contains("by the teacher"));
     assert!(!lab.path("report/feedback.zip").exists(), "Moodle knows none of this class");
 
     // Older results do not say whose a file is, and list a problem's own among them.
@@ -215,7 +215,7 @@ fn a_students_page_shows_their_helper_files_and_none_of_the_teachers() {
     }
     lab.write("r.json", results.to_string()).run(&["report", "r.json", "--html", "report"]).exits(0);
     let page = lab.read("report/students/s1.html");
-    assert!(page.contains("return PLUS") && !page.contains("in a helper"));
+    assert!(page.contains("return</i> PLUS") && !page.contains("in a helper"));
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod rosters;
 mod rubric;
 mod slurm;
 mod stress;
+mod student_pages;
 mod totals;
 mod watch;
 mod wording;

@@ -3,14 +3,18 @@
 use askama::Template;
 
 use crate::compare::window::{self, Row};
-use crate::model::{CaseFacts, CaseResult, Diff, Size, listed};
+use crate::model::{CaseFacts, CaseResult, Diff, Size, Verdict, listed};
 
 #[derive(Template)]
 #[template(path = "failure.html")]
 pub struct Failure<'a> {
     case: &'a CaseResult,
     input: &'a str,
-    input_size: Size,
+    /// Where `input` is only the start.
+    whole_input: Option<&'a str>,
+    pub input_size: Size,
+    /// It is a case that students may be given.
+    is_public: bool,
     arguments: String,
     files: String,
     pairs: Vec<Pair>,
@@ -32,7 +36,9 @@ impl<'a> Failure<'a> {
         Self {
             case,
             input,
+            whole_input: None,
             input_size: Size(input_bytes),
+            is_public: false,
             arguments: String::new(),
             files: String::new(),
             pairs: case.diff.as_deref().map(side_by_side).unwrap_or_default(),
@@ -41,13 +47,47 @@ impl<'a> Failure<'a> {
 
     pub fn of_case(case: &'a CaseResult, facts: &'a CaseFacts) -> Self {
         let (arguments, files) = (facts.command_line(), listed(&facts.files, 20));
-        Self { arguments, files, ..Self::new(case, &facts.input_preview, facts.input_bytes) }
+        let whole_input = facts.public_input.as_deref();
+        Self {
+            arguments,
+            files,
+            whole_input,
+            is_public: facts.public,
+            ..Self::new(case, &facts.input_preview, facts.input_bytes)
+        }
+    }
+
+    /// Does so if it fits in so many bytes, and tells how many it takes.
+    pub fn show_whole_input(&mut self, room: usize) -> usize {
+        let Some(whole) = self.whole_input.filter(|whole| whole.len() <= room) else { return 0 };
+        self.input = whole;
+        whole.len()
+    }
+
+    fn is_input_cut(&self) -> bool {
+        self.input.ends_with('…') && (self.input.len() as u64) < self.input_size.0
+    }
+
+    pub fn message(&self) -> &'a str {
+        match self.case.verdict {
+            Verdict::Ac => "It passes by luck, and may fail on another machine or input.",
+            verdict => self.case.message.as_deref().unwrap_or(verdict.meaning()),
+        }
+    }
+
+    pub fn hint(&self) -> Option<&'a str> {
+        self.case.hint.as_deref()
     }
 
     /// What the program wrote or was told, each under its title.
     fn texts(&self) -> Vec<(&'static str, &str)> {
+        let output = match self.case.verdict {
+            Verdict::Re => "What it had printed before it crashed",
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => "What it had printed before it was stopped",
+            _ => "Output",
+        };
         let texts = [
-            ("Output", &self.case.evidence().output_preview),
+            (output, &self.case.evidence().output_preview),
             (
                 "Interaction: < to the program, > from it, as they came in a second run",
                 &self.case.evidence().transcript,

@@ -8,7 +8,7 @@ use super::charts::{Bar, Entry, TimePlot, distribution};
 use super::page::{CLASS_TITLE, DETAILS, or_dash};
 use crate::analyse::mistake::{self, CommonMistake};
 use crate::grade::{self, Decision, Grade};
-use crate::model::{CaseResult, CheckResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
+use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
 
 /// How many of each fit across a sheet of paper.
 const MOST_PRINTED_PROBLEMS: usize = 6;
@@ -135,12 +135,10 @@ impl<'a> Row<'a> {
             .why_blank()
             .into_iter()
             .filter(|_| results.command == Command::Grade && student.decisions().is_empty());
-        let failed = student.submissions.iter().flat_map(|work| {
-            // A mark below the maximum is no failure.
-            let is_automatic =
-                move |check: &&CheckResult| student.manual_checks(work).all(|mark| mark.name != check.name);
-            work.failed_checks().filter(is_automatic).map(|check| format!("{}: fails `{}`", work.problem, check.name))
-        });
+        let failed = student
+            .submissions
+            .iter()
+            .flat_map(|work| work.failed_checks().map(|check| format!("{}: fails `{}`", work.problem, check.name)));
         let notes = failed.chain(student.notes().iter().cloned());
         let remarks: Vec<String> =
             awaited.chain(blank).chain(late).chain(corrections).chain(notes).chain(declared).collect();

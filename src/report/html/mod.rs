@@ -3,10 +3,14 @@
 mod charts;
 mod failure;
 mod feedback;
+mod first_fix;
 mod folder;
 mod index;
+mod listing;
+mod notes;
 mod page;
 mod score;
+mod shown;
 mod work;
 
 pub use self::folder::ReportFolder;

@@ -5,6 +5,7 @@ use std::fmt;
 use askama::filters::{Escaper, Html};
 
 use crate::files::text;
+use crate::model::CheckResult;
 
 pub const CLASS_TITLE: &str = "Class report";
 pub const INDEX: &str = "index.html";
@@ -16,6 +17,12 @@ pub const STUDENTS: &str = "students";
 pub enum Reader {
     Teacher,
     Student,
+}
+
+impl Reader {
+    pub fn message_of(self, check: &CheckResult) -> Option<&str> {
+        if self == Self::Teacher { check.message.as_deref() } else { check.told_to_students() }
+    }
 }
 
 /// What every value in a template passes through: markup stays text, and invisible characters are written out.

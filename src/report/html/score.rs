@@ -71,7 +71,7 @@ fn of_check<'a>(check: &CheckResult, facts: &'a CheckFacts, reader: Reader) -> P
     } else {
         is_unearned.then_some("Its points go only to a program that passes at least one case.")
     };
-    let message = if reader == Reader::Teacher { check.message.as_deref() } else { check.told_to_students() };
+    let message = reader.message_of(check);
     let (label, comment) = (check.name.clone(), message.map(str::to_owned));
     let step = Step { label, points: check.score, out_of: Some(check.max_score), comment };
     Part { step, outcome, rule: Some(&facts.rule), remark }

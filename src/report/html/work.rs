@@ -1,27 +1,27 @@
 //! The page about one student's work. What its reader may not see is left out here, and never reaches a template.
 
 use std::collections::HashMap;
-use std::fs;
+
 use std::path::Path;
 
 use askama::Template;
 
 use super::failure::Failure;
+use super::first_fix::FirstFix;
+use super::listing::{self, Excerpt, Listing, Note};
+use super::notes;
 use super::page::{INDEX, Reader, or_dash};
 use super::score::{self, Part};
+use super::shown::ShownCase;
 use crate::files::archive::Unpacker;
-use crate::files::text;
 use crate::grade::{Grade, Step};
 use crate::model::{
-    CaseFacts, CaseResult, Counterexample, Digest, GroupResult, Millis, Points, Results, Size, SourceFile,
-    SubmissionResult, Verdict, listed,
+    CaseFacts, CaseResult, Counterexample, GroupResult, Place, Points, Results, SourceFile, SubmissionResult, Verdict,
+    listed,
 };
 
-use crate::toolchain;
-
-const LARGEST_SOURCE: Size = Size::mib(1);
-/// Most of a notebook is the pictures that it drew.
-const LARGEST_NOTEBOOK: Size = Size::mib(256);
+/// How many bytes of whole inputs a page holds for one problem. Further failures show only their input's start.
+const WHOLE_INPUTS: usize = 64 << 10;
 
 #[derive(Template)]
 #[template(path = "work.html")]
@@ -50,23 +50,12 @@ struct Work<'a> {
     message: Option<&'a str>,
     smallest: Option<(&'a Counterexample, Failure<'a>)>,
     groups: Vec<GroupResult>,
-    cases: Vec<Case<'a>>,
-    sources: Vec<Source<'a>>,
-}
-
-struct Case<'a> {
-    name: String,
-    verdict: Verdict,
-    time: Option<Millis>,
-    reference: Option<Millis>,
-    memory: Option<Size>,
-    failure: Option<Failure<'a>>,
-}
-
-struct Source<'a> {
-    name: &'a str,
-    /// Or the reason why it is not shown.
-    text: Result<String, &'static str>,
+    cases: Vec<ShownCase<'a>>,
+    sources: Vec<Listing<'a>>,
+    /// Those whose line is not shown.
+    loose_notes: Vec<Note>,
+    first_fix: Option<FirstFix<'a>>,
+    lost: f64,
 }
 
 impl<'a> WorkPage<'a> {
@@ -89,6 +78,18 @@ impl<'a> WorkPage<'a> {
             works: student.submissions.iter().map(|work| Work::new(results, student, work, reader, unpacker)).collect(),
         }
     }
+
+    /// The problem that the page opens with, and its place: of those with something to fix, the one that lost most.
+    fn leading(&self) -> Option<(usize, &Work<'a>)> {
+        (1..)
+            .zip(&self.works)
+            .filter(|(_, work)| work.first_fix.is_some())
+            .min_by(|(_, a), (_, b)| b.lost.total_cmp(&a.lost))
+    }
+
+    fn leads(&self, place: &usize) -> bool {
+        self.leading().is_some_and(|(leading, _)| leading == *place)
+    }
 }
 
 impl<'a> Work<'a> {
@@ -102,9 +103,7 @@ impl<'a> Work<'a> {
         let checks = results.problem(&work.problem).map_or(&[][..], |problem| &problem.checks);
         let known = results.problem(&work.problem).map_or(&[][..], |problem| &problem.cases);
         let by_name: HashMap<&str, &CaseFacts> = known.iter().map(|facts| (facts.name.as_str(), facts)).collect();
-        let case = |(case, number): (&'a CaseResult, usize)| {
-            Case::new(case, by_name.get(case.name.as_str()).copied(), number, reader)
-        };
+
         // A group is often named after its cases.
         let group = |(group, number): (&GroupResult, usize)| {
             let is_public =
@@ -127,7 +126,20 @@ impl<'a> Work<'a> {
         };
         let sources = work.sources.iter().filter(|file| reader == Reader::Teacher || is_own(file));
         let smallest = work.counterexample.as_deref().filter(|example| example.public || reader == Reader::Teacher);
+        let mut sources: Vec<_> = sources.map(|file| Listing::new(file, work.language.as_ref(), unpacker)).collect();
+        let case = |(case, number): (&'a CaseResult, usize)| {
+            ShownCase::new(case, by_name.get(case.name.as_str()).copied(), number, &sources, reader)
+        };
+        let mut cases: Vec<_> = work.cases.iter().zip(1..).map(case).collect();
+        let mut failures: Vec<_> = cases.iter_mut().filter_map(|case| case.failure.as_mut()).collect();
+        failures.sort_by_key(|failure| failure.input_size.0);
+        failures.into_iter().fold(WHOLE_INPUTS, |room, failure| room - failure.show_whole_input(room));
+        let mut notes = notes::all(work, &cases, reader);
+        sources.iter_mut().for_each(|listing| listing.add_notes(&notes));
+        notes.retain(|note| listing_of(&sources, &note.place).is_none());
         Self {
+            first_fix: FirstFix::choose(work, &cases, checks, reader),
+            lost: work.max_score.0 - work.score.or(work.cases_score).map_or(0.0, |score| score.0),
             problem: &work.problem,
             verdict: work.verdict,
             score: student.score(work).map_or_else(|| "no score".to_owned(), |score| out_of(score, work.max_score)),
@@ -137,59 +149,39 @@ impl<'a> Work<'a> {
             smallest: smallest
                 .map(|example| (example, Failure::new(&example.result, &example.input, example.input_bytes))),
             groups: work.groups.iter().filter(|group| group.max_score.0 > 0.0).zip(1..).map(group).collect(),
-            cases: work.cases.iter().zip(1..).map(case).collect(),
-            sources: sources.map(|file| Source { name: &file.name, text: as_graded(file, unpacker) }).collect(),
+            cases,
+            sources,
+            loose_notes: notes,
         }
     }
 
-    /// The cases that have an explanation, each with its place among all.
-    fn failures(&self) -> Vec<(usize, &Case<'a>, &Failure<'a>)> {
-        self.cases.iter().zip(1..).filter_map(|(case, number)| Some((number, case, case.failure.as_ref()?))).collect()
+    /// The cases that have an explanation.
+    fn failures(&self) -> Vec<(&ShownCase<'a>, &Failure<'a>)> {
+        self.cases.iter().filter_map(|case| Some((case, case.failure.as_ref()?))).collect()
+    }
+
+    /// The one whose explanation is unfolded.
+    fn is_open(&self, case: &ShownCase<'_>) -> bool {
+        let first = || self.cases.iter().find(|case| case.failure.is_some()).map(|case| case.number);
+        self.first_fix.as_ref().and_then(|fix| fix.case).or_else(first) == Some(case.number)
+    }
+
+    /// Whether the first fix tells the gist of the compiler's output.
+    fn has_first_error(&self) -> bool {
+        self.verdict == Verdict::Ce && self.first_fix.as_ref().is_some_and(|fix| fix.place.is_some())
+    }
+
+    /// The lines around a place, and the number of their file.
+    fn excerpt(&self, place: &Place) -> Option<(usize, Excerpt)> {
+        let (number, listing) = listing_of(&self.sources, place)?;
+        Some((number, listing.around(place.line)?))
     }
 }
 
-impl<'a> Case<'a> {
-    fn new(case: &'a CaseResult, facts: Option<&'a CaseFacts>, number: usize, reader: Reader) -> Self {
-        let ran = !matches!(case.verdict, Verdict::Skip | Verdict::Je);
-        let hidden = Self {
-            name: facts.map_or_else(|| format!("hidden case {number}"), |facts| facts.title_for_students(number)),
-            verdict: case.verdict,
-            time: ran.then_some(case.cpu_ms),
-            reference: None,
-            memory: None,
-            failure: None,
-        };
-        let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else { return hidden };
-        let explained = case.verdict.is_failure()
-            || case.verdict == Verdict::Ce
-            || (case.verdict == Verdict::Je && reader == Reader::Teacher);
-        Self {
-            name: facts.title(),
-            reference: case.reference_cpu_ms,
-            memory: ran.then(|| Size::from_kib(case.memory_kib)),
-            failure: explained.then(|| Failure::of_case(case, facts)),
-            ..hidden
-        }
-    }
+fn listing_of<'a>(sources: &'a [Listing<'a>], place: &Place) -> Option<(usize, &'a Listing<'a>)> {
+    (1..).zip(sources).find(|(_, listing)| listing.shows(place))
 }
 
 fn out_of(points: Points, most: Points) -> String {
     if most.0 > 0.0 { format!("{points} / {most}") } else { points.to_string() }
-}
-
-fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'static str> {
-    const CHANGED: &str = "it has changed or gone since it was graded";
-    let path = unpacker.locate(Path::new(&source.path));
-    let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
-    let is_notebook = toolchain::is_notebook(Path::new(&source.name));
-    if Size(file.len()) > if is_notebook { LARGEST_NOTEBOOK } else { LARGEST_SOURCE } {
-        return Err("it is too large");
-    }
-    let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
-    if is_notebook {
-        let code =
-            toolchain::notebook_code(&text::decode(&bytes)).map_err(|_| "it is not a notebook that can be run")?;
-        return Some(code).filter(|code| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
-    }
-    Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")
 }

@@ -1,0 +1,147 @@
+//! One source file as a page shows it: highlighted, with what was found at each line.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::files::archive::Unpacker;
+use crate::files::text;
+use crate::model::{Digest, LanguageId, Place, Size, SourceFile};
+use crate::syntax::Highlight;
+use crate::toolchain::{self, Languages};
+
+const LARGEST_SOURCE: Size = Size::mib(1);
+/// Most of a notebook is the pictures that it drew.
+const LARGEST_NOTEBOOK: Size = Size::mib(256);
+/// How many lines an excerpt has on each side of its own.
+const CONTEXT: usize = 2;
+
+pub struct Listing<'a> {
+    pub name: &'a str,
+    /// Or the reason why it is not shown.
+    pub lines: Result<Vec<Line>, &'static str>,
+}
+
+#[derive(Clone, Default)]
+pub struct Line {
+    pub pieces: Vec<(Option<Highlight>, String)>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone)]
+pub struct Note {
+    pub place: Place,
+    pub kind: NoteKind,
+    pub title: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NoteKind {
+    Error,
+    Warning,
+}
+
+impl NoteKind {
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// A few lines around one.
+pub struct Excerpt {
+    /// How many come before them in the file.
+    pub skipped: usize,
+    pub lines: Vec<Line>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(file: &'a SourceFile, language: Option<&LanguageId>, unpacker: &Unpacker) -> Self {
+        let text = as_graded(file, unpacker).map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
+        Self { name: &file.name, lines: text.map(|text| highlighted(&text, &file.name, language)) }
+    }
+
+    pub fn shows(&self, place: &Place) -> bool {
+        self.name == place.file && self.lines.as_ref().is_ok_and(|lines| (1..=lines.len()).contains(&place.line))
+    }
+
+    pub fn add_notes(&mut self, notes: &[Note]) {
+        for note in notes.iter().filter(|note| note.place.file == self.name) {
+            if let Some(line) =
+                self.lines.as_mut().ok().and_then(|lines| lines.get_mut(note.place.line.wrapping_sub(1)))
+            {
+                line.notes.push(note.clone());
+            }
+        }
+    }
+
+    fn has_note_at(&self, line: usize) -> bool {
+        self.lines.as_ref().is_ok_and(|lines| lines.get(line.wrapping_sub(1)).is_some_and(|at| !at.notes.is_empty()))
+    }
+
+    pub fn around(&self, line: usize) -> Option<Excerpt> {
+        let lines = self.lines.as_ref().ok().filter(|_| self.has_note_at(line))?;
+        let skipped = line.saturating_sub(CONTEXT + 1);
+        Some(Excerpt { skipped, lines: lines[skipped..lines.len().min(line + CONTEXT)].to_vec() })
+    }
+}
+
+/// A letter, since a class's pages hold very many.
+pub fn class(highlight: &Highlight) -> char {
+    match highlight {
+        Highlight::Comment => 'c',
+        Highlight::Text => 's',
+        Highlight::Constant => 'n',
+        Highlight::Keyword => 'k',
+        Highlight::Type => 't',
+    }
+}
+
+fn highlighted(text: &str, name: &str, language: Option<&LanguageId>) -> Vec<Line> {
+    // `report` has only the results, and no settings.
+    static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
+    let name = Path::new(name);
+    let language = language.and_then(|id| LANGUAGES.get(id).ok()).filter(|language| language.uses(name));
+    let language = language.or_else(|| LANGUAGES.by_extension(name));
+    let highlights = language.map(|language| language.parse(text).highlights()).unwrap_or_default();
+
+    let (mut lines, mut line, mut done) = (Vec::new(), Line::default(), 0);
+    let mut add = |highlight, stretch: &str| {
+        for piece in stretch.split_inclusive('\n') {
+            let content = piece.trim_end_matches('\n');
+            line.pieces.extend((!content.is_empty()).then(|| (highlight, content.to_owned())));
+            if content.len() < piece.len() {
+                lines.push(std::mem::take(&mut line));
+            }
+        }
+    };
+    for (range, highlight) in highlights {
+        let Some(between) = text.get(done..range.start) else { continue };
+        done = range.end;
+        add(None, between);
+        add(Some(highlight), &text[range]);
+    }
+    add(None, &text[done..]);
+    lines.extend((!line.pieces.is_empty()).then_some(line));
+    lines
+}
+
+fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'static str> {
+    const CHANGED: &str = "it has changed or gone since it was graded";
+    let path = unpacker.locate(Path::new(&source.path));
+    let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
+    let is_notebook = toolchain::is_notebook(Path::new(&source.name));
+    if Size(file.len()) > if is_notebook { LARGEST_NOTEBOOK } else { LARGEST_SOURCE } {
+        return Err("it is too large");
+    }
+    let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
+    if is_notebook {
+        let code =
+            toolchain::notebook_code(&text::decode(&bytes)).map_err(|_| "it is not a notebook that can be run")?;
+        return Some(code).filter(|code| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
+    }
+    Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")
+}

@@ -1,0 +1,63 @@
+//! What was found at the lines of a program, as far as a page's reader may know it.
+
+use std::collections::HashSet;
+
+use super::listing::{Note, NoteKind};
+use super::page::Reader;
+use super::shown::ShownCase;
+use crate::model::{CheckResult, FirstError, Place, SubmissionResult, Verdict, Warning};
+
+impl Note {
+    pub fn of_error(error: &FirstError) -> Self {
+        let place = Place { file: error.file.clone(), line: error.line };
+        Self { place, kind: NoteKind::Error, title: "Does not compile".to_owned(), text: error.text.clone() }
+    }
+
+    pub fn of_warning(warning: &Warning) -> Self {
+        let place = Place { file: warning.file.clone(), line: warning.line };
+        Self { place, kind: NoteKind::Warning, title: "The compiler warns".to_owned(), text: warning.text.clone() }
+    }
+
+    fn of_cause(case: &ShownCase<'_>) -> Option<Self> {
+        let cause = case.cause.as_ref()?;
+        let (kind, title) = match case.verdict {
+            Verdict::Ac => (NoteKind::Warning, format!("Passes {} by luck", case.name)),
+            _ => (NoteKind::Error, format!("Fails {}", case.name)),
+        };
+        Some(Self { place: cause.place.clone()?, kind, title, text: cause.text.clone() })
+    }
+
+    /// A check's message, and so a linter's, names places as `file:line`.
+    pub fn of_check(work: &SubmissionResult, check: &CheckResult, reader: Reader) -> Vec<Self> {
+        let note = |said: &str| {
+            let (place, text) = work.sources.iter().find_map(|source| place_in(said, &source.name))?;
+            let title = format!("Fails the check {}", check.name);
+            Some(Self { place, kind: NoteKind::Error, title, text: text.to_owned() })
+        };
+        reader.message_of(check).unwrap_or_default().lines().filter_map(note).collect()
+    }
+}
+
+/// The place, and what is said of it.
+fn place_in<'a>(said: &'a str, file: &str) -> Option<(Place, &'a str)> {
+    let (before, after) = said.split_once(&format!("{file}:"))?;
+    let before = before.trim_end_matches("./");
+    let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
+    let line = after[..after.len() - rest.len()].parse().ok().filter(|_| before.is_empty() || before.ends_with(' '))?;
+    let without_column = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim_start();
+    Some((Place { file: file.to_owned(), line }, if before.is_empty() { without_column } else { said }))
+}
+
+/// Of the cases that go wrong in one way at one line, only the most telling gets a note.
+pub fn all(work: &SubmissionResult, cases: &[ShownCase<'_>], reader: Reader) -> Vec<Note> {
+    let mut cases = Vec::from_iter(cases.iter().filter(|case| case.cause.is_some()));
+    cases.sort_by_key(|case| (case.verdict == Verdict::Ac, case.rank()));
+    let mut seen = HashSet::new();
+    let causes = cases.into_iter().filter_map(|case| {
+        let (note, kind) = (Note::of_cause(case)?, case.cause.as_ref()?.kind);
+        seen.insert((note.place.file.clone(), note.place.line, kind)).then_some(note)
+    });
+    let checks = work.failed_checks().flat_map(|check| Note::of_check(work, check, reader));
+    let error = work.first_error.as_deref().map(Note::of_error);
+    error.into_iter().chain(causes).chain(work.warnings.iter().map(Note::of_warning)).chain(checks).collect()
+}
