@@ -5,6 +5,7 @@
 
 mod class;
 mod compilers;
+mod explain;
 mod fairness;
 mod outputs;
 mod peers;
@@ -15,7 +16,7 @@ mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 11] = [
+const WORKLOADS: [(&str, Workload); 12] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
@@ -26,6 +27,7 @@ const WORKLOADS: [(&str, Workload); 11] = [
     ("shrink", shrinking::known_bad_solvers),
     ("regrade", class::regrade),
     ("class", class::sizes),
+    ("explain", explain::class),
     ("fairness", fairness::under_load),
 ];
 

@@ -1,5 +1,6 @@
 //! Times contenders in turn, round after round, so that a busy moment of the machine hits them all.
 
+use std::sync::LazyLock;
 use std::time::Instant;
 
 /// The rounds of work that takes many seconds.
@@ -13,16 +14,23 @@ pub struct Race<'a> {
     /// Each with its name, and the most rounds that it runs in.
     contenders: Vec<(&'static str, usize, Run<'a>)>,
     warm_up: Option<Box<dyn Fn(usize) + 'a>>,
+    /// Gives seconds.
+    clock: fn() -> f64,
 }
 
 impl<'a> Race<'a> {
     pub fn new(title: impl Into<String>, rounds: usize) -> Self {
-        Self { title: title.into(), rounds, contenders: Vec::new(), warm_up: None }
+        Self { title: title.into(), rounds, contenders: Vec::new(), warm_up: None, clock: wall_time }
     }
 
     pub fn with(mut self, name: &'static str, run: impl Fn() + 'a) -> Self {
         self.contenders.push((name, usize::MAX, Box::new(run)));
         self
+    }
+
+    /// Counts the CPU time of all that a contender starts, which other work on the machine disturbs less.
+    pub fn in_cpu_time(self) -> Self {
+        Self { clock: cpu_time_of_children, ..self }
     }
 
     /// Runs, untimed, before each run. It is told the contender's place.
@@ -44,9 +52,9 @@ impl<'a> Race<'a> {
         for round in 0..self.rounds {
             for (place, (_, _, run)) in self.contenders.iter().enumerate().filter(|(_, (_, most, _))| round < *most) {
                 self.warm_up.iter().for_each(|warm_up| warm_up(place));
-                let started = Instant::now();
+                let started = (self.clock)();
                 run();
-                times[place].push(started.elapsed().as_secs_f64());
+                times[place].push((self.clock)() - started);
             }
         }
         println!("\n{}", self.title);
@@ -57,6 +65,19 @@ impl<'a> Race<'a> {
         }
         medians
     }
+}
+
+fn wall_time() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+/// Of the processes that have been waited for, with their own children.
+fn cpu_time_of_children() -> f64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let ticks =
+        stat.rsplit(") ").next().unwrap().split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap());
+    ticks.sum::<f64>() / 100.0
 }
 
 pub fn at_most(what: &str, value: f64, target: f64) {

@@ -109,6 +109,11 @@ impl Session<'_> {
         });
         workspace.name_archives(&mut results);
         results.rerun_flags.clone_from(&workspace.rerun_flags);
+        results.rerun_flags.extend(match options.explaining {
+            Explaining::Nothing => Some("--no-explain".to_owned()),
+            Explaining::Failures => None,
+            Explaining::Everything => Some("--debug".to_owned()),
+        });
         Ok(results)
     }
 }

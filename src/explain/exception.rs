@@ -30,7 +30,8 @@ fn read(errors: &str, own: &OwnFiles) -> Option<Diagnosis> {
     if let Some((_, trace)) = errors.rsplit_once("Traceback (most recent call last):\n") {
         let what = pattern!(r"(?m)^[\w.]+(?::.*)?$").find(trace)?;
         let frames = trace[..what.start()].lines().rev().filter(|line| line.starts_with("  File "));
-        return Some(raised(what.as_str(), frames.into_iter().find_map(|line| own.place_in(line))?));
+        // A call of a function that the program lacks has no line of its own.
+        return Some(raised_at(what.as_str(), frames.into_iter().find_map(|line| own.place_in(line))));
     }
     if let Some((_, report)) = errors.split_once(" panicked at ") {
         return Some(panicked(report.lines().nth(1)?, own.place_in(report.lines().next()?)?));
@@ -52,6 +53,10 @@ fn read(errors: &str, own: &OwnFiles) -> Option<Diagnosis> {
 
 /// `what` is the exception's name, perhaps with its package before it and its message after it.
 fn raised(what: &str, place: Place) -> Diagnosis {
+    raised_at(what, Some(place))
+}
+
+fn raised_at(what: &str, place: Option<Place>) -> Diagnosis {
     let (name, message) = what.split_once(": ").unwrap_or((what, ""));
     let name = text::clip(name.rsplit('.').next().unwrap_or(name).trim().as_bytes(), 80);
     let message =
@@ -61,14 +66,14 @@ fn raised(what: &str, place: Place) -> Diagnosis {
 }
 
 fn panicked(message: &str, place: Place) -> Diagnosis {
-    described(message, place, format!("panics: {}", text::clip(message.as_bytes(), 200)))
+    described(message, Some(place), format!("panics: {}", text::clip(message.as_bytes(), 200)))
 }
 
-fn described(what: &str, place: Place, says: String) -> Diagnosis {
+fn described(what: &str, place: Option<Place>, says: String) -> Diagnosis {
     if TOO_DEEP.iter().any(|words| what.contains(words)) {
-        Diagnosis::new(FaultKind::StackOverflow, Some(place), RECURSES)
+        Diagnosis::new(FaultKind::StackOverflow, place, RECURSES)
     } else {
-        Diagnosis::new(FaultKind::Exception, Some(place), says)
+        Diagnosis::new(FaultKind::Exception, place, says)
     }
 }
 

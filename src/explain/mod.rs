@@ -3,6 +3,7 @@
 mod characters;
 mod compiler;
 mod exception;
+mod exit;
 mod hint;
 mod leniency;
 mod output;
@@ -12,6 +13,7 @@ mod stopped;
 
 pub use compiler::{first_error, telling_warnings};
 pub use exception::{in_test, uncaught};
+pub use exit::{Endings, chosen_status};
 pub use hint::Hint;
 pub use leniency::{accepting, is_drawing};
 pub use output::{agrees, of_difference};

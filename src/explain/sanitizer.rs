@@ -1,5 +1,7 @@
 //! Puts a sanitizer's report, or valgrind's, into plain sentences about the student's own line.
 
+use std::ops::RangeInclusive;
+
 use regex::Captures;
 
 use super::exception::RECURSES;
@@ -87,6 +89,7 @@ impl Report<'_> {
             _ if what.contains("without returning a value") => {
                 (FaultKind::Undefined, "begins a function that reaches its end without returning a value.")
             }
+            _ if what.contains("misaligned address") => (FaultKind::Undefined, MISALIGNED),
             _ if what.contains("insufficient space") => {
                 (FaultKind::OutOfBounds, "uses memory past the end of an array or a block.")
             }
@@ -107,7 +110,10 @@ impl Report<'_> {
         let place = self.place.as_ref()?;
         let text = self.sources.own_text(&place.file);
         let elements = self.sources.language.parse(&text).elements_on(place.line);
-        let element = elements.iter().find(|element| Some(element.column) == column || elements.len() == 1)?;
+        // GCC names the bracket, and Clang the start. An element in a macro has a column that fits none.
+        let is_only =
+            |columns: &RangeInclusive<usize>| elements.len() == 1 && column.is_none_or(|at| columns.contains(&at));
+        let element = elements.iter().find(|it| Some(*it.columns.end()) == column || is_only(&it.columns))?;
         let is_given = text.lines().nth(place.line - 1)?.contains(&format!("&{}", element.text));
         let verb = if element.is_assigned {
             "writes"
@@ -152,7 +158,8 @@ impl Report<'_> {
             () if has("FPE") => (FaultKind::DivisionByZero, "divides by zero.".to_owned()),
             () if has("not malloc") => (FaultKind::Undefined, "frees memory that did not come from `malloc` or `new`.".to_owned()),
             () if has("mismatch") => (FaultKind::Undefined, "frees memory in another way than it was allocated. `new[]` needs `delete[]`, and `malloc` needs `free`.".to_owned()),
-            () if has("overlap") => (FaultKind::Undefined, "copies between two pieces of memory that overlap.".to_owned()),
+            () if has("negative-size") => (FaultKind::OutOfBounds, "gives a negative size to a function that copies or fills memory.".to_owned()),
+() if has("overlap") => (FaultKind::Undefined, "copies between two pieces of memory that overlap.".to_owned()),
             () if has("ABRT") || has("ILL") || has("out of memory") || has("allocation size") => return None,
             () => (FaultKind::Undefined, "uses memory in a way that is undefined.".to_owned()),
         })
@@ -210,7 +217,9 @@ impl Report<'_> {
                 let element = self.element(None).map_or("an element".to_owned(), |(.., whole)| format!("`{whole}`"));
                 (
                     FaultKind::OutOfBounds,
-                    format!("uses {element} past the end of its container. The index has to be less than `size()`."),
+                    format!(
+                        "uses {element} outside its container. The index has to be at least 0 and less than `size()`."
+                    ),
                 )
             }
             true => (FaultKind::Undefined, format!("breaks a rule of the standard library: `{condition}`.")),
@@ -220,5 +229,6 @@ impl Report<'_> {
 }
 
 const NULL: &str = "uses a pointer that is null.";
+const MISALIGNED: &str = "uses a pointer to where no value of its type can be. It may never have been set.";
 const BEFORE: &str = "before the start";
 const PAST: &str = "past the end";

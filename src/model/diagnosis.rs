@@ -34,6 +34,7 @@ pub enum FaultKind {
     Exception,
     Loop,
     WaitsForInput,
+    ExitStatus,
     Undefined,
 }
 
@@ -99,6 +100,7 @@ impl fmt::Display for FaultKind {
             Self::Exception => "an uncaught exception or a failed assertion",
             Self::Loop => "code that did not finish",
             Self::WaitsForInput => "waiting for more input",
+            Self::ExitStatus => "an exit status other than 0",
             Self::Overflow => "an integer overflow",
             Self::DivisionByZero => "a division by zero",
             Self::StackOverflow => "a stack overflow",

@@ -1,5 +1,8 @@
 //! Finds the causes of a program's failures. Whatever goes wrong in this leaves a failure without one, and no more.
 
+use std::cell::LazyCell;
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::diagnose::{Diagnoser, Finding, Look};
@@ -9,6 +12,11 @@ use crate::judge::{self, Worker};
 use crate::model::{
     CaseResult, Diagnosis, Error, Explaining, FaultKind, Profile, Result, SubmissionResult, Verdict, Warning,
 };
+use crate::toolchain::{BuildError, CAUSE_TOOLS, find_tool};
+
+/// What was found without a tool is looked for again once it is there.
+static PRESENT_TOOLS: LazyLock<[bool; CAUSE_TOOLS.len()]> =
+    LazyLock::new(|| CAUSE_TOOLS.map(|(name, ..)| find_tool(name).is_some()));
 
 /// How many cases of each verdict are looked at. One that does not end is the dearest.
 const MOST_CASES: usize = 4;
@@ -40,6 +48,27 @@ pub fn find_causes(
     result: &mut SubmissionResult,
     worker: &mut Worker,
 ) {
+    run_again(subject, is_sanitized, explaining, result, worker);
+    name_exits(subject, &mut result.cases);
+}
+
+/// This needs no run, only the sources.
+fn name_exits(subject: Subject<'_>, cases: &mut [CaseResult]) {
+    let endings = LazyCell::new(|| explain::Endings::of(&subject.sources(Profile::Release).ok()?));
+    for case in cases.iter_mut().filter(|case| case.verdict == Verdict::Re && case.cause().is_none()) {
+        if let Some(cause) = explain::chosen_status(case).and_then(|status| endings.as_ref()?.cause_of(status)) {
+            case.evidence.get_or_insert_default().cause = Some(cause);
+        }
+    }
+}
+
+fn run_again(
+    subject: Subject<'_>,
+    is_sanitized: bool,
+    explaining: Explaining,
+    result: &mut SubmissionResult,
+    worker: &mut Worker,
+) {
     let chosen = chosen(subject, is_sanitized, explaining, &result.cases);
     if chosen.is_empty() {
         return;
@@ -50,7 +79,8 @@ pub fn find_causes(
     let mut search = Search { subject, is_sanitized, first: None, suspects_unset, used_valgrind: false };
     for index in chosen {
         let case = &mut result.cases[index];
-        let key = subject.key(index, (case.verdict, explaining == Explaining::Everything)).ok().flatten();
+        let key =
+            subject.key(index, (case.verdict, explaining == Explaining::Everything, *PRESENT_TOOLS)).ok().flatten();
         let known = key.and_then(|key| stored.get(key).cloned());
         let found = || {
             search
@@ -59,13 +89,22 @@ pub fn find_causes(
                 .inspect(|found| key.into_iter().for_each(|key| stored.append(key, found)))
         };
         let Explanation { cause, warnings } = known.or_else(found).unwrap_or_default();
-        // A leak makes no output wrong.
-        if let Some(cause) = cause.filter(|cause| cause.kind != FaultKind::Leak || case.verdict == Verdict::Ac) {
+        if let Some(cause) = cause.filter(|cause| can_explain(cause.kind, case.verdict)) {
             case.evidence.get_or_insert_default().cause = Some(cause);
         }
         if result.warnings.is_empty() {
             result.warnings = warnings;
         }
+    }
+}
+
+fn can_explain(kind: FaultKind, verdict: Verdict) -> bool {
+    match kind {
+        // A leak makes no output wrong.
+        FaultKind::Leak => verdict == Verdict::Ac,
+        // A sanitizer's frames are larger, so they can fill a stack that the real run did not.
+        FaultKind::StackOverflow => !matches!(verdict, Verdict::Ac | Verdict::Wa),
+        _ => true,
     }
 }
 
@@ -124,15 +163,20 @@ impl Search<'_> {
         let mut cause = if let Finding::Fault(cause) = finding { Some(cause) } else { None };
 
         // A program that does one thing when optimised and another when not has likely read what it never wrote.
-        let differs = outcome.is_some_and(|outcome| {
-            judge::prints_otherwise(case, &outcome) || (case.verdict == Verdict::Re && outcome.usage.succeeded())
+        let differs = outcome.is_some_and(|outcome| match case.verdict {
+            Verdict::Ac | Verdict::Wa => judge::prints_otherwise(case, &outcome),
+            Verdict::Re => !case.message.as_ref().is_some_and(|was| was.starts_with(&outcome.usage.exit.to_string())),
+            // With little time, a run that was only somewhat slow cannot end here.
+            _ => outcome.usage.succeeded(),
         });
-        let is_open = cause.as_ref().is_none_or(|cause| cause.kind == FaultKind::Leak) && look == Look::ForFaults;
-        if is_open && (differs || self.suspects_unset) && !std::mem::replace(&mut self.used_valgrind, true) {
-            let valgrind = Diagnoser::new(subject, Profile::Valgrind, worker).ok();
-            if let Some((Finding::Fault(unset), _)) =
-                valgrind.as_ref().map(|valgrind| valgrind.examine(index, look, worker)).transpose()?
-            {
+        let is_open = self.is_sanitized && cause.as_ref().is_none_or(|cause| cause.kind == FaultKind::Leak);
+        let is_suspect = differs || (self.suspects_unset && look == Look::ForFaults);
+        if is_open && is_suspect && !std::mem::replace(&mut self.used_valgrind, true) {
+            let valgrind = match Diagnoser::new(subject, Profile::Valgrind, worker) {
+                Err(BuildError::Compile(_) | BuildError::Unavailable(_)) => return Ok(Explanation { cause, warnings }),
+                built => built.map_err(|error| error.to_error())?,
+            };
+            if let (Finding::Fault(unset), _) = valgrind.examine(index, Look::ForFaults, worker)? {
                 cause = Some(unset);
             }
         }

@@ -5,6 +5,7 @@
 
 mod definitions;
 mod entry_point;
+mod exits;
 mod highlight;
 mod imports;
 mod outline;
@@ -17,6 +18,7 @@ mod uses;
 
 pub use definitions::Definition;
 pub use entry_point::has_main;
+pub use exits::{Ending, Status};
 pub use highlight::Highlight;
 pub use imports::{Import, imports};
 pub use source::{Grammar, Source};

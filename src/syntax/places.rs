@@ -1,5 +1,7 @@
 //! What stands at a line that a report names: the loop around it, and the elements that it uses.
 
+use std::ops::RangeInclusive;
+
 use tree_sitter::Node;
 
 use super::outline::LOOPS;
@@ -10,21 +12,29 @@ const READING: [&str; 22] = [
     "scanf", "scanf_s", "getchar", "getc", "fgetc", "fgets", "gets", "getline", "cin", "fscanf", "stdin", "input", "readline", "readLine",
     "nextInt", "nextLine", "nextLong", "nextDouble", "hasNext", "hasNextInt", "hasNextLine", "getchar_unlocked",
 ];
+/// Calls that take no time to speak of.
+#[rustfmt::skip]
+const QUICK: [&str; 22] = [
+    "printf", "puts", "putchar", "fprintf", "fflush", "print", "println", "feof", "eof", "int", "float", "strip", "split", "append",
+    "push_back", "strlen", "strcmp", "isdigit", "isalpha", "isspace", "tolower", "toupper",
+];
 const BRANCHES: [&str; 5] =
     ["if_statement", "switch_statement", "switch_expression", "conditional_expression", "ternary_expression"];
 
 pub struct Loop {
     pub line: usize,
-    /// Every round of it reads input.
-    pub reads: bool,
+    /// Every round of it reads input, and does nothing that takes long.
+    pub only_reads: bool,
+    /// It counts towards a stated end.
+    pub counts: bool,
 }
 
 pub struct Element<'a> {
     /// All of `a[i]`, and the `a`.
     pub text: &'a str,
     pub array: &'a str,
-    /// Of its bracket, from 1.
-    pub column: usize,
+    /// From its start to its bracket, from 1.
+    pub columns: RangeInclusive<usize>,
     pub is_assigned: bool,
 }
 
@@ -33,19 +43,41 @@ fn covers(node: Node<'_>, line: usize) -> bool {
 }
 
 impl<'a> Source<'a> {
-    /// The loops around a line, innermost first, each with whether it counts towards a stated end.
-    pub fn loops_around(&self, line: usize) -> Vec<(Loop, bool)> {
+    /// The loops around a line, innermost first.
+    pub fn loops_around(&self, line: usize) -> Vec<Loop> {
         let around = self
             .nodes(|node| covers(node, line))
             .filter(|node| covers(*node, line) && node.is_named() && LOOPS.contains(&node.kind()));
         let described = around.map(|node| {
             let is_open = matches!(node.kind(), "while_statement" | "do_statement")
                 || self.text_of(node).replace(' ', "").starts_with("for(;");
-            (Loop { line: node.start_position().row + 1, reads: self.always_reads(node) }, !is_open)
+            let only_reads = self.always_reads(node) && self.has_quick_rounds(node);
+            Loop { line: node.start_position().row + 1, only_reads, counts: !is_open }
         });
         let mut loops: Vec<_> = described.collect();
         loops.reverse();
         loops
+    }
+
+    /// The last name of what a node calls, if it is a call.
+    pub(super) fn callee(&self, node: Node<'_>) -> Option<&'a str> {
+        let field = match node.kind() {
+            "call" | "call_expression" => "function",
+            "method_invocation" => "name",
+            _ => return None,
+        };
+        self.text_of(node.child_by_field_name(field)?).rsplit(['.', ':']).next()
+    }
+
+    fn has_quick_rounds(&self, whole: Node<'_>) -> bool {
+        let holds = |outer: Node<'_>, inner: Node<'_>| {
+            outer.start_byte() <= inner.start_byte() && inner.end_byte() <= outer.end_byte()
+        };
+        let is_slow = |node: Node<'_>| {
+            (node != whole && LOOPS.contains(&node.kind()))
+                || self.callee(node).is_some_and(|name| !READING.contains(&name) && !QUICK.contains(&name))
+        };
+        !self.nodes(|node| holds(node, whole) || holds(whole, node)).any(|node| holds(whole, node) && is_slow(node))
     }
 
     fn always_reads(&self, whole: Node<'_>) -> bool {
@@ -84,7 +116,7 @@ impl<'a> Source<'a> {
             Some(Element {
                 text: self.text_of(node),
                 array: self.text_of(array),
-                column: array.next_sibling()?.start_position().column + 1,
+                columns: node.start_position().column + 1..=array.next_sibling()?.start_position().column + 1,
                 is_assigned,
             })
         };

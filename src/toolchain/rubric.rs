@@ -29,6 +29,16 @@ impl Sources<'_> {
         self.own_files().0.iter().find(|(_, name)| name == known).map(|(name, _)| self.text(name)).unwrap_or_default()
     }
 
+    /// Its sources and headers by their author's names, unless a teacher's code or a driver runs with them.
+    pub fn code_if_all_own(&self) -> Option<Vec<(String, Cow<'_, str>)>> {
+        let is_code = |name: &PathBuf| {
+            self.language.is_source(name) || (self.language.family == Family::C && self.language.uses(name))
+        };
+        let own: Vec<_> = self.own_files().0.into_iter().filter(|(name, _)| is_code(name)).collect();
+        let is_all = own.len() == self.files.keys().filter(|name| is_code(name)).count();
+        is_all.then(|| own.into_iter().map(|(name, known)| (known, self.text(&name))).collect())
+    }
+
     /// Where the program uses a forbidden construct, and which required ones it lacks. A doubt goes in its favour.
     pub fn breaches(&self, forbid: &[Construct], require: &[Construct]) -> Result<Vec<String>> {
         let language = &self.language;

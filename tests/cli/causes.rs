@@ -62,6 +62,21 @@ fn faults_in_c_are_told_in_plain_words_for_wrong_answers_too() {
         ("big.c", c_with("\nprintf(\"%d\", a * 2000000000);"), "overflow:4: Line 4 computes 2 * 2000000000"),
         ("loop.c", c_with("volatile long n = 0;\nwhile (n < 9e9) {\nn++; }"), "loop:4"),
         ("eof.c", c_with("long n = 0;\nwhile (a && n++ < 1e8) {\nscanf(\"%d\", &a); }"), "waits-for-input:4"),
+        (
+            "slow.c",
+            c_with("volatile long n = 0; while (n < 9e9) { scanf(\"%d\", &a); for (int i = 0; i < 1e9; i++) n++; }"),
+            "loop:3",
+        ),
+        (
+            "macro.c",
+            c_with("int s[9] = {0}, t[2] = {0};\n#define T t[b]\nprintf(\"x%d\", s[a] + T);"),
+            "out-of-bounds:5: Line 5 uses element 3 of an array",
+        ),
+        (
+            "status.c",
+            c_with("if (!a) return 2;\nif (b) exit(-1);\nreturn 0;"),
+            "exit-status:4: Line 4 ends the program with status 255.",
+        ),
     ]);
 }
 
@@ -72,7 +87,7 @@ fn the_standard_library_of_cpp_names_the_students_line() {
     }
     let with = |body: &str| format!("#include <vector>\nint main(int n, char **) {{ std::vector<int> v(1);\n{body} }}");
     check(&[
-        ("index.cpp", with("v[n] = 1;"), "out-of-bounds:3: Line 3 uses `v[n]` past the end"),
+        ("index.cpp", with("v[n] = 1;"), "out-of-bounds:3: Line 3 uses `v[n]` outside its container"),
         ("at.cpp", with("v.at(n) = 1;"), "exception:3: Line 3 throws std::out_of_range"),
     ]);
 }
@@ -92,6 +107,13 @@ fn exceptions_and_endless_loops_have_a_line_in_each_language() {
     let java = |name: &str, body: &str| format!("class {name} {{ public static void main(String[] a) {{\n{body} }} }}");
     let rows = [
         ("python3", "raise.py", "import json\njson.loads('')".into(), "exception:2: Line 2 raises JSONDecodeError"),
+        ("python3", "status.py", "import sys\nsys.exit(3)".into(), "exit-status:2"),
+        (
+            "python3",
+            "calls.py",
+            "def f(n):\n    return n < 2 or f(n - 1) + f(n - 2)\nwhile input():\n    f(36)".into(),
+            "loop:2: Line 2 is part of a recursion",
+        ),
         ("python3", "deep.py", "def f():\n    f()\nf()".into(), "stack-overflow:2"),
         ("python3", "loop.py", "n = 0\nwhile n < 1e8:\n    n += 1".into(), "loop:2"),
         ("javac", "Raise.java", java("Raise", "Integer.parseInt(\"x\");"), "exception:2: Line 2 raises NumberFormat"),
@@ -148,6 +170,16 @@ fn debug_finds_what_passes_by_luck_and_the_verdict_stands() {
     for command in [["grade", "class", "--debug"], ["run", "class/s02/sum.c", "--debug"]] {
         lab.run(&command).exits(0).says(&["only by luck", "sum.c:4 reads `t[5]`"]);
     }
+}
+
+#[test]
+fn no_line_is_named_where_two_may_have_ended_the_program() {
+    let lab = lab();
+    lab.write("two.c", c_with("if (!a) return 1;\nreturn b - a;"))
+        .write("macro.c", c_with("\n#define STOP exit(1)\nif (a) STOP;\nreturn 1;"));
+    let ran = lab.judge(&["run", "two.c", "macro.c", "-p", "sum"]);
+    assert_eq!((ran.verdicts().as_str(), causes(&ran)), ("RE RE", vec![Value::Null; 2]));
+    lab.run(&["run", "two.c", "-p", "sum", "--debug"]).says(&["--case 1 --debug"]);
 }
 
 #[test]

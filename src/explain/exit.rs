@@ -1,0 +1,44 @@
+//! Finds the statement that ended a program with a status other than 0.
+
+use crate::files::text::pattern;
+use crate::model::{CaseResult, Diagnosis, FaultKind, Place};
+use crate::syntax::{Ending, Status};
+use crate::toolchain::Sources;
+
+/// The status that a case failed with, unless a runtime or a sanitizer may have chosen it.
+pub fn chosen_status(case: &CaseResult) -> Option<u8> {
+    let errors = case.evidence().stderr.as_deref().unwrap_or_default();
+    let is_a_report =
+        pattern!(r"Sanitizer|runtime error|Traceback|Exception|\wError\b|Error: .*\n\s+at |Could not find")
+            .is_match(errors);
+    let found = pattern!(r"^exited with status (\d+)").captures(case.message.as_deref()?).filter(|_| !is_a_report)?;
+    found[1].parse().ok()
+}
+
+/// Every way in which a program can end itself.
+pub struct Endings(Vec<(String, Ending)>);
+
+impl Endings {
+    /// Nothing, if not all of them can be seen.
+    pub fn of(sources: &Sources<'_>) -> Option<Self> {
+        let mut endings = Vec::new();
+        for (file, text) in sources.code_if_all_own()? {
+            endings.extend(sources.language.parse(&text).endings()?.into_iter().map(|ending| (file.clone(), ending)));
+        }
+        Some(Self(endings))
+    }
+
+    /// Nothing, unless just one of them can give that status.
+    pub fn cause_of(&self, status: u8) -> Option<Diagnosis> {
+        let mut able =
+            self.0.iter().filter(|(_, ending)| !matches!(ending.status, Status::Fixed(fixed) if fixed != status));
+        let (file, ending) = able.next().filter(|_| able.next().is_none())?;
+        let says = if ending.status == Status::Void {
+            "declares `main` as `void`, so its exit status is left to chance. Declare it as `int`, and return 0."
+                .to_owned()
+        } else {
+            format!("ends the program with status {status}. Any status but 0 says that it failed.")
+        };
+        Some(Diagnosis::new(FaultKind::ExitStatus, Some(Place { file: file.clone(), line: ending.line }), says))
+    }
+}
