@@ -50,9 +50,16 @@ pub fn finding(report: &str, sources: &Sources<'_>) -> Option<Diagnosis> {
 pub fn unset_value(errors: &Ends, own: &OwnFiles) -> Option<Diagnosis> {
     let errors = String::from_utf8_lossy(errors.end());
     let report = &errors[pattern!(r"(?m)^==\d+== .*uninitialised").find(&errors)?.start()..];
-    let place = report.lines().find_map(|line| own.place_in(line))?;
-    let says = "uses a value that was never set. A local variable, or memory from `malloc`, holds anything until it is given a value.";
-    Some(Diagnosis::new(FaultKind::Uninitialised, Some(place), says))
+    let (verb, place) = if report.lines().next()?.contains("write(buf)") {
+        // Output is written long after the line that printed it.
+        ("prints", None)
+    } else {
+        // Later stacks tell where the memory came from.
+        let mut stack = report.lines().skip(1).take_while(|line| pattern!(r"^==\d+== +(?:at|by) 0x").is_match(line));
+        ("uses", Some(stack.find_map(|line| own.place_in(line))?))
+    };
+    let why = "A local variable, or memory from `malloc`, holds anything until it is given a value.";
+    Some(Diagnosis::new(FaultKind::Uninitialised, place, format!("{verb} a value that was never set. {why}")))
 }
 
 impl Report<'_> {

@@ -100,6 +100,8 @@ fn a_value_that_was_never_set_is_found_and_its_warning_is_shown() {
     let lab = lab();
     lab.write("sum.c", c_with("int s; while (a--) s += b;\nprintf(\"x%d\", s);"));
     lab.run(&["run", "sum.c"]).says(&["sum.c:4 uses a value that was never set", "may be used uninitialized"]);
+    lab.write("sum.c", c_with("puts(\"x\");\nchar s; while (a--) s += b;\nprintf(\"%c\", s);"));
+    lab.run(&["run", "sum.c"]).says(&["The program prints a value that was never set"]);
 }
 
 #[test]
