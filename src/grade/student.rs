@@ -74,6 +74,12 @@ impl<'a> Grade<'a> {
         work.checks.iter().zip(facts).filter(|(_, facts)| facts.manual).map(|(check, _)| check)
     }
 
+    /// The check whose failure makes a problem's score 0.
+    pub fn failed_gate(&self, work: &'a SubmissionResult) -> Option<&'a CheckResult> {
+        let mut checks = work.checks.iter().zip(&self.results.problem(&work.problem)?.checks);
+        checks.find(|(check, facts)| facts.gate && check.has_failed()).map(|(check, _)| check)
+    }
+
     /// The marks that the teacher has yet to give.
     pub fn awaited_marks(&self) -> impl Iterator<Item = (&'a SubmissionResult, &'a CheckResult)> {
         let handed_in =

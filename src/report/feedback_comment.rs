@@ -17,7 +17,14 @@ pub fn html(grade: &Grade<'_>, before: &str) -> String {
     let mut lines = vec![LEAD.to_owned()];
     for (place, step) in grade.steps().iter().enumerate() {
         lines.push(line(&step.label, step.amount(), step.comment.as_deref()));
-        for check in grade.submissions.get(place).iter().flat_map(|work| &work.checks) {
+        let Some(work) = grade.submissions.get(place).filter(|work| !work.checks.is_empty()) else { continue };
+        if let Some(gate) = grade.failed_gate(work) {
+            lines.push(line("- no points, since it fails the check", gate.name.clone(), gate.told_to_students()));
+            continue;
+        }
+        let cases = format!("{} / {}", work.cases_score.unwrap_or_default(), work.cases_max_score());
+        lines.push(line("- of which cases", cases, None));
+        for check in work.checks.iter().filter(|check| check.max_score.0 > 0.0 || check.has_failed()) {
             let amount = format!("{} / {}", check.score.unwrap_or_default(), check.max_score);
             lines.push(line(&format!("- of which {}", check.name), amount, check.told_to_students()));
         }

@@ -193,3 +193,27 @@ fn gradescope_gets_entries_that_add_up_to_the_score() {
         assert!(file["score"] == score && (sum - score).abs() < 1e-9, "{file:#}");
     }
 }
+
+#[test]
+fn moodles_comment_adds_up_and_a_partial_mark_is_no_failure() {
+    let adds_up = "sum: 108 / 110<br>- of which cases: 100 / 100<br>- of which style: 8 / 10<br>total: 108 / 110";
+    for (command, comment) in
+        [("true", adds_up), ("false", "sum: 0 / 110<br>- no points, since it fails the check: lint")]
+    {
+        let lab = graded(
+            &["s01_31_assignsubmission_file"],
+            &format!("{STYLE}[[check]]\nname = 'lint'\ncommand = ['{command}']\ngate = true\n"),
+            "",
+        );
+        lab.write(
+            "sheet.csv",
+            "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 31,s01,,110.00,\n",
+        );
+        assert_eq!(
+            report(&lab, "student,check,points\n31,style,8\n").json()["submissions"][0]["checks"][0]["passed"],
+            true
+        );
+        let upload = ["grade", "class", "--marks", "marks.csv", "--roster", "sheet.csv", "--gradebook", "-"];
+        lab.run(&upload).exits(0).says(&[comment]);
+    }
+}
