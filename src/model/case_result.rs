@@ -108,6 +108,12 @@ impl CaseResult {
         self.evidence().cause.as_ref()
     }
 
+    /// Where the cause is known, a hint that names the same place says less.
+    pub fn hint_beside_cause(&self) -> Option<&str> {
+        let line = self.cause().and_then(|cause| cause.line);
+        self.hint.as_deref().filter(|hint| !line.is_some_and(|line| hint.ends_with(&format!(":{line}"))))
+    }
+
     /// A case that was not run, or could not be.
     pub fn without_run(name: &CaseName, verdict: Verdict, message: Option<String>) -> Self {
         let score = (verdict != Verdict::Je).then_some(Points(0.0));

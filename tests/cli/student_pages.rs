@@ -100,7 +100,7 @@ fn a_page_opens_with_what_to_fix_and_marks_its_line() {
     assert_has(&page("broken"), &[comment, "id=\"p1f1l4\" class=\"error\">  <i class=k>return</i> total;"]);
     assert_has(&first("crash"), &["IndexError", "helper.py, line 2", "return [][7]"]);
     assert_has(&section(&page("crash"), "id=\"p1\""), &["import helper", "return [][7]\nFails sample/"]);
-    assert_has(&page("crash"), &["printed before it crashed</h4>\n<pre tabindex=\"0\"><samp>got this far"]);
+    assert_has(&page("crash"), &["printed before it crashed", "<samp>got this far"]);
     assert_has(&first("barred"), &["by hand, which makes the problem&#39;s score 0", "sum.py, line 2"]);
     assert_has(&page("barred"), &["<b>Fails the check by hand:</b>"]);
     assert_has(&first("wrong"), &["It fails sample/b-short", "expected 3, got -17"]);

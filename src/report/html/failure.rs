@@ -76,7 +76,7 @@ impl<'a> Failure<'a> {
     }
 
     pub fn hint(&self) -> Option<&'a str> {
-        self.case.hint.as_deref()
+        self.case.hint_beside_cause()
     }
 
     /// What the program wrote or was told, each under its title.

@@ -148,11 +148,7 @@ fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
     section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
     case.cause().into_iter().try_for_each(|cause| write_cause(cause, out))?;
-    // Where the cause is known, a hint that names the same place says less.
-    let repeats = |hint: &&String| {
-        case.cause().is_some_and(|cause| cause.line.is_some_and(|line| hint.ends_with(&format!(":{line}"))))
-    };
-    section("hint", case.hint.iter().filter(|hint| !repeats(hint)).map(|hint| paint(style::DOUBT, hint)).collect(), out)
+    section("hint", case.hint_beside_cause().iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)
 }
 
 fn write_cause(cause: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
