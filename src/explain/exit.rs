@@ -21,6 +21,10 @@ pub struct Endings(Vec<(String, Ending)>);
 impl Endings {
     /// Nothing, if not all of them can be seen.
     pub fn of(sources: &Sources<'_>) -> Option<Self> {
+        // Before C99, a `main` that reaches its end gives any status.
+        if sources.language.build.iter().any(|flag| pattern!(r"-ansi|-std=\w+(?:89|90)").is_match(flag)) {
+            return None;
+        }
         let mut endings = Vec::new();
         for (file, text) in sources.code_if_all_own()? {
             endings.extend(sources.language.parse(&text).endings()?.into_iter().map(|ending| (file.clone(), ending)));

@@ -19,7 +19,7 @@ static PRESENT_TOOLS: LazyLock<[bool; CAUSE_TOOLS.len()]> =
     LazyLock::new(|| CAUSE_TOOLS.map(|(name, ..)| find_tool(name).is_some()));
 
 /// How many cases of each verdict are looked at. One that does not end is the dearest.
-const MOST_CASES: usize = 4;
+const MOST_CASES: usize = 3;
 const MOST_TIMEOUTS: usize = 1;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -99,13 +99,12 @@ fn run_again(
 }
 
 fn can_explain(kind: FaultKind, verdict: Verdict) -> bool {
-    match kind {
-        // A leak makes no output wrong.
-        FaultKind::Leak => verdict == Verdict::Ac,
-        // A sanitizer's frames are larger, so they can fill a stack that the real run did not.
-        FaultKind::StackOverflow => !matches!(verdict, Verdict::Ac | Verdict::Wa),
-        _ => true,
-    }
+    // A sanitizer's frames are larger, so they can fill a stack that the real run did not.
+    kind != FaultKind::StackOverflow || !matches!(verdict, Verdict::Ac | Verdict::Wa)
+}
+
+fn runs_to_its_end(look: Look) -> bool {
+    matches!(look, Look::ForFaults | Look::ForLeaksToo)
 }
 
 fn look_for(case: &CaseResult) -> Look {
@@ -114,6 +113,7 @@ fn look_for(case: &CaseResult) -> Look {
             Look::AtStack
         }
         Verdict::Tle | Verdict::Ole | Verdict::Mle => Look::WhereItIs,
+        Verdict::Ac => Look::ForLeaksToo,
         _ => Look::ForFaults,
     }
 }
@@ -135,7 +135,7 @@ fn chosen(subject: Subject<'_>, is_sanitized: bool, explaining: Explaining, case
         )
     });
     let of_verdicts = due.chunk_by(|&a, &b| cases[a].verdict == cases[b].verdict).flat_map(|alike| {
-        let most = if look_for(&cases[alike[0]]) != Look::ForFaults {
+        let most = if !runs_to_its_end(look_for(&cases[alike[0]])) {
             MOST_TIMEOUTS
         } else if everything {
             usize::MAX
@@ -170,7 +170,7 @@ impl Search<'_> {
             _ => outcome.usage.succeeded(),
         });
         let is_open = self.is_sanitized && cause.as_ref().is_none_or(|cause| cause.kind == FaultKind::Leak);
-        let is_suspect = differs || (self.suspects_unset && look == Look::ForFaults);
+        let is_suspect = differs || (self.suspects_unset && runs_to_its_end(look));
         if is_open && is_suspect && !std::mem::replace(&mut self.used_valgrind, true) {
             let valgrind = match Diagnoser::new(subject, Profile::Valgrind, worker) {
                 Err(BuildError::Compile(_) | BuildError::Unavailable(_)) => return Ok(Explanation { cause, warnings }),

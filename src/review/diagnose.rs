@@ -16,6 +16,8 @@ const VALGRIND_TIME: Millis = Millis(10e3);
 const LEAST_TIME: Millis = Millis(1e3);
 /// A program that has run for this long is past its start, and as good as anywhere in what it spends its time on.
 const LOOK_AFTER: Millis = Millis(1e3);
+/// C has no runtime to start, so with a small input that is sooner.
+const LOOK_AT_C_AFTER: Millis = Millis(250.0);
 /// Any program can read this much in that time.
 const SMALL_INPUT: Size = Size(256 << 10);
 
@@ -31,6 +33,8 @@ pub enum Finding {
 pub enum Look {
     /// It runs to its end, unless a fault stops it.
     ForFaults,
+    /// The same, and what it has not freed by then is a fault too. The search for that is much of a short run.
+    ForLeaksToo,
     /// It is known to fill its stack, so it gets a smaller one.
     AtStack,
     /// It is known not to end, so it is stopped soon and asked where it is.
@@ -65,12 +69,15 @@ impl<'a> Diagnoser<'a> {
         };
         let (case, usual) =
             (self.subject.case(index)?, self.subject.problem.run_limits(self.subject.time_limit, &build.language));
+        let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
+        let look_after = if is_out_of_input && build.can_be_sanitized() { LOOK_AT_C_AFTER } else { LOOK_AFTER };
+        let build = &if look == Look::ForLeaksToo { build.clone() } else { build.without_leak_search() };
         let dumping = (look == Look::WhereItIs).then(|| build.with_stack_dump());
         let (build, limits) = match (look, &dumping) {
             (_, Some(None)) => return Ok((Finding::Nothing, None)),
             // A run goes on to half as much again as its limit.
             (_, Some(Some(build))) => {
-                (build, RunLimits { time: Millis(usual.time.0.min(LOOK_AFTER.0 / 1.5)), ..usual })
+                (build, RunLimits { time: Millis(usual.time.0.min(look_after.0 / 1.5)), ..usual })
             }
             (Look::AtStack, _) => (
                 build,
@@ -79,7 +86,7 @@ impl<'a> Diagnoser<'a> {
             _ if self.profile == Profile::Valgrind => (build, RunLimits { time: VALGRIND_TIME, ..usual }),
             _ => (build, RunLimits { time: usual.time.times(SLOWDOWN).max(LEAST_TIME), ..usual }),
         };
-        let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
+
         let outcome = judge::observe(worker, &TestSpec { build, limits, case })?;
         let report =
             explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized() && !outcome.usage.succeeded());

@@ -95,7 +95,7 @@ fn memory_fault(subject: Subject<'_>, worker: &mut Worker) -> Result<Option<Fail
         let finding = match key.and_then(|key| stored.get(key)) {
             Some(finding) => finding.clone(),
             None => {
-                let (finding, _) = diagnoser.examine(index, Look::ForFaults, worker)?;
+                let (finding, _) = diagnoser.examine(index, Look::ForLeaksToo, worker)?;
                 key.inspect(|key| stored.append(*key, &finding));
                 finding
             }

@@ -49,7 +49,7 @@ impl Source<'_> {
         let words = self.words();
         let named = words.iter().filter(|word| EXITS.contains(word)).count();
         let has_others = named != calls
-            || words.iter().any(|word| ["SystemExit", "exitCode"].contains(word))
+            || words.iter().any(|word| ["SystemExit", "exitCode", "argparse", "unittest"].contains(word))
             || words.windows(2).any(|pair| ["err", "errx", "error"].contains(&pair[0]) && pair[1] == "(");
         Some(endings).filter(|_| self.is_understood() && !has_others)
     }

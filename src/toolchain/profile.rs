@@ -43,7 +43,7 @@ fn flags(profile: Profile, family: Family) -> Option<&'static [&'static str]> {
         // Optimising would remove the very accesses and allocations that are at fault.
         (Profile::Diagnose, Family::C) => Some(&[
             "-O0",
-            "-g",
+            "-g1",
             "-no-pie",
             "-Wno-error",
             "-fsanitize=address,undefined",

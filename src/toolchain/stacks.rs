@@ -27,6 +27,14 @@ impl Runnable {
         self.family == Family::C
     }
 
+    pub fn without_leak_search(&self) -> Self {
+        let mut quicker = self.clone();
+        for (_, options) in quicker.launch.environment.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
+            options.push(":detect_leaks=0");
+        }
+        quicker
+    }
+
     /// The same program, which prints its stack when it is stopped, if its runtime can. C's has to be a sanitizer.
     pub fn with_stack_dump(&self) -> Option<Self> {
         let (signal, flag) = match self.family {
