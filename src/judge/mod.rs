@@ -24,6 +24,7 @@ mod trial;
 mod worker;
 
 pub use answers::check_answers;
+pub use ending::output_to_show;
 pub use execute::Detail;
 pub use repeat::judge_repeatedly;
 pub use report::list_tests;
@@ -31,5 +32,5 @@ pub use result::{Judged, prints_otherwise};
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use spec::TestSpec;
-pub use trial::{judge, observe, produce};
+pub use trial::{Printing, judge, observe, produce};
 pub use worker::Worker;

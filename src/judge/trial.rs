@@ -66,11 +66,19 @@ pub fn produce(worker: &mut Worker, spec: &TestSpec<'_>, keep: impl FnOnce(&mut 
     attempt().unwrap_or_else(|error| Judged::error(spec.case.name, &error))
 }
 
-/// Runs a test only to see how the program ends. One that is to be stopped for a look may print without end.
-pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>) -> Result<Outcome> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Printing {
+    /// It may print without end.
+    Ignored,
+    /// It is known to print little, and that is wanted.
+    Kept,
+}
+
+/// Runs a test only to see how the program ends.
+pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>, printing: Printing) -> Result<Outcome> {
     match spec.case.interactor() {
         Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
-        None if spec.build.last_signal.is_some() => {
+        None if spec.build.last_signal.is_some() && printing == Printing::Ignored => {
             let (input, nowhere) = (spec.case.run.input, Path::new("/dev/null"));
             let stdout = std::fs::File::create(nowhere).cannot("write to it", nowhere)?.into();
             spec.start(&mut worker.runner, spec.bounds(), sealed(input.path, input.content)?, Some(stdout))?.finish()

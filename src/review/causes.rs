@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::diagnose::{Diagnoser, Finding, Look};
 use super::subject::Subject;
 use crate::explain;
-use crate::judge::{self, Worker};
+use crate::judge::{self, Printing, Worker};
 use crate::model::{
     CaseResult, Diagnosis, Error, Explaining, FaultKind, Profile, Result, SubmissionResult, Verdict, Warning,
 };
+use crate::sandbox::Outcome;
 use crate::toolchain::{BuildError, CAUSE_TOOLS, find_tool};
 
 /// What was found without a tool is looked for again once it is there.
@@ -27,6 +28,9 @@ struct Explanation {
     cause: Option<Diagnosis>,
     /// Those of the build that was made for it. A project's own build shows none before.
     warnings: Vec<Warning>,
+    /// What the program's buffer held when its first run was cut short.
+    #[serde(default)]
+    printed: Option<String>,
 }
 
 /// The search among one program's cases.
@@ -88,7 +92,10 @@ fn run_again(
                 .ok()
                 .inspect(|found| key.into_iter().for_each(|key| stored.append(key, found)))
         };
-        let Explanation { cause, warnings } = known.or_else(found).unwrap_or_default();
+        let Explanation { cause, warnings, printed } = known.or_else(found).unwrap_or_default();
+        if printed.is_some() {
+            case.evidence.get_or_insert_default().output_preview = printed;
+        }
         if let Some(cause) = cause.filter(|cause| can_explain(cause.kind, case.verdict)) {
             case.evidence.get_or_insert_default().cause = Some(cause);
         }
@@ -158,8 +165,18 @@ impl Search<'_> {
             .get_or_insert_with(|| Diagnoser::new(subject, profile, worker).ok())
             .as_ref()
             .ok_or_else(absent)?;
+        let may_have_lost_output = self.is_sanitized
+            && matches!(case.verdict, Verdict::Re | Verdict::Tle)
+            && case.evidence().output_preview.is_none()
+            && subject.problem.interactor().is_none()
+            && subject.problem.cases[index].suite().is_none();
+        let printing = if may_have_lost_output { Printing::Kept } else { Printing::Ignored };
         let (warnings, (finding, outcome)) =
-            (explain::telling_warnings(first.warnings()), first.examine(index, look, worker)?);
+            (explain::telling_warnings(first.warnings()), first.examine(index, look, printing, worker)?);
+        let was_cut_short = |outcome: &&Outcome| {
+            may_have_lost_output && !outcome.usage.succeeded() && !outcome.output.trim_ascii().is_empty()
+        };
+        let printed = outcome.as_ref().filter(was_cut_short).map(judge::output_to_show);
         let mut cause = if let Finding::Fault(cause) = finding { Some(cause) } else { None };
 
         // A program that does one thing when optimised and another when not has likely read what it never wrote.
@@ -173,13 +190,15 @@ impl Search<'_> {
         let is_suspect = differs || (self.suspects_unset && runs_to_its_end(look));
         if is_open && is_suspect && !std::mem::replace(&mut self.used_valgrind, true) {
             let valgrind = match Diagnoser::new(subject, Profile::Valgrind, worker) {
-                Err(BuildError::Compile(_) | BuildError::Unavailable(_)) => return Ok(Explanation { cause, warnings }),
+                Err(BuildError::Compile(_) | BuildError::Unavailable(_)) => {
+                    return Ok(Explanation { cause, warnings, printed });
+                }
                 built => built.map_err(|error| error.to_error())?,
             };
-            if let (Finding::Fault(unset), _) = valgrind.examine(index, Look::ForFaults, worker)? {
+            if let (Finding::Fault(unset), _) = valgrind.examine(index, Look::ForFaults, Printing::Ignored, worker)? {
                 cause = Some(unset);
             }
         }
-        Ok(Explanation { cause, warnings })
+        Ok(Explanation { cause, warnings, printed })
     }
 }

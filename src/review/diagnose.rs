@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use crate::explain;
-use crate::judge::{self, TestSpec, Worker};
+use crate::judge::{self, Printing, TestSpec, Worker};
 use crate::model::{Diagnosis, Error, Millis, Profile, Result, RunLimits, Size, Warning};
 use crate::prepare::Builds;
 use crate::sandbox::{Breach, Outcome};
@@ -61,7 +61,13 @@ impl<'a> Diagnoser<'a> {
     }
 
     /// With the run's outcome, if there was a run. An error is the machine's.
-    pub fn examine(&self, index: usize, look: Look, worker: &mut Worker) -> Result<(Finding, Option<Outcome>)> {
+    pub fn examine(
+        &self,
+        index: usize,
+        look: Look,
+        printing: Printing,
+        worker: &mut Worker,
+    ) -> Result<(Finding, Option<Outcome>)> {
         let build = match self.builds.for_case(&self.subject.problem.cases[index]) {
             // That test never ran either.
             Err(BuildError::Compile(_)) => return Ok((Finding::Nothing, None)),
@@ -87,7 +93,9 @@ impl<'a> Diagnoser<'a> {
             _ => (build, RunLimits { time: usual.time.times(SLOWDOWN).max(LEAST_TIME), ..usual }),
         };
 
-        let outcome = judge::observe(worker, &TestSpec { build, limits, case })?;
+        let unbuffered = (printing == Printing::Kept).then(|| build.unbuffered()).flatten();
+        let outcome =
+            judge::observe(worker, &TestSpec { build: unbuffered.as_ref().unwrap_or(build), limits, case }, printing)?;
         let report =
             explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized() && !outcome.usage.succeeded());
         let report = report.map(|report| build.with_lines(&report, &mut worker.runner));

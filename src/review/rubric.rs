@@ -2,7 +2,7 @@
 
 use super::diagnose::{Diagnoser, Finding, Look};
 use super::subject::Subject;
-use crate::judge::Worker;
+use crate::judge::{Printing, Worker};
 use crate::model::{CheckResult, Demand, Error, FaultKind, Profile, Result, RubricCheck, counted};
 use crate::toolchain::BuildError;
 
@@ -95,7 +95,7 @@ fn memory_fault(subject: Subject<'_>, worker: &mut Worker) -> Result<Option<Fail
         let finding = match key.and_then(|key| stored.get(key)) {
             Some(finding) => finding.clone(),
             None => {
-                let (finding, _) = diagnoser.examine(index, Look::ForLeaksToo, worker)?;
+                let (finding, _) = diagnoser.examine(index, Look::ForLeaksToo, Printing::Ignored, worker)?;
                 key.inspect(|key| stored.append(*key, &finding));
                 finding
             }

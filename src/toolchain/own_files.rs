@@ -1,5 +1,6 @@
 //! The files of a build that its author wrote, under the names that compilers and runtimes give them.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::files::text::pattern;
@@ -9,9 +10,9 @@ use crate::model::Place;
 const NOT_OWN: [&str; 8] =
     ["/usr/", "/rustc/", "/lib/python", "-packages/", "node:", "node_modules/", "libsanitizer/", "/.ojgrade/"];
 
-/// Each file's name in the build, and the name that its author knows it by.
+/// Each file's name in the build, and the name that its author knows it by. Then, by the latter, its number of lines.
 #[derive(Clone, Debug, Default)]
-pub struct OwnFiles(pub(super) Vec<(PathBuf, String)>);
+pub struct OwnFiles(pub(super) Vec<(PathBuf, String)>, pub(super) HashMap<String, usize>);
 
 impl OwnFiles {
     /// The author's name for the file that `text` ends in, whether by a whole path or by its last name.
@@ -32,12 +33,14 @@ impl OwnFiles {
         let is_the_jvms = pattern!(r"^\tat (?:java|jdk|kotlin)\.").is_match(line);
         let mut places = pattern!(r#"\.\w+(:|", line |\()(\d+)"#).captures_iter(line).filter(|_| !is_the_jvms);
         places.find_map(|found| {
-            Some(Place { file: self.name_of(&line[..found.get(1)?.start()])?.to_owned(), line: found[2].parse().ok()? })
+            let (file, line) = (self.name_of(&line[..found.get(1)?.start()])?, found[2].parse().ok()?);
+            // A program can forge a trace, and pass a hidden case's value off as a line.
+            (line <= *self.1.get(file)?).then(|| Place { file: file.to_owned(), line })
         })
     }
 
     #[cfg(test)]
     pub fn named(name: &str) -> Self {
-        Self(vec![(name.into(), name.to_owned())])
+        Self(vec![(name.into(), name.to_owned())], [(name.to_owned(), 99)].into())
     }
 }

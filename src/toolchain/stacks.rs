@@ -35,6 +35,16 @@ impl Runnable {
         quicker
     }
 
+    /// The same C or C++ program, which holds no output back that a crash would lose.
+    pub fn unbuffered(&self) -> Option<Self> {
+        let (mut unbuffered, stdbuf) = (self.clone(), locate::on_path("stdbuf").filter(|_| self.can_be_sanitized())?);
+        unbuffered.launch.command.splice(..0, [stdbuf.into(), "-o0".into()]);
+        for (_, options) in unbuffered.launch.environment.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
+            options.push(":verify_asan_link_order=0");
+        }
+        Some(unbuffered)
+    }
+
     /// The same program, which prints its stack when it is stopped, if its runtime can. C's has to be a sanitizer.
     pub fn with_stack_dump(&self) -> Option<Self> {
         let (signal, flag) = match self.family {

@@ -210,3 +210,22 @@ fn gradescope_tells_only_the_kind_and_the_line_of_a_hidden_cases_cause() {
         assert!(["48151", "62342", "110493"].iter().all(|value| !ran.stdout.contains(value)), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn what_c_had_printed_before_it_crashed_or_hung_is_recovered_from_its_buffer() {
+    let lab = lab();
+    lab.write("crash.c", c_with("printf(\"read %d\\n\", b); int *volatile p = 0;\nreturn *p;"));
+    lab.write("hang.c", c_with("printf(\"got %d\\n\", a);\nfor (volatile long n = 0; n < 4e9; n++) {}"));
+    lab.run(&["run", "-p", "sum", "crash.c", "hang.c"]).says(&["read 3", "crash.c:4 uses", "got 2", "hang.c:4 begins"]);
+}
+
+#[test]
+fn a_hidden_value_cannot_pose_as_a_line() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let lab = lab();
+    lab.case("cases/sum/2", "48151 1\n", "48152\n");
+    lab.write("sum.py", "a = int(input().split()[0])\nexec(compile('\\n' * (a - 1) + '1 / 0', __file__, 'exec'))");
+    assert!(!lab.run(&["run", "sum.py", "--gradescope", "-"]).says(&["at sum.py:2"]).stdout.contains("48151"));
+}

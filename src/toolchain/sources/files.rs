@@ -107,7 +107,13 @@ impl<'a> Sources<'a> {
             .origins
             .iter()
             .map(|origin| (self.settled(&self.name_for(Path::new(&origin.name))), origin.name.clone()));
-        OwnFiles(named.filter(|(name, _)| self.files.contains_key(name) && !self.teachers.contains(name)).collect())
+        let own: Vec<_> =
+            named.filter(|(name, _)| self.files.contains_key(name) && !self.teachers.contains(name)).collect();
+        let lines = own
+            .iter()
+            .map(|(name, known)| (known.clone(), self.files[name].split(|&byte| byte == b'\n').count()))
+            .collect();
+        OwnFiles(own, lines)
     }
 
     pub(super) fn settled(&self, name: &Path) -> PathBuf {
