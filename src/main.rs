@@ -11,6 +11,7 @@ mod explain;
 mod files;
 mod grade;
 mod grammar;
+mod infer;
 mod intake;
 mod judge;
 mod model;

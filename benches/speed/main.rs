@@ -10,13 +10,14 @@ mod fairness;
 mod outputs;
 mod peers;
 mod race;
+mod searching;
 mod shrinking;
 mod tiny;
 mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 12] = [
+const WORKLOADS: [(&str, Workload); 13] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
@@ -25,6 +26,7 @@ const WORKLOADS: [(&str, Workload); 12] = [
     ("cpp", compilers::cpp),
     ("java", compilers::java),
     ("shrink", shrinking::known_bad_solvers),
+    ("search", searching::without_a_grammar),
     ("regrade", class::regrade),
     ("class", class::sizes),
     ("explain", explain::class),

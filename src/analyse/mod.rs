@@ -5,6 +5,7 @@ pub mod baseline;
 pub mod insight;
 pub mod merge;
 pub mod mistake;
+pub mod pace;
 mod side;
 pub mod slowdown;
 mod standing;

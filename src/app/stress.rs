@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineOptions;
-use super::run;
 use super::workspace::ProblemOptions;
+use super::{new_cases, run};
 use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
-use crate::files::{atomic, paths, text};
-use crate::model::{Digest, Error, Problem, Program, Purpose, Result, Size, Verdict, counted};
+use crate::files::{paths, text};
+use crate::model::{Error, Problem, Program, Purpose, Result, Size, Verdict, counted};
+use crate::report::progress::Progress;
 use crate::report::terminal::{Detail, failure};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
-use crate::stress::{Coverage, FailureFinder, Finding, Goal, SearchOptions, SearchResult};
+use crate::stress::{Coverage, FailureFinder, Goal, SearchOptions, SearchResult};
 use crate::toolchain::Builder;
 
 pub struct StressOptions<'a> {
@@ -44,11 +45,8 @@ pub fn stress(
     let submissions = [run::submission(&options.program, &workspace)?];
     workspace.check_judgeable(&submissions)?;
     let problem = &workspace.discovery.problems[submissions[0].problem];
-    if options.add
-        && (problem.is_read_only() || !problem.cases.iter().all(|case| paths::extension(&case.input) == "in"))
-    {
-        return Err(Error::at(&problem.origin.folder, "is not in ojgrade's own layout, so no case can be added to it")
-            .fix("use --save"));
+    if options.add {
+        new_cases::check_addable(problem)?;
     }
     let engine = engine.start(&workspace, [])?;
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
@@ -67,11 +65,14 @@ pub fn stress(
         return Ok(Standing::of(&results));
     }
 
-    let searched = FailureFinder::new(problem, plan.preparation, &engine.sandbox, engine.jobs)?.find(
+    let progress = Progress::start();
+    let searched = FailureFinder::new(problem, &[], plan.preparation, &engine.sandbox, engine.jobs)?.find(
         &Program::at(&options.program),
         judged,
         options.search_options,
+        &|event| progress.hear(event),
     )?;
+    drop(progress);
     show(options, &searched, problem, judged.failures().next().map(|case| case.name.as_str()))?;
     let Some(finding) = &searched.finding else {
         return Ok(if judged.verdict == Verdict::Ac || options.given_input().is_some() {
@@ -81,10 +82,14 @@ pub fn stress(
         });
     };
     if let Some(folder) = &options.save {
-        write_case(finding, &folder.join("counterexample"))?;
+        new_cases::write(&finding.input, &finding.answer, &folder.join("counterexample"))?;
     }
     if options.add && !interrupt::requested() {
-        add(finding, problem)?;
+        if !finding.example.valid && !finding.example.inferred {
+            return Err(Error::new("an unchecked input is not added as a case")
+                .fix("give the problem a `grammar` or a `validator`, or use --save"));
+        }
+        new_cases::add(&finding.input, &finding.answer, problem)?;
     }
     Ok(Standing::No)
 }
@@ -118,7 +123,7 @@ fn show(
         ));
     }
     if example.is_none() {
-        warn_if_thin(coverage);
+        warn_if_thin(coverage, problem);
     }
     if options.json.as_deref().is_some_and(report::is_stdout) {
         return Ok(());
@@ -144,40 +149,16 @@ fn show(
 }
 
 /// The inputs that are given up are mostly the large ones, so a third of all is enough to leave only small ones.
-fn warn_if_thin(Coverage { draws, abandoned, complaint, .. }: &Coverage) {
+fn warn_if_thin(Coverage { draws, abandoned, complaint, .. }: &Coverage, problem: &Problem) {
     if abandoned * 3 <= *draws {
         return;
     }
     let fix = match complaint {
         Some(complaint) => format!("Correct the generator or the grammar; the last input was refused so: {complaint}"),
+        None if problem.tools.validators.is_empty() => {
+            "Add a `grammar`; `ojgrade grammar` prints one to start from".to_owned()
+        }
         None => "Add a `generator`, or move the grammar's ASSERT into the loop that reads its values".to_owned(),
     };
     style::warning(format!("{abandoned} of {draws} tries gave no valid input, so this search shows little. {fix}"));
-}
-
-fn write_case(finding: &Finding, stem: &Path) -> Result<()> {
-    let (input, answer) = (stem.with_added_extension("in"), stem.with_added_extension("out"));
-    atomic::write(&answer, &finding.answer).and_then(|()| atomic::write(&input, &finding.input))?;
-    style::note(format!("wrote {} and its answer", paths::relative(&input)));
-    Ok(())
-}
-
-/// Where groups are declared every case needs one, and the last is the most general.
-fn add(finding: &Finding, problem: &Problem) -> Result<()> {
-    if !finding.example.valid {
-        return Err(Error::new("an unchecked input is not added as a case")
-            .fix("give the problem a `grammar` or a `validator`, or use --save"));
-    }
-    let hash = Digest::of(&finding.input);
-    if let Some(twin) = problem
-        .cases
-        .iter()
-        .chain(&problem.set_aside)
-        .find(|case| text::hash_of(&case.input, problem.contents.inputs).is_ok_and(|own| own == hash))
-    {
-        style::note(format!("it is already the case {}", twin.name));
-        return Ok(());
-    }
-    let folder = problem.origin.folder.join(problem.groups.last().map_or("stress", |group| &group.name));
-    write_case(finding, &folder.join(format!("found-{}", &hash.to_string()[..8])))
 }

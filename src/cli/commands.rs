@@ -85,6 +85,45 @@ pub enum Command {
         #[command(flatten)]
         engine: EngineFlags,
     },
+    /// Find wrong programs that the cases let through, and the fewest new cases that catch them
+    #[command(
+        after_help = "Examples:\n  ojgrade strengthen -p tetris\n  ojgrade strengthen submissions.zip --save new-cases"
+    )]
+    Strengthen {
+        /// Students' work, as for `grade`. What passes is searched too, besides mutants of the reference
+        class: Option<PathBuf>,
+        /// The same seed finds the same cases, at any -j
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// The most inputs to generate
+        #[arg(long, value_name = "N", default_value_t = 500)]
+        tries: u64,
+        /// The most time for each stage: the mutants, the search, and the choice of cases
+        #[arg(long, value_name = "TIME", default_value = "120s")]
+        budget: Millis,
+        /// Write the new cases into this folder, as N.in and N.out
+        #[arg(long, value_name = "DIR")]
+        save: Option<PathBuf>,
+        /// Make them cases of the problem
+        #[arg(long)]
+        add: bool,
+        /// Write what was found as JSON; `-` is standard output
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        /// List every student, and the mutants that no input tells from the reference
+        #[arg(short, long)]
+        verbose: bool,
+        #[command(flatten)]
+        problems: ProblemFlags,
+        #[command(flatten)]
+        engine: EngineFlags,
+    },
+    /// Print the grammar that a problem's inputs seem to follow
+    #[command(after_help = "Examples:\n  ojgrade grammar -p tetris\n  ojgrade grammar --cases tests > input.ctd")]
+    Grammar {
+        #[command(flatten)]
+        problems: ProblemFlags,
+    },
     /// Write missing answer files from the reference
     #[command(
         after_help = "Examples:\n  ojgrade answers\n  ojgrade answers -p tetris --reference fixed.cpp --overwrite"

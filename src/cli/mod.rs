@@ -15,7 +15,7 @@ use crate::files::archive::Unpacker;
 use crate::model::{IfUnavailable, Result};
 use crate::report::{kit::Judges, style};
 use crate::sandbox::interrupt;
-use crate::stress::{Goal, SearchOptions};
+use crate::stress::{Goal, HoleSearch, SearchOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,6 +69,12 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             let options = StressOptions { program, search_options, save, add, json };
             app::stress::stress(&options, &problems.into(), &engine.into(), unpacker)
         }
+        Command::Strengthen { class, seed, tries, budget, save, add, json, verbose, problems, engine } => {
+            let (search, detail) = (HoleSearch { seed, tries, budget: budget.duration() }, flags::detail(verbose));
+            let options = app::strengthen::StrengthenOptions { class, search, save, add, json, detail };
+            app::strengthen::strengthen(&options, &problems.into(), &engine.into(), unpacker)
+        }
+        Command::Grammar { problems } => app::grammar::grammar(&problems.into(), unpacker),
         Command::Answers { overwrite, json, problems, engine } => {
             let differing = if overwrite { Differing::Replace } else { Differing::Keep };
             app::answers::answers(differing, json.as_deref(), &problems.into(), &engine.into(), unpacker)

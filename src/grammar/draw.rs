@@ -17,6 +17,8 @@ enum Style {
     Uniform,
     /// The value that another command has just drawn, which makes equal pairs, and paths out of edges.
     Echo,
+    /// Of any number of digits, and often round.
+    Magnitude,
     /// Within this distance of the simplest value.
     Small(i128),
     /// Within this distance of the first value drawn.
@@ -46,7 +48,8 @@ impl Drawer {
     pub fn new(rng: &mut Rng, size: u64, unique: bool) -> Self {
         let style = match rng.u32(..16) {
             draw if unique && draw < 12 => Style::Distinct,
-            0 | 1 => Style::Uniform,
+            0 => Style::Uniform,
+            1 => Style::Magnitude,
             2 => Style::Echo,
             3 | 4 => Style::Small(rng.u64(1..=size.clamp(2, 1 << 20)).into()),
             5 | 6 => Style::Narrow(rng.i128(0..=2)),
@@ -79,6 +82,11 @@ impl Drawer {
         }
         let value = match self.style {
             Style::Uniform => rng.i128(least..=most),
+            Style::Magnitude => {
+                let digits = rng.u32(1..=(most - least).max(1).ilog10().min(36) + 1);
+                let (reach, unit) = (10i128.pow(digits), 10i128.pow(rng.u32(..digits) * u32::from(rng.bool())));
+                rng.i128((plain - reach).max(least)..=(plain + reach).min(most)) / unit * unit
+            }
             Style::Echo => {
                 other.filter(|other| (least..=most).contains(other)).unwrap_or_else(|| rng.i128(least..=most))
             }

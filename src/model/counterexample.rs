@@ -21,6 +21,9 @@ pub struct Counterexample {
     pub shrunk: bool,
     /// The problem's grammar or validator accepts it, or it is one of the problem's cases. Otherwise nothing has checked it.
     pub valid: bool,
+    /// Its shape was inferred from the cases, and nothing that the teacher wrote has validated it.
+    #[serde(default)]
+    pub inferred: bool,
     /// No step of shrinking is left that still fails.
     pub minimal: bool,
     /// It gives away no case that is not public.

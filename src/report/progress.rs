@@ -32,7 +32,7 @@ impl Progress {
     pub fn hear(&self, event: Event<'_>) {
         match (self, event) {
             (Self::Bar(bar), Event::Progress { done, total }) => {
-                if bar.length().is_none() {
+                if bar.length() != Some(total as u64) {
                     bar.set_length(total as u64);
                 }
                 bar.set_position(done as u64);

@@ -34,6 +34,24 @@ impl WorkerPool {
         lock(&self.workers[0])
     }
 
+    /// What `work` makes of each item, in their order. Those that Ctrl-C or the deadline forestalls are left out.
+    pub fn each<C: Send, T: Send>(
+        &self,
+        items: impl Iterator<Item = C> + Send,
+        deadline: Instant,
+        work: impl Fn(&mut Worker, C) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let done = Mutex::new(Vec::new());
+        self.first(items.enumerate(), deadline, |worker, (place, item)| {
+            let made = work(worker, item)?;
+            lock(&done).push((place, made));
+            Ok(None::<()>)
+        })?;
+        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        done.sort_by_key(|(place, _)| *place);
+        Ok(done.into_iter().map(|(_, made)| made).collect())
+    }
+
     /// The first candidate, in their order, for which `attempt` has anything to say. They are handed out in order and
     /// each one is finished, so the number of workers cannot matter.
     pub fn first<C, T: Send>(

@@ -5,10 +5,12 @@ use std::io::Read;
 use std::sync::Mutex;
 use std::time::Instant;
 
+use super::examples::Examples;
 use super::pool::{Race, WorkerPool, lock};
-use super::tester::{Failure, Tester};
+use super::tester::{Attempt, Failure, Tester};
 use crate::judge::{Detail, Worker, tools};
 use crate::model::{Digest, Error, IoContext, Result};
+use crate::schedule::{Event, Listener};
 use crate::toolchain::Runnable;
 
 /// After a generator has found a failure, it gets so many more tries at finding a smaller one.
@@ -43,6 +45,7 @@ pub struct Search<'a> {
     tester: &'a Tester<'a>,
     pool: &'a WorkerPool,
     generator: Option<&'a Runnable>,
+    listener: Listener<'a>,
     seed: u64,
     deadline: Instant,
     /// The number of the next try.
@@ -56,11 +59,21 @@ impl<'a> Search<'a> {
     pub fn new(
         tester: &'a Tester<'a>,
         pool: &'a WorkerPool,
-        generator: Option<&'a Runnable>,
+        listener: Listener<'a>,
         seed: u64,
         deadline: Instant,
     ) -> Self {
-        Self { tester, pool, generator, seed, deadline, next: 0, log: Mutex::default(), out_of_time: false }
+        Self {
+            tester,
+            pool,
+            generator: tester.common.generator.as_ref(),
+            listener,
+            seed,
+            deadline,
+            next: 0,
+            log: Mutex::default(),
+            out_of_time: false,
+        }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -79,10 +92,13 @@ impl<'a> Search<'a> {
 
     /// Goes on up to try number `until`. With `like`, only that kind of failure counts.
     pub fn run(&mut self, until: u64, like: Option<&Failure>) -> Result<Option<Failure>> {
-        if self.generator.is_none() && self.tester.grammar().is_none() {
+        if !self.can_draw() {
             return Ok(None);
         }
-        let attempt = |worker: &mut Worker, number| self.attempt(worker, number, self.size(number), usize::MAX, like);
+        let attempt = |worker: &mut Worker, number| {
+            (self.listener)(Event::Progress { done: number as usize, total: until as usize });
+            self.attempt(worker, number, self.size(number), usize::MAX, like)
+        };
         let race = self.pool.first(self.next..until, self.deadline, attempt)?;
         self.out_of_time = matches!(race, Race::OutOfTime);
         let Race::Won(place, mut failure) = race else {
@@ -110,16 +126,20 @@ impl<'a> Search<'a> {
     pub fn run_or_explain(&mut self, until: u64) -> Result<Option<Failure>> {
         let found = self.run(until, None)?;
         let coverage = self.coverage();
-        let can_draw = self.generator.is_some() || self.tester.grammar().is_some();
+
         if found.is_some() || coverage.tried > 0 {
             return Ok(found);
         }
         let folder = &self.tester.problem.origin.folder;
-        Err(match (coverage.complaint, can_draw) {
+        Err(match (coverage.complaint, self.can_draw()) {
             (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
                 .fix("correct its generator or its grammar"),
             (None, true) if coverage.draws == 0 => {
                 Error::new("the search ended before it tried any input").fix("raise --budget or --tries")
+            }
+            (None, true) if self.examples().is_some() => {
+                Error::at(folder, "no input that was made from its cases can be trusted to be valid")
+                    .fix("add a `grammar` to problem.toml; `ojgrade grammar` prints one to start from")
             }
             (None, true) => Error::at(folder, "its grammar is too constrained to generate from")
                 .fix("add a `generator` to problem.toml; the grammar still guards the shrinking"),
@@ -131,10 +151,43 @@ impl<'a> Search<'a> {
         })
     }
 
+    fn can_draw(&self) -> bool {
+        self.generator.is_some() || self.tester.grammar().is_some() || self.examples().is_some()
+    }
+
+    /// Where inputs have to be made from the cases.
+    fn examples(&self) -> Option<&'a Examples> {
+        self.tester.common.examples.as_ref().filter(|_| self.generator.is_none())
+    }
+
+    /// The input of a try, if it gives one.
+    fn draw(&self, worker: &mut Worker, number: u64, size: u64) -> Result<Option<Vec<u8>>> {
+        // Generators tend to read their seed as a 32-bit integer.
+        let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
+        let (problem, arguments) = (self.tester.problem, [seed.to_string(), size.to_string()]);
+        Ok(match (self.generator, self.examples()) {
+            (Some(generator), _) => {
+                Some(tools::generate(&mut worker.runner, problem, generator, &arguments, &[], read_all)?)
+            }
+            (None, Some(examples)) => examples.draw(seed, size),
+            (None, None) => self.tester.grammar().and_then(|grammar| grammar.generate(seed, size)),
+        })
+    }
+
+    /// The input of a try, if no validator objects to it.
+    pub fn valid_input(&self, worker: &mut Worker, number: u64) -> Result<Option<Vec<u8>>> {
+        let Some(input) = self.draw(worker, number, self.size(number))? else { return Ok(None) };
+        Ok(self.tester.complaint(worker, &input)?.is_none().then_some(input))
+    }
+
     /// From a grammar, most inputs stay small, where most faults show, and every fourth is as large as has been reached.
     fn size(&self, number: u64) -> u64 {
         match self.generator {
             Some(_) => 1 + number / 10,
+            // The cases of a course are small, and its faults show on inputs of their size.
+            None if self.examples().is_some() && (number < 1000 || number % 4 != 3) => {
+                1 + (number / 2).min(number % 13 * (1 + number % 3))
+            }
             None if number % 4 == 3 => 1 << (number / 100).min(20),
             None => 1 + (number / 100).min(number % 13),
         }
@@ -149,19 +202,7 @@ impl<'a> Search<'a> {
         shorter_than: usize,
         like: Option<&Failure>,
     ) -> Result<Option<Failure>> {
-        // Generators tend to read their seed as a 32-bit integer.
-        let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
-        let input = match self.generator {
-            Some(generator) => Some(tools::generate(
-                &mut worker.runner,
-                self.tester.problem,
-                generator,
-                &[seed.to_string(), size.to_string()],
-                &[],
-                read_all,
-            )?),
-            None => self.tester.grammar().and_then(|grammar| grammar.generate(seed, size)),
-        };
+        let input = self.draw(worker, number, size)?;
         lock(&self.log).drawn.push(number);
         let Some(input) = input else {
             lock(&self.log).abandoned.push(number);
@@ -186,7 +227,15 @@ impl<'a> Search<'a> {
             log.last_complaint = log.last_complaint.take().max(Some((number, complaint)));
             return Ok(None);
         }
-        let failure = self.tester.attempt(worker, input, Detail::Verdict)?.into_failure()?;
+        let attempt = match self.generator {
+            Some(_) => self.tester.attempt(worker, input, Detail::Verdict)?,
+            None => self.tester.attempt_own(worker, input)?,
+        };
+        if matches!(attempt, Attempt::Outside) {
+            lock(&self.log).abandoned.push(number);
+            return Ok(None);
+        }
+        let failure = attempt.into_failure()?;
         if failure.is_none() {
             let mut log = lock(&self.log);
             let (first, _) = log.passed.entry(hash).or_insert((number, length));

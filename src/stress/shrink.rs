@@ -9,7 +9,7 @@ use super::pool::{Race, WorkerPool, lock};
 use super::subject::Subject;
 use super::tester::{Attempt, Failure, Tester};
 use crate::grammar::{Edit, Shrinkable};
-use crate::judge::{Detail, Worker};
+use crate::judge::Worker;
 use crate::model::{Digest, Error, Result};
 
 impl Subject for Shrinkable<'_> {
@@ -33,7 +33,7 @@ impl Subject for Shrinkable<'_> {
     }
 }
 
-/// The smallest failure found, and whether no step is left. An input that nothing can check is not touched.
+/// The smallest failure found, and whether no step is left.
 pub fn shrink(tester: &Tester<'_>, pool: &WorkerPool, failure: Failure, deadline: Instant) -> Result<(Failure, bool)> {
     match tester.grammar() {
         Some(grammar) => descend(
@@ -44,7 +44,15 @@ pub fn shrink(tester: &Tester<'_>, pool: &WorkerPool, failure: Failure, deadline
             deadline,
         ),
         None if tester.is_guarded() => descend(Loose::new(&failure.input), tester, pool, failure, deadline),
-        None => Ok((failure, false)),
+        None => {
+            let shape = tester.common.examples.as_ref().map(|examples| examples.shape.as_ref());
+            match shape.flatten().and_then(|shape| Shrinkable::new(&shape.grammar, shape.fit(&failure.input)?).ok()) {
+                Some(subject) => descend(subject, tester, pool, failure, deadline),
+                // What a generator makes follows rules that are not known.
+                None if tester.common.generator.is_some() || shape.is_none() => Ok((failure, false)),
+                None => descend(Loose::new(&failure.input), tester, pool, failure, deadline),
+            }
+        }
     }
 }
 
@@ -67,7 +75,7 @@ fn descend<S: Subject>(
                 return Ok(None);
             };
             let valid = tester.further_complaint(worker, smaller.input())?.is_none();
-            match valid.then(|| tester.attempt(worker, smaller.input().to_vec(), Detail::Verdict)).transpose()? {
+            match valid.then(|| tester.attempt_own(worker, smaller.input().to_vec())).transpose()? {
                 Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
                 _ => lock(&rejected).insert(Digest::of(smaller.input())),
             };

@@ -7,25 +7,39 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
+use super::common::Common;
+use super::examples;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::grammar::Grammar;
-use crate::judge::spec::Data;
+use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
     Case, CaseResult, Digest, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict,
-    WantedStatus, Worth,
+    Worth,
 };
-use crate::prepare::{self, InputValidator, Judges, OwnProgram, ProblemPrograms};
+use crate::prepare::{self, InputValidator, Judges, OwnProgram};
 use crate::toolchain::{BuildError, Runnable};
+
+/// How much of an input or an answer goes into the results.
+pub const SHOWN: usize = 2000;
+/// For the reference and the witnesses, on an input that may be outside the problem and make them loop.
+const GUESSED_TIME: Millis = Millis(1e3);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Validity {
+    Valid,
+    Guessed,
+}
 
 pub struct Tester<'a> {
     pub problem: &'a Problem,
     judges: &'a Judges,
     reference: &'a OwnProgram,
     validators: Vec<&'a InputValidator>,
+    pub common: &'a Common,
     program: Runnable,
-    time_limit: Millis,
+    pub time_limit: Millis,
     /// Stands for every input that is tried.
     case: Case,
     /// Holds each worker's input and answer, where no program can see them.
@@ -34,6 +48,7 @@ pub struct Tester<'a> {
     pub avoided: HashSet<Digest>,
 }
 
+#[derive(Clone)]
 pub struct Failure {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
@@ -44,6 +59,8 @@ pub enum Attempt {
     Passes,
     Fails(Box<Failure>),
     ReferenceFails(Error),
+    /// It was only guessed to be valid, and cannot be trusted to be.
+    Outside,
 }
 
 impl Failure {
@@ -57,7 +74,7 @@ impl Failure {
 impl Attempt {
     pub fn into_failure(self) -> Result<Option<Failure>> {
         match self {
-            Self::Passes => Ok(None),
+            Self::Passes | Self::Outside => Ok(None),
             Self::Fails(failure) => Ok(Some(*failure)),
             Self::ReferenceFails(error) => Err(error),
         }
@@ -67,12 +84,13 @@ impl Attempt {
 impl<'a> Tester<'a> {
     pub fn new(
         problem: &'a Problem,
-        programs: &'a ProblemPrograms,
+        common: &'a Common,
         cache: &Cache,
         program: Runnable,
         time_limit: Millis,
         failed: Option<&Case>,
     ) -> Result<Self> {
+        let programs = &common.programs;
         let absent = || {
             Error::at(&problem.origin.folder, "has no reference to give the answers to new inputs")
                 .fix("name a correct solver with --reference")
@@ -84,8 +102,7 @@ impl<'a> Tester<'a> {
             .map(|validator| validator.as_ref().map_err(BuildError::to_error))
             .collect::<Result<_>>()?;
         // The last case is the likeliest to have a package's most general settings.
-        let is_usual =
-            |case: &&Case| case.suite().is_none() && !matches!(case.particulars().status, WantedStatus::Failure(_));
+        let is_usual = |case: &&Case| examples::is_usual(case);
         let unusual = || {
             Error::at(&problem.origin.folder, "has only suites and cases that have to fail, so no input can be tried")
         };
@@ -121,6 +138,7 @@ impl<'a> Tester<'a> {
             judges: programs.judges.as_ref().map_err(Error::clone)?,
             reference,
             validators,
+            common,
             program,
             time_limit,
             case,
@@ -188,40 +206,80 @@ impl<'a> Tester<'a> {
             .transpose()
     }
 
+    /// For an input that is the teacher's, or that their validators accept.
     pub fn attempt(&self, worker: &mut Worker, input: Vec<u8>, detail: Detail) -> Result<Attempt> {
-        let (problem, path) = (self.problem, self.place("input", &input)?);
+        self.attempt_as(worker, input, detail, Validity::Valid)
+    }
+
+    /// For an input that was made or shrunk here. Without a validator, a failure counts only if the witnesses vouch for it.
+    pub fn attempt_own(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Attempt> {
+        self.attempt_as(
+            worker,
+            input,
+            Detail::Verdict,
+            if self.is_guarded() { Validity::Valid } else { Validity::Guessed },
+        )
+    }
+
+    fn attempt_as(&self, worker: &mut Worker, input: Vec<u8>, detail: Detail, validity: Validity) -> Result<Attempt> {
+        let (problem, path, own) = (self.problem, self.place("input", &input)?, self.case.particulars());
         let given = Data { path: &path, content: problem.contents.inputs, size: Size(input.len() as u64), hash: None };
         let mut case = self.judges.case_spec(problem, &self.case, given, Data::empty());
-        let (build, mut answer) = (&self.reference.builds.own, Vec::new());
-        let limits = problem.run_limits(prepare::reference_time_limit(problem), &build.language);
-        let keep = |output: &mut dyn Read| {
-            output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())
-        };
-        let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep).result;
-        if !matches!(made.verdict, Verdict::Ac | Verdict::Pc) {
-            let failure = prepare::failure_of(self.reference, &made).within("the reference itself fails");
-            let doubt = if self.is_guarded() { "" } else { ", which nothing has checked," };
-            return Ok(Attempt::ReferenceFails(failure.fix(format!(
-                "correct the reference, or rule the input out; the input{doubt} is:\n{}",
-                text::clip(&input, super::SHOWN)
-            ))));
-        }
-
+        let key = Digest::of_value(&(
+            Digest::of(&input),
+            &own.arguments,
+            Vec::from_iter(own.files.iter().map(|file| format!("{file:?}"))),
+        ));
+        let unanswered =
+            |error| Ok(if validity == Validity::Guessed { Attempt::Outside } else { Attempt::ReferenceFails(error) });
+        let shown = || text::clip(&input, SHOWN);
+        let answer =
+            match self.common.answers.get(key).map_or_else(|| self.answer(worker, &case, validity), Ok) {
+                Ok(answer) => answer,
+                Err(failure) => {
+                    let doubt = if self.is_guarded() { "" } else { ", which nothing has checked," };
+                    return unanswered(failure.fix(format!(
+                        "correct the reference, or rule the input out; the input{doubt} is:\n{}",
+                        shown()
+                    )));
+                }
+            };
+        self.common.answers.keep(key, &answer);
         let stored = self.place("answer", &answer)?;
         case.answer = Data { path: &stored, size: Size(answer.len() as u64), ..Data::empty() };
         if let Err(failure) = judge::check_answers(worker, &case) {
-            return Ok(Attempt::ReferenceFails(failure.within("the reference's output").fix(format!(
-                "change [compare], or rule the input out; the input is:\n{}",
-                text::clip(&input, super::SHOWN)
-            ))));
+            let fix = format!("change [compare], or rule the input out; the input is:\n{}", shown());
+            return unanswered(failure.within("the reference's output").fix(fix));
         }
-        let limits = RunLimits { time: self.time_limit, ..limits };
-        let judged = judge::judge(worker, &TestSpec { build: &self.program, limits, case }, detail);
-        match judged.result.verdict {
-            Verdict::Je => Err(Error::new(judged.result.message.unwrap_or_default())),
-            // What hangs on the machine's load would not be found again.
-            verdict if verdict == Verdict::Ac || judged.doubtful => Ok(Attempt::Passes),
-            _ => Ok(Attempt::Fails(Box::new(Failure { input, answer, result: judged.result }))),
+        let mut failure_of = |build: &Runnable, time: Millis, detail| {
+            let limits = RunLimits { time, ..problem.run_limits(time, &build.language) };
+            let judged = judge::judge(worker, &TestSpec { build, limits, case: case.clone() }, detail);
+            match judged.result.verdict {
+                Verdict::Je => Err(Error::new(judged.result.message.unwrap_or_default())),
+                // What hangs on the machine's load would not be found again.
+                verdict => Ok((verdict != Verdict::Ac && !judged.doubtful).then_some(judged.result)),
+            }
+        };
+        let Some(result) = failure_of(&self.program, self.time_limit, detail)? else { return Ok(Attempt::Passes) };
+        let agrees = |witness: &Runnable| Ok(failure_of(witness, GUESSED_TIME, Detail::Verdict)?.is_none());
+        if validity == Validity::Guessed && !self.common.witnesses.vouch(key, &input, agrees)? {
+            return Ok(Attempt::Outside);
+        }
+        Ok(Attempt::Fails(Box::new(Failure { input, answer, result })))
+    }
+
+    fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Vec<u8>> {
+        let (build, mut answer) = (&self.reference.builds.own, Vec::new());
+        let time =
+            if validity == Validity::Guessed { GUESSED_TIME } else { prepare::reference_time_limit(self.problem) };
+        let keep = |output: &mut dyn Read| {
+            output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())
+        };
+        let limits = self.problem.run_limits(time, &build.language);
+        let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep).result;
+        match made.verdict {
+            Verdict::Ac | Verdict::Pc => Ok(answer),
+            _ => Err(prepare::failure_of(self.reference, &made).within("the reference itself fails")),
         }
     }
 }

@@ -8,6 +8,7 @@ mod entry_point;
 mod exits;
 mod highlight;
 mod imports;
+mod mutations;
 mod outline;
 mod places;
 mod scanners;

@@ -29,6 +29,21 @@ impl Sources<'_> {
         self.own_files().0.iter().find(|(_, name)| name == known).map(|(name, _)| self.text(name)).unwrap_or_default()
     }
 
+    /// The author's names for its own sources.
+    pub fn own_sources(&self) -> Vec<String> {
+        self.own_files()
+            .0
+            .into_iter()
+            .filter(|(name, _)| self.language.is_source(name))
+            .map(|(_, known)| known)
+            .collect()
+    }
+
+    pub fn replace_own_text(&mut self, known: &str, text: String) {
+        let name = self.own_files().0.into_iter().find(|(_, name)| name == known);
+        self.files.extend(name.map(|(name, _)| (name, text.into_bytes())));
+    }
+
     /// Its sources and headers by their author's names, unless a teacher's code or a driver runs with them.
     pub fn code_if_all_own(&self) -> Option<Vec<(String, Cow<'_, str>)>> {
         let is_code = |name: &PathBuf| {

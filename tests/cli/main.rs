@@ -28,6 +28,7 @@ mod released;
 mod rosters;
 mod rubric;
 mod slurm;
+mod strengthen;
 mod stress;
 mod student_pages;
 mod totals;

@@ -98,7 +98,9 @@ fn with_no_guard_the_generators_own_input_is_shown_as_unchecked() {
 
 #[test]
 fn a_search_that_can_show_nothing_is_an_error() {
-    stress(&problem(""), &[]).exits(2).says(&["`grammar` or a `generator`"]);
+    let lab = Lab::new();
+    lab.case("cases/total/empty", "", "0\n").script("reference/total/total.sh", "echo 0").script("faulty.sh", "echo 0");
+    stress(&lab, &[]).exits(2).says(&["`grammar` or a `generator`"]);
     let lab = with_grammar();
     lab.write("cases/total/input.ctd", "INT(1, 10^18, n) ASSERT(n == 123456789012) NEWLINE");
     stress(&lab, &["--tries", "50"]).exits(2).says(&["too constrained"]);
@@ -155,7 +157,8 @@ fn a_student_is_shown_a_counterexample_unless_it_is_a_hidden_case() {
 fn with_no_guard_the_problems_own_case_is_not_called_unchecked() {
     let lab = problem("");
     let ran = lab.case("cases/total/twice", SMALLEST, "14\n").run(&["run", "faulty.sh", "--shrink"]);
-    assert!(!ran.says(&["twice, not shrunk"]).stdout.contains("unchecked"));
+    let said = ran.says(&["from twice; it shrinks no further"]).stdout;
+    assert!(!said.contains("unchecked") && !said.contains("inferred"));
 }
 
 #[test]

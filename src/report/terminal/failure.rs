@@ -235,7 +235,9 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
         paint(style::of_verdict(verdict).bold(), verdict),
         paint(style::DIM, format!("({history})"))
     )?;
-    if !example.valid {
+    if example.inferred {
+        writeln!(out, "  {}", paint(DOUBT, "The input is inferred from the cases, and may be outside the problem."))?;
+    } else if !example.valid {
         writeln!(
             out,
             "  {}",

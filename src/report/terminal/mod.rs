@@ -4,6 +4,7 @@ mod changes;
 mod class;
 pub mod failure;
 mod figures;
+pub mod holes;
 pub mod intake;
 pub mod problems;
 mod programs;

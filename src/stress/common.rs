@@ -1,0 +1,41 @@
+//! What all the searches on one problem share, so that each piece of work is done once for a class.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use super::examples::Examples;
+use super::pool::lock;
+use super::witnesses::Witnesses;
+use crate::model::Digest;
+use crate::prepare::ProblemPrograms;
+use crate::toolchain::Runnable;
+
+/// So many answers are kept, of up to so many bytes.
+const MOST_ANSWERS: usize = 20_000;
+const LARGEST_ANSWER: usize = 4 << 10;
+
+pub struct Common {
+    pub programs: ProblemPrograms,
+    pub generator: Option<Runnable>,
+    /// Where the problem has no grammar.
+    pub examples: Option<Examples>,
+    pub witnesses: Witnesses,
+    pub answers: Answers,
+}
+
+/// The reference's, by the input and its arguments.
+#[derive(Default)]
+pub struct Answers(Mutex<HashMap<Digest, Vec<u8>>>);
+
+impl Answers {
+    pub fn get(&self, key: Digest) -> Option<Vec<u8>> {
+        lock(&self.0).get(&key).cloned()
+    }
+
+    pub fn keep(&self, key: Digest, answer: &[u8]) {
+        let mut answers = lock(&self.0);
+        if answers.len() < MOST_ANSWERS && answer.len() <= LARGEST_ANSWER {
+            answers.insert(key, answer.to_vec());
+        }
+    }
+}
