@@ -121,6 +121,10 @@ fn value(literals: &[(usize, &Literal<'_>)], round: Option<Variable>, variables:
         kinds.entry(start).or_default().push((list, literal));
     }
     let round = round.filter(|_| kinds.len() == 1);
+    // Lists and tuples at one place are the same to the function, so what holds in one kind is evidence for the other.
+    if let (Some(lists), Some(tuples)) = (kinds.get("[").cloned(), kinds.get("(").cloned()) {
+        kinds.extend([("[", [&lists[..], &tuples[..]].concat()), ("(", [tuples, lists].concat())]);
+    }
     let arms = kinds.iter().rev().map(|(start, alike)| (start, of_one_kind(alike, round, variables)));
     let either = arms.reduce(|(_, otherwise), (start, then)| {
         let [then, otherwise] = [then, otherwise].map(|arm| indented(&arm.text));

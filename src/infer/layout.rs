@@ -92,8 +92,14 @@ impl<'a> Search<'a> {
         if depth == 0 {
             let lines = first.rest.len();
             if cursors.iter().any(|cursor| cursor.rest.len() != lines) {
+                // Where the first line counts the others, a last line that they share is chance.
+                let is_open = !self
+                    .all
+                    .iter()
+                    .all(|input| input.line().text.parse::<usize>().ok() == input.rest.len().checked_sub(1));
                 extents.push(Extent::ToEnd);
-                extents.extend(first.rest.last().map(|last| Extent::Sentinel(last.text.to_owned())));
+                extents
+                    .extend(first.rest.last().filter(|_| is_open).map(|last| Extent::Sentinel(last.text.to_owned())));
             } else if lines > MOST_SEPARATE {
                 extents.push(if cursors.len() == 1 { Extent::ToEnd } else { Extent::Fixed(lines) });
             }

@@ -4,6 +4,7 @@
 
 mod calls;
 mod characters;
+mod grids;
 mod layout;
 mod lines;
 mod mutate;

@@ -63,6 +63,15 @@ pub fn are_distinct(lists: &BTreeSet<Vec<i64>>) -> bool {
         && lists.iter().take(100).filter_map(chance).product::<f64>() < CHANCE
 }
 
+/// If each value is the number of an earlier vertex, as in a list of parents, whether those start at 0 or 1.
+pub fn first_of_parents(lists: &BTreeSet<Vec<i64>>) -> Option<i64> {
+    let (first, most) = (*lists.iter().flatten().min()?, *lists.iter().flatten().max()?);
+    let each = || lists.iter().flat_map(|list| list.iter().zip(first..));
+    let chance = || each().map(|(_, last)| ((last + 1 - first) as f64 / (most + 1 - first) as f64).min(1.0));
+    let fits = (0..=1).contains(&first) && most >= 3 && each().all(|(value, last)| *value <= last);
+    (fits && chance().product::<f64>() < CHANCE).then_some(first)
+}
+
 /// Values that every large group has just once or twice, or not at all: the start of a maze, the ends of a tunnel.
 /// Each comes with how often, and whether it may be absent.
 pub fn marks<T: Ord + Copy>(groups: &[Vec<T>]) -> Vec<(T, usize, bool)> {

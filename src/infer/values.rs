@@ -16,13 +16,16 @@ pub struct Sample<'a> {
     pub scope: &'a [Option<i64>],
 }
 
+/// The round of the loop around a part, and its length if that is known.
+pub type Around<'a> = Option<(Variable, Option<&'a str>)>;
+
 /// Where the samples stand.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     /// The variables of the samples' scopes.
     pub scope: &'a [Option<Variable>],
     /// The round of the list that they are in, and its length if that is known by then.
-    pub list: Option<(Variable, Option<&'a str>)>,
+    pub list: Around<'a>,
     /// If it is a count, the least that it can be.
     pub counts_from: Option<i64>,
 }
@@ -50,8 +53,9 @@ pub fn index(samples: &[Sample<'_>]) -> Option<Index> {
         let each = || values.iter().zip(&bounds).map(|(value, bound)| (*value, bound - 1 + first));
         let chance: f64 =
             each().map(|(_, last)| ((last + 1 - first) as f64 / (most + 1 - first) as f64).min(1.0)).product();
-        let reached = each().filter(|(value, last)| value == last).count();
-        let is_sure = chance < CHANCE || (reached >= 2 && values.len() >= 6 && most >= 3);
+        let reached: Vec<_> = each().filter(|(value, last)| value == last).collect();
+        let is_often = reached.len() >= 2 && (values.len() >= 6 || reached.iter().any(|own| *own != reached[0]));
+        let is_sure = chance < CHANCE || (is_often && most >= 3);
         (each().all(|(value, last)| value <= last) && is_sure).then(|| bounds.iter().sum::<i64>())
     };
     let places = (0..samples[0].scope.len()).filter(|_| first >= 0);
@@ -62,12 +66,39 @@ fn named_index(samples: &[Sample<'_>], setting: Setting<'_>) -> Option<(usize, V
     index(samples).and_then(|(place, first)| Some((place, setting.scope[place]?, first)))
 }
 
+/// An earlier number that they always equal, as the second of two matrices has a row for each column of the first.
+fn repeated(samples: &[Sample<'_>], values: &[i64], setting: Setting<'_>) -> Option<Variable> {
+    let is_same = |place: &usize| samples.iter().zip(values).all(|(own, value)| own.scope[*place] == Some(*value));
+    let varies = values.len() >= 3 && values.iter().any(|value| *value != values[0]);
+    (0..samples[0].scope.len()).filter(|_| varies).filter(is_same).find_map(|place| setting.scope[place])
+}
+
+/// Whether the values of one column are all among the numbers up to the count in another, as in "the k-th of n".
+pub fn are_within(values: &[Sample<'_>], counts: &[Sample<'_>]) -> bool {
+    let columns = integers(values).zip(integers(counts));
+    columns.is_some_and(|(values, counts)| values.iter().zip(counts).all(|(value, count)| (0..=count).contains(value)))
+}
+
+/// Whether the first column says what kind of query a record is. Were it one end of an edge, it would differ from the other.
+pub fn are_kinds(first: &[Sample<'_>], second: &[Sample<'_>]) -> bool {
+    integers(first).zip(integers(second)).is_some_and(|(kinds, others)| {
+        let most = kinds.iter().max();
+        numbers::is_enumeration(&kinds)
+            && kinds.iter().all(|kind| (0..=3).contains(kind))
+            && others.iter().max() > most
+            && kinds.iter().zip(&others).any(|(kind, other)| kind == other)
+    })
+}
+
 /// Reads one of them into `name`.
 pub fn reading(samples: &[Sample<'_>], setting: Setting<'_>, name: Variable, variables: &mut Variables) -> Commands {
     let texts: Vec<&str> = samples.iter().map(|sample| sample.text).collect();
-    match integers(samples).filter(|values| !values.is_empty()) {
+    let is_binary = setting.counts_from.is_none() && characters::are_binary(&texts);
+    match integers(samples).filter(|values| !values.is_empty() && !is_binary) {
         Some(values) => integer(samples, &values, setting, name, variables),
-        None if !texts.is_empty() && texts.iter().all(|text| is_number(text)) => Commands::of(float(&texts, name)),
+        None if !texts.is_empty() && !is_binary && texts.iter().all(|text| is_number(text)) => {
+            Commands::of(float(&texts, name))
+        }
         None => Commands::of(format!("REGEX({}, {name}) ", quoted(&characters::word(&texts, "")))),
     }
 }
@@ -101,7 +132,10 @@ fn integer(
         None => (bottom, top.to_string()),
     };
     let mut commands = Commands::of(format!("INT({bottom}, {top}, {name}) "));
-    let Some((round, length)) = setting.list else { return commands };
+    let Some((round, length)) = setting.list else {
+        return repeated(samples, values, setting)
+            .map_or(commands, |same| Commands::of(format!("INT({same}, {same}, {name}) ")));
+    };
     let lists: BTreeSet<Vec<i64>> = by_list(samples, values.iter().copied()).into_iter().collect();
     let other = variables.fresh();
     if let Some(Order { direction, step }) = numbers::order(&lists) {
@@ -121,6 +155,8 @@ fn integer(
             format!("INT({bottom}, {top}, {name}) ASSERT(!INARRAY({name}, {other})) SET({other}[{round}] = {name}) ");
         commands.before = format!("SET({other}[-1] = {}) ", bottom - 1);
         commands.after = format!("UNSET({other}) ");
+    } else if let Some(first) = numbers::first_of_parents(&lists) {
+        commands.text = format!("INT({first}, {}, {name}) ", plus(round, first));
     }
     commands
 }
@@ -153,6 +189,7 @@ pub fn relation(
     let never_equal = pairs.iter().all(|(a, b)| a != b);
     let lists = by_list(columns[0], pairs.iter().copied());
     let shared = named_index(&columns.concat(), setting).zip(setting.list);
+    let rise = 0.5f64.powi(distinct.len().min(99) as i32) < CHANCE && pairs.iter().all(|(a, b)| a <= b);
     let mut commands = Commands::default();
     if let Some(((place, count, first), (round, _))) = shared.filter(|_| never_equal) {
         let (seen, at) = (variables.fresh(), variables.fresh());
@@ -177,8 +214,9 @@ pub fn relation(
         } else {
             commands.text = format!("ASSERT({a} != {b}) ");
         }
-    } else if 0.5f64.powi(distinct.len().min(99) as i32) < CHANCE && pairs.iter().all(|(a, b)| a <= b) {
-        commands.text = format!("ASSERT({a} {} {b}) ", if never_equal { "<" } else { "<=" });
+    }
+    if rise {
+        commands.text.insert_str(0, &format!("ASSERT({a} {} {b}) ", if never_equal { "<" } else { "<=" }));
     }
     commands
 }

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use super::lines::{self, Count, Cursor, Extent, Form, Part};
 use super::script::{Commands, Variable, Variables, indented, literal, plus, quoted};
-use super::values::{self, Sample, Setting};
-use super::{characters, layout, numbers};
+use super::values::{self, Around, Sample, Setting};
+use super::{characters, grids, layout, numbers};
 
 /// A place where a part stands, with the number of the run of its loop.
 type Instance<'a> = (usize, Cursor<'a>);
-/// The round of the loop around a part, and its length if that is known.
-type Around<'a> = Option<(Variable, Option<&'a str>)>;
 
 #[derive(Default)]
 struct Writer {
@@ -132,7 +130,18 @@ impl Writer {
         around: Around<'_>,
     ) -> Option<Commands> {
         let texts: Vec<&str> = instances.iter().map(|(_, cursor)| cursor.line().text).collect();
+        let has_kinds = |width: usize| {
+            (3..=lines::WIDEST_HEADER).contains(&width)
+                && around.is_some()
+                && values::are_kinds(&column(instances, 0), &column(instances, 1))
+                && values::index(&column(instances, 1)).is_some()
+        };
         match form {
+            Form::Record(columns) if has_kinds(columns.len()) => {
+                let command = self.command(instances);
+                self.scope.extend((0..form.header()).map(|_| None));
+                command
+            }
             Form::Record(columns) if self.is_a_list(columns.len(), instances, parts) => {
                 let list = self.list(instances, 0, Some(&columns.len().to_string()), around);
                 self.scope.extend((0..form.header()).map(|_| None));
@@ -153,8 +162,13 @@ impl Writer {
                 commands.push(self.list(instances, *head, Some(&length), around));
                 Some(commands)
             }
-            Form::Word(count) => Some(self.row(instances, &texts, &self.count(*count)?, around)),
-            Form::Numbers => Some(self.list(instances, 0, None, None)),
+            Form::Word(count) => {
+                Some(grids::row(&column(instances, 0), &self.count(*count)?, around, &mut self.variables))
+            }
+            Form::Numbers => {
+                let length = around.filter(|_| is_triangle(instances)).map(|(round, _)| plus(round, 1));
+                Some(self.list(instances, 0, length.as_deref(), None))
+            }
             Form::Command => self.command(instances).or_else(|| text(&texts, around)),
             Form::Text => text(&texts, around),
         }
@@ -178,7 +192,9 @@ impl Writer {
         let (outer, mut commands) = (self.scope.len(), Commands::default());
         let columns: Vec<_> = (0..width).map(|place| column(instances, place)).collect();
         // The two ends of an edge have the same range, even if each reached only a part of it.
-        let ends = columns.get(..2).map(<[_]>::concat).filter(|ends| around.is_some() && values::index(ends).is_some());
+        let counts = |place: &usize| counts_from(parts, outer + place).is_some();
+        let may_be_edge = around.is_some() || !(0..2).any(|place| counts(&place));
+        let ends = columns.get(..2).map(<[_]>::concat).filter(|ends| may_be_edge && values::index(ends).is_some());
         for (place, samples) in columns.iter().enumerate() {
             let name = self.variables.fresh();
             let (samples, list) = ends.as_ref().filter(|_| place < 2).map_or((samples, around), |ends| (ends, None));
@@ -193,6 +209,16 @@ impl Writer {
         {
             let setting = Setting { scope: &self.scope, list: around, counts_from: None };
             commands.push(values::relation([left, right], setting, [a, b], &mut self.variables));
+        }
+        // This is kept on little evidence, since no program need cope with the fifth of three values.
+        if let Some(count) = (0..width).find(counts) {
+            for place in
+                (0..width).filter(|place| !counts(place) && values::are_within(&columns[*place], &columns[count]))
+            {
+                if let (Some(value), Some(count)) = (self.scope[outer + place], self.scope[outer + count]) {
+                    commands.text += &format!("ASSERT({value} <= {count}) ");
+                }
+            }
         }
         commands
     }
@@ -235,24 +261,6 @@ impl Writer {
         Commands { text, ..tally }
     }
 
-    /// A word whose length is given, such as a row of a maze.
-    fn row(&mut self, instances: &[Instance<'_>], texts: &[&str], length: &str, around: Around<'_>) -> Commands {
-        let (class, name) = (characters::class(texts, ""), self.variables.fresh());
-        let grids = values::by_list(&column(instances, 0), texts).into_iter();
-        let grids: Vec<Vec<char>> = grids.map(|rows| rows.iter().flat_map(|row| row.chars()).collect()).collect();
-        let marks = numbers::marks(&grids).into_iter().filter(|_| around.is_some());
-        let marks: Vec<_> =
-            marks.map(|(mark, times, is_optional)| (quoted(&mark.to_string()), times, is_optional)).collect();
-        if marks.is_empty() {
-            return Commands::of(format!(
-                "REGEX({}, {name}) ASSERT(STRLEN({name}) == {length}) ",
-                quoted(&format!("{class}*"))
-            ));
-        }
-        let tally = values::tally(&marks, name, &mut self.variables);
-        Commands { text: format!("REP({length}) REGEX({}, {name}) {}END ", quoted(&class), tally.text), ..tally }
-    }
-
     /// Nothing, unless a few first words each have a record of their own.
     fn command(&mut self, instances: &[Instance<'_>]) -> Option<Commands> {
         let mut by_word: BTreeMap<&str, Vec<Instance<'_>>> = BTreeMap::new();
@@ -265,17 +273,26 @@ impl Writer {
         for (word, own) in &by_word {
             let width = own[0].1.line().words.len();
             own.iter().all(|(_, cursor)| cursor.line().words.len() == width).then_some(())?;
-            let arguments = (1..width).map(|place| {
-                let (setting, name) =
-                    (Setting { scope: &self.scope, list: None, counts_from: None }, self.variables.fresh());
-                format!("SPACE {}", values::reading(&column(own, place), setting, name, &mut self.variables).text)
-            });
-            let arguments: String = arguments.collect();
+            let setting = Setting { scope: &self.scope, list: None, counts_from: None };
+            let columns: Vec<_> = (1..width).map(|place| (column(own, place), self.variables.fresh())).collect();
+            let mut arguments = String::new();
+            for (samples, name) in &columns {
+                arguments += &format!("SPACE {}", values::reading(samples, setting, *name, &mut self.variables).text);
+            }
+            if let [(left, a), (right, b), ..] = &columns[..] {
+                arguments += &values::relation([left, right], setting, [*a, *b], &mut self.variables).text;
+            }
             arms.extend((width > 1).then(|| format!("IF({name} == {}) {arguments}END\n", quoted(word))));
         }
         let pattern = quoted(&characters::one_of(by_word.into_keys()));
         Some(Commands::of(format!("REGEX({pattern}, {name})\n{}", indented(&arms))))
     }
+}
+
+/// Whether the first line of each run has one word, and every other one more than the last.
+fn is_triangle(instances: &[Instance<'_>]) -> bool {
+    let mut runs = instances.chunk_by(|one, next| one.0 == next.0);
+    runs.all(|run| run.iter().zip(1..).all(|((_, cursor), width)| cursor.line().words.len() == width))
 }
 
 /// 0 if a loop is ever empty, and otherwise 1. `others` of the lines that are left are not the loop's.
