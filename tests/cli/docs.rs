@@ -120,11 +120,16 @@ fn definition<'a>(sources: &'a BTreeMap<PathBuf, String>, file: &Path, path: &st
                 let forms = ["struct", "enum", "fn", "const", "static", "type", "trait"].map(|kind| [kind, word]);
                 let defines = |line: &str| {
                     let words: Vec<&str> = line.split([' ', '(', '<', ':', ';']).take(4).collect();
-                    !line.starts_with([' ', '/']) && words.windows(2).any(|pair| forms.iter().any(|form| pair == form))
+                    words.windows(2).any(|pair| forms.iter().any(|form| pair == form))
                 };
                 let below = sources.iter().filter(|(file, _)| file.starts_with(&module));
                 let mut candidates = file_of(&module).into_iter().chain(below);
-                return candidates.find(|(_, source)| source.lines().any(defines)).map(|(file, _)| file);
+                return candidates
+                    .find(|(_, source)| {
+                        source.contains(word)
+                            && source.lines().filter(|line| !line.starts_with([' ', '/', '}'])).any(defines)
+                    })
+                    .map(|(file, _)| file);
             }
         }
     }
@@ -158,12 +163,14 @@ fn no_files_import_each_other_in_a_circle() {
             paths.iter().filter_map(|path| definition(&sources, file, path)).filter(|other| *other != file).collect(),
         );
     }
+    // Paths are slow to compare.
+    let by_name: BTreeMap<_, _> = imports.iter().map(|(file, others)| (file.as_os_str(), others)).collect();
     let reaches = |start: &PathBuf, goal: &PathBuf| {
-        let (mut seen, mut waiting) = (BTreeSet::new(), vec![start]);
+        let (mut seen, mut waiting) = (BTreeSet::new(), vec![start.as_os_str()]);
         while let Some(file) = waiting.pop() {
-            waiting.extend(imports[file].iter().filter(|&&other| seen.insert(other)));
+            waiting.extend(by_name[file].iter().map(|other| other.as_os_str()).filter(|&other| seen.insert(other)));
         }
-        seen.contains(goal)
+        seen.contains(goal.as_os_str())
     };
     let mut circles = String::new();
     for (file, others) in &imports {

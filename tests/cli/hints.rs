@@ -86,7 +86,7 @@ fn a_program_gets_the_hint_for_its_fault_or_none() {
     let lab = Lab::with_sum();
     lab.case("cases/sum/3", "4 5\n", "9\n").write("cases/sum/problem.toml", "memory_limit = \"64MiB\"\n");
     for (name, source, hint) in rows {
-        let results = lab.write(name, source).judge(&["run", name]).exits(1).json();
+        let results = lab.write(name, source).judge(&["run", name, "--no-explain"]).exits(1).json();
         let work = &results["submissions"][0];
         let holder = if work["verdict"] == "CE" { work } else { &work["cases"][0] };
         assert!(holder["hint"].to_string().contains(hint), "{name}: {holder}");

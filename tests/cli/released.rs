@@ -132,6 +132,8 @@ fn the_old_results_fit_the_schema_and_give_every_report() {
 #[test]
 fn the_commands_end_as_they_did() {
     let lab = workspace();
+    // Every command looks at each file under a language's `paths`.
+    lab.write("ojgrade.toml", lab.read("ojgrade.toml").replace("/usr/share", "/usr/bin"));
     for line in fs::read_to_string(frozen("commands.txt")).unwrap().lines() {
         let words: Vec<&str> = line.split(' ').collect();
         let Ran { code, stdout, stderr } = lab.run(&words[1..]);

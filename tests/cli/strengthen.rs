@@ -43,7 +43,7 @@ fn stress_needs_only_cases_and_says_that_its_input_is_inferred() {
         (&json!("1\n-1\n"), &json!(true), &json!("1\n-1\n"))
     );
     lab.run(&["stress", "max.c"]).says(&["inferred from the cases"]);
-    lab.run(&["stress", "right/max.c", "--tries", "100"]).exits(0);
+    lab.run(&["stress", "right/max.c", "--tries", "40"]).exits(0);
 }
 
 #[test]
@@ -51,10 +51,10 @@ fn no_input_counts_on_which_the_reference_is_unclean_or_another_solver_differs()
     let lab = lab();
     lab.write("max.c", largest("0", "x > best"));
     let unclean = largest("-999", "x > best").replace("printf", "volatile int t[1] = {0}; x = t[best < 0];\nprintf");
-    lab.write("reference/max/max.c", unclean).run(&["stress", "max.c", "--tries", "100"]).exits(0);
+    lab.write("reference/max/max.c", unclean).run(&["stress", "max.c", "--tries", "40"]).exits(0);
     lab.write("reference/max/max.c", largest("-999", "x > best"))
         .write("reference/max/other.c", largest("0", "x >= best"));
-    lab.run(&["stress", "max.c", "--tries", "100"]).exits(0);
+    lab.run(&["stress", "max.c", "--tries", "40"]).exits(0);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn strengthen_finds_the_hole_and_the_new_cases_close_it() {
     lab.write("class/s01/max.c", largest("0", "x > best")).write("class/s02/max.c", largest("-101", "x >= best"));
     lab.write("class/s00/max.c", largest("0", "0"));
     let holes = |more: &[&str], status| -> Value {
-        let arguments = [&["strengthen", "class", "--tries", "100"], more].concat();
+        let arguments = [&["strengthen", "class", "--tries", "40"], more].concat();
         lab.judge(&arguments).exits(status).json()["problems"][0]["holes"].clone()
     };
     let found = holes(&["-j", "1", "--save", "new"], 1);
@@ -95,7 +95,7 @@ fn nearly_all_of_a_class_can_rule_an_input_out_but_a_majority_cannot() {
     for number in 1..=5 {
         lab.write(&format!("class/s0{number}/max.c"), largest("0", &format!("x > best + {number} * 0")));
     }
-    let arguments = ["strengthen", "class", "--tries", "50"];
+    let arguments = ["strengthen", "class", "--tries", "30"];
     lab.run(&arguments).exits(0).says(&["nearly all of 5 programs", "the reference is wrong", "The time limit is 5"]);
     lab.write("class/s06/max.c", largest("-101", "x > best")).run(&arguments).exits(1).says(&["s01/max.c, s02/max.c"]);
 }

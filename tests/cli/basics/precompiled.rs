@@ -34,7 +34,8 @@ fn the_precompiled_header_changes_no_verdict() {
         lab.write(name, source);
     }
     // With more jobs, some builds would go ahead without the header while it is being made.
-    let arguments: Vec<&str> = ["run", "-j", "1"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let arguments: Vec<&str> =
+        ["run", "-j", "1", "--no-explain"].into_iter().chain(names.iter().map(String::as_str)).collect();
     let ran = lab.judge(&arguments).exits(1).says(&["7.cpp:2:", "undeclared"]);
 
     assert_eq!(ran.verdicts(), programs.map(|(verdict, _)| verdict).join(" "));

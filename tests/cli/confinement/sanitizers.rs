@@ -39,7 +39,7 @@ fn a_finding_is_a_crash_with_its_report_and_a_correct_program_passes() {
         for deed in 1..=6 {
             rig.lab.case(&format!("cases/p/{deed}"), format!("{deed}\n"), "done\n");
         }
-        let ran = rig.judge(&["run", "p.c", "--time-limit", "10s"]);
+        let ran = rig.judge(&["run", "p.c", "--time-limit", "10s", "--no-explain"]);
         assert_eq!(ran.cases("verdict"), "AC RE RE RE AC MLE", "{rig}: {ran:?}");
         assert_eq!(ran.json()["sandbox"], rig.tier());
         ran.says(&[
