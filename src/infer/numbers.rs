@@ -89,6 +89,14 @@ pub fn marks<T: Ord + Copy>(groups: &[Vec<T>]) -> Vec<(T, usize, bool)> {
     if counts.len() <= 16 { rare.collect() } else { Vec::new() }
 }
 
+/// The commonest value, if each of many grids has it, as a board has an empty cell to start from.
+pub fn background(grids: &[Vec<i64>]) -> Option<i64> {
+    let mut counts: BTreeMap<i64, usize> = BTreeMap::new();
+    grids.iter().flatten().for_each(|value| *counts.entry(*value).or_default() += 1);
+    let (&value, _) = counts.iter().max_by_key(|(_, count)| **count)?;
+    (grids.len() >= 20 && counts.len() <= 16 && grids.iter().all(|grid| grid.contains(&value))).then_some(value)
+}
+
 /// Whether these edges between the vertices up to `last` close no cycle.
 pub fn is_forest(edges: &[(i64, i64)], last: usize) -> bool {
     let mut root: Vec<usize> = (0..=last).collect();

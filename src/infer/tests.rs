@@ -99,6 +99,13 @@ fn what_a_right_program_may_rely_on_is_kept() {
 }
 
 #[test]
+fn many_boards_that_all_have_an_empty_cell_keep_one() {
+    let board = |n: usize| format!("2|0 {}|{} 0", n % 5, n / 5);
+    let boards: Vec<String> = (0..25).map(board).chain(["3|1 0 0|0 2 2|0 0 0".to_owned()]).collect();
+    check_all(Notation::Lines, &[[&boards.join(";"), "1|0;2|1 0|2 2", "1|1;2|1 3|2 2"]]);
+}
+
+#[test]
 fn a_maze_keeps_its_one_start() {
     let mazes = inputs("3 4|S.#.|....|#..E;2 5|..E#.|#..S.;3 3|.#S|...|E##");
     let shape = Shape::of(&mazes, Notation::Lines).unwrap();

@@ -241,9 +241,18 @@ impl Writer {
         let mut element = values::reading(&samples, setting, name, &mut self.variables);
         let grids =
             values::integers(&in_grid).filter(|_| around.is_some()).map(|cells| values::by_list(&in_grid, cells));
-        let marks = numbers::marks(&grids.unwrap_or_default()).into_iter();
+        let grids = grids.unwrap_or_default();
+        let marks = numbers::marks(&grids).into_iter();
         let marks: Vec<_> = marks.map(|(value, times, is_optional)| (value.to_string(), times, is_optional)).collect();
-        let tally = values::tally(&marks, name, &mut self.variables);
+        let mut tally = values::tally(&marks, name, &mut self.variables);
+        if let Some(value) = numbers::background(&grids) {
+            let seen = self.variables.fresh();
+            tally.push(Commands {
+                before: format!("SET({seen} = 0) "),
+                text: format!("IF({name} == {value}) SET({seen} = 1) END "),
+                after: format!("ASSERT({seen} == 1) "),
+            });
+        }
         element.text += &tally.text;
         let fewest = instances.iter().map(|(_, cursor)| cursor.line().words.len()).min().unwrap_or(0);
         let text = match (length, mark) {

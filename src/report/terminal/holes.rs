@@ -53,11 +53,7 @@ pub fn write(problem: &str, holes: &Holes, pace: Option<&Pace>, detail: Detail, 
         )?;
     }
     if holes.cut_short {
-        writeln!(
-            out,
-            "{}",
-            paint(DOUBT, "The search was cut short, so there may be more; --budget allows more time.")
-        )?;
+        writeln!(out, "{}", paint(DOUBT, "The search was interrupted or used up its --budget, so there may be more."))?;
     }
     pace.into_iter().try_for_each(|pace| write_pace(pace, out))?;
     writeln!(out)
