@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 pub use config::{Choose, Config, Override};
 pub use exclude::Exclusions;
-pub use globs::globs;
+pub use globs::{globs, package_glob};
 pub use matching::{Match, Matcher};
 pub use naming::answer_places;
 pub use packed::{Contents, open};

@@ -2,7 +2,7 @@
 
 use globset::GlobSet;
 
-use crate::discover::globs;
+use crate::discover::package_glob;
 use crate::model::{CaseResult, Expectation, Group, Points, Rule, Scope, SubmissionResult, Verdict};
 
 /// Notes in the result whether the solver is as declared, and why not. `partial` says that only some cases were run.
@@ -100,7 +100,7 @@ impl Holding<'_> {
 }
 
 fn in_scope(scope: &Scope) -> Option<GlobSet> {
-    scope.as_ref().map(|glob| globs(std::slice::from_ref(glob)).unwrap_or_default())
+    scope.as_ref().map(|glob| package_glob(glob).unwrap_or_default())
 }
 
 fn ran<'a>(scope: &Scope, result: &'a SubmissionResult) -> Vec<&'a CaseResult> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Comparison, NamedFile, Points, Recipe, ScoreFiles, SuiteTest};
+use super::{AnswerSource, Comparison, NamedFile, Points, Recipe, ScoreFiles, SuiteTest};
 
 #[derive(Clone, Debug, Default)]
 pub struct Particulars {
@@ -30,12 +30,15 @@ pub struct Particulars {
     pub comparison: Option<Comparison>,
     /// For the checkers and the interactor.
     pub tool_arguments: Vec<String>,
+    /// The index of the one checker that judges it, where not all do.
+    pub only_checker: Option<usize>,
     /// In place of the protocol's.
     pub score_files: Option<ScoreFiles>,
     /// By validator name. The entry for `None` serves the validators that have none of their own.
     pub validator_arguments: BTreeMap<Option<String>, Vec<String>>,
     /// With this, `Case::input` is only where the input would have been.
     pub recipe: Option<Recipe>,
+    pub answer_source: AnswerSource,
 }
 
 /// How a program has to exit.

@@ -8,8 +8,8 @@ use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{
-    Assembly, CaseName, Checking, Comparison, Error, Group, LanguageId, Millis, Particulars, Points, Program, Result,
-    RubricCheck, Size, Solver, Suite, TimeLimit, Tool, Tools, ValidatorKind, Worth,
+    AnswerSource, Assembly, CaseName, Checking, Comparison, Error, Group, LanguageId, Millis, Particulars, Points,
+    Program, Result, RubricCheck, Size, Solver, Suite, TimeLimit, Tool, Tools, ValidatorKind, Worth,
 };
 
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ pub enum OriginKind {
 pub enum Exchange {
     Batch(WorkingFiles),
     /// It talks to this interactor.
-    Interactive(Tool),
+    Interactive(Box<Tool>),
 }
 
 /// Files of the working folder that stand beside the standard streams.
@@ -153,6 +153,11 @@ impl Case {
 
     pub fn particulars_mut(&mut self) -> &mut Particulars {
         self.particulars.get_or_insert_default()
+    }
+
+    /// The program that gives its answer, where that is not the reference.
+    pub fn answerer(&self) -> Option<&Program> {
+        if let AnswerSource::Program(program) = &self.particulars().answer_source { Some(program) } else { None }
     }
 
     /// The index of the suite that it is a test of.
@@ -251,7 +256,7 @@ impl Problem {
             let cause = "an interactive problem cannot use `input_file` or `output_file`";
             return Err(Error::at(&self.origin.folder, cause).fix("remove them"));
         }
-        self.exchange = interactor.map_or(Exchange::Batch(files), Exchange::Interactive);
+        self.exchange = interactor.map_or(Exchange::Batch(files), |tool| Exchange::Interactive(Box::new(tool)));
         Ok(())
     }
 

@@ -60,6 +60,8 @@ pub struct Program {
     pub entry: Option<String>,
     /// Files that are always built with it. They win over its own.
     pub extra_files: Vec<NamedFile>,
+    /// Files that it reads. They lie beside its sources, and in the working folder of every run.
+    pub data_files: Vec<NamedFile>,
     /// Values for `{{name}}` in its sources.
     pub constants: BTreeMap<String, String>,
     /// Macros for a C or C++ compiler, as `NAME` or `NAME=value`.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{LanguageId, Millis, NamedFile, Program, Size};
+use super::{Digest, LanguageId, Millis, NamedFile, Program, Size};
 
 /// A problem's tools, but for its interactor.
 #[derive(Clone, Debug)]
@@ -127,13 +127,42 @@ pub struct Include {
     pub constants: BTreeMap<String, String>,
     /// As [`Program::unbuffered`], for the submission.
     pub unbuffered: bool,
+    /// Every run also finds the files in its working folder.
+    pub in_working_folder: bool,
 }
 
 /// How to make an input that is not stored.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Recipe {
     pub generator: Program,
     pub arguments: Vec<String>,
+    /// The arguments to try next, in turn, for as long as the generator fails.
+    pub retries: Vec<Vec<String>>,
     /// The input is the first of these files that the generator writes, else its standard output.
     pub files: Vec<PathBuf>,
+    /// If the generator writes this file, it is the answer.
+    pub answer_file: Option<PathBuf>,
+    /// A YAML file that it may write, and the keys that must not be in it, as they would come too late to be read.
+    pub late_settings: Option<(PathBuf, &'static [&'static str])>,
+}
+
+impl Recipe {
+    /// Of all that decides what it makes, but for the generator.
+    pub fn digest(&self) -> Digest {
+        let Self { generator: _, arguments, retries, files, answer_file, late_settings } = self;
+        let files: Vec<_> = files.iter().map(|name| name.as_os_str()).collect();
+        let late = late_settings.as_ref().map(|(name, keys)| (name.as_os_str(), keys));
+        Digest::of_value(&(arguments, retries, files, answer_file.as_ref().map(|name| name.as_os_str()), late))
+    }
+}
+
+/// What gives a case its answer where neither a file nor its generator does.
+#[derive(Clone, Debug, Default)]
+pub enum AnswerSource {
+    #[default]
+    Reference,
+    /// It is empty, since the problem's judges need none.
+    Empty,
+    /// What this program prints. It is built like a solver, and has a tool's limits.
+    Program(Box<Program>),
 }

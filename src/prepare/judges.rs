@@ -42,6 +42,8 @@ impl Judges {
             memory: problem.tools.memory,
         };
         let mode = self.interactor.as_ref().map(judge).map_or(Mode::Batch(problem.working_files()), Mode::Interactive);
+        let checkers = self.checkers.iter().enumerate();
+        let checkers = checkers.filter(|(index, _)| own.only_checker.is_none_or(|only| only == *index));
         let compared = problem.is_compared().then(|| Check::Output(case.comparison(problem)));
         let status = (own.status != WantedStatus::Success).then_some(Check::Status(own.status));
         let written =
@@ -51,7 +53,7 @@ impl Judges {
             name: &case.name,
             run: Run { mode, arguments: &own.arguments, input, files: &own.files },
             answer,
-            checks: checks.chain(compared).chain(self.checkers.iter().map(judge).map(Check::Checker)).collect(),
+            checks: checks.chain(compared).chain(checkers.map(|(_, tool)| Check::Checker(judge(tool)))).collect(),
             worth: &case.worth,
         }
     }

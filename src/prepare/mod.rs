@@ -2,6 +2,7 @@
 
 mod builds;
 mod judges;
+mod making;
 mod outputs;
 mod pace;
 mod preparation;

@@ -4,16 +4,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::making::Maker;
 use super::outputs;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms};
+use crate::files::cache::Cache;
 use crate::files::paths;
 use crate::files::text::{self, hash_of};
 use crate::judge::spec::{CaseSpec, Data};
-use crate::judge::{self, Detail, TestSpec, Worker, tools};
+use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing, Millis, Part, Problem,
-    Recipe, Result, Size, TimeLimit, Verdict,
+    AnswerSource, Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing, Millis, Part,
+    Problem, Result, Size, TimeLimit, Verdict,
 };
 
 const PREVIEW: usize = 240;
@@ -44,8 +46,9 @@ pub struct Notes {
     pub(super) obstacle: Option<Box<Error>>,
     /// A generator's output, where no file holds the input.
     made_input: Option<PathBuf>,
-    /// The reference's output, where no file holds the answer.
+    /// A program's output, where no file holds the answer.
     made_answer: Option<PathBuf>,
+    answered_by_reference: bool,
     /// How the reference failed on it.
     pub(super) reference_failure: Option<Box<Error>>,
     /// What a validator holds against the input.
@@ -143,21 +146,21 @@ impl PreparedCase {
         if let Some(Listing::Failed(error)) = case.suite().map(|suite| &problem.suites[suite].listing) {
             return Err(error.clone());
         }
-        if let Some(recipe) = &case.particulars().recipe {
-            let made =
-                generate(job, recipe, worker).map_err(|error| error.within(format!("cannot make {}", case.name)));
-            self.note().made_input = Some(made?);
-        }
+        self.make(job, worker).map_err(|error| error.within(format!("cannot make {}", case.name)))?;
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
         let reference =
             programs.reference.as_ref().filter(|_| preparation.purpose.times_reference() || derived || unanswered);
         self.input_size = size_of(self.input(case))?;
-        self.answer_size = case.answer.as_deref().map(size_of).transpose()?.unwrap_or_default();
+        self.answer_size = case.answer.as_deref().map_or(Ok(self.answer_size), size_of)?;
         if preparation.purpose.hashes_cases() || reference.is_some() {
             self.input_hash = Some(hash_of(self.input(case), problem.contents.inputs)?);
-            self.answer_hash =
-                case.answer.as_deref().map(|path| hash_of(path, problem.contents.answers)).transpose()?;
+            self.answer_hash = case
+                .answer
+                .as_deref()
+                .map(|path| hash_of(path, problem.contents.answers))
+                .transpose()?
+                .or(self.answer_hash);
         }
         let mut complaints =
             programs.validators.iter().flatten().filter(|_| case.suite().is_none()).map(|validator| {
@@ -187,6 +190,34 @@ impl PreparedCase {
         Ok(())
     }
 
+    /// Makes the input and the answer, where no file holds them and they are not the reference's to give.
+    fn make(&mut self, job: Job<'_>, worker: &mut Worker) -> Result<()> {
+        let Job { problem, case, programs, preparation: Preparation { cache, .. } } = job;
+        let mut written = None;
+        if let Some(recipe) = &case.particulars().recipe {
+            let program = programs.generators[&recipe.generator].as_ref().map_err(Error::clone)?;
+            let (input, answer) = Maker { problem, program, cache }.generate(recipe, &mut worker.runner)?;
+            (self.note().made_input, written) = (Some(outputs::path(cache, input)), answer);
+        }
+        let answer = match (written, &case.particulars().answer_source) {
+            _ if case.answer.is_some() => return Ok(()),
+            (Some(written), _) => written,
+            (None, AnswerSource::Reference) => return Ok(()),
+            (None, AnswerSource::Empty) => outputs::keep(cache, &mut std::io::empty())?,
+            (None, AnswerSource::Program(program)) => {
+                let program = programs.answerers[&**program].as_ref().map_err(Error::clone)?;
+                Maker { problem, program, cache }.answer(case, self.input(case), &mut worker.runner)?
+            }
+        };
+        self.set_answer(cache, answer).map(drop)
+    }
+
+    fn set_answer(&mut self, cache: &Cache, hash: Digest) -> Result<PathBuf> {
+        let path = outputs::path(cache, hash);
+        (self.answer_size, self.answer_hash) = (size_of(&path)?, Some(hash));
+        Ok(self.note().made_answer.insert(path).clone())
+    }
+
     fn run_reference(&mut self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<()> {
         let StoredRun { result, output } = self.run(job, solver, worker)?;
         // In a package, a solver may be accepted without the best score.
@@ -195,9 +226,8 @@ impl PreparedCase {
         }
         (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
         if let Some(hash) = output {
-            let path = outputs::path(job.preparation.cache, hash);
-            (self.answer_size, self.answer_hash) = (size_of(&path)?, Some(hash));
-            self.note().made_answer = Some(path.clone());
+            let path = self.set_answer(job.preparation.cache, hash)?;
+            self.note().answered_by_reference = true;
             // One in a legacy encoding has other readings, which the judge tries.
             if text::legacy_sample(&path).is_none() {
                 let spec = self.spec_so_far(job.problem, job.case, job.programs.judges.as_ref().map_err(Error::clone)?);
@@ -263,7 +293,7 @@ impl PreparedCase {
             input_preview: text::clip(&start, PREVIEW),
             public_input: (case.public && start.len() > PREVIEW).then(|| text::clip(&start, PUBLIC_INPUT)),
             input_bytes: self.input_size.0,
-            answer_from_reference: self.notes().made_answer.is_some(),
+            answer_from_reference: self.notes().answered_by_reference,
             worth: case.worth.clone(),
         }
     }
@@ -288,30 +318,6 @@ pub fn failure_of(reference: &OwnProgram, result: &CaseResult) -> Error {
     } else {
         "correct the reference or the case"
     })
-}
-
-/// The path of a generated input, which is made only if the cache lacks it.
-fn generate(job: Job<'_>, recipe: &Recipe, worker: &mut Worker) -> Result<PathBuf> {
-    let cache = job.preparation.cache;
-    let generator = job.programs.generators[&recipe.generator].as_ref().map_err(Error::clone)?;
-    let files: Vec<_> = recipe.files.iter().map(|name| name.as_os_str()).collect();
-    let key = Digest::of_value(&("generate", &recipe.arguments, files));
-    if let Some(hash) =
-        generator.runs.get(key).and_then(|run| run.output).filter(|hash| outputs::is_intact(cache, *hash))
-    {
-        return Ok(outputs::path(cache, hash));
-    }
-    let keep = |stream: &mut dyn Read| outputs::keep(cache, stream);
-    let hash = tools::generate(
-        &mut worker.runner,
-        job.problem,
-        &generator.builds.own,
-        &recipe.arguments,
-        &recipe.files,
-        keep,
-    )?;
-    generator.runs.append(key, &StoredRun { output: Some(hash), ..StoredRun::default() });
-    Ok(outputs::path(cache, hash))
 }
 
 fn size_of(path: &Path) -> Result<Size> {

@@ -11,7 +11,7 @@ use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{Assembly, CaseResult, Digest, Problem, Profile, Program, Result, TimeLimit, Tool};
+use crate::model::{Assembly, Case, CaseResult, Digest, Problem, Profile, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::BuildError;
 
@@ -22,6 +22,8 @@ pub struct ProblemPrograms {
     /// The other solvers whose times a derived limit has to allow for.
     pub(super) pacers: Vec<Result<OwnProgram>>,
     pub(super) generators: HashMap<Program, Result<OwnProgram>>,
+    /// The programs that give some cases' answers in the reference's place.
+    pub(super) answerers: HashMap<Program, Result<OwnProgram>>,
     /// The validators, if inputs are to be validated.
     pub validators: Vec<Result<InputValidator, BuildError>>,
 }
@@ -77,6 +79,13 @@ impl ProblemPrograms {
             };
             generators.entry(program.clone()).or_insert_with(built);
         }
+        let mut answerers = HashMap::new();
+        for program in problem.cases_to_prepare().filter_map(Case::answerer) {
+            answerers.entry(program.clone()).or_insert_with(|| {
+                OwnProgram::of(program, Some(problem), preparation, runner)
+                    .map_err(|error| explain("the solution", program, error))
+            });
+        }
         let validators = problem.tools.validators.iter().filter(|_| preparation.purpose.validates_inputs());
         let validators = validators.map(|validator| InputValidator::of(validator, preparation, runner)).collect();
         let (reference, chosen) = reference(problem, preparation, runner).unzip();
@@ -90,7 +99,7 @@ impl ProblemPrograms {
                 Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
                 built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
             });
-        Self { judges, reference, pacers: pacers.collect(), generators, validators }
+        Self { judges, reference, pacers: pacers.collect(), generators, answerers, validators }
     }
 }
 

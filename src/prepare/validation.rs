@@ -7,7 +7,7 @@ use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::text;
 use crate::grammar::Grammar;
-use crate::judge::tools;
+use crate::judge::tools::{self, Call};
 use crate::model::{Assembly, Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants};
 use crate::sandbox::Runner;
 use crate::toolchain::{BuildError, Runnable};
@@ -73,10 +73,11 @@ impl InputValidator {
     ) -> Result<Option<String>> {
         let by_name = &case.particulars().validator_arguments;
         let arguments = by_name.get(&Some(self.name.clone())).or(by_name.get(&None)).map_or(&[][..], Vec::as_slice);
-        let key = hash.map(|hash| Digest::of_value(&(hash, arguments)));
+        let call = Call { arguments, input: Some(input), files: &case.particulars().files };
+        let key = hash.map(|hash| call.key(hash)).transpose()?;
         let message = match (key.and_then(|key| self.stored.get(key)), &self.way) {
             (Some(stored), _) => return Ok(self.in_its_name(stored.as_deref())),
-            (None, Way::Program(program, valid)) => tools::validate(runner, problem, program, valid, arguments, input)?,
+            (None, Way::Program(program, valid)) => tools::validate(runner, problem, program, valid, call)?,
             (None, Way::Grammar(grammar)) => {
                 grammar.validate(&text::bytes_of(input, problem.contents.inputs)?).err().map(|fault| fault.to_string())
             }

@@ -167,7 +167,8 @@ impl<'a> Search<'a> {
         let (problem, arguments) = (self.tester.problem, [seed.to_string(), size.to_string()]);
         Ok(match (self.generator, self.examples()) {
             (Some(generator), _) => {
-                Some(tools::generate(&mut worker.runner, problem, generator, &arguments, &[], read_all)?)
+                let call = tools::Call { arguments: &arguments, ..Default::default() };
+                Some(call.make(&mut worker.runner, problem, generator, read_all)?.output("the generator")?)
             }
             (None, Some(examples)) => examples.draw(seed, size),
             (None, None) => self.tester.grammar().and_then(|grammar| grammar.generate(seed, size)),

@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
         let is_copied = sources.project.is_some() && sources.kind == ProgramKind::Standalone;
         let copied =
             || entry.names.iter().map(|name| NamedFile { name: name.clone(), path: entry.folder.join(name) }).collect();
-        let files = if is_copied { copied() } else { sources.working_files.clone() };
+        let files = if is_copied { copied() } else { sources.files_for_runs(&entry.folder) };
         let launch = Launch {
             folder: Some(entry.folder),
             starts_tasks_silently: sources.starts_tasks_silently(),

@@ -39,6 +39,11 @@ pub fn of(arguments: &[OsString], workspace: &Workspace, submissions: &[Submissi
             .collect();
         generators.dedup();
         contents.extend(problem.tool_programs().chain(generators).map(|program| source(program, &Assembly::default())));
+        let mut answerers: Vec<&Program> = problem.cases_to_prepare().filter_map(|case| case.answerer()).collect();
+        answerers.dedup();
+        contents.extend(answerers.into_iter().map(|program| source(program, &problem.assembly)));
+        let recipes = problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref());
+        contents.extend(recipes.map(|recipe| Some(recipe.digest())));
         contents.push(provided_hash(problem));
         contents.extend(grammars(problem).map(content));
         let fingerprint = |case| PreparedCase::survey(problem, case).fingerprint(problem, case, None).key();

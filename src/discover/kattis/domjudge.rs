@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::metadata::Version;
 use super::package::Package;
 use crate::discover::folder::ProblemFolder;
 use crate::discover::package::Manifest;
@@ -11,8 +12,10 @@ use crate::model::{Error, Points, Problem, Result, Rule, Verdict};
 const INI: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 
-/// Returns whether the package has any of DOMjudge's files.
-pub fn apply(source: &ProblemFolder<'_>, package: &Package<'_>, problem: &mut Problem) -> Result<bool> {
+pub fn is_its_package(package: &Package<'_>) -> bool {
+    [INI, TIME_LIMIT].iter().any(|name| package.folder.join(name).is_file())
+}
+pub fn apply(source: &ProblemFolder<'_>, package: &Package<'_>, problem: &mut Problem) -> Result<()> {
     let read = |name| -> Result<Option<(Manifest, String)>> {
         let manifest = Manifest::new(source, name);
         let path = Some(manifest.place(name)?).filter(|path| path.is_file());
@@ -21,13 +24,16 @@ pub fn apply(source: &ProblemFolder<'_>, package: &Package<'_>, problem: &mut Pr
     let (ini, file) = (read(INI)?, read(TIME_LIMIT)?);
     let mut limits: Vec<(&Manifest, &str)> = file.iter().map(|(manifest, text)| (manifest, text.trim())).collect();
     if let Some((manifest, text)) = &ini {
-        let has_validator = problem.has_judges();
+        // A validator that nothing declares is taken for a checker, which is no stand-in for `special_run`.
+        let metadata = &package.metadata;
+        let is_declared = metadata.version == Version::Current || metadata.custom_validator || metadata.interactive;
+        let (compares, runs) = (problem.has_judges(), problem.has_judges() && is_declared);
         for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
             match (key.trim(), unquoted(value)) {
                 (_, "") => {}
                 ("timelimit", seconds) => limits.push((manifest, seconds)),
                 ("name", title) => problem.names.title = problem.names.title.take().or(Some(title.to_owned())),
-                (key @ ("special_run" | "special_compare"), _) if !has_validator => {
+                (key, _) if (key == "special_run" && !runs) || (key == "special_compare" && !compares) => {
                     return Err(manifest.unsupported(format!("`{key}`, which names a program on a DOMjudge server,")));
                 }
                 _ => {}
@@ -43,7 +49,7 @@ pub fn apply(source: &ProblemFolder<'_>, package: &Package<'_>, problem: &mut Pr
             return Err(manifest.error(cause).fix("state it once"));
         }
     }
-    Ok(ini.is_some() || file.is_some())
+    Ok(())
 }
 
 fn unquoted(value: &str) -> &str {

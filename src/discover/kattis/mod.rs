@@ -2,6 +2,7 @@
 
 mod cases;
 mod domjudge;
+mod generators;
 mod graded;
 mod metadata;
 mod node;
@@ -10,14 +11,12 @@ mod programs;
 mod submissions;
 mod subtasks;
 
-use std::path::Path;
-
 use self::cases::Data;
 use self::metadata::{Metadata, Version};
 use self::package::Package;
 use super::folder::ProblemFolder;
 use super::package::Manifest;
-use crate::files::paths;
+
 use crate::model::{Content, Group, PassRule, Points, Problem, Result, Scoring};
 
 /// The folders whose files are read or run. A statement may well be a link to somewhere else.
@@ -34,34 +33,25 @@ const USED: [&str; 7] = [
 /// The group that makes a problem pass or fail as a whole.
 const WHOLE: &str = "all";
 
-/// A contest's repository links one header, such as `validation.h`, into each of its problems.
-fn is_header(name: &Path, file: &Path) -> bool {
-    let has_ending = |path: &Path| ["h", "hpp"].contains(&paths::extension(path).as_str());
-    !name.starts_with("data") && has_ending(name) && file.canonicalize().is_ok_and(|real| has_ending(&real))
-}
-
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     let manifest = Manifest::new(source, "problem.yaml");
-    for file in &source.files {
-        let name = paths::below(file, source.folder);
-        if USED.iter().any(|folder| name.starts_with(folder)) && !is_header(name, file) {
-            manifest.place(&name.to_string_lossy())?;
-        }
-    }
     let metadata = Metadata::read(&manifest)?;
     let package =
         Package { folder: source.folder, files: &source.files, languages: source.languages, manifest, metadata };
+    USED.iter().try_for_each(|folder| package.check_links(&source.folder.join(folder)))?;
     if !package.children(&source.folder.join("static_validator")).is_empty() {
         return Err(package.manifest.unsupported("a static validator"));
     }
     (problem.contents.inputs, problem.contents.answers) = (Content::Bytes, Content::Bytes);
-    programs::tools(&package, problem, source.warnings)?;
+    let is_domjudge = domjudge::is_its_package(&package);
+    programs::tools(&package, problem, is_domjudge, source.warnings)?;
     problem.assembly.includes = programs::includes(&package);
 
-    let data = Data::read(&package, source.warnings)?;
+    let mut data = Data::read(&package, source.warnings)?;
+    generators::complete(&package, &mut data, source.unpacker, source.warnings)?;
     data.add_cases(&package, problem)?;
     package.metadata.apply(&package.manifest, problem, source.warnings)?;
-    let is_domjudge = domjudge::apply(source, &package, problem)?;
+    domjudge::apply(source, &package, problem)?;
     let has_graders = package.metadata.version == Version::Legacy || data.has_grader_settings();
     match (package.metadata.scored, has_graders) {
         (true, true) => graded::score(&package, &data, problem)?,
@@ -74,6 +64,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
     }
     package.manifest.states(problem, &["points"]);
     problem.solvers = submissions::find(&package, problem, source.warnings)?;
+    generators::match_solutions(problem);
     problem.origin.layout = match (package.metadata.version, is_domjudge) {
         (Version::Legacy, false) => "Kattis legacy",
         (Version::Legacy, true) => "Kattis legacy (DOMjudge)",

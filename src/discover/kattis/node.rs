@@ -31,6 +31,17 @@ impl Node {
         }
     }
 
+    /// The same, with `change` applied to every text in it but the keys.
+    pub fn with_texts(&self, change: &impl Fn(&str) -> String) -> Self {
+        match self {
+            Self::Text(text) => Self::Text(change(text)),
+            Self::List(items) => Self::List(items.iter().map(|item| change(item)).collect()),
+            Self::Map(entries) => {
+                Self::Map(entries.iter().map(|(key, value)| (key.clone(), value.with_texts(change))).collect())
+            }
+        }
+    }
+
     pub fn entries(&self) -> &[(String, Self)] {
         if let Self::Map(entries) = self { entries } else { &[] }
     }

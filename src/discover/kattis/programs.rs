@@ -45,10 +45,16 @@ pub fn language_of_code(code: &str) -> LanguageId {
     .into()
 }
 
+/// BAPCtools passes over a file or a folder with these endings.
+pub fn is_switched_off(path: &Path) -> bool {
+    ["disabled", "template"].contains(&&*paths::extension(path))
+}
+
 /// Notes and the like may lie among programs.
 pub fn is_program(path: &Path) -> bool {
-    path.is_dir()
-        || !(["md", "txt", "yaml", "json", "h", "hpp"].contains(&&*paths::extension(path)) || path.ends_with("README"))
+    let is_note =
+        ["md", "txt", "yaml", "json", "h", "hpp"].contains(&&*paths::extension(path)) || path.ends_with("README");
+    !is_switched_off(path) && (path.is_dir() || !is_note)
 }
 
 fn language_of_file(package: &Package<'_>, path: &Path) -> Option<LanguageId> {
@@ -82,17 +88,22 @@ pub fn program(package: &Package<'_>, path: &Path) -> Program {
     let language = commonest.map(|(language, _)| language).or_else(|| Some(by_extension()?.as_str().into()));
     // The package has vouched for its links, so a folder's files may lie anywhere in it.
     let neighbours = if path.is_dir() { Neighbours::Only(package.named_below(path)) } else { Neighbours::Nearby };
-    Program { language, neighbours, constants: package.metadata.constants.clone(), ..Program::at(path) }
+    let is_data = |file: &NamedFile| {
+        language_of_file(package, &file.path).is_none()
+            && !package.languages.all().any(|language| language.uses(&file.name))
+    };
+    let data_files = package.named_below(path).into_iter().filter(|file| path.is_dir() && is_data(file)).collect();
+    Program { language, neighbours, data_files, constants: package.metadata.constants.clone(), ..Program::at(path) }
 }
 
-/// Only a validator may bring `build` and `run` scripts.
-fn validator(package: &Package<'_>, path: &Path) -> Program {
+/// A validator or a generator, which alone may bring `build` and `run` scripts.
+pub fn tool(package: &Package<'_>, path: &Path) -> Program {
     let program = program(package, path);
     if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
         return Program { language: Some("executable".into()), entry: Some("run".to_owned()), ..program };
     }
     match &package.children(path)[..] {
-        [only] if only.is_dir() => validator(package, only),
+        [only] if only.is_dir() => tool(package, only),
         _ => program,
     }
 }
@@ -101,7 +112,12 @@ fn programs_in(package: &Package<'_>, folder: &str) -> Vec<PathBuf> {
     package.children(&package.folder.join(folder)).into_iter().filter(|path| is_program(path)).collect()
 }
 
-pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<String>) -> Result<()> {
+pub fn tools(
+    package: &Package<'_>,
+    problem: &mut Problem,
+    is_domjudge: bool,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     let (metadata, manifest) = (&package.metadata, &package.manifest);
     let single = package.folder.join("output_validator");
     let mut found =
@@ -111,7 +127,8 @@ pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<St
         let fix = "add it to the package; a program that is installed on a judge's server cannot be used";
         return Err(manifest.error("the problem needs an output validator, and has none").fix(fix));
     }
-    if !found.is_empty() && !needed && metadata.version == Version::Legacy {
+    // DOMjudge uses any validator that it finds.
+    if !found.is_empty() && !needed && metadata.version == Version::Legacy && !is_domjudge {
         let place = manifest.path.display();
         warnings.push(format!("{place}: the output validator is not used without `validation: custom`"));
         found.clear();
@@ -120,7 +137,7 @@ pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<St
         return Err(manifest.unsupported("more than one interactive validator"));
     }
     let mut tools = found.iter().map(|path| Tool {
-        program: validator(package, path),
+        program: tool(package, path),
         protocol: Protocol::Kattis(ScoreFiles::Forbidden),
         arguments: metadata.validator_flags.clone(),
     });
@@ -134,7 +151,7 @@ pub fn tools(package: &Package<'_>, problem: &mut Problem, warnings: &mut Vec<St
                 warnings.push(format!("{}: VIVA validators are not run", path.display()));
                 continue;
             }
-            _ => ValidatorKind::Program(validator(package, &path), 42),
+            _ => ValidatorKind::Program(tool(package, &path), 42),
         };
         problem.tools.validators.push(Validator { name: paths::stem(&path), kind });
     }
@@ -151,7 +168,15 @@ pub fn includes(package: &Package<'_>) -> Vec<Include> {
                 && package.languages.by_extension(&file.name).is_some_and(|language| languages.contains(&language.id))
         };
         let entry = files.iter().find(starts).map(|file| file.name.clone());
-        Include { languages, files, entry, constants: package.metadata.constants.clone(), ..Include::default() }
+        let in_working_folder = package.metadata.version == Version::Current;
+        Include {
+            languages,
+            files,
+            entry,
+            in_working_folder,
+            constants: package.metadata.constants.clone(),
+            ..Include::default()
+        }
     };
     // This folder is for a variant of Python, and its files must not mix with those for plain Python.
     let is_ours = |folder: &PathBuf| folder.is_dir() && !folder.ends_with("python3numpy");

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use globset::GlobBuilder;
-
 use super::metadata::Version;
 use super::node::Node;
 use super::package::Package;
 use super::{domjudge, programs};
-use crate::discover::globs;
+use crate::discover::globs::package_glob;
 use crate::files::paths;
 use crate::files::settings::read_yaml;
 use crate::model::{Error, Expectation, Points, Problem, Result, Rule, Scope, Solver, Verdict};
@@ -60,7 +58,7 @@ pub fn find(package: &Package<'_>, problem: &Problem, warnings: &mut Vec<String>
     let current = package.metadata.version == Version::Current;
     let declarations: Node = if current && path.is_file() { read_yaml(&path)? } else { Node::default() };
     let mut solvers = Vec::new();
-    for folder in package.children(&root) {
+    for folder in package.children(&root).into_iter().filter(|folder| !programs::is_switched_off(folder)) {
         let label = paths::file_name(&folder);
         for source in package.children(&folder).iter().filter(|source| programs::is_program(source)) {
             let mut solver = Solver {
@@ -132,13 +130,11 @@ fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool
     let mut defaults = row(CURRENT, &solver.expectation.label).unwrap_or_default();
     let mut entries = Vec::new();
     for (pattern, entry) in declarations.entries() {
-        let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
-        let glob = glob.map_err(|error| Error::new(format!("`{pattern}` is not a glob: {}", error.kind())))?;
-        let matcher = glob.compile_matcher();
-        if *pattern == solver.expectation.label {
+        let matcher = package_glob(pattern)?;
+        if pattern.trim_end_matches('/') == solver.expectation.label {
             defaults.retain(|(key, _)| entry.get(key).is_none());
         }
-        if name.ancestors().take(2).any(|name| matcher.is_match(name)) {
+        if matcher.is_match(name) {
             entries.push(entry);
         }
     }
@@ -147,7 +143,7 @@ fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool
     for entry in std::iter::once(&defaults).chain(entries) {
         all.extend(rules(entry, &None)?);
         for (scope, inner) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
-            globs(std::slice::from_ref(scope))?;
+            package_glob(scope)?;
             all.extend(rules(inner, &Some(scope.clone()))?);
         }
         let text = |key| entry.get(key).and_then(Node::text);

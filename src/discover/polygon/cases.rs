@@ -81,7 +81,7 @@ fn recipe(manifest: &Manifest, programs: &Programs<'_>, command: &str) -> Result
     let generator = programs.generator(&words.next().unwrap_or_default())?.ok_or_else(|| {
         manifest.error(format!("the package lacks the generator for `{command}`")).fix("export a full package")
     })?;
-    Ok(Recipe { generator, arguments: words.collect(), files: Vec::new() })
+    Ok(Recipe { generator, arguments: words.collect(), ..Recipe::default() })
 }
 
 fn points(manifest: &Manifest, node: Node<'_, '_>) -> Result<Points> {

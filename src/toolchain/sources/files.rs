@@ -54,6 +54,8 @@ pub struct Sources<'a> {
     pub(in crate::toolchain) provided: Provided,
     /// What every run finds in its working folder.
     pub(in crate::toolchain) working_files: Vec<NamedFile>,
+    /// Those of `files` that it finds there too.
+    pub(super) placed: BTreeSet<PathBuf>,
     pub(in crate::toolchain) provided_hash: Option<Digest>,
     /// The names that the provided files have among `files`.
     pub(super) teachers: BTreeSet<PathBuf>,
@@ -76,7 +78,7 @@ impl<'a> Sources<'a> {
 
     pub(super) fn empty(language: Cow<'a, Language>) -> Self {
         let (files, main, entry, origins, defines, unbuffered, kind, driver) = Default::default();
-        let (project, manifest, provided, working_files, provided_hash) = Default::default();
+        let (project, manifest, provided, working_files, placed, provided_hash) = Default::default();
         let (teachers, passive, forwarded, renamed, own_digest) = Default::default();
         Self {
             language,
@@ -93,6 +95,7 @@ impl<'a> Sources<'a> {
             manifest,
             provided,
             working_files,
+            placed,
             provided_hash,
             teachers,
             passive,
@@ -118,6 +121,13 @@ impl<'a> Sources<'a> {
 
     pub(super) fn settled(&self, name: &Path) -> PathBuf {
         self.renamed.get(name).map_or(name, PathBuf::as_path).to_owned()
+    }
+
+    /// What every run finds in its working folder, where the build is kept in `folder`.
+    pub(in crate::toolchain) fn files_for_runs(&self, folder: &Path) -> Vec<NamedFile> {
+        let placed = self.placed.iter().map(|name| self.settled(name));
+        let placed = placed.map(|name| NamedFile { path: folder.join(&name), name });
+        placed.chain(self.working_files.iter().cloned()).collect()
     }
 
     /// Kattis's way to give any program: a `run` script, perhaps made by a `build` script.
@@ -204,6 +214,8 @@ impl<'a> Sources<'a> {
                 source = source.replace('\r', "\n");
             }
             bytes = with_constants(source, &program.constants).into_bytes();
+        } else if let Some(text) = std::str::from_utf8(&bytes).ok().filter(|_| !program.constants.is_empty()) {
+            bytes = with_constants(text.to_owned(), &program.constants).into_bytes();
         }
         self.files.insert(self.name_for(&file.name), bytes);
         Ok(())

@@ -83,6 +83,10 @@ impl<'a> Sources<'a> {
         for file in &program.extra_files {
             sources.add(file, program)?;
         }
+        for file in &program.data_files {
+            sources.add(file, program)?;
+            sources.placed.insert(sources.name_for(&file.name));
+        }
         let includes = &assembly.includes;
         let own = includes.iter().filter(|include| include.languages.contains(&language.id));
         let general = includes.iter().filter(|include| include.languages.is_empty() && own.clone().next().is_none());
@@ -132,6 +136,9 @@ impl<'a> Sources<'a> {
         self.unbuffered |= include.unbuffered;
         let owner = Program { constants: include.constants.clone(), ..Program::default() };
         include.files.iter().try_for_each(|file| self.add(file, &owner))?;
+        for file in include.files.iter().filter(|_| include.in_working_folder) {
+            self.placed.insert(self.name_for(&file.name));
+        }
         if let Some(entry) = &include.entry {
             (self.main, self.entry) = (self.name_for(entry), Some(paths::stem(entry)));
         }
