@@ -9,7 +9,7 @@ use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text, walk};
-use crate::model::{Error, Listing, Problem, Purpose, Result, counted};
+use crate::model::{Error, Listing, Problem, ProgramKind, Protocol, Purpose, Result, Tool, counted};
 use crate::report::kit::{Judges, Kit, PublicCase};
 use crate::report::progress::Progress;
 use crate::report::{self, style};
@@ -71,10 +71,15 @@ pub fn kit(
 }
 
 fn obstacle(problem: &Problem, judges: Judges) -> Option<&'static str> {
+    let is_manager = |tool: &Tool| matches!(tool.protocol, Protocol::CmsManager(_));
     if problem.cases.is_empty() {
         Some("none of its cases is public; choose some with --public GLOB")
     } else if !problem.assembly.includes.is_empty() {
         Some("its package's grader is not for students; use `provide` for one that is")
+    } else if problem.assembly.kind == ProgramKind::Answers {
+        Some("it takes answers, and a kit is for programs")
+    } else if problem.tools.passes.get() > 1 || problem.interactor().is_some_and(is_manager) {
+        Some("a problem.toml cannot state several passes or a CMS manager")
     } else if problem.interactor().is_some() && judges == Judges::Withheld {
         Some("it cannot run without its interactor; --with-checker hands that out")
     } else if problem.checkers().len() > 1 && judges == Judges::Included {

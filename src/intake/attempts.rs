@@ -8,7 +8,7 @@ use super::select::Choice;
 use super::student_files::StudentFiles;
 use super::upload::Upload;
 use crate::discover::{Choose, Match};
-use crate::model::{Author, Moment, NamedFile, Neighbours, Submission, Unmatched, Verdict, Work, listed};
+use crate::model::{Author, Moment, NamedFile, Neighbours, ProgramKind, Submission, Unmatched, Verdict, Work, listed};
 use crate::toolchain::is_build_file;
 
 pub struct Student {
@@ -138,6 +138,9 @@ impl StudentFiles<'_> {
 
     fn candidate(&self, id: &str, index: usize, file: &NamedFile) -> Candidate {
         let (problem, mut program) = (&self.request.discovery.problems[index], self.program(file));
+        if problem.assembly.kind == ProgramKind::Answers {
+            program.neighbours = Neighbours::Only(self.answers(index).unwrap_or_default());
+        }
         let is_project = problem.assembly.project.is_some();
         if let (Neighbours::Only(files), true) = (&mut program.neighbours, is_project && !is_build_file(&file.name)) {
             // Without a build file to mark it off, a project is all that is not another problem's.

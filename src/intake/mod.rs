@@ -1,5 +1,6 @@
 //! From a class's work, as it was downloaded or collected, to submissions.
 
+mod answers;
 mod assigned;
 mod attempts;
 mod class;

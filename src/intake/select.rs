@@ -8,7 +8,7 @@ use super::gather::is_archive;
 use super::student_files::StudentFiles;
 use crate::discover::{Choose, Match, Override};
 use crate::files::paths;
-use crate::model::{NamedFile, listed};
+use crate::model::{NamedFile, ProgramKind, listed};
 use crate::toolchain::is_declared_main;
 
 /// The files that `choose` has to pick from, the last one last. Else why the teacher has to look, else nothing: nothing
@@ -34,6 +34,10 @@ impl StudentFiles<'_> {
 
     pub fn choose(&self, problem: usize) -> Choice {
         let matcher = &self.request.discovery.matcher;
+        if self.request.discovery.problems[problem].assembly.kind == ProgramKind::Answers {
+            // One file stands for them all.
+            return self.answers(problem).map(|files| files.into_iter().take(1).collect());
+        }
         if let Some(choice) = self.override_for(problem) {
             let absent = || Some(format!("the [[override]] names {}, which was not handed in", choice.file.display()));
             return self

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::spec::{Mode, TestSpec};
 use crate::files::text;
-use crate::model::{Content, IoContext, Millis, Result, RunLimits, Size};
+use crate::model::{Content, Error, IoContext, Millis, NamedFile, ProgramKind, Result, RunLimits, Size};
 use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
 use crate::toolchain;
 
@@ -52,10 +52,20 @@ impl TestSpec<'_> {
     pub(super) fn start<'r>(
         &self,
         runner: &'r mut Runner,
-        mut bounds: Bounds,
+        bounds: Bounds,
         stdin: OwnedFd,
         stdout: Option<OwnedFd>,
     ) -> Result<Running<'r>> {
+        let mut launch = self.build.launch(self.limits.memory);
+        if let Mode::Test(test) = self.case.run.mode {
+            toolchain::select_test(&mut launch, test);
+        }
+        self.start_as(runner, Request { stdin: Some(stdin), stdout, ..Request::new(&launch, bounds) })
+    }
+
+    /// Adds the case's arguments and files to `request`.
+    pub(super) fn start_as<'r>(&self, runner: &'r mut Runner, request: Request<'_>) -> Result<Running<'r>> {
+        let mut bounds = request.bounds;
         let run = &self.case.run;
         let input = self.case.input_file().map(|name| (name, run.input.path, run.input.content));
         // A case's own file replaces the build's of the same name.
@@ -76,13 +86,7 @@ impl TestSpec<'_> {
         let uses_files = placed.clone().next().is_some() || self.case.reads_files();
         let furnish = uses_files.then_some(&furnish as Furnish<'_>);
         let arguments: Vec<OsString> = run.arguments.iter().map(OsString::from).collect();
-        let mut launch = self.build.launch(self.limits.memory);
-        if let Mode::Test(test) = run.mode {
-            toolchain::select_test(&mut launch, test);
-        }
-        let request =
-            Request { arguments: &arguments, stdin: Some(stdin), stdout, furnish, ..Request::new(&launch, bounds) };
-        let mut running = runner.start(request)?;
+        let mut running = runner.start(Request { arguments: &arguments, bounds, furnish, ..request })?;
         self.case.sought_in_stderr().into_iter().for_each(|text| running.seek_in_errors(text));
         Ok(running)
     }
@@ -94,6 +98,9 @@ impl TestSpec<'_> {
         detail: Detail,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
+        if self.is_handed_in() {
+            return self.read_handed_in(consume);
+        }
         let (bounds, input) = (self.bounds(), self.case.run.input);
         let mut running = self.start(runner, bounds, sealed(input.path, input.content)?, None)?;
         if detail == Detail::OutputHash {
@@ -109,6 +116,27 @@ impl TestSpec<'_> {
             outcome.usage.breach.get_or_insert(Breach::Output);
         }
         let consumed = file.map(|mut file| consume(&mut file)).transpose()?;
+        Ok((outcome, consumed))
+    }
+
+    /// Whether the output is a file that was handed in.
+    pub(super) fn is_handed_in(&self) -> bool {
+        self.build.kind == ProgramKind::Answers
+    }
+
+    fn read_handed_in<T>(&self, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<(Outcome, Option<T>)> {
+        let (files, most) = (self.case.run.answer_names.among(&self.build.files), self.bounds().output);
+        let Some((NamedFile { name, path }, others)) = files.split_first() else {
+            return Ok((Outcome::of_output(io::empty(), most).cannot("read it", Path::new("the output"))?, None));
+        };
+        for other in others {
+            if text::hash_of(&other.path, Content::Text)? != text::hash_of(path, Content::Text)? {
+                let cause = format!("{} and {} could both be the answer", name.display(), other.name.display());
+                return Err(Error::new(cause).fix("remove one"));
+            }
+        }
+        let outcome = Outcome::of_output(text::open(path, Content::Text)?, most).cannot("read it", path)?;
+        let consumed = outcome.usage.succeeded().then(|| consume(&mut text::open(path, Content::Text)?)).transpose()?;
         Ok((outcome, consumed))
     }
 }

@@ -26,7 +26,8 @@ impl TestSpec<'_> {
 impl CaseSpec<'_> {
     /// The same on every machine. A case keeps its results under another name.
     pub fn fingerprint(&self) -> Result<Fingerprint> {
-        let Self { name: _, run: Run { mode, arguments, input, files }, answer, checks, worth } = self;
+        let Self { name: _, run: Run { mode, arguments, input, files, passes, answer_names }, answer, checks, worth } =
+            self;
         let placed = |NamedFile { name, path }: &NamedFile| {
             Ok((name.clone().into_os_string(), text::hash_of(path, Content::Bytes)?))
         };
@@ -38,7 +39,11 @@ impl CaseSpec<'_> {
             Mode::Interactive(judge) => ([None, None], Some(judge.digest())),
             Mode::Test(test) => ([None, None], Some(Digest::of_value(test))),
         };
-        let checks: Vec<Digest> = checks.iter().map(Check::digest).collect::<Result<_>>()?;
+        let mut checks: Vec<Digest> = checks.iter().map(Check::digest).collect::<Result<_>>()?;
+        // Stored results hold this part, so it stays as it was for a case that has neither.
+        if passes.get() > 1 || !answer_names.names.is_empty() {
+            checks.push(Digest::of_value(&(passes, answer_names)));
+        }
         // A share of the points carries over to other points. A score that a checker names outright does not.
         let outright = self.checkers().chain(self.interactor()).any(Judge::names_scores);
         let encodings = [input, answer].map(|Data { path: _, content, size: _, hash: _ }| match content {
@@ -72,7 +77,8 @@ impl Check<'_> {
 
 impl Judge<'_> {
     fn digest(&self) -> Digest {
-        let Self { build, protocol, arguments, time, memory } = self;
+        // The feedback comes about only while a test is judged.
+        let Self { build, protocol, arguments, time, memory, feedback: _ } = self;
         Digest::of_value(&(build.source_hash, protocol, arguments, time, memory))
     }
 
@@ -87,11 +93,12 @@ impl Judge<'_> {
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
+    use std::num::NonZeroUsize;
 
     use super::*;
     use crate::model::{
-        Cause, Comparison, Millis, Parts, Pattern, Points, RunLimits, Selection, Size, Spacing, TestName, WantedStatus,
-        Whitespace, Worth,
+        AnswerNames, Cause, Comparison, Millis, Parts, Pattern, Points, RunLimits, Selection, Size, Spacing, TestName,
+        WantedStatus, Whitespace, Worth,
     };
     use crate::toolchain::Runnable;
 
@@ -133,14 +140,23 @@ mod tests {
         let reads = WorkingFiles { input: Some("f".into()), output: None };
         let writes = WorkingFiles { input: None, output: Some("f".into()) };
         let protocol = Protocol::Kattis(ScoreFiles::Bounded);
-        let judge = Judge { build: &tool, protocol, arguments: Vec::new(), time: Millis(1.0), memory: Size(1) };
+        let judge =
+            Judge { build: &tool, protocol, arguments: Vec::new(), time: Millis(1.0), memory: Size(1), feedback: &[] };
+        let (unnamed, named) = (AnswerNames::default(), AnswerNames { names: words.to_vec(), is_only_case: false });
         let data = Data { hash, ..Data::empty() };
         let base = TestSpec {
             build: &program,
             limits: RunLimits { time: Millis(1.0), memory: Size(1), output: None, processes: None },
             case: CaseSpec {
                 name: &name,
-                run: Run { mode: Mode::Batch(&streams), arguments: &[], input: data, files: &files },
+                run: Run {
+                    mode: Mode::Batch(&streams),
+                    arguments: &[],
+                    input: data,
+                    files: &files,
+                    passes: NonZeroUsize::MIN,
+                    answer_names: &unnamed,
+                },
                 answer: data,
                 checks: vec![Check::Output(&tokens), Check::Checker(judge.clone())],
                 worth: &worth,
@@ -199,6 +215,8 @@ mod tests {
         Checking: spec.case.checks[0] = Check::File(&files[0], Content::Text, &lines);
         Checking: spec.case.checks[0] = Check::File(&renamed[0], Content::Text, &tokens);
         Checking: spec.case.checks[0] = Check::File(&rewritten[0], Content::Text, &tokens);
+        Checking: spec.case.run.passes = NonZeroUsize::MAX;
+        Checking: spec.case.run.answer_names = &named;
         Scoring: spec.case.worth = &nothing;
                     Scoring: spec.case.worth = &more;
                 }

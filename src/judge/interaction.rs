@@ -12,30 +12,25 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::judges::ToolRun;
-use super::protocol::{self, Ruling, ToolKind};
+use super::communication;
+use super::judges::{GRACE, Interaction, ToolRun};
+use super::protocol::{self, ToolKind};
 use super::spec::{Judge, TestSpec};
 use super::transcript::{Speaker, Transcript};
 use super::worker::Worker;
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Error, Protocol, Result, Verdict};
 use crate::sandbox::{self, Bounds, Breach, Outcome, Running, Stopper};
-
-/// How long an interactor gets to notice that a program which failed has gone.
-const GRACE: Duration = Duration::from_secs(3);
-
-pub struct Interaction {
-    pub program: Outcome,
-    pub interactor: Outcome,
-    /// An error is the interactor's failure. There is no ruling if it was stopped after the program had failed.
-    pub ruling: Option<Result<Ruling>>,
-    pub interactor_ended_first: bool,
-}
 
 pub fn interact(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>) -> Result<Interaction> {
     let bounds = spec.bounds();
     let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + interactor.time.duration());
     loop {
-        let interaction = converse(worker, spec, interactor, Bounds { wall, ..bounds }, None)?;
+        let interaction = match interactor.protocol {
+            Protocol::CmsManager(how) => {
+                communication::manage(worker, spec, interactor, how, Bounds { wall, ..bounds })
+            }
+            _ => converse(worker, spec, interactor, Bounds { wall, ..bounds }, None),
+        }?;
         // Waiting for a slow or starved interactor is not idling. The program gets more time, until both sides have
         // sat still for most of its own.
         let kept_waiting = wall.saturating_sub(interaction.interactor.usage.busy) < bounds.wall * 3 / 4;
@@ -50,6 +45,9 @@ pub fn interact(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>
 
 /// What the two said to each other, from a second, shorter run with the grader listening in between.
 pub fn replay(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>, first: &Outcome) -> Option<String> {
+    if matches!(interactor.protocol, Protocol::CmsManager(_)) {
+        return None;
+    }
     let (bounds, transcript) = (spec.bounds(), Transcript::default());
     let brief = Duration::from_millis(500);
     let (cpu, wall) =
@@ -81,9 +79,7 @@ fn converse(
         let (interactor_in, program_out) = connect(Speaker::Program).map_err(piping)?;
         let copy = |end: &OwnedFd| end.try_clone().map_err(piping);
 
-        // It waits for as long as the program may take, and the program's own limits end that.
-        let own = tool.bounds();
-        let own = Bounds { cpu: own.cpu + bounds.cpu, wall: own.wall + bounds.wall * 10, ..own };
+        let own = tool.bounds_beside(bounds);
         let (stdin, stdout) = (Some(copy(&interactor_in)?), Some(interactor_out));
         let run = ToolRun { kind: ToolKind::Interactor, bounds: own, output: None, stdin, stdout };
         let interactor = tool.start(&mut worker.second, &spec.case, run)?;
@@ -137,14 +133,13 @@ fn referee(
     }
 
     let program = outcome?;
-    // A program that sat idle may have been waiting for an interactor that hangs, so that one has to prove itself.
-    let failed_by_itself = !program.usage.succeeded() && program.usage.breach != Some(Breach::Idle);
+    let failed_by_itself = program.usage.failed_by_itself();
     // An interactor's output closes a moment before its end is reported, and the program may have failed over that.
     let ended_unprompted =
         (failed_by_itself && sandbox::has_no_writer(&ends.input)).then(|| endings.recv_timeout(GRACE).ok()).flatten();
     drop(ends.output);
     let interactor_ended_first = ended_unprompted.is_some();
-    let patience = if failed_by_itself { GRACE } else { tool.time.duration().max(GRACE) };
+    let patience = tool.patience(&program);
     if let Some((_, interactor)) = ended_unprompted.or_else(|| endings.recv_timeout(patience).ok()) {
         let interactor = interactor?;
         let ruling = Some(protocol::ruling(tool, ToolKind::Interactor, &interactor, spec.case.worth.points));

@@ -5,12 +5,24 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::fd::OwnedFd;
 use std::path::Path;
+use std::time::Duration;
 
 use super::protocol::{self, ANSWER, FEEDBACK, INPUT, OUTPUT, Ruling, ToolKind};
 use super::spec::{CaseSpec, Judge};
 use crate::model::{IoContext, Millis, Protocol, Result, Size};
-use crate::sandbox::{Bounds, MemoryFile, Request, Runner, Running, Scratch};
+use crate::sandbox::{Bounds, MemoryFile, Outcome, Request, Runner, Running, Scratch};
 use crate::toolchain::Runnable;
+
+/// How long an interactor gets to notice that a program which failed has gone.
+pub(super) const GRACE: Duration = Duration::from_secs(3);
+
+pub(super) struct Interaction {
+    pub program: Outcome,
+    pub interactor: Outcome,
+    /// An error is the interactor's failure. There is no ruling if it was stopped after the program had failed.
+    pub ruling: Option<Result<Ruling>>,
+    pub interactor_ended_first: bool,
+}
 
 /// What one run of a tool is given besides the case.
 pub(super) struct ToolRun<'a> {
@@ -39,6 +51,17 @@ impl Judge<'_> {
         tool_bounds(self.time, self.memory, self.build)
     }
 
+    /// An interactor waits for as long as the program may take, and the program's own bounds end that.
+    pub(super) fn bounds_beside(&self, program: Bounds) -> Bounds {
+        let own = self.bounds();
+        Bounds { cpu: own.cpu + program.cpu, wall: own.wall + program.wall * 10, ..own }
+    }
+
+    /// How long an interactor has to end in, once the program has.
+    pub(super) fn patience(&self, program: &Outcome) -> Duration {
+        if program.usage.failed_by_itself() { GRACE } else { self.time.duration().max(GRACE) }
+    }
+
     /// Its ruling as a checker.
     pub(super) fn check(&self, runner: &mut Runner, case: &CaseSpec<'_>, mut output: &File) -> Result<Ruling> {
         let on_stdin = matches!(self.protocol, Protocol::Kattis(_));
@@ -65,6 +88,7 @@ impl Judge<'_> {
             scratch.put(Path::new(INPUT), case.run.input.open()?)?;
             scratch.put(Path::new(ANSWER), case.answer.open()?)?;
             scratch.make_folder(Path::new(FEEDBACK))?;
+            self.feedback.iter().try_for_each(|(name, bytes)| scratch.put(name, bytes.as_slice()))?;
             run.output.map_or(Ok(()), |mut output| {
                 output.rewind().cannot("read it", Path::new("the output"))?;
                 scratch.put(Path::new(OUTPUT), output)

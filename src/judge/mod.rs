@@ -2,6 +2,7 @@
 
 mod answers;
 mod checks;
+mod communication;
 mod encodings;
 mod ending;
 mod execute;
@@ -9,6 +10,7 @@ pub mod expectation;
 mod fingerprint;
 mod interaction;
 mod judges;
+mod passes;
 mod protocol;
 mod repeat;
 mod report;

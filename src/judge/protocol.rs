@@ -1,7 +1,8 @@
 //! How checkers and interactors are called, and what they mean by the way that they end.
 
+use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::spec::Judge;
 use crate::files::text;
@@ -12,6 +13,7 @@ pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
 pub const ANSWER: &str = "answer";
 pub const FEEDBACK: &str = "feedback/";
+const NEXT_INPUT: &str = "feedback/nextpass.in";
 const LONGEST_MESSAGE: usize = 600;
 /// Runtimes exit with 1 or 2 when they crash, which would read as a verdict.
 const CRASH_MARKS: [&str; 6] = [
@@ -35,12 +37,22 @@ pub struct Ruling {
     /// Unless it is simply all or nothing.
     pub score: Option<Points>,
     pub message: Option<String>,
+    /// What a student may be told, where `message` is the jury's.
+    pub student_message: Option<String>,
+    pub next_pass: Option<NextPass>,
+}
+
+/// A judge's wish to have the program run once more.
+pub struct NextPass {
+    pub input: File,
+    pub feedback: Vec<(PathBuf, Vec<u8>)>,
 }
 
 pub fn arguments(protocol: Protocol, kind: ToolKind) -> &'static [&'static str] {
     match (protocol, kind) {
         (Protocol::Kattis(_), _) => &[INPUT, ANSWER, FEEDBACK],
         (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
+        (Protocol::CmsManager(_), _) => &[],
         (Protocol::Status, ToolKind::Interactor) => &[INPUT, ANSWER],
         (Protocol::Testlib(_) | Protocol::Status, _) => &[INPUT, OUTPUT, ANSWER],
     }
@@ -54,7 +66,7 @@ pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points
         let crashed = status != 0 && has_crashed(judge, outcome);
         match judge.protocol {
             Protocol::Kattis(files) => kattis(status, files, outcome, most),
-            Protocol::Cms => cms(status, outcome, &errors, most),
+            Protocol::Cms | Protocol::CmsManager(_) => cms(status, outcome, &errors, most),
             Protocol::Testlib(_) | Protocol::Status if crashed && !errors.starts_with("wrong ") => {
                 Err("crashed".to_owned())
             }
@@ -63,7 +75,11 @@ pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points
             Protocol::Status => Ok(plain(status == 0, &(text::lossless(&outcome.output) + &errors))),
         }
     };
-    let kind = if kind == ToolKind::Checker { "checker" } else { "interactor" };
+    let kind = match (judge.protocol, kind) {
+        (Protocol::CmsManager(_), _) => "manager",
+        (_, ToolKind::Checker) => "checker",
+        (_, ToolKind::Interactor) => "interactor",
+    };
     read().map_err(|fault| failure(&format!("the {kind} {fault}"), outcome))
 }
 
@@ -100,7 +116,8 @@ pub fn message_of(text: &str) -> Option<String> {
 }
 
 fn plain(accepted: bool, message: &str) -> Ruling {
-    Ruling { verdict: if accepted { Verdict::Ac } else { Verdict::Wa }, score: None, message: message_of(message) }
+    let verdict = if accepted { Verdict::Ac } else { Verdict::Wa };
+    Ruling { verdict, score: None, message: message_of(message), student_message: None, next_pass: None }
 }
 
 /// `share` is of the case's points.
@@ -110,7 +127,7 @@ fn shared(share: f64, most: Points, message: &str) -> Result<Ruling, String> {
             Err(format!("gives {share} times the case's points, which is not from 0 to 1"))
         }
         _ if share == 0.0 || share >= 1.0 - 1e-9 => Ok(plain(share > 0.0, message)),
-        _ => Ok(Ruling { verdict: Verdict::Pc, score: Some(Points(most.0 * share)), message: message_of(message) }),
+        _ => Ok(Ruling { verdict: Verdict::Pc, score: Some(Points(most.0 * share)), ..plain(true, message) }),
     }
 }
 
@@ -168,15 +185,46 @@ fn kattis(status: i32, files: ScoreFiles, outcome: &Outcome, most: Points) -> Re
     if status != 42 && status != 43 {
         return Err(format!("exited with status {status}, where 42 accepts and 43 rejects"));
     }
-    if feedback("nextpass.in").is_some() {
-        return Err("asks for another pass, and multi-pass problems are not supported".to_owned());
+    let said = |name| feedback(name).as_deref().and_then(message_of);
+    let (to_jury, to_team) = (said("judgemessage.txt"), said("teammessage.txt"));
+    let told = |ruling: Ruling| Ruling {
+        message: match (&to_jury, &to_team) {
+            (Some(jury), Some(team)) if jury != team => Some(format!("{jury}\nto the team: {team}")),
+            (jury, team) => {
+                jury.clone().or(team.clone()).or_else(|| message_of(&text::lossless(&outcome.errors.start)))
+            }
+        },
+        student_message: Some(to_team.clone().unwrap_or_default()),
+        ..ruling
+    };
+    match (next_pass(outcome), status) {
+        (Some(next), 42) => Ok(Ruling { next_pass: Some(next?), ..plain(true, "") }),
+        (Some(_), _) => Err("rejects the run, and yet asks for another pass".to_owned()),
+        (None, _) => kattis_score(status, files, feedback, most).map(told),
     }
-    let message =
-        ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback).find(|text| !text.trim().is_empty());
-    let message = message.unwrap_or_else(|| text::lossless(&outcome.errors.start));
+}
+
+fn next_pass(outcome: &Outcome) -> Option<Result<NextPass, String>> {
+    let scratch = outcome.scratch.as_ref()?;
+    let input = scratch.take(Path::new(NEXT_INPUT))?;
+    let kept = scratch.files().into_iter().filter(|name| name.starts_with(FEEDBACK) && name != Path::new(NEXT_INPUT));
+    let read = |name: PathBuf| {
+        let mut bytes = Vec::new();
+        let read = scratch.take(&name).and_then(|mut file| file.read_to_end(&mut bytes).ok());
+        read.ok_or_else(|| format!("left {}, which cannot be read", name.display())).map(|_| (name, bytes))
+    };
+    Some(kept.map(read).collect::<Result<_, _>>().map(|feedback| NextPass { input, feedback }))
+}
+
+fn kattis_score(
+    status: i32,
+    files: ScoreFiles,
+    feedback: impl Fn(&str) -> Option<String>,
+    most: Points,
+) -> Result<Ruling, String> {
     let value = |name| feedback(name).map(|text| number(&text).ok_or(format!("wrote no number to {name}"))).transpose();
     if files == ScoreFiles::Ignored {
-        return Ok(plain(status == 42, &message));
+        return Ok(plain(status == 42, ""));
     }
     // A run that it accepts is never a wrong answer, however little it scores.
     let accepted = |ruling: Ruling| {
@@ -187,13 +235,11 @@ fn kattis(status: i32, files: ScoreFiles, outcome: &Outcome, most: Points) -> Re
         }
     };
     match (status, files, value("score.txt")?, value("score_multiplier.txt")?) {
-        (42, ScoreFiles::Unbounded, Some(score), None) => {
-            Ok(Ruling { score: Some(Points(score)), ..plain(true, &message) })
-        }
+        (42, ScoreFiles::Unbounded, Some(score), None) => Ok(Ruling { score: Some(Points(score)), ..plain(true, "") }),
         (42, ScoreFiles::Unbounded, ..) => Err("has to write score.txt, and no multiplier, when it accepts".to_owned()),
-        (_, _, None, None) => Ok(plain(status == 42, &message)),
-        (42, ScoreFiles::Bounded, Some(score), None) => absolute(score, most, &message).map(accepted),
-        (42, ScoreFiles::Bounded, None, Some(share)) => shared(share, most, &message).map(accepted),
+        (_, _, None, None) => Ok(plain(status == 42, "")),
+        (42, ScoreFiles::Bounded, Some(score), None) => absolute(score, most, "").map(accepted),
+        (42, ScoreFiles::Bounded, None, Some(share)) => shared(share, most, "").map(accepted),
         (42, ScoreFiles::Bounded, ..) => Err("wrote both a score and a multiplier".to_owned()),
         (42, ..) => Err("wrote a score, but this case is pass or fail".to_owned()),
         _ => Err("wrote a score for a run that it rejects".to_owned()),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::ending;
 use super::execute::Detail;
-use super::interaction::Interaction;
-use super::protocol::Ruling;
+use super::judges::Interaction;
+use super::protocol::{NextPass, Ruling};
 use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
 use crate::explain::{self, InputPlace, OutputIs};
@@ -49,6 +49,9 @@ pub(super) struct Trial<'a> {
     pub spec: &'a TestSpec<'a>,
     pub result: CaseResult,
     output_differs: bool,
+    student_message: Option<String>,
+    /// Set where a judge has accepted this pass, and wants another.
+    pub next_pass: Option<NextPass>,
 }
 
 impl<'a> Trial<'a> {
@@ -57,7 +60,13 @@ impl<'a> Trial<'a> {
         let usage = &outcome.usage;
         let (name, cpu_ms, wall_ms) = (spec.case.name.clone(), usage.cpu.into(), usage.wall.into());
         let measured = CaseResult { name, cpu_ms, wall_ms, memory_kib: usage.memory.kib(), ..CaseResult::default() };
-        Self { spec, output_differs: false, result: CaseResult { verdict: Verdict::Ac, ..measured } }
+        Self {
+            spec,
+            output_differs: false,
+            student_message: None,
+            next_pass: None,
+            result: CaseResult { verdict: Verdict::Ac, ..measured },
+        }
     }
 
     pub fn of_ending(spec: &'a TestSpec<'a>, outcome: &Outcome) -> Result<Self> {
@@ -92,13 +101,18 @@ impl<'a> Trial<'a> {
     pub fn needs<T>(&mut self, output: Option<T>) -> Option<T> {
         if self.passes() && output.is_none() {
             let name = self.spec.case.output_file().unwrap_or(Path::new("")).display();
-            self.fail(Verdict::Wa, format!("the output has to be in the file {name}, which it did not write"));
+            let message = match self.spec.case.run.answer_names.names.first().filter(|_| self.spec.is_handed_in()) {
+                Some(name) => format!("there is no answer for it; hand it in as {name}"),
+                None => format!("the output has to be in the file {name}, which it did not write"),
+            };
+            self.fail(Verdict::Wa, message);
         }
         output.filter(|_| self.passes())
     }
 
     pub fn fail(&mut self, verdict: Verdict, message: String) {
         (self.result.verdict, self.result.score, self.result.message) = (verdict, None, Some(message));
+        self.student_message = None;
     }
 
     pub fn fail_for_lost_thread(&mut self, outcome: &Outcome) {
@@ -118,6 +132,7 @@ impl<'a> Trial<'a> {
 
     pub fn rule(&mut self, ruling: Ruling) {
         (self.result.verdict, self.result.score, self.result.message) = (ruling.verdict, ruling.score, ruling.message);
+        (self.student_message, self.next_pass) = (ruling.student_message, ruling.next_pass);
     }
 
     /// Adds the score and, for a failure, what helps to understand it.
@@ -173,6 +188,10 @@ impl<'a> Trial<'a> {
                 was_cut_short.then(|| ending::output_to_show(outcome))
             };
         }
+        // Only a failure's message reaches a student, so the many cases that pass stay small.
+        if !self.passes() && self.result.message.is_some() && self.student_message != self.result.message {
+            self.result.evidence.get_or_insert_default().student_message = self.student_message;
+        }
         Judged {
             doubtful: ending::is_doubtful(self.result.verdict, outcome),
             result: self.result,
@@ -195,7 +214,10 @@ impl<'a> Trial<'a> {
             || !case.run.arguments.is_empty()
             || case.reads_files();
         let input = if has_files { InputPlace::Files } else { InputPlace::StandardInput };
-        let of_run = |output| explain::of_run(self.result.verdict, outcome, self.spec.build, input, output);
+        let of_run = |output| {
+            explain::of_run(self.result.verdict, outcome, self.spec.build, input, output)
+                .filter(|_| !self.spec.is_handed_in())
+        };
         let compared = || {
             let output = self.whole_output(outcome).filter(|_| answer.size <= LARGEST_HINTED)?;
             Some((case.comparison()?, text::bytes_of(answer.path, answer.content).ok()?, output))

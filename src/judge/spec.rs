@@ -1,11 +1,12 @@
 //! A test as plain data: everything that decides its result, and nothing that does not.
 
 use std::io::Read;
-use std::path::Path;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use crate::files::text;
 use crate::model::{
-    CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, TestName,
+    AnswerNames, CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, TestName,
     WantedStatus, WorkingFiles, Worth,
 };
 use crate::toolchain::Runnable;
@@ -36,6 +37,10 @@ pub struct Run<'a> {
     pub input: Data<'a>,
     /// Placed in the working folder.
     pub files: &'a [NamedFile],
+    /// How often a judge may have the program run, each time afresh and on an input that the judge gives.
+    pub passes: NonZeroUsize,
+    /// Where the build is answers, nothing is run, and the output is its file of such a name.
+    pub answer_names: &'a AnswerNames,
 }
 
 #[derive(Clone)]
@@ -73,6 +78,8 @@ pub struct Judge<'a> {
     pub arguments: Vec<&'a String>,
     pub time: Millis,
     pub memory: Size,
+    /// What it left in its feedback folder in the passes before.
+    pub feedback: &'a [(PathBuf, Vec<u8>)],
 }
 
 /// An input or an answer.

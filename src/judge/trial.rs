@@ -6,12 +6,13 @@ use std::path::Path;
 use super::checks::{self, Output, receive};
 
 use super::execute::{Detail, sealed};
-use super::interaction::{self, Interaction};
-use super::protocol::OUTPUT;
+use super::interaction;
+use super::judges::Interaction;
+use super::protocol::{NextPass, OUTPUT};
 use super::result::{Judged, Trial};
 use super::spec::TestSpec;
 use super::worker::Worker;
-use super::{answers, encodings};
+use super::{answers, encodings, passes};
 use crate::model::{IoContext, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
@@ -88,6 +89,10 @@ pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>, printing: Printing) -> 
 }
 
 fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<Judged> {
+    passes::through_all(spec, |spec| pass(worker, spec, detail))
+}
+
+fn pass(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<(Judged, Option<NextPass>)> {
     let Worker { runner, comparator, .. } = worker;
     let Some(interactor) = spec.case.interactor() else {
         let (outcome, output) = spec.execute(runner, detail, |output| receive(comparator, &spec.case, output))?;
@@ -98,7 +103,8 @@ fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<J
         if trial.result.verdict == Verdict::Wa {
             trial.fail_for_lost_thread(&outcome);
         }
-        return Ok(trial.finish(&outcome, detail));
+        let next = trial.next_pass.take();
+        return Ok((trial.finish(&outcome, detail), next));
     };
     let mut interaction = interaction::interact(worker, spec, interactor)?;
     let mut trial = Trial::of_interaction(spec, &mut interaction)?;
@@ -110,7 +116,8 @@ fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<J
         let transcript = interaction::replay(worker, spec, interactor, &interaction.program);
         trial.result.evidence.get_or_insert_default().transcript = transcript;
     }
-    Ok(trial.finish(&interaction.program, detail))
+    let next = trial.next_pass.take();
+    Ok((trial.finish(&interaction.program, detail), next))
 }
 
 /// What a testlib interactor left for the checker.

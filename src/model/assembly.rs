@@ -45,6 +45,8 @@ pub enum ProgramKind {
     Standalone,
     /// Other code calls it, so it needs no entry point, and its build only has to show that it compiles.
     Library,
+    /// It is a file of answers for each case, and nothing is run.
+    Answers,
 }
 
 /// A problem's own commands, which run in a copy of the program's whole folder. One that is absent is the language's.

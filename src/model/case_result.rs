@@ -49,6 +49,9 @@ pub struct Evidence {
     /// The first and last lines of a failed interaction, as they came in a second run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// What a student may be told in place of `message`, where that has words for the jury alone. It may be empty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
     /// The `[compare]` settings under which this wrong output agrees with the answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted_under: Vec<Leniency>,
@@ -99,9 +102,14 @@ impl CaseResult {
             output_hash: None,
             output_preview: None,
             transcript: None,
+            student_message: None,
             accepted_under: Vec::new(),
         };
         self.evidence.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn told_to_students(&self) -> Option<&str> {
+        self.evidence().student_message.as_deref().or(self.message.as_deref()).filter(|message| !message.is_empty())
     }
 
     pub fn cause(&self) -> Option<&Diagnosis> {

@@ -1,5 +1,6 @@
 //! Plain data that every other module speaks. Nothing here does I/O.
 
+mod answer_names;
 mod assembly;
 mod case_name;
 mod case_result;
@@ -31,6 +32,7 @@ mod tool;
 mod units;
 mod verdict;
 
+pub use answer_names::*;
 pub use assembly::*;
 pub use case_name::*;
 pub use case_result::*;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{AnswerSource, Comparison, NamedFile, Points, Recipe, ScoreFiles, SuiteTest};
+use super::{AnswerNames, AnswerSource, Comparison, NamedFile, Points, Recipe, ScoreFiles, SuiteTest};
 
 #[derive(Clone, Debug, Default)]
 pub struct Particulars {
@@ -24,6 +24,8 @@ pub struct Particulars {
     pub written: Vec<NamedFile>,
     /// Where its answer belongs, for a case that only the settings declare.
     pub answer_place: Option<PathBuf>,
+    /// Where answers are handed in, in place of a program.
+    pub answer_names: AnswerNames,
     /// It is this test of a suite, and has neither an input nor an answer.
     pub test: Option<SuiteTest>,
     /// In place of the problem's.

@@ -1,6 +1,7 @@
 //! The programs that come with a problem and are not solvers.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -11,6 +12,8 @@ use super::{Digest, LanguageId, Millis, NamedFile, Program, Size};
 #[derive(Clone, Debug)]
 pub struct Tools {
     pub checking: Checking,
+    /// How many runs of a program its judge may ask for on one case.
+    pub passes: NonZeroUsize,
     pub validators: Vec<Validator>,
     /// For `stress`. It is called with a seed and a size, and prints an input.
     pub generator: Option<Program>,
@@ -23,6 +26,7 @@ impl Default for Tools {
     fn default() -> Self {
         Self {
             checking: Checking::Usual,
+            passes: NonZeroUsize::MIN,
             validators: Vec::new(),
             generator: None,
             time: Millis(10e3),
@@ -67,6 +71,26 @@ pub enum Protocol {
     Cms,
     /// `INPUT OUTPUT ANSWER`, or `INPUT ANSWER` for an interactor. 0 accepts and 1 rejects.
     Status,
+    /// An interactor that has the input on standard input, and two named pipes to each copy of the program. It reports
+    /// as [`Protocol::Cms`] does.
+    CmsManager(Communication),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Communication {
+    /// How many copies of the program run at once. They share the time limit.
+    pub copies: NonZeroUsize,
+    pub channel: Channel,
+}
+
+/// How a program reaches its manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+pub enum Channel {
+    /// By the two paths that are its first arguments.
+    #[serde(rename = "fifo_io")]
+    NamedPipes,
+    #[serde(rename = "std_io")]
+    StandardStreams,
 }
 
 /// What the number in testlib's `points N` means.

@@ -27,8 +27,9 @@ impl Judges {
         answer: Data<'a>,
     ) -> CaseSpec<'a> {
         let own = case.particulars();
+        let (passes, answer_names) = (problem.tools.passes, &own.answer_names);
         if let Some(SuiteTest { name: test, .. }) = &own.test {
-            let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[] };
+            let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[], passes, answer_names };
             return CaseSpec { name: &case.name, run, answer, checks: vec![Check::Report(test)], worth: &case.worth };
         }
         let judge = |BuiltTool { tool, build }: &'a BuiltTool| Judge {
@@ -40,6 +41,7 @@ impl Judges {
             arguments: tool.arguments.iter().chain(&own.tool_arguments).collect(),
             time: problem.tools.time,
             memory: problem.tools.memory,
+            feedback: &[],
         };
         let mode = self.interactor.as_ref().map(judge).map_or(Mode::Batch(problem.working_files()), Mode::Interactive);
         let checkers = self.checkers.iter().enumerate();
@@ -51,7 +53,7 @@ impl Judges {
         let checks = status.into_iter().chain(own.stderr.as_deref().map(Check::Stderr)).chain(written);
         CaseSpec {
             name: &case.name,
-            run: Run { mode, arguments: &own.arguments, input, files: &own.files },
+            run: Run { mode, arguments: &own.arguments, input, files: &own.files, passes, answer_names },
             answer,
             checks: checks.chain(compared).chain(checkers.map(|(_, tool)| Check::Checker(judge(tool)))).collect(),
             worth: &case.worth,

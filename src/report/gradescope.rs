@@ -148,11 +148,11 @@ fn account(case: &CaseResult, facts: &CaseFacts) -> String {
     if facts.public && case.verdict != Verdict::Ac {
         let arguments = facts.command_line();
         let parts = [
-            ("", case.message.as_ref()),
-            ("hint: ", case.hint.as_ref()),
-            ("arguments: ", Some(&arguments).filter(|line| !line.is_empty())),
-            ("input:\n", Some(&facts.input_preview).filter(|input| !input.is_empty())),
-            ("stderr:\n", case.evidence().stderr.as_ref()),
+            ("", case.told_to_students()),
+            ("hint: ", case.hint.as_deref()),
+            ("arguments: ", Some(arguments.as_str()).filter(|line| !line.is_empty())),
+            ("input:\n", Some(facts.input_preview.as_str()).filter(|input| !input.is_empty())),
+            ("stderr:\n", case.evidence().stderr.as_deref()),
         ];
         text.extend(parts.into_iter().filter_map(|(label, part)| Some(format!("\n{label}{}", part?.trim_end()))));
     }

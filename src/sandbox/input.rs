@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
@@ -24,6 +25,11 @@ impl MemoryFile {
         fcntl_add_seals(&self.0, seals).map_err(io::Error::from).and_then(|()| self.0.rewind()).map_err(failure)?;
         Ok(self.0.into())
     }
+}
+
+/// A path by which this process can open the file anew, for as long as it is open.
+pub fn path_of(file: &impl AsRawFd) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
 fn failure(error: io::Error) -> Error {

@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod connection;
+mod fifo;
 pub mod helper;
 mod host_limits;
 mod input;
@@ -20,8 +21,9 @@ mod scratch;
 mod usage;
 mod view;
 
+pub use fifo::{Fifo, MOST_FIFOS};
 pub use host_limits::{TASK_REFUSALS, noexec_mount};
-pub use input::MemoryFile;
+pub use input::{MemoryFile, path_of};
 pub use request::{Bounds, Furnish, LastSignal, Launch, Request, Tracing};
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};

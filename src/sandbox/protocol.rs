@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Bounds, Tracing, Usage};
+use super::{Bounds, MOST_FIFOS, Tracing, Usage};
 use crate::model::{Size, Tier};
 
 const LARGEST_MESSAGE: usize = 192 << 10;
@@ -33,7 +33,7 @@ pub struct Setup {
 pub enum Order {
     /// Hand over an empty scratch folder, and use it for the next run.
     Scratch(Size),
-    /// Comes with standard input, output and error.
+    /// Comes with standard input, output and error, and then any named pipes.
     Run(Box<Spawn>),
     /// End the run now. Ignored if it has already ended.
     Stop,
@@ -70,7 +70,7 @@ impl Channel {
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
         let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3 + MOST_FIFOS))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
         if !descriptors.is_empty() {
             attached.push(SendAncillaryMessage::ScmRights(descriptors));
@@ -85,7 +85,7 @@ impl Channel {
             // Fresh zeroed pages, which cost nothing until they are used.
             self.buffer = vec![0; LARGEST_MESSAGE];
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3 + MOST_FIFOS))];
         let mut attached = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
             recvmsg(&self.socket, &mut [IoSliceMut::new(&mut self.buffer)], &mut attached, RecvFlags::CMSG_CLOEXEC)

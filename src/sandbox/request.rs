@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Scratch;
+use super::{Fifo, Scratch};
 use crate::model::{Result, Size};
 
 /// Where a fully confined run finds its program's folder.
@@ -98,12 +98,13 @@ pub struct Request<'a> {
     pub stdout: Option<OwnedFd>,
     /// Unless given, a pipe of which `Running` keeps both ends.
     pub stderr: Option<OwnedFd>,
+    pub fifos: &'a [Fifo],
     /// With this, the outcome also has the scratch folder, to take files out of.
     pub furnish: Option<Furnish<'a>>,
 }
 
 impl<'a> Request<'a> {
     pub fn new(launch: &'a Launch, bounds: Bounds) -> Self {
-        Self { launch, arguments: &[], bounds, stdin: None, stdout: None, stderr: None, furnish: None }
+        Self { launch, arguments: &[], bounds, stdin: None, stdout: None, stderr: None, fifos: &[], furnish: None }
     }
 }

@@ -84,11 +84,13 @@ impl Runner {
         let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
         let (stderr, stderr_reader) = given_or_piped(request.stderr.take()).map_err(lost)?;
         let order = Order::Run(Box::new(spawn_for(&request)));
+        let streams = [&stdin, &stdout, &stderr].map(AsFd::as_fd);
+        let descriptors: Vec<_> = streams.into_iter().chain(request.fifos.iter().map(AsFd::as_fd)).collect();
         let mut attempt = || -> Result<Option<Scratch>> {
             let mut helper = self.helper_for(request.launch)?;
             let scratch = request.furnish.map(|_| helper.scratch(request.bounds.scratch)).transpose()?;
             request.furnish.zip(scratch.as_ref()).map(|(furnish, scratch)| furnish(scratch)).transpose()?;
-            helper.channel.send(&order, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]).map_err(lost)?;
+            helper.channel.send(&order, &descriptors).map_err(lost)?;
             self.helper = Some(helper);
             Ok(scratch)
         };

@@ -74,6 +74,16 @@ pub struct Ends {
 }
 
 impl Outcome {
+    /// What stands for a run where an output is handed in, and nothing is run.
+    pub fn of_output(output: impl Read, most: Size) -> io::Result<Self> {
+        let (mut output, mut start) = (output.take(most.0 + 1), Vec::new());
+        output.by_ref().take(KEPT_OUTPUT as u64).read_to_end(&mut start)?;
+        io::copy(&mut output, &mut io::sink())?;
+        let (breach, (cpu, wall, memory, busy)) = ((output.limit() == 0).then_some(Breach::Output), Default::default());
+        let usage = Usage { exit: Exit::Status(0), breach, cpu, wall, memory, busy };
+        Ok(Self { usage, output: start, output_hash: None, errors: Ends::default(), scratch: None })
+    }
+
     /// Standard output, unless there may be more of it than was kept.
     pub fn whole_output(&self) -> Option<&[u8]> {
         (self.output.len() < KEPT_OUTPUT).then_some(&self.output)

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::input::path_of;
 use crate::files::text::pattern;
 use crate::model::{IoContext, Result};
 
@@ -20,7 +21,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub(super) fn new(handle: OwnedFd) -> Self {
-        Self { path: format!("/proc/self/fd/{}/", handle.as_raw_fd()).into(), _handle: handle }
+        Self { path: path_of(&handle).join(""), _handle: handle }
     }
 
     /// Everything placed is open to all, because a run may have another user id than the grader.

@@ -13,6 +13,8 @@ pub enum Exit {
 }
 
 impl Exit {
+    pub const BROKEN_PIPE: Self = Self::Signal(libc::SIGPIPE);
+
     /// Whether it is a signal that usually comes from the kernel, a batch system or a person.
     pub fn is_from_outside(self) -> bool {
         matches!(self, Self::Signal(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP))
@@ -72,6 +74,11 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// A run that sat idle may have been waiting for another that hangs.
+    pub fn failed_by_itself(&self) -> bool {
+        !self.succeeded() && self.breach != Some(Breach::Idle)
+    }
+
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Status(0) && self.breach.is_none()
     }

@@ -60,6 +60,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
+        if sources.kind == ProgramKind::Answers {
+            return Ok(Runnable::answers(sources.language.id.clone(), sources.working_files.clone(), sources.digest()));
+        }
         let (language, toolchain) = commands::for_sources(sources, self.languages, &self.toolchains)?;
         self.check_mounts(sources, &language, runner)?;
         let (source_hash, folders) = (sources.digest(), self.outside.folders(&language, &toolchain));
@@ -110,6 +113,7 @@ impl<'a> Builder<'a> {
             uncaught: language.uncaught,
             crash: language.crash,
             language: language.id,
+            kind: sources.kind,
             source_hash,
             processes: language.processes,
             extra_memory: language.extra_memory,

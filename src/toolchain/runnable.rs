@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::OwnFiles;
 use super::family::Family;
-use crate::model::{Digest, LanguageId, NamedFile, Size, Warning};
+use crate::model::{Digest, LanguageId, NamedFile, ProgramKind, Size, Warning};
 use crate::sandbox::{Bounds, LastSignal, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
@@ -20,6 +20,7 @@ pub struct Runnable {
     /// Everything that went into it: sources, commands, toolchain and outside files.
     pub identity: Digest,
     pub language: LanguageId,
+    pub kind: ProgramKind,
     pub source_hash: Digest,
     /// Of the teacher's files in it, if there are any.
     pub provided_hash: Option<Digest>,
@@ -71,6 +72,7 @@ impl Runnable {
             inside: PathBuf::new(),
             identity,
             language: "command".into(),
+            kind: ProgramKind::Standalone,
             source_hash: identity,
             provided_hash: None,
             files: Vec::new(),
@@ -89,6 +91,11 @@ impl Runnable {
             opens: None,
             habit: None,
         }
+    }
+
+    /// Files that are handed in as the outputs. They are never launched.
+    pub(super) fn answers(language: LanguageId, files: Vec<NamedFile>, hash: Digest) -> Self {
+        Self { kind: ProgramKind::Answers, language, files, identity: hash, source_hash: hash, ..Self::command("") }
     }
 
     /// How to start it under a memory limit, which managed runtimes have to be told.

@@ -223,8 +223,8 @@ fn aliases_that_expand_without_bound_are_refused() {
 fn what_would_be_misjudged_is_refused_by_name() {
     let scoring = &format!("type: scoring\n{CURRENT}");
     let rows = [
-        ("type: [pass-fail, multi-pass]", "x", "", "`multi-pass` problem is not supported"),
-        ("type: submit-answer", "x", "", "`submit-answer` problem is not supported"),
+        ("type: [pass-fail, multi-pass]", "x", "", "needs an output validator"),
+        ("type: [submit-answer, interactive]", "x", "", "cannot be `interactive`"),
         ("problem_format_version: 2099-01", "x", "", "version `2099-01`"),
         ("type: scoring\ngrading: {objective: min}", "x", "", "objective"),
         ("validation: custom", "x", "", "needs an output validator"),

@@ -3,19 +3,25 @@
 mod subtasks;
 mod task;
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use self::task::Task;
 use super::folder::ProblemFolder;
 use super::package::Manifest;
+
 use crate::files::{paths, settings};
 use crate::model::{
-    Case, Checking, Comparison, Expectation, Include, LanguageId, NamedFile, Problem, Program, Protocol, Result, Size,
-    Solver, Spacing, Tool,
+    AnswerNames, Case, Channel, Checking, Communication, Comparison, Expectation, Include, LanguageId, NamedFile,
+    Problem, Program, ProgramKind, Protocol, Result, Size, Solver, Spacing, Tool,
 };
+use crate::sandbox::MOST_FIFOS;
 
 /// The languages of CMS that are not built in here, by extension.
 const OTHER_LANGUAGES: [(&str, &str); 4] = [("pas", "pascal"), ("php", "php"), ("cs", "csharp"), ("hs", "haskell")];
+
+/// What a communication task builds each solution with, in place of a grader.
+const STUB: &str = "sol/stub";
 
 pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()> {
     let mut manifest = Manifest::new(source, "task.yaml");
@@ -24,14 +30,18 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         manifest.path = paths::absolute(source.folder).with_added_extension("yaml");
     }
     let task: Task = settings::read_yaml(&manifest.path)?;
-    if task.output_only == Some(true) {
-        return Err(manifest.unsupported("an output-only task"));
-    }
-    if !named(source, &["check/manager", "cor/manager"]).is_empty() {
-        return Err(manifest.unsupported("a communication task"));
-    }
-    if let Some(kind) = task.task_type.as_ref().filter(|kind| *kind != "Batch") {
+    let known = ["Batch", "Communication", "OutputOnly"];
+    if let Some(kind) = task.task_type.as_ref().filter(|kind| !known.contains(&kind.as_str())) {
         return Err(manifest.unsupported(format!("the task type `{kind}`")));
+    }
+    if [&task.output_only_testcases, &task.output_optional_testcases].into_iter().flatten().any(|tests| tests != "") {
+        return Err(manifest.unsupported("a task that takes both a program and outputs"));
+    }
+    let is_of_type = |kind| task.task_type.as_deref() == Some(kind);
+    let takes_answers = task.output_only == Some(true) || is_of_type("OutputOnly");
+    let manager = tool_program(source, &manifest, &["check/manager", "cor/manager"])?.filter(|_| !takes_answers);
+    if manager.is_none() && is_of_type("Communication") {
+        return Err(manifest.error("a communication task needs a manager").fix("add check/manager, or its source"));
     }
 
     problem.names.title.clone_from(&task.title);
@@ -55,11 +65,27 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         let input = manifest.file(&format!("input/input{index}.txt"))?;
         let answer = Some(manifest.place(&format!("output/output{index}.txt"))?).filter(|path| path.is_file());
         // `public_testcases` is not read: CMS shows the outcomes of those tests, and never their data.
-        problem.cases.push(Case { name: paths::stem(&input).into(), input, answer, ..Case::default() });
+        let mut case = Case { name: paths::stem(&input).into(), input, answer, ..Case::default() };
+        if takes_answers {
+            let names =
+                vec![format!("output_{index:03}.txt"), format!("output_{index}.txt"), format!("output{index}.txt")];
+            case.particulars_mut().answer_names = AnswerNames { names, is_only_case: plan.count == 1 };
+            problem.assembly.kind = ProgramKind::Answers;
+        }
+        problem.cases.push(case);
     }
     plan.score(problem);
-    add_checker(source, &manifest, problem)?;
-    add_solutions(source, task.name, problem);
+    let grader = if manager.is_some() { STUB } else { "sol/grader" };
+    if let Some(program) = manager {
+        let protocol = Protocol::CmsManager(communication(source, &manifest, &task)?);
+        problem.set_working_files(None, None)?;
+        problem.set_interactor(Some(Tool { program, protocol, arguments: Vec::new() }))?;
+    } else {
+        let checker = tool_program(source, &manifest, &["check/checker", "cor/correttore"])?;
+        let tool = |program| Tool { program, protocol: Protocol::Cms, arguments: Vec::new() };
+        problem.tools.checking = Checking::by(checker.map(tool));
+    }
+    add_solutions(source, task.name, grader, problem);
     Ok(())
 }
 
@@ -73,29 +99,34 @@ fn named(source: &ProblemFolder<'_>, stems: &[&str]) -> Vec<PathBuf> {
 }
 
 /// The source is preferred, as the executable may be for another machine.
-fn add_checker(source: &ProblemFolder<'_>, manifest: &Manifest, problem: &mut Problem) -> Result<()> {
-    let files = named(source, &["check/checker", "cor/correttore"]);
-    let checker_source = files.iter().find(|file| source.languages.by_extension(file).is_some());
-    match (checker_source.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
-        (Some(path), _) => {
-            let program = Program::at(manifest.file(&paths::readable(paths::below(path, source.folder)))?);
-            problem.tools.checking = Checking::by([Tool { program, protocol: Protocol::Cms, arguments: Vec::new() }]);
-            Ok(())
-        }
-        (None, Some(file)) => Err(manifest.unsupported(format!("the checker {}", paths::file_name(file)))),
-        (None, None) => Ok(()),
+fn tool_program(source: &ProblemFolder<'_>, manifest: &Manifest, stems: &[&str]) -> Result<Option<Program>> {
+    let files = named(source, stems);
+    let tool_source = files.iter().find(|file| source.languages.by_extension(file).is_some());
+    match (tool_source.or_else(|| files.iter().find(|file| file.extension().is_none())), files.first()) {
+        (Some(path), _) => Ok(Some(Program::at(manifest.file(&paths::readable(paths::below(path, source.folder)))?))),
+        (None, Some(file)) => Err(manifest.unsupported(format!("the language of {}", paths::file_name(file)))),
+        (None, None) => Ok(None),
     }
 }
 
+fn communication(source: &ProblemFolder<'_>, manifest: &Manifest, task: &Task) -> Result<Communication> {
+    let (copies, most) = (task.num_processes.unwrap_or(NonZeroUsize::MIN), MOST_FIFOS / 2);
+    if copies.get() > most {
+        return Err(manifest.error(format!("num_processes is above the limit of {most}")));
+    }
+    let usual = if named(source, &[STUB]).is_empty() { Channel::StandardStreams } else { Channel::NamedPipes };
+    Ok(Communication { copies, channel: task.user_io.unwrap_or(usual) })
+}
+
 /// The graders and the official solutions. A task declares nothing about its other solutions.
-fn add_solutions(source: &ProblemFolder<'_>, name: Option<String>, problem: &mut Problem) {
+fn add_solutions(source: &ProblemFolder<'_>, name: Option<String>, grader: &str, problem: &mut Problem) {
     let with_language = |path: PathBuf| {
         let other = OTHER_LANGUAGES.iter().find(|(extension, _)| paths::extension(&path) == *extension);
         let known = source.languages.by_extension(&path).map(|language| language.id.clone());
         Some((known.or(other.map(|(_, id)| LanguageId::from(*id)))?, path))
     };
     let folder = source.folder.join("sol");
-    for (id, grader) in named(source, &["sol/grader"]).into_iter().filter_map(with_language) {
+    for (id, grader) in named(source, &[grader]).into_iter().filter_map(with_language) {
         let Ok(language) = source.languages.get(&id) else { continue };
         let is_header =
             |file: &&PathBuf| file.parent() == Some(&folder) && language.uses(file) && !language.is_source(file);

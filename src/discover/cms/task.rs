@@ -1,7 +1,11 @@
 //! The keys of task.yaml, in English or Italian.
 
+use std::num::NonZeroUsize;
+
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::model::Channel;
 
 #[derive(Default, Deserialize)]
 pub struct Task {
@@ -22,6 +26,10 @@ pub struct Task {
     pub total_value: Option<f64>,
     pub output_only: Option<bool>,
     pub task_type: Option<String>,
+    pub num_processes: Option<NonZeroUsize>,
+    pub user_io: Option<Channel>,
+    pub output_only_testcases: Option<Value>,
+    pub output_optional_testcases: Option<Value>,
     pub score_type: Option<String>,
     pub score_type_parameters: Option<Value>,
 }

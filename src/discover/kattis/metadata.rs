@@ -1,6 +1,7 @@
 //! problem.yaml: the version, the kind of problem and its limits.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 
@@ -8,6 +9,8 @@ use super::node::Node;
 use crate::discover::package::Manifest;
 use crate::files::settings::read_yaml;
 use crate::model::{Millis, Problem, Result, Size, TimeLimit};
+
+const USUAL_PASSES: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -39,6 +42,7 @@ struct Limits {
     time_resolution: Option<f64>,
     memory: Option<f64>,
     output: Option<f64>,
+    validation_passes: Option<NonZeroUsize>,
     validation_time: Option<f64>,
     validation_memory: Option<f64>,
 }
@@ -52,6 +56,9 @@ pub struct Metadata {
     pub version: Version,
     pub scored: bool,
     pub interactive: bool,
+    /// How many runs its validator may ask for on one case.
+    pub passes: NonZeroUsize,
+    pub takes_answers: bool,
     /// Legacy: `validation: custom`.
     pub custom_validator: bool,
     /// Legacy: the validator gives each case its score.
@@ -71,7 +78,8 @@ impl Metadata {
             Some(other) => return Err(manifest.unsupported(format!("the format version `{other}`"))),
         };
         let kinds = [file.r#type.words(), file.validation.words()].concat();
-        let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        let known =
+            ["pass-fail", "scoring", "interactive", "default", "custom", "score", "multi-pass", "submit-answer"];
         if let Some(kind) = kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
             return Err(manifest.unsupported(format!("a `{kind}` problem")));
         }
@@ -79,10 +87,19 @@ impl Metadata {
         if is("scoring") && file.grading.get("objective").and_then(Node::text).is_some_and(|goal| goal != "max") {
             return Err(manifest.unsupported("an objective other than `max`"));
         }
+        if is("submit-answer") && (is("interactive") || is("multi-pass")) {
+            return Err(manifest
+                .error("a `submit-answer` problem cannot be `interactive` or `multi-pass`")
+                .fix("remove one from `type`"));
+        }
+        let stated = file.limits.as_ref().and_then(|limits| limits.validation_passes);
+        let passes = if is("multi-pass") { stated.unwrap_or(USUAL_PASSES) } else { NonZeroUsize::MIN };
         Ok(Self {
             version,
             scored: is("scoring"),
             interactive: is("interactive"),
+            passes,
+            takes_answers: is("submit-answer"),
             custom_validator: is("custom"),
             validator_scores: is("score"),
             validator_flags: file.validator_flags.words(),

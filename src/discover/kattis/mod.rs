@@ -1,5 +1,6 @@
 //! Kattis/ICPC problem packages, legacy and 2025-09, with DOMjudge's extras.
 
+mod answers;
 mod cases;
 mod domjudge;
 mod generators;
@@ -61,6 +62,9 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
             pass_or_fail(problem);
         }
         (false, false) => pass_or_fail(problem),
+    }
+    if package.metadata.takes_answers {
+        answers::take_answers(problem);
     }
     package.manifest.states(problem, &["points"]);
     problem.solvers = submissions::find(&package, problem, source.warnings)?;

@@ -122,7 +122,7 @@ pub fn tools(
     let single = package.folder.join("output_validator");
     let mut found =
         if package.children(&single).is_empty() { programs_in(package, "output_validators") } else { vec![single] };
-    let needed = metadata.custom_validator || metadata.interactive;
+    let needed = metadata.custom_validator || metadata.interactive || metadata.passes.get() > 1;
     if found.is_empty() && needed {
         let fix = "add it to the package; a program that is installed on a judge's server cannot be used";
         return Err(manifest.error("the problem needs an output validator, and has none").fix(fix));
@@ -136,6 +136,10 @@ pub fn tools(
     if metadata.interactive && found.len() > 1 {
         return Err(manifest.unsupported("more than one interactive validator"));
     }
+    if metadata.passes.get() > 1 && found.len() > 1 {
+        return Err(manifest.unsupported("more than one multi-pass validator"));
+    }
+    problem.tools.passes = metadata.passes;
     let mut tools = found.iter().map(|path| Tool {
         program: tool(package, path),
         protocol: Protocol::Kattis(ScoreFiles::Forbidden),

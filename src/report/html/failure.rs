@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::page::Reader;
 use crate::compare::window::{self, Row};
 use crate::model::{CaseFacts, CaseResult, Diff, Size, Verdict, listed};
 
@@ -9,6 +10,7 @@ use crate::model::{CaseFacts, CaseResult, Diff, Size, Verdict, listed};
 #[template(path = "failure.html")]
 pub struct Failure<'a> {
     case: &'a CaseResult,
+    reader: Reader,
     input: &'a str,
     /// Where `input` is only the start.
     whole_input: Option<&'a str>,
@@ -32,9 +34,10 @@ struct Line {
 }
 
 impl<'a> Failure<'a> {
-    pub fn new(case: &'a CaseResult, input: &'a str, input_bytes: u64) -> Self {
+    pub fn new(case: &'a CaseResult, input: &'a str, input_bytes: u64, reader: Reader) -> Self {
         Self {
             case,
+            reader,
             input,
             whole_input: None,
             input_size: Size(input_bytes),
@@ -45,7 +48,7 @@ impl<'a> Failure<'a> {
         }
     }
 
-    pub fn of_case(case: &'a CaseResult, facts: &'a CaseFacts) -> Self {
+    pub fn of_case(case: &'a CaseResult, facts: &'a CaseFacts, reader: Reader) -> Self {
         let (arguments, files) = (facts.command_line(), listed(&facts.files, 20));
         let whole_input = facts.public_input.as_deref();
         Self {
@@ -53,7 +56,7 @@ impl<'a> Failure<'a> {
             files,
             whole_input,
             is_public: facts.public,
-            ..Self::new(case, &facts.input_preview, facts.input_bytes)
+            ..Self::new(case, &facts.input_preview, facts.input_bytes, reader)
         }
     }
 
@@ -71,6 +74,7 @@ impl<'a> Failure<'a> {
     pub fn message(&self) -> &'a str {
         match self.case.verdict {
             Verdict::Ac => "It passes by luck, and may fail on another machine or input.",
+            verdict if self.reader == Reader::Student => self.case.told_to_students().unwrap_or(verdict.meaning()),
             verdict => self.case.message.as_deref().unwrap_or(verdict.meaning()),
         }
     }

@@ -53,7 +53,7 @@ impl<'a> ShownCase<'a> {
             reference: case.reference_cpu_ms,
             memory: ran.then(|| Size::from_kib(case.memory_kib)),
             cause: case.cause().map(ShownCause::new),
-            failure: explained.then(|| Failure::of_case(case, facts)),
+            failure: explained.then(|| Failure::of_case(case, facts, reader)),
             ..hidden
         }
     }

@@ -147,7 +147,7 @@ impl<'a> Work<'a> {
             facts: facts.into_iter().flatten().collect(),
             message: work.message.as_deref().filter(|_| is_told),
             smallest: smallest
-                .map(|example| (example, Failure::new(&example.result, &example.input, example.input_bytes))),
+                .map(|example| (example, Failure::new(&example.result, &example.input, example.input_bytes, reader))),
             groups: work.groups.iter().filter(|group| group.max_score.0 > 0.0).zip(1..).map(group).collect(),
             cases,
             sources,

@@ -146,7 +146,7 @@ impl Kit {
             Protocol::Testlib(PointScale::Percent) => ("testlib", Some("percent")),
             Protocol::Testlib(PointScale::Absolute) => ("testlib", Some("absolute")),
             Protocol::Kattis(_) => ("kattis", None),
-            Protocol::Cms => ("cms", None),
+            Protocol::Cms | Protocol::CmsManager(_) => ("cms", None),
         };
         let (program, languages) = (&tool.program, Languages::built_in());
         let origins =

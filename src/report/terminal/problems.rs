@@ -27,6 +27,7 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
             Protocol::Testlib(_) => "testlib",
             Protocol::Kattis(_) => "kattis",
             Protocol::Cms => "cms",
+            Protocol::CmsManager(_) => "cms manager",
             Protocol::Status => "exit status",
         };
         format!("{} ({protocol})", paths::readable(paths::below(&tool.program.path, &problem.origin.folder)))

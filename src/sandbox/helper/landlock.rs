@@ -9,6 +9,7 @@ use landlock::{
 };
 
 use super::step::checked;
+use crate::sandbox::input::path_of;
 use crate::sandbox::view::{DEVICES, Sight, View};
 
 /// The first version that can keep signals inside the sandbox.
@@ -44,7 +45,7 @@ pub fn readable(view: &View) -> Vec<PathBuf> {
     readable
 }
 
-pub fn ruleset(readable: &[PathBuf], program: Option<&Path>, scratch: &Path) -> io::Result<OwnedFd> {
+pub fn ruleset(readable: &[PathBuf], program: Option<&Path>, scratch: &Path, fifos: &[OwnedFd]) -> io::Result<OwnedFd> {
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
         let readable = readable.iter().map(PathBuf::as_path).chain(program);
         let ruleset = Ruleset::default()
@@ -53,6 +54,7 @@ pub fn ruleset(readable: &[PathBuf], program: Option<&Path>, scratch: &Path) -> 
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(SCOPED)))?
             .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?
+            .add_rules(path_beneath_rules(fifos.iter().map(path_of), AccessFs::ReadFile | AccessFs::WriteFile))?
             .add_rules(path_beneath_rules([scratch], AccessFs::from_all(SCOPED)))?;
         Ok(ruleset.into())
     };

@@ -75,7 +75,7 @@ impl Server<'_> {
     }
 
     fn carry_out(&mut self, Run { order, stdio }: Run) -> io::Result<()> {
-        let place = self.workplace.prepare(&order)?;
+        let place = self.workplace.prepare(&order, stdio.get(3..).unwrap_or_default())?;
         let started = Instant::now();
         let program = self.spawner.spawn(&order, &stdio, &place)?;
         drop(stdio);

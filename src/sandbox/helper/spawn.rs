@@ -17,6 +17,7 @@ use super::step::{Step, checked};
 use super::workplace::Place;
 use crate::model::Tier;
 use crate::sandbox::Bounds;
+use crate::sandbox::fifo::FIRST_DESCRIPTOR;
 use crate::sandbox::protocol::Spawn;
 
 const OPEN_FILES: u64 = 1024;
@@ -67,6 +68,7 @@ struct Plan<'a> {
     environment: Vec<*const c_char>,
     folder: CString,
     stdio: &'a [OwnedFd; 3],
+    fifos: &'a [OwnedFd],
     limits: [(Resource, u64); 4],
     rules: Option<BorrowedFd<'a>>,
     filter: Option<Filter>,
@@ -96,12 +98,14 @@ impl Spawner {
         let own = [&b"HOME="[..], scratch.as_bytes(), b"\0TMPDIR=", scratch.as_bytes(), b"\0"].concat();
         let own = if order.in_place.is_some() { &[] } else { own.as_slice() };
         let bounds = &order.bounds;
+        let (stdio, fifos) = stdio.split_first_chunk().ok_or_else(|| io::Error::other("no standard streams"))?;
         let mut plan = Plan {
             tier: self.tier,
             arguments: pointers(&[&order.command]),
             environment: pointers(&[&order.environment, own]),
             folder: CString::new(order.in_place.as_deref().unwrap_or(scratch).as_bytes())?,
-            stdio: stdio.try_into().map_err(io::Error::other)?,
+            stdio,
+            fifos,
             limits: [
                 (Resource::Stack, bounds.stack.0),
                 // One byte over the limit is how a file shows that it is over.
@@ -152,6 +156,10 @@ impl Plan<'_> {
         rustix::stdio::dup2_stdin(&self.stdio[0])?;
         rustix::stdio::dup2_stdout(&self.stdio[1])?;
         rustix::stdio::dup2_stderr(&self.stdio[2])?;
+        for (fifo, number) in self.fifos.iter().zip(FIRST_DESCRIPTOR as c_int..) {
+            // SAFETY: the call touches no memory, and nothing in this process owns a descriptor of that number.
+            checked(unsafe { libc::dup2(fifo.as_raw_fd(), number) })?;
+        }
         process::chdir(self.folder.as_c_str())?;
         super::watch::block_signals(&[])?;
         if self.tier != Tier::Full {

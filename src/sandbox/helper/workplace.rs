@@ -21,6 +21,8 @@ pub struct Workplace {
     program: Option<OsString>,
     /// Landlock's rules for the present scratch and program folders.
     rules: Option<OwnedFd>,
+    /// The rules let the last run open its named pipes.
+    had_fifos: bool,
 }
 
 enum Ground {
@@ -58,13 +60,13 @@ pub struct Place<'a> {
 
 impl Workplace {
     pub fn mounted(root: Root) -> Self {
-        Self { ground: Ground::Mounted(root), scratch: None, program: None, rules: None }
+        Self { ground: Ground::Mounted(root), scratch: None, program: None, rules: None, had_fifos: false }
     }
 
     pub fn below(home: &Path, view: Option<&View>) -> io::Result<Self> {
         view.map(|_| landlock::version()).transpose().step("use Landlock")?;
         let ground = Ground::Below { home: home.to_owned(), made: 0, readable: view.map(landlock::readable) };
-        Ok(Self { ground, scratch: None, program: None, rules: None })
+        Ok(Self { ground, scratch: None, program: None, rules: None, had_fifos: false })
     }
 
     pub fn reserve_scratch(&mut self, size: Size) -> io::Result<BorrowedFd<'_>> {
@@ -72,7 +74,7 @@ impl Workplace {
         Ok(self.scratch.insert(WorkFolder { state: State::Reserved, ..scratch }).handle.as_fd())
     }
 
-    pub fn prepare(&mut self, order: &Spawn) -> io::Result<Place<'_>> {
+    pub fn prepare(&mut self, order: &Spawn, fifos: &[OwnedFd]) -> io::Result<Place<'_>> {
         let size = order.bounds.scratch;
         let scratch = self.take_scratch(|scratch| scratch.state != State::Used && scratch.size == size, size)?;
         let scratch = self.scratch.insert(scratch);
@@ -84,8 +86,11 @@ impl Workplace {
             self.program.clone_from(&order.folder);
             self.rules = None;
         }
+        if std::mem::replace(&mut self.had_fifos, !fifos.is_empty()) || !fifos.is_empty() {
+            self.rules = None;
+        }
         if let (Ground::Below { readable: Some(readable), .. }, None) = (&self.ground, &self.rules) {
-            self.rules = Some(landlock::ruleset(readable, folder, &scratch.path).step("use Landlock")?);
+            self.rules = Some(landlock::ruleset(readable, folder, &scratch.path, fifos).step("use Landlock")?);
         }
         Ok(Place { scratch: &scratch.path, rules: self.rules.as_ref().map(AsFd::as_fd) })
     }

@@ -23,6 +23,11 @@ const UNBUFFERED_C: &str =
 impl<'a> Sources<'a> {
     /// `assembly` is that of the problem which the program solves.
     pub fn gather(program: &Program, assembly: &Assembly, languages: &'a Languages) -> Result<Self, BuildError> {
+        if assembly.kind == ProgramKind::Answers {
+            let as_program =
+                || Self::gather(program, &Assembly { kind: ProgramKind::Standalone, ..assembly.clone() }, languages);
+            return Self::of_answers(program, languages)?.map_or_else(as_program, Ok);
+        }
         let languages = &*languages.of_problem(assembly)?;
         let program = &if assembly.is_plain() && assembly.suite_files.is_empty() {
             Cow::Borrowed(program)

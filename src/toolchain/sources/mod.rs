@@ -1,5 +1,6 @@
 //! From a path to the files of one program.
 
+mod answers;
 mod arrange;
 mod classes;
 pub(super) mod files;

@@ -4,7 +4,7 @@ mod escapes;
 mod interrupts;
 mod languages;
 mod limits;
-mod rig;
+pub mod rig;
 mod sanitizers;
 mod tiers;
 mod timing;

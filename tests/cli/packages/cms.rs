@@ -51,7 +51,8 @@ fn a_grader_is_built_with_each_solution() {
 fn what_cannot_be_judged_is_refused_by_name() {
     let lab = task(STREAMS);
     for (more, phrase) in [
-        ("output_only: True", "output-only"),
+        ("output_only_testcases: '0,1'", "both a program and outputs"),
+        ("task_type: Communication", "needs a manager"),
         ("score_type: GroupThreshold\nscore_type_parameters: [[100, 4, 1]]", "GroupThreshold"),
         ("score_type: GroupMin\nscore_type_parameters: [[100, 5]]", "do not fit"),
     ] {
@@ -59,7 +60,6 @@ fn what_cannot_be_judged_is_refused_by_name() {
     }
     refuses(&lab, "task.yaml", "n_input: 5\n", "lacks `input/input4.txt`");
     refuses(&lab, "gen/GEN", "1\n2\n", "n_input is 5, but gen/GEN lists 2");
-    refuses(&lab, "check/manager.cpp", "", "communication task");
 }
 
 #[test]
@@ -67,10 +67,12 @@ fn the_older_form_is_read_and_a_refused_task_does_not_close_the_contest() {
     let lab = task(STREAMS);
     std::fs::rename(lab.path("task/task.yaml"), lab.path("echo.yaml")).unwrap();
     std::fs::rename(lab.path("task"), lab.path("echo")).unwrap();
-    lab.write("other/task.yaml", "name: other\noutput_only: true\n").script("echo.sh", RIGHT).script("other.sh", RIGHT);
+    lab.write("other/task.yaml", "name: other\ntask_type: TwoSteps\n")
+        .script("echo.sh", RIGHT)
+        .script("other.sh", RIGHT);
     lab.run(&["run", "echo.sh"]).exits(0).says(&["4 of 4", "limit 2.5 s"]);
-    lab.run(&["run", "other.sh"]).exits(2).says(&["output-only"]);
-    lab.run(&["list"]).exits(2).says(&["CMS layout", "output-only"]);
+    lab.run(&["run", "other.sh"]).exits(2).says(&["TwoSteps"]);
+    lab.run(&["list"]).exits(2).says(&["CMS layout", "TwoSteps"]);
 }
 
 #[test]

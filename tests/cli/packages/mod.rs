@@ -1,7 +1,10 @@
 //! Polygon, CMS and DMOJ packages.
 
+mod answers;
 mod cms;
+mod communication;
 mod dmoj;
+mod passes;
 mod polygon;
 
 use crate::lab::{Lab, Ran, column};
