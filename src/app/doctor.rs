@@ -19,7 +19,7 @@ use crate::schedule;
 use crate::toolchain::{Builder, CAUSE_TOOLS, Language, TestFramework, find_tool};
 
 pub fn doctor(config: Option<&Path>) -> Result<Standing> {
-    let config = Config::load(config, &workspace::default_root())?;
+    let config = Config::load(config, &workspace::default_root(), &[])?;
     let cache = Cache::open()?;
     let (sandbox, refusals) = Sandbox::probe(Tier::Full, &[cache.root().to_owned()])?;
     let tier = sandbox.tier();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::workspace::Workspace;
 use crate::files::cache::{Cache, Reuse};
+use crate::judge::Detail;
 use crate::model::{Error, Explaining, Problem, Purpose, Result, Size, Tier};
 use crate::prepare::Preparation;
 use crate::report::style;
@@ -121,7 +122,7 @@ impl Engine {
             jobs: self.jobs,
             coverage: if workspace.filtered { Coverage::Selected } else { Coverage::Decisive },
             on_failure: OnFailure::GoOn,
-            explaining: Explaining::Nothing,
+            explaining: Explaining::Nothing, detail: Detail::Reasons,
             repeats: 1,
             shard: None,
         }

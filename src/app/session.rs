@@ -5,7 +5,9 @@ use super::engine::{Engine, EngineOptions};
 use super::reports::ReportOptions;
 use super::workspace::{ProblemOptions, Workspace};
 use crate::model::{Command, Error, Explaining, Problem, Purpose, Result, Results, Shard, Submission, Work};
+use crate::judge::Detail;
 use crate::report::progress::Progress;
+use crate::report::terminal;
 use crate::schedule::{self, Coverage, OnFailure, Plan};
 use crate::toolchain::Builder;
 
@@ -81,6 +83,10 @@ impl Session<'_> {
         self.judge_here(submissions, |plan| {
             (plan.on_failure, plan.repeats) = (self.options.on_failure, self.options.repeats);
             (plan.shard, plan.jobs) = (shard, jobs);
+            let is_shown = self.options.reports.detail == terminal::Detail::All || self.workspace.input.is_some();
+            if self.purpose.command() == Command::Run && is_shown {
+                plan.detail = Detail::Printed;
+            }
             // A known-bad solver is meant to fail, so `verify` looks for causes only when asked.
             if self.purpose.command() != Command::Verify || self.options.explaining == Explaining::Everything {
                 plan.explaining = self.options.explaining;
@@ -107,7 +113,7 @@ impl Session<'_> {
         results.problems.retain(|problem| {
             wanted(&problem.name) || (purpose.command() == Command::Verify && !problem.cases.is_empty())
         });
-        workspace.name_archives(&mut results);
+        workspace.name_archives(&mut results); results.input.clone_from(&workspace.input);
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         results.rerun_flags.extend(match options.explaining {
             Explaining::Nothing => Some("--no-explain".to_owned()),

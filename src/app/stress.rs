@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineOptions;
-use super::workspace::ProblemOptions;
-use super::{new_cases, run};
+use super::new_cases;
+use super::programs::Programs;
+use super::watch::{self, Watch};
+use super::workspace::{ProblemOptions, Workspace, unpacking};
 use crate::analyse::Standing;
-use crate::discover::Beside;
+use crate::discover::{self, Beside};
 use crate::files::archive::Unpacker;
 use crate::files::{paths, text};
-use crate::model::{Error, Problem, Program, Purpose, Result, Size, Verdict, counted};
+use crate::model::{Case, Error, Problem, Program, Purpose, Recipe, Result, Size, Verdict, counted};
 use crate::report::progress::Progress;
 use crate::report::terminal::{Detail, failure};
 use crate::report::{self, style};
@@ -18,8 +20,9 @@ use crate::schedule::{self, Plan};
 use crate::stress::{Coverage, FailureFinder, Goal, SearchOptions, SearchResult};
 use crate::toolchain::Builder;
 
+const SAVED: &str = "counterexample";
+
 pub struct StressOptions<'a> {
-    pub program: PathBuf,
     pub search_options: SearchOptions<'a>,
     /// A folder for what is found.
     pub save: Option<PathBuf>,
@@ -35,14 +38,52 @@ impl StressOptions<'_> {
     }
 }
 
-pub fn stress(
+pub fn once(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions, unpacker: &Unpacker) -> Result<Standing> {
+    stress(options, problems, engine, unpacker, None)
+}
+
+pub fn watch(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions) -> Result<Standing> {
+    let saved = options.save.iter().flat_map(|folder| ["in", "out"].map(|ending| folder.join(SAVED).with_extension(ending)));
+    let outputs: Vec<PathBuf> = saved.chain(options.json.clone()).collect();
+    watch::repeat(&outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), |watch| {
+        let may_have_problem = Programs { options: problems, command: None }.may_have_problem();
+        watch.add_named(problems, problems.overrides.generator.is_none() || may_have_problem);
+        options.given_input().into_iter().for_each(|file| watch.add(file));
+        unpacking(|unpacker| stress(options, problems, engine, unpacker, Some(watch)))
+    })
+}
+
+/// With a generator, there need be no folder: its first input is the one case.
+fn open<'a>(programs: Programs<'_>, unpacker: &'a Unpacker) -> Result<Workspace<'a>> {
+    let Some(generator) = &programs.options.overrides.generator else {
+        return programs.options.open(unpacker, Beside::Ignored, None);
+    };
+    let arguments = vec!["1".to_owned(); 2];
+    let name = format!("the input from `{} {}`", paths::relative(generator), arguments.join(" "));
+    let mut case = Case { name: name.as_str().into(), public: true, ..Case::default() };
+    let recipe = Recipe { generator: discover::with_testlib(generator.clone()), arguments, ..Recipe::default() };
+    case.particulars_mut().recipe = Some(recipe);
+    let workspace = programs.open_or_improvise(&case, unpacker)?;
+    if workspace.discovery.problems.iter().all(|problem| problem.solvers.is_empty() && problem.reference.is_none()) {
+        return Err(Error::new("nothing gives the answers to the generator's inputs")
+            .fix("name a correct program, such as a brute force, with --reference"));
+    }
+    Ok(workspace)
+}
+
+fn stress(
     options: &StressOptions<'_>,
     problems: &ProblemOptions,
     engine: &EngineOptions,
     unpacker: &Unpacker,
+    watch: Option<&mut Watch>,
 ) -> Result<Standing> {
-    let workspace = problems.open(unpacker, Beside::Ignored, None)?;
-    let submissions = [run::submission(&options.program, &workspace)?];
+    let programs = Programs { options: problems, command: None };
+    let workspace = open(programs, unpacker)?;
+    if let Some(watch) = watch {
+        watch.add_found(&programs.watched(&workspace), problems, &workspace);
+    }
+    let submissions = programs.submissions(&workspace)?;
     workspace.check_judgeable(&submissions)?;
     let problem = &workspace.discovery.problems[submissions[0].problem];
     if options.add {
@@ -67,7 +108,7 @@ pub fn stress(
 
     let progress = Progress::start();
     let searched = FailureFinder::new(problem, &[], plan.preparation, &engine.sandbox, engine.jobs)?.find(
-        &Program::at(&options.program),
+        &Program::at(&problems.programs[0]),
         judged,
         options.search_options,
         &|event| progress.hear(event),
@@ -82,7 +123,7 @@ pub fn stress(
         });
     };
     if let Some(folder) = &options.save {
-        new_cases::write(&finding.input, &finding.answer, &folder.join("counterexample"))?;
+        new_cases::write(&finding.input, &finding.answer, &folder.join(SAVED))?;
     }
     if options.add && !interrupt::requested() {
         if !finding.example.valid && !finding.example.inferred {
@@ -149,7 +190,10 @@ fn show(
 }
 
 /// The inputs that are given up are mostly the large ones, so a third of all is enough to leave only small ones.
-fn warn_if_thin(Coverage { draws, abandoned, complaint, .. }: &Coverage, problem: &Problem) {
+fn warn_if_thin(Coverage { tried, draws, abandoned, complaint, .. }: &Coverage, problem: &Problem) {
+    if problem.tools.generator.is_some() && *tried == 1 && draws - abandoned >= 20 {
+        style::warning("the generator printed the same input every time; seed it with its first argument");
+    }
     if abandoned * 3 <= *draws {
         return;
     }

@@ -1,4 +1,4 @@
-//! `run --watch`: sleeps until something that a run reads is saved.
+//! `--watch`: sleeps until something that a run reads is saved.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::workspace::Workspace;
+use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
+use crate::discover;
 use crate::files::cache::Cache;
 use crate::files::{paths, walk};
 use crate::model::{Assembly, Driver, Error, Program, Result};
@@ -88,7 +89,7 @@ fn is_our_log(path: &Path) -> bool {
 fn is_transient(name: &std::ffi::OsStr) -> bool {
     let text = name.to_string_lossy();
     let scratch = text.starts_with(['.', '#']) || text.ends_with('~') || text.starts_with("ojgrade-");
-    text != ".timelimit" && (scratch || walk::is_never_work(name))
+    text != ".timelimit" && !text.ends_with(".prob") && (scratch || walk::is_never_work(name))
 }
 
 impl Watch {
@@ -130,8 +131,32 @@ impl Watch {
         }
     }
 
+    /// Watches what the flags name. This comes before anything is read, so that no save is missed and a broken file
+    /// can be mended.
+    pub fn add_named(&mut self, options: &ProblemOptions, reads_cases: bool) {
+        let [cases, others @ ..] = options.places();
+        let named = others.into_iter().chain(options.programs.iter().chain(options.tools()).cloned());
+        named.chain([if reads_cases { cases } else { "ojgrade.toml".into() }]).for_each(|path| self.add(&path));
+        for program in options.programs.iter().filter(|_| reads_cases) {
+            self.add(&paths::folder_of(program).join(discover::CPH_FOLDER));
+        }
+    }
+
+    /// Watches what those files have led to.
+    pub fn add_found(&mut self, programs: &[&Path], options: &ProblemOptions, workspace: &Workspace) {
+        programs.iter().for_each(|path| self.add_program(path, workspace));
+        for tool in options.tools().chain(&options.reference).filter(|path| path.is_file()) {
+            self.add_sources(tool, &Assembly::default(), workspace);
+        }
+        let own = workspace.discovery.problems.iter().flat_map(|problem| &problem.assembly.languages);
+        let headers = workspace.config.language_rows.iter().chain(own).flat_map(|(_, row)| &row.headers);
+        // `-I.` would have every file of the current folder watched, and its sources are already.
+        let libraries = headers.filter(|path| !path.starts_with("/usr") && !paths::absolute(Path::new(".")).starts_with(path));
+        libraries.chain(&workspace.config.file).for_each(|path| self.add(path));
+    }
+
     /// Watches a program with its headers and modules, any source that appears beside them, and what problems add to it.
-    pub fn add_program(&mut self, path: &Path, workspace: &Workspace) {
+    fn add_program(&mut self, path: &Path, workspace: &Workspace) {
         self.add(path);
         self.add_sources(path, &Assembly::default(), workspace);
         for problem in &workspace.discovery.problems {

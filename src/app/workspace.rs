@@ -6,7 +6,7 @@ use crate::analyse::Standing;
 use crate::discover::{self, Beside, Config, Discovery, Exclusions, Overrides, Search};
 use crate::files::archive::Unpacker;
 use crate::files::{paths, temporary};
-use crate::model::{Error, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
+use crate::model::{Case, Error, GivenInput, Result, Results, Size, Solver, Submission, TimeLimit, Work, closest};
 use crate::report::style;
 use crate::sandbox::interrupt;
 
@@ -18,6 +18,8 @@ pub struct ProblemOptions {
     pub problems: Vec<String>,
     pub case_globs: Vec<String>,
     pub overrides: Overrides,
+    /// Those that the command names to be judged.
+    pub programs: Vec<PathBuf>,
 }
 
 pub struct Workspace<'a> {
@@ -28,6 +30,8 @@ pub struct Workspace<'a> {
     pub discovery: Discovery,
     /// Only some of the cases were asked for.
     pub filtered: bool,
+ /// It stands in for all the cases.
+ pub input: Option<GivenInput>,
     pub rerun_flags: Vec<String>,
 }
 
@@ -92,39 +96,70 @@ impl Workspace<'_> {
 }
 
 impl ProblemOptions {
+    /// A program outside the current folder is judged on the tests that its editor saved, if no others are named.
+    fn root(&self) -> PathBuf {
+        let is_elsewhere = |program: &&PathBuf| {
+            self.problems.is_empty()
+                && !Path::new("cases").is_dir()
+                && !paths::absolute(program).starts_with(paths::absolute(Path::new(".")))
+                && discover::has_saved_tests(program)
+        };
+        let home = || self.programs.first().filter(is_elsewhere).map(|program| paths::folder_of(program).to_owned());
+        self.cases.clone().or_else(home).unwrap_or_else(default_root)
+    }
+
+    /// The checker and the generator that the flags name.
+    pub fn tools(&self) -> impl Iterator<Item = &PathBuf> {
+        self.overrides.checker.iter().chain(&self.overrides.generator)
+    }
+
+    /// Whether a flag names the problem.
+    pub fn names_problem(&self) -> bool {
+        self.cases.is_some() || !self.problems.is_empty()
+    }
+
+    fn config_near(&self, root: &Path, class: Option<&Path>) -> Result<Config> {
+        let judged: Vec<&Path> = self.programs.iter().map(PathBuf::as_path).chain(class).collect();
+        Config::load(self.config.as_deref(), root, &judged)
+    }
+
+    fn search<'a>(&'a self, root: &'a Path, config: &'a Config, beside: Beside, unpacker: &'a Unpacker) -> Search<'a> {
+        let Self { overrides, programs, problems: selected, .. } = self;
+        Search { unpacker, root, config, overrides, reference: self.reference.as_deref(), beside, programs, selected }
+    }
+
+    /// One problem that has only this case, the flags and the nearest ojgrade.toml. No folder is searched.
+    pub fn open_without_folder<'a>(&self, case: Case, unpacker: &'a Unpacker) -> Result<Workspace<'a>> {
+        let root = PathBuf::from(".");
+        let config = self.config_near(&root, None)?;
+        let name = self.programs.first().map_or_else(|| "command".to_owned(), |program| paths::stem(&paths::absolute(program)));
+        let discovery = discover::without_folder(&name, case, &self.search(&root, &config, Beside::Ignored, unpacker))?;
+        Ok(Workspace { unpacker, root, config, discovery, filtered: true, input: None, rerun_flags: self.rerun_flags() })
+    }
+
     /// Where cases, references and settings are looked for, whether or not they are there.
-    pub fn places(&self) -> [PathBuf; 3] {
-        let root = self.cases.clone().unwrap_or_else(default_root);
+    pub fn places(&self) -> [PathBuf; 3] { let root = self.root();
         let beside = |given: &Option<PathBuf>, name| given.clone().unwrap_or_else(|| root.join("..").join(name));
         [root.clone(), beside(&self.reference, "reference"), beside(&self.config, "ojgrade.toml")]
     }
 
     /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
-    pub fn open<'a>(&self, unpacker: &'a Unpacker, beside: Beside, class: Option<&Path>) -> Result<Workspace<'a>> {
-        let root = self.cases.clone().unwrap_or_else(default_root);
+    pub fn open<'a>(&self, unpacker: &'a Unpacker, beside: Beside, class: Option<&Path>) -> Result<Workspace<'a>> { let root = self.root();
         if class.is_some_and(|class| paths::absolute(class) == paths::absolute(&root)) {
             let fix = "keep the cases in a folder of their own, and name it with --cases";
             return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
         }
 
-        let (near, nothing) = (Config::load(self.config.as_deref(), &root), Exclusions::default());
+        let (near, nothing) = (self.config_near(&root, class), Exclusions::default());
         let exclude = near.as_ref().map_or(&nothing, |config| &config.exclude);
         let (folder, mut contents) = discover::open(&root, class, exclude, unpacker)?;
         let packed = (self.config.is_none() && folder != root).then(|| Config::packed_in(&folder)).flatten();
-        let config = packed.as_deref().map_or(near, |packed| Config::load(Some(packed), &root))?;
+        let config = packed.as_deref().map_or(near, |packed| Config::load(Some(packed), &root, &[]))?;
         if packed.is_some() && !config.exclude.is_empty() {
             (_, contents) = discover::open(&folder, class, &config.exclude, unpacker)?;
         }
 
-        let search = Search {
-            unpacker,
-            root: &folder,
-            config: &config,
-            overrides: &self.overrides,
-            reference: self.reference.as_deref(),
-            beside,
-            selected: &self.problems,
-        };
+        let search = self.search(&folder, &config, beside, unpacker);
         let mut discovery = discover::discover(&search, contents)?;
         super::suites::list_tests(&mut discovery.problems, &config.languages)?;
         self.filter_cases(&mut discovery)?;
@@ -134,7 +169,7 @@ impl ProblemOptions {
             root,
             config,
             discovery,
-            filtered: !self.case_globs.is_empty(),
+            filtered: !self.case_globs.is_empty(), input: None,
             rerun_flags: self.rerun_flags(),
         })
     }
@@ -165,7 +200,7 @@ impl ProblemOptions {
     }
 
     fn rerun_flags(&self) -> Vec<String> {
-        let paths = [("--cases", &self.cases), ("--reference", &self.reference), ("--config", &self.config)];
+        let paths = [("--cases", &self.cases), ("--reference", &self.reference), ("--config", &self.config), ("--checker", &self.overrides.checker)];
         let as_value = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
         let paths = paths.map(|(flag, path)| (flag, path.as_deref().map(paths::relative).map(as_value)));
         let time = self.overrides.time_limit.map(|limit| match limit {
@@ -178,6 +213,6 @@ impl ProblemOptions {
             ("--memory-limit", memory),
             ("--tolerance", self.overrides.tolerance.map(|amount| format!("{:e}", amount.get()))),
         ];
-        paths.into_iter().chain(limits).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
+        paths.into_iter().chain(limits).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().chain(self.overrides.flags.iter().map(|flag| format!("--flag={flag}"))).collect()
     }
 }

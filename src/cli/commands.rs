@@ -13,7 +13,7 @@ use crate::model::Millis;
 pub enum Command {
     /// Judge programs, and show diffs and timings
     #[command(
-        after_help = "Examples:\n  ojgrade run tetris.cpp\n  ojgrade run Main.java --cases tests --time-limit 2s\n  ojgrade run tetris.cpp --watch\n  ojgrade run -c 'python3 solve.py --fast' -p pinball"
+        after_help = "Examples:\n  ojgrade run tetris.cpp\n  ojgrade run Main.java --cases tests --time-limit 2s\n  ojgrade run a.cpp --input in.txt --flag -DLOCAL --debug\n  ojgrade run tetris.cpp --watch\n  ojgrade run -c 'python3 solve.py --fast' -p pinball"
     )]
     Run {
         /// Source files, folders of sources, executables or #! scripts
@@ -22,6 +22,11 @@ pub enum Command {
         /// Judge this shell command, in the current folder, with limits but unconfined
         #[arg(short, long, value_name = "CMD")]
         command: Option<String>,
+        /// Run on this input alone, or `-` for standard input, and show what is printed; a reference's output is compared
+        #[arg(short, long, value_name = "FILE", conflicts_with_all = [
+            "case_globs", "shard", "slurm", "baseline", "junit", "markdown", "csv", "html", "gradescope",
+        ])]
+        input: Option<PathBuf>,
         /// Judge again whenever a program, a case or a setting is saved, the last failures first
         #[arg(long, conflicts_with_all = ["shard", "slurm"])]
         watch: bool,
@@ -54,11 +59,17 @@ pub enum Command {
     },
     /// Search for an input on which a program fails, and shrink it to the smallest valid one
     #[command(
-        after_help = "Examples:\n  ojgrade stress Main.java -p tetris\n  ojgrade stress tetris.cpp --from big.in --save found"
+        after_help = "Examples:\n  ojgrade stress Main.java -p tetris\n  ojgrade stress a.cpp --reference brute.py --generator gen.py\n  ojgrade stress tetris.cpp --from big.in --save found"
     )]
     Stress {
         /// A source file, a folder of sources, an executable or a #! script
         program: PathBuf,
+        /// A program that prints an input, called with SEED SIZE. With --reference, no folder of cases is needed
+        #[arg(long, value_name = "PROGRAM")]
+        generator: Option<PathBuf>,
+        /// Search again whenever a program or a setting is saved
+        #[arg(long, conflicts_with = "add")]
+        watch: bool,
         /// The same seed finds the same input, at any -j
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,

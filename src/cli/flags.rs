@@ -41,10 +41,16 @@ pub struct ProblemFlags {
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR")]
     tolerance: Option<Amount>,
+    /// Accept what this program accepts. It is called with INPUT OUTPUT ANSWER, and exits with 0 or 1
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<PathBuf>,
+    /// Add a flag for the compiler, such as -DLOCAL; repeatable
+    #[arg(long = "flag", value_name = "FLAG", allow_hyphen_values = true)]
+    flags: Vec<String>,
     /// The cases that students may see; repeatable
     #[arg(long, value_name = "GLOB")]
     public: Vec<String>,
-    /// Read this file in place of the ojgrade.toml in the cases folder or its parent
+    /// Read this file in place of the ojgrade.toml in or above the cases folder
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 }
@@ -58,12 +64,9 @@ impl From<ProblemFlags> for ProblemOptions {
             case_globs,
             time_limit,
             memory_limit,
-            tolerance,
-            public,
-            config,
-        } = flags;
-        let overrides = Overrides { time_limit, memory_limit, tolerance, public };
-        Self { cases, reference, config, problems, case_globs, overrides }
+            tolerance, checker, flags, public, config, } = flags;
+        let overrides = Overrides { time_limit, memory_limit, tolerance, public, flags, checker, generator: None };
+        Self { cases, reference, config, problems, case_globs, overrides, programs: Vec::new() }
     }
 }
 
@@ -181,7 +184,7 @@ pub struct ReportFlags {
     /// Write one student's results for a Gradescope autograder
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
-    /// Show every case and every failure
+    /// Show every case and every failure; under `run`, also what each run printed
     #[arg(short, long)]
     verbose: bool,
 }

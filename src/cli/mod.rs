@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser};
 
 use self::commands::{CacheAction, Command};
 use crate::analyse::Standing;
-use crate::app::{self, answers::Differing, init::Contents, run::Programs, stress::StressOptions};
+use crate::app::{self, answers::Differing, init::Contents, run::RunOptions, stress::StressOptions};
 use crate::files::archive::Unpacker;
 use crate::model::{IfUnavailable, Result};
 use crate::report::{kit::Judges, style};
@@ -51,9 +51,10 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
     match command {
-        Command::Run { programs, command, watch, judging } => {
-            let (programs, options) = (Programs { paths: programs, command }, judging.into());
-            if watch { app::run::watch(&programs, &options) } else { app::run::once(&programs, &options, unpacker) }
+        Command::Run { programs, command, input, watch, judging } => {
+            let mut options = RunOptions { command, input, judging: judging.into() };
+            options.judging.problems.programs = programs;
+            if watch { app::run::watch(&options) } else { app::run::once(&options, unpacker) }
         }
         Command::Grade { class, dry_run, gradebook, judging } => {
             let grade = if dry_run { app::grade::dry_run } else { app::grade::grade };
@@ -63,11 +64,13 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             let unavailable = if skip_unavailable { IfUnavailable::Skip } else { IfUnavailable::Fail };
             app::verify::verify(unavailable, &judging.into(), unpacker)
         }
-        Command::Stress { program, seed, tries, budget, from, save, add, json, problems, engine } => {
+        Command::Stress { program, generator, watch, seed, tries, budget, from, save, add, json, problems, engine } => {
             let goal = from.as_deref().map_or(Goal::AnyFailure, Goal::From);
             let search_options = SearchOptions { seed, tries, budget: budget.duration(), goal };
-            let options = StressOptions { program, search_options, save, add, json };
-            app::stress::stress(&options, &problems.into(), &engine.into(), unpacker)
+            let (options, engine) = (StressOptions { search_options, save, add, json }, engine.into());
+            let mut problems = app::workspace::ProblemOptions { programs: vec![program], ..problems.into() };
+            problems.overrides.generator = generator;
+            if watch { app::stress::watch(&options, &problems, &engine) } else { app::stress::once(&options, &problems, &engine, unpacker) }
         }
         Command::Strengthen { class, seed, tries, budget, save, add, json, verbose, problems, engine } => {
             let (search, detail) = (HoleSearch { seed, tries, budget: budget.duration() }, flags::detail(verbose));

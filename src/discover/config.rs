@@ -1,6 +1,7 @@
 //! ojgrade.toml: defaults for every problem, languages, and the teacher's choices of file.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -73,11 +74,12 @@ impl Config {
         tops.flat_map(|top| [top.join("cases").join(NAME), top.join(NAME)]).find(|file| file.is_file())
     }
 
-    /// Reads `given`, else the file in the cases folder or its parent, if there is one.
-    pub fn load(given: Option<&Path>, cases: &Path) -> Result<Self> {
+    /// Reads `given`, else the nearest file at or above the cases folder, if there is one. `judged` is the work that
+    /// the command names.
+    pub fn load(given: Option<&Path>, cases: &Path, judged: &[&Path]) -> Result<Self> {
         let path = match given {
             Some(given) => Some(given.to_owned()),
-            None => near(cases)?,
+            None => near(cases)?.or_else(|| further_up(cases, judged)),
         };
         let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
@@ -112,4 +114,17 @@ fn near(cases: &Path) -> Result<Option<PathBuf>> {
         settings::refuse_misnamed(&file, &walk::children(&folder).unwrap_or_default())?;
     }
     Ok(None)
+}
+
+/// Above those two places, the file counts only inside a repository, and only if both are the user's own: it names
+/// commands to run.
+fn further_up(cases: &Path, judged: &[&Path]) -> Option<PathBuf> {
+    let cases = cases.canonicalize().ok()?;
+    let top = cases.ancestors().find(|folder| folder.join(".git").exists())?;
+    let folders = cases.ancestors().take_while(|folder| folder.starts_with(top));
+    let is_judged = |file: &PathBuf| judged.iter().any(|work| work.canonicalize().is_ok_and(|work| file.starts_with(work)));
+    let file = folders.map(|folder| folder.join(NAME)).find(|file| file.is_file() && !is_judged(file))?;
+    let is_own = |path: &Path| path.metadata().is_ok_and(|about| about.uid() == rustix::process::geteuid().as_raw());
+    let shown = pathdiff::diff_paths(&file, paths::absolute(Path::new(".")));
+    (is_own(top) && is_own(&top.join(".git")) && is_own(&file)).then(|| shown.unwrap_or(file))
 }

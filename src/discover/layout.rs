@@ -1,7 +1,7 @@
 //! The table of layouts. A new one is a file with a `load` function and a row here.
 
 use super::folder::ProblemFolder;
-use super::{cms, dmoj, kattis, library_checker, plain, polygon};
+use super::{cms, cph, dmoj, kattis, library_checker, plain, polygon};
 use crate::model::{Problem, Result};
 
 pub struct Layout {
@@ -26,6 +26,10 @@ pub static PLAIN: Layout = Layout { name: plain::NAME, markers: &[], load: plain
 /// Its marker has too common a name to go by alone.
 pub static LIBRARY_CHECKER: Layout =
     Layout { name: "Library Checker", markers: &["info.toml"], load: library_checker::load };
+
+/// Editors keep tests for each source, so these two are told by more than a marker.
+pub static CPH: Layout = Layout { name: "cph", markers: &[cph::FOLDER], load: cph::load };
+pub static CP_EDITOR: Layout = Layout { name: "CP Editor", markers: &["*_1.ans"], load: plain::load };
 
 impl Layout {
     /// Whether it is somebody else's format, which ojgrade never writes into.

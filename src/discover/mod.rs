@@ -2,7 +2,9 @@
 
 mod cms;
 mod config;
+mod cph;
 mod dmoj;
+mod editors;
 mod exclude;
 mod folder;
 mod globs;
@@ -29,6 +31,8 @@ mod tree;
 use std::path::{Path, PathBuf};
 
 pub use config::{Choose, Config, Override};
+pub use cph::FOLDER as CPH_FOLDER;
+pub use editors::has_saved_tests;
 pub use exclude::Exclusions;
 pub use globs::{globs, package_glob};
 pub use matching::{Match, Matcher};
@@ -38,13 +42,13 @@ pub use search::{Beside, Search};
 pub use settings::{Amount, Overrides};
 pub use solvers::entry_files;
 pub use suites::set_tests;
-pub use tools::built_in_checker_for;
+pub use tools::{built_in_checker_for, with_testlib};
 
 use self::folder::ProblemFolder;
 use self::settings::{Layers, Settings};
 use self::tree::Found;
 use crate::files::{paths, walk};
-use crate::model::{Error, OriginKind, Problem, Result, listed};
+use crate::model::{Case, Error, OriginKind, Problem, Result, listed};
 use crate::toolchain::Languages;
 
 pub struct Discovery {
@@ -56,11 +60,17 @@ pub struct Discovery {
     pub matcher: Matcher,
     /// Sources under the root that belong to no problem.
     pub strays: Vec<PathBuf>,
+    /// The sources that an editor saved tests for, by their absolute paths, each with its problem.
+    pub owners: Vec<(PathBuf, usize)>,
     pub warnings: Vec<String>,
 }
 
 pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let (root, Contents { mut found, leftovers }) = (search.root, contents);
+    let mut leftovers = leftovers;
+    // Without a reference, tests whose answers were never filled in show nothing.
+    let unusable = found.extract_if(.., |found| !editors::is_usable(found, search.reference.is_some()));
+    leftovers.extend(unusable.flat_map(|found| found.sources));
     tree::name(root, &mut found, search.unpacker);
     if found.is_empty() {
         let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example";
@@ -86,7 +96,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
     // What is wrong with a problem that nobody asked for is not this run's concern.
-    let (mut problems, mut refused) = (Vec::new(), Vec::new());
+    let (mut problems, mut refused, mut owners) = (Vec::new(), Vec::new(), Vec::new());
     for (found, problem, own_warnings) in loaded {
         if matcher.is_selected(&found.name) {
             // One package that cannot be judged must not close a whole contest.
@@ -95,7 +105,8 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
                 Ok(Problem::new(&found.name, &found.folder, found.layout.name))
             };
             let problem = if found.layout.is_package() { problem.or_else(stand_in) } else { problem }?;
-            problems.push(problem);
+            owners.extend(found.sources.iter().map(|source| (paths::absolute(source), problems.len())));
+problems.push(problem);
             warnings.extend(own_warnings);
         }
     }
@@ -107,12 +118,38 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
         solvers::assign(reference, &mut problems, &matcher, search)?;
     }
     let mut strays = if search.beside == Beside::Solvers && search.selected.is_empty() {
-        strays(root, leftovers, &problems, languages)
+        strays(root, leftovers, &problems, &owners, languages)
     } else {
         Vec::new()
     };
     strays.retain(|file| !search.config.exclude.cover(file, search.unpacker));
-    Ok(Discovery { problems, refused, matcher, strays, warnings })
+    Ok(Discovery { problems, refused, matcher, strays, owners, warnings })
+}
+
+/// A problem that has no folder, only the defaults, the flags and this one case.
+pub fn without_folder(name: &str, case: Case, search: &Search<'_>) -> Result<Discovery> {
+    let (config, own) = (search.config, Settings::default());
+    let mut problem = Problem::new(name, search.root, plain::NAME);
+    (problem.cases, problem.origin.kind) = (vec![case], OriginKind::Package);
+    scoring::share_equally(&mut problem);
+    config.defaults.apply(&mut problem, &config.languages)?;
+    search.overrides.apply(&mut problem, search.programs, &config.languages)?;
+    let layers = Layers { defaults: &config.defaults, own: &own };
+    layers.apply_assembly(&mut problem)?;
+    settings::apply_encoding(&mut problem, layers);
+    settings::check(&problem, layers)?;
+    settings::narrow_headers(&mut problem)?;
+    let (mut problems, matcher) = (vec![problem], Matcher::new(vec![(name.to_owned(), Vec::new())], &[])?);
+    if let Some(reference) = search.reference {
+        solvers::assign(reference, &mut problems, &matcher, search)?;
+    }
+    let (refused, strays, owners, warnings) = Default::default();
+    Ok(Discovery { problems, refused, matcher, strays, owners, warnings })
+}
+
+/// Whether a folder says that it is a problem.
+pub fn is_marked(folder: &Path) -> bool {
+    layout::MARKED.iter().flat_map(|layout| layout.markers).any(|marker| folder.join(marker).is_file())
 }
 
 /// Settings are laid over each other: the built-in ones, ojgrade.toml, the layout's, problem.toml, the flags.
@@ -140,9 +177,12 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         unpacker: search.unpacker,
     };
     (found.layout.load)(&mut source, &mut problem)?;
+    if !found.sources.is_empty() {
+        editors::finish(&mut problem, &found.sources, search, warnings);
+    }
     problem.solvers.retain(|solver| !config.exclude.cover(&solver.program.path, search.unpacker));
     own.apply(&mut problem, &config.languages)?;
-    search.overrides.apply(&mut problem);
+    search.overrides.apply(&mut problem, search.programs, &config.languages)?;
     layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;
     layers.apply_assembly(&mut problem)?;
     layers.apply_rubric(&mut problem)?;
@@ -158,11 +198,13 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     Ok(problem)
 }
 
-fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], languages: &Languages) -> Vec<PathBuf> {
+fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], owners: &[(PathBuf, usize)], languages: &Languages) -> Vec<PathBuf> {
     if paths::absolute(root).ends_with("cases") {
         files.extend(walk::files(&paths::tidy(&root.join("../reference")), None).unwrap_or_default());
     }
-    let solvers = problems.iter().flat_map(|problem| &problem.solvers);
+    // A source with tests of its own has no claim on its neighbours.
+    let is_owner = |path: &Path| owners.iter().any(|(owner, _)| *owner == paths::absolute(path));
+    let solvers = problems.iter().flat_map(|problem| &problem.solvers).filter(|solver| !is_owner(&solver.program.path));
     let claimed: Vec<PathBuf> = solvers.map(|solver| paths::absolute(paths::folder_of(&solver.program.path))).collect();
     files.retain(|file| {
         languages.by_extension(file).is_some()

@@ -29,7 +29,7 @@ pub enum Naming {
     Usaco,
     /// `TASK.in.1a` with `TASK.out.1a`.
     Coci,
-    /// `in.7.1.txt` with `out.7.1.txt`, or `in1.txt` with `out1.txt`.
+    /// `in.7.1.txt` with `out.7.1.txt`, `in1.txt` with `out1.txt`, or `in1` with `out1`.
     Prefix,
     /// `input.txt` with `output.txt`.
     Swea,
@@ -108,6 +108,9 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
         if let Some(number) = name.strip_prefix(letter).filter(|rest| is_number(rest)) {
             return case_file(Naming::Usaco, folder, number);
         }
+        if let Some(number) = name.strip_prefix(short).filter(|rest| is_number(rest)) {
+            return case_file(Naming::Prefix, folder, number);
+        }
         let Some((stem, ending)) = name.rsplit_once('.') else { continue };
         if let Some(task) = stem.strip_suffix(short).and_then(|task| task.strip_suffix('.')) {
             let subtask = ending.trim_end_matches(|letter: char| letter.is_ascii_lowercase());
@@ -182,7 +185,7 @@ mod tests {
     use super::*;
 
     /// An input and its answer in each naming, with `#` for a number.
-    const PAIRS: [(&str, &str); 9] = [
+    const PAIRS: [(&str, &str); 10] = [("in#", "out#"),
         ("in.7.#.txt", "out.7.#.txt"),
         ("in#.txt", "out#.txt"),
         ("#.in", "#.out"),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::editors;
 use super::exclude::Exclusions;
 use super::tree::{self, Found};
 use crate::files::archive::{self, Allowance, Unpacker};
@@ -51,7 +52,10 @@ fn search(
 ) -> Result<Contents> {
     let mut files = walk::files(folder, excluded)?;
     files.retain(|file| !exclude.cover(file, unpacker));
-    let (found, leftovers) = tree::find(folder, files);
+    let (saved, beside) = editors::take(&mut files);
+    let (mut found, mut leftovers) = tree::find(folder, files);
+    found.extend(saved);
+    leftovers.extend(beside);
     let mut contents = Contents { found, leftovers };
     if !contents.found.is_empty() {
         return Ok(contents);

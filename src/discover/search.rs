@@ -1,6 +1,6 @@
 //! What is asked of discovery.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::config::Config;
 use super::settings::Overrides;
@@ -14,6 +14,8 @@ pub struct Search<'a> {
     /// A solver or a tree of them, in place of the problems' own.
     pub reference: Option<&'a Path>,
     pub beside: Beside,
+    /// Those that the command names to be judged.
+    pub programs: &'a [PathBuf],
     /// The names of the problems that are wanted. None means all.
     pub selected: &'a [String],
     pub unpacker: &'a Unpacker,

@@ -112,7 +112,7 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, sea
     Ok(())
 }
 
-fn correct(path: &Path) -> Solver {
+pub fn correct(path: &Path) -> Solver {
     Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: false }
 }
 

@@ -18,6 +18,8 @@ pub struct Found {
     pub folder: PathBuf,
     pub layout: &'static Layout,
     pub files: Vec<PathBuf>,
+    /// Where an editor saved the tests: the sources that they are for.
+    pub sources: Vec<PathBuf>,
 }
 
 /// The folder of solvers for the problem in `folder`, under the `reference` that lies beside `cases`.
@@ -52,7 +54,7 @@ pub fn home(folder: &Path, unpacker: &Unpacker) -> PathBuf {
 pub fn find(root: &Path, files: Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
     let mut found: Vec<Found> = folders(root, &files)
         .into_iter()
-        .map(|(folder, layout)| Found { name: String::new(), folder, layout, files: Vec::new() })
+        .map(|(folder, layout)| Found { name: String::new(), folder, layout, files: Vec::new(), sources: Vec::new() })
         .collect();
     let by_folder: BTreeMap<PathBuf, usize> =
         found.iter().enumerate().map(|(index, found)| (found.folder.clone(), index)).collect();
@@ -74,9 +76,9 @@ pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
     let shown_root = PathBuf::from(unpacker.shown(root));
     for (problem, name) in found.iter_mut().zip(&names) {
         problem.name = if uses[name.as_str()] > 1 {
-            let place = unpacker.in_archive(&problem.folder).map(PathBuf::from);
-            paths::readable(
-                place.as_ref().map_or(paths::below(&problem.folder, root), |place| paths::below(place, &shown_root)),
+            let own = problem.sources.first().unwrap_or(&problem.folder);
+            let place = unpacker.in_archive(own).map(PathBuf::from);
+            paths::readable(place.as_ref().map_or(paths::below(own, root), |place| paths::below(place, &shown_root)),
             )
         } else {
             name.clone()
@@ -90,6 +92,9 @@ pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
 
 /// Polygon adds the revision to the name of an export, and the system to that of a full one: `short-name-7$linux`.
 fn own_name(found: &Found, unpacker: &Unpacker) -> String {
+    if let Some(source) = found.sources.first() {
+        return paths::stem(source);
+    }
     let name = paths::file_name(&paths::absolute(&home(&found.folder, unpacker)));
     let full = name.strip_suffix("$linux").or_else(|| name.strip_suffix("$windows"));
     let Some(export) = full.or(unpacker.is_root(&found.folder).then_some(name.as_str())) else { return name };

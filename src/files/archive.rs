@@ -86,7 +86,7 @@ impl Unpacker {
     }
 
     /// Gives a text that stands in `file` a file of its own, which goes by a path below that one.
-    pub fn spill(&self, file: &Path, name: &str, text: &str) -> Result<PathBuf> {
+    pub fn spill(&self, file: &Path, name: &str, text: impl AsRef<[u8]>) -> Result<PathBuf> {
         let number = self.count.replace(self.count.get() + 1);
         let folder = self
             .holder()

@@ -24,6 +24,8 @@ pub enum Detail {
     Reasons,
     /// The hash of the whole output, to tell whether it varies.
     OutputHash,
+    /// What it printed, even if it passes.
+    Printed,
 }
 
 /// An input as a program gets it.
@@ -103,7 +105,7 @@ impl TestSpec<'_> {
         }
         let (bounds, input) = (self.bounds(), self.case.run.input);
         let mut running = self.start(runner, bounds, sealed(input.path, input.content)?, None)?;
-        if detail == Detail::OutputHash {
+        if detail >= Detail::OutputHash {
             running.hash_output();
         }
         let Some(name) = self.case.output_file() else {

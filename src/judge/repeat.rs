@@ -4,8 +4,8 @@ use super::{Detail, Judged, TestSpec, Worker, judge};
 use crate::model::{Millis, Repeats, Verdict};
 
 /// The first failing run, else the one with the median time.
-pub fn judge_repeatedly(worker: &mut Worker, spec: &TestSpec<'_>, times: usize) -> Judged {
-    let detail = if times > 1 { Detail::OutputHash } else { Detail::Reasons };
+pub fn judge_repeatedly(worker: &mut Worker, spec: &TestSpec<'_>, times: usize, detail: Detail) -> Judged {
+    let detail = if times > 1 { detail.max(Detail::OutputHash) } else { detail };
     let first = judge(worker, spec, detail);
     // Repeating a plain time-out would only multiply the wait.
     if times == 1 || first.result.verdict == Verdict::Je || (first.result.verdict == Verdict::Tle && !first.doubtful) {

@@ -10,7 +10,7 @@ use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
 use crate::explain::{self, InputPlace, OutputIs};
 use crate::files::text;
-use crate::model::{CaseName, CaseResult, Digest, Error, Leniency, Parts, Points, Result, Size, Verdict};
+use crate::model::{CaseName, CaseResult, Digest, Error, Leniency, Parts, Points, Printed, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
 /// The largest answer that a hint is looked for in.
@@ -191,6 +191,13 @@ impl<'a> Trial<'a> {
         // Only a failure's message reaches a student, so the many cases that pass stay small.
         if !self.passes() && self.result.message.is_some() && self.student_message != self.result.message {
             self.result.evidence.get_or_insert_default().student_message = self.student_message;
+        }
+        if detail >= Detail::Printed {
+            let gap = if outcome.whole_output().is_some() { "" } else { "\n…\n" };
+            self.result.evidence.get_or_insert_default().printed = Some(Printed {
+                stdout: text::lossless(&outcome.output) + gap,
+                stderr: self.spec.build.without_own_folder(&outcome.errors.joined()),
+            });
         }
         Judged {
             doubtful: ending::is_doubtful(self.result.verdict, outcome),

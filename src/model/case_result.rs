@@ -29,7 +29,7 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
-/// What a failed run left behind.
+/// What a run left behind.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Evidence {
@@ -55,6 +55,19 @@ pub struct Evidence {
     /// The `[compare]` settings under which this wrong output agrees with the answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted_under: Vec<Leniency>,
+    /// Under `run -v` and `run --input`, whether it passed or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<Printed>,
+}
+
+/// What a run printed. A line that is only `…` stands for what was left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Printed {
+    /// Its first 64 KiB.
+    pub stdout: String,
+    /// Its first and its last 8 KiB.
+    pub stderr: String,
 }
 
 /// Several runs of one case.
@@ -104,6 +117,7 @@ impl CaseResult {
             transcript: None,
             student_message: None,
             accepted_under: Vec::new(),
+            printed: None,
         };
         self.evidence.as_deref().unwrap_or(&NONE)
     }

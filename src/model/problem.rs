@@ -229,7 +229,7 @@ impl Problem {
         match self.tools.checking {
             Checking::Usual => self.interactor().is_none(),
             Checking::Comparison => true,
-            Checking::Checkers(_) => false,
+            Checking::Checkers(_) | Checking::Nothing => false,
         }
     }
 

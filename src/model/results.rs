@@ -27,6 +27,9 @@ pub struct Results {
     /// Only some cases were asked for with `--case`, so there are no scores.
     #[serde(default)]
     pub filtered: bool,
+    /// Under `run --input`: the input that stood in for the cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<GivenInput>,
     /// The flags that a command needs to find the same problems under the same limits.
     #[serde(default)]
     pub rerun_flags: Vec<String>,
@@ -57,6 +60,14 @@ pub struct Results {
     /// Only in a shard, whose submissions hold only its own cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<ShardNotes>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct GivenInput {
+    pub name: String,
+    /// False where there was nothing to hold the output against, so that `AC` only says that the program ended well.
+    pub checked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -44,6 +44,8 @@ pub enum Checking {
     Comparison,
     /// All of them have to accept.
     Checkers(Vec<Tool>),
+    /// There is no answer, and the output is only shown.
+    Nothing,
 }
 
 impl Checking {

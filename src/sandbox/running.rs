@@ -69,7 +69,8 @@ pub struct Outcome {
 pub struct Ends {
     pub start: Vec<u8>,
     end: Vec<u8>,
-    /// What is looked for in all of it, until it is found.
+ length: usize,
+ /// What is looked for in all of it, until it is found.
     sought: Option<Vec<u8>>,
 }
 
@@ -93,7 +94,7 @@ impl Outcome {
 impl Ends {
     fn push(&mut self, bytes: &[u8]) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(KEPT_ERRORS - self.start.len())]);
-        self.end.extend_from_slice(bytes);
+        self.end.extend_from_slice(bytes); self.length += bytes.len();
         self.sought.take_if(|sought| memchr::memmem::find(&self.end, sought).is_some());
         if self.end.len() > 4 * KEPT_ERRORS {
             self.end.drain(..self.end.len() - 2 * KEPT_ERRORS);
@@ -102,6 +103,13 @@ impl Ends {
 
     pub fn end(&self) -> &[u8] {
         text::tail(&self.end, KEPT_ERRORS)
+    }
+
+    /// All that was kept, with a line of `…` for the rest.
+    pub fn joined(&self) -> String {
+        let (rest, end) = (self.length - self.start.len(), &self.end[self.end.len().saturating_sub(KEPT_ERRORS)..]);
+        let gap = if rest > end.len() { "\n…\n" } else { "" };
+        text::lossless(&[&self.start, gap.as_bytes(), &end[end.len().saturating_sub(rest)..]].concat())
     }
 
     /// Whether it lacks what [`Running::seek_in_errors`] was given.

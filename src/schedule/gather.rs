@@ -45,7 +45,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
         shard,
         changes: None,
         sandbox: if unconfined { Tier::Off } else { plan.sandbox.tier() },
-        filtered: plan.is_filtered(),
+        filtered: plan.is_filtered(), input: None,
         rerun_flags: Vec::new(),
         assignment: None,
         graded_on: None,

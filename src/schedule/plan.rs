@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::judge::Detail;
 use crate::model::{Explaining, Problem, Purpose, Shard, Submission, SubmissionResult};
 use crate::prepare::Preparation;
 use crate::sandbox::Sandbox;
@@ -16,6 +17,7 @@ pub struct Plan<'a> {
     pub coverage: Coverage,
     pub on_failure: OnFailure,
     pub explaining: Explaining,
+ pub detail: Detail,
     /// How often each case is run.
     pub repeats: usize,
     pub shard: Option<Shard>,

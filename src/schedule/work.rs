@@ -176,7 +176,7 @@ fn run(
     let spec = TestSpec { build, limits: problem.run_limits(limit.clone()?, &build.language), case: case_spec };
     let store = built.store.as_ref().map(|store| spec.fingerprint().map(|print| (store, print.key()))).transpose()?;
     let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
-        let mut judged = judge::judge_repeatedly(worker, &spec, plan.repeats);
+        let mut judged = judge::judge_repeatedly(worker, &spec, plan.repeats, plan.detail);
         judged.result.retimed = again;
         store.inspect(|(store, key)| store.put(*key, case, &judged));
         judged

@@ -1,7 +1,7 @@
 //! What all the searches on one problem share, so that each piece of work is done once for a class.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::examples::Examples;
 use super::pool::lock;
@@ -19,7 +19,9 @@ pub struct Common {
     pub generator: Option<Runnable>,
     /// Where the problem has no grammar.
     pub examples: Option<Examples>,
-    pub witnesses: Witnesses,
+    /// Some of the generator's inputs, once a failure has needed them.
+ pub samples: OnceLock<Vec<Vec<u8>>>,
+pub witnesses: Witnesses,
     pub answers: Answers,
 }
 

@@ -1,12 +1,19 @@
-//! New inputs for a problem that has nothing but its cases to go by.
+//! New inputs for a problem that has nothing but its cases, or its generator, to go by.
+
+use std::io::Read;
 
 use crate::files::text;
 use crate::infer::{self, Notation, Shape};
-use crate::model::{Case, Driver, Problem, WantedStatus};
+use crate::judge::tools;
+use crate::model::{Case, Driver, IoContext, Problem, Result, WantedStatus};
+use crate::sandbox::Runner;
+use crate::toolchain::Runnable;
 
 /// A larger case is left out, and so are those past that many bytes in all.
 const LARGEST: u64 = 1 << 20;
 const MOST_BYTES: u64 = 4 << 20;
+/// So many of a generator's inputs show their shape.
+const SAMPLES: u64 = 40;
 
 pub struct Examples {
     cases: Vec<Vec<u8>>,
@@ -16,6 +23,31 @@ pub struct Examples {
 /// Whether a case is an input that the reference has to solve.
 pub fn is_usual(case: &Case) -> bool {
     case.suite().is_none() && !matches!(case.particulars().status, WantedStatus::Failure(_))
+}
+
+pub fn shape_of(inputs: &[Vec<u8>], problem: &Problem) -> Option<Shape> {
+    let is_calls = matches!(problem.assembly.driver, Some(Driver::Calls { .. }));
+    Shape::of(inputs, if is_calls { Notation::Calls } else { Notation::Lines })
+}
+
+/// Inputs of the generator's to infer a shape from. They are the same for every search.
+pub fn sample(generator: &Runnable, problem: &Problem, runner: &mut Runner) -> Vec<Vec<u8>> {
+    let (mut seeds, mut total) = (fastrand::Rng::with_seed(0), 0);
+    let inputs = (0..SAMPLES).map_while(|number| generate(generator, problem, seeds.u64(..1 << 31), 1 + number / 2, runner).ok());
+    let fits = |input: &Vec<u8>| {
+        total += input.len() as u64;
+        total <= MOST_BYTES
+    };
+    inputs.take_while(fits).collect()
+}
+
+pub fn generate(generator: &Runnable, problem: &Problem, seed: u64, size: u64, runner: &mut Runner) -> Result<Vec<u8>> {
+    let arguments = [seed.to_string(), size.to_string()];
+    let read_all = |output: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        output.read_to_end(&mut bytes).cannot("read it", "the generator's output".as_ref()).map(|_| bytes)
+    };
+    tools::Call { arguments: &arguments, ..Default::default() }.make(runner, problem, generator, read_all)?.output("the generator")
 }
 
 impl Examples {
@@ -32,9 +64,8 @@ impl Examples {
         });
         let cases: Vec<_> =
             sized.iter().filter_map(|(_, path)| text::bytes_of(path, problem.contents.inputs).ok()).collect();
-        let is_calls = matches!(problem.assembly.driver, Some(Driver::Calls { .. }));
-        let shape = Shape::of(&cases, if is_calls { Notation::Calls } else { Notation::Lines });
-        (!cases.is_empty()).then_some(Self { cases, shape })
+        let shape = shape_of(&cases, problem);
+ (!cases.is_empty()).then_some(Self { cases, shape })
     }
 
     /// From the shape. Where there is none, or it is too strict for this seed, a small case is changed a little.

@@ -1,7 +1,7 @@
 //! Finds an input on which one program fails.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::common::{Answers, Common};
@@ -97,7 +97,7 @@ impl<'a> FailureFinder<'a> {
             generator,
             examples,
             witnesses: witnesses.unwrap_or_default(),
-            answers: Answers::default(),
+            answers: Answers::default(), samples: OnceLock::new(),
         };
         Ok(Self { problem, preparation, common, pool })
     }
@@ -225,7 +225,9 @@ impl<'a> FailureFinder<'a> {
     ) -> Result<Option<(Failure, Start)>> {
         let prepared_case = PreparedCase::prepare(self.problem, case, &self.common.programs, self.preparation, worker);
         let failure = self.failure_on(tester, worker, prepared_case.input(case))?;
-        Ok(failure.map(|failure| (failure, Start::Case(case.name.clone()))))
+        let recipe = case.particulars().recipe.as_ref();
+        let is_drawn = case.public && recipe.is_some_and(|recipe| Some(&recipe.generator) == self.problem.tools.generator.as_ref());
+        Ok(failure.map(|failure| (failure, if is_drawn { Start::Generated } else { Start::Case(case.name.clone()) })))
     }
 
     fn hidden_cases(&self) -> impl Iterator<Item = &Case> {

@@ -1,15 +1,15 @@
 //! Makes inputs, small first and then growing, until one fails.
 
 use std::collections::HashMap;
-use std::io::Read;
+
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::examples::Examples;
+use super::examples::{self, Examples};
 use super::pool::{Race, WorkerPool, lock};
 use super::tester::{Attempt, Failure, Tester};
-use crate::judge::{Detail, Worker, tools};
-use crate::model::{Digest, Error, IoContext, Result};
+use crate::judge::{Detail, Worker};
+use crate::model::{Digest, Error, Result};
 use crate::schedule::{Event, Listener};
 use crate::toolchain::Runnable;
 
@@ -164,11 +164,10 @@ impl<'a> Search<'a> {
     fn draw(&self, worker: &mut Worker, number: u64, size: u64) -> Result<Option<Vec<u8>>> {
         // Generators tend to read their seed as a 32-bit integer.
         let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
-        let (problem, arguments) = (self.tester.problem, [seed.to_string(), size.to_string()]);
+        
         Ok(match (self.generator, self.examples()) {
             (Some(generator), _) => {
-                let call = tools::Call { arguments: &arguments, ..Default::default() };
-                Some(call.make(&mut worker.runner, problem, generator, read_all)?.output("the generator")?)
+                Some(examples::generate(generator, self.tester.problem, seed, size, &mut worker.runner)?)
             }
             (None, Some(examples)) => examples.draw(seed, size),
             (None, None) => self.tester.grammar().and_then(|grammar| grammar.generate(seed, size)),
@@ -244,9 +243,4 @@ impl<'a> Search<'a> {
         }
         Ok(failure.filter(|failure| like.is_none_or(|like| failure.is_like(like))))
     }
-}
-
-fn read_all(output: &mut dyn Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    output.read_to_end(&mut bytes).cannot("read it", "the generator's output".as_ref()).map(|_| bytes)
 }

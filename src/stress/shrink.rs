@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::Instant;
 
+use super::examples;
 use super::loose::Loose;
 use super::pool::{Race, WorkerPool, lock};
 use super::subject::Subject;
 use super::tester::{Attempt, Failure, Tester};
 use crate::grammar::{Edit, Shrinkable};
+use crate::infer::Shape;
 use crate::judge::Worker;
 use crate::model::{Digest, Error, Result};
 
@@ -46,7 +48,10 @@ pub fn shrink(tester: &Tester<'_>, pool: &WorkerPool, failure: Failure, deadline
         None if tester.is_guarded() => descend(Loose::new(&failure.input), tester, pool, failure, deadline),
         None => {
             let shape = tester.common.examples.as_ref().map(|examples| examples.shape.as_ref());
-            match shape.flatten().and_then(|shape| Shrinkable::new(&shape.grammar, shape.fit(&failure.input)?).ok()) {
+            let of_cases = shape.flatten().filter(|shape| shape.fit(&failure.input).is_some());
+            let of_generator = of_cases.is_none().then(|| generated_shape(tester, pool, &failure.input)).flatten();
+            let fitting = of_cases.or(of_generator.as_ref());
+            match fitting.and_then(|shape| Shrinkable::new(&shape.grammar, shape.fit(&failure.input)?).ok()) {
                 Some(subject) => descend(subject, tester, pool, failure, deadline),
                 // What a generator makes follows rules that are not known.
                 None if tester.common.generator.is_some() || shape.is_none() => Ok((failure, false)),
@@ -54,6 +59,13 @@ pub fn shrink(tester: &Tester<'_>, pool: &WorkerPool, failure: Failure, deadline
             }
         }
     }
+}
+
+/// The shape that a generator's inputs share with this one.
+fn generated_shape(tester: &Tester<'_>, pool: &WorkerPool, input: &[u8]) -> Option<Shape> {
+    let (common, generator) = (tester.common, tester.common.generator.as_ref()?);
+    let samples = common.samples.get_or_init(|| examples::sample(generator, tester.problem, &mut pool.lead().runner));
+    examples::shape_of(&[samples.as_slice(), &[input.to_vec()]].concat(), tester.problem)
 }
 
 fn descend<S: Subject>(

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use super::cases::Layers;
 use super::compare::{self, Compare};
+use super::file::SettingsFile;
 use super::keys::{Overrides, Settings};
+use super::languages;
 use super::values::{Charset, Written};
 use crate::discover::tools::{self, ProtocolName};
 use crate::files::paths;
 use crate::model::{
-    Checking, Comparison, Content, Error, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind,
+    Checking, Comparison, Content, Error, IoContext, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind,
 };
 use crate::toolchain::Languages;
 
@@ -18,10 +20,25 @@ use crate::toolchain::Languages;
 const RULES_WITHOUT_MODE: &str = "rules without a mode";
 
 impl Overrides {
-    pub fn apply(&self, problem: &mut Problem) {
-        let compare = Compare { tolerance: self.tolerance, ..Compare::default() };
-        let (time_limit, memory_limit) = (self.time_limit.map(Written), self.memory_limit.map(Written));
-        Settings { time_limit, memory_limit, compare, ..Settings::default() }.apply_plain(problem, "the command line");
+    /// `programs` are those that the command names.
+    pub fn apply(&self, problem: &mut Problem, programs: &[PathBuf], languages: &Languages) -> Result<()> {
+        const ORIGIN: &str = "the command line";
+        for tool in self.generator.iter().chain(self.checker.iter().filter(|name| tools::built_in(name, &[]).is_none())) {
+            tool.metadata().cannot("read it", tool)?;
+        }
+        let compare = Compare { tolerance: self.tolerance, checker: self.checker.clone(), ..Compare::default() };
+        let settings = Settings {
+            time_limit: self.time_limit.map(Written),
+            memory_limit: self.memory_limit.map(Written),
+            compare,
+            generator: self.generator.clone(),
+            language: languages::with_flags(&self.flags, programs, languages),
+            file: SettingsFile(ORIGIN.into()),
+            ..Settings::default()
+        };
+        settings.apply_tools(problem)?;
+        settings.apply_plain(problem, ORIGIN);
+        settings.apply_languages(problem, languages)
     }
 }
 

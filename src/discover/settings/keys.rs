@@ -69,6 +69,10 @@ pub struct Overrides {
     pub memory_limit: Option<Size>,
     pub tolerance: Option<Amount>,
     pub public: Vec<String>,
+    /// For the compiler.
+    pub flags: Vec<String>,
+    pub checker: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
 }
 
 impl Settings {

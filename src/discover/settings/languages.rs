@@ -1,12 +1,13 @@
 //! `[language.NAME]` for one problem, and the paths in `flags`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::file::SettingsFile;
 use super::keys::Settings;
 use crate::files::{paths, walk};
 use crate::model::{Error, Family, LanguageId, LanguageTable, Problem, Result};
-use crate::toolchain::Languages;
+use crate::toolchain::{Language, Languages};
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
 const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
@@ -31,6 +32,23 @@ impl Settings {
         }
         languages.of_problem(&problem.assembly).map(drop).map_err(within)
     }
+}
+
+/// The rows that give `--flag` to the languages of `programs`: to those that are compiled, if any is. Where no program
+/// tells, they are C and C++.
+pub(super) fn with_flags(flags: &[String], programs: &[PathBuf], languages: &Languages) -> BTreeMap<LanguageId, LanguageTable> {
+    if flags.is_empty() {
+        return BTreeMap::new();
+    }
+    let files = programs.iter().flat_map(|path| walk::files(path, None).unwrap_or_default());
+    let mut meant: Vec<&Language> = files.filter_map(|file| languages.by_extension(&file)).collect();
+    let is_compiled = |language: &&Language| !language.run.iter().any(|word| word == "{main}");
+    if meant.iter().any(is_compiled) {
+        meant.retain(is_compiled);
+    }
+    let ids = if meant.is_empty() { vec!["c".into(), "cpp".into()] } else { meant.iter().map(|language| language.id.clone()).collect() };
+    let row = LanguageTable { flags: Some(flags.to_vec()), ..LanguageTable::default() };
+    ids.into_iter().map(|id| (id, row.clone())).collect()
 }
 
 impl SettingsFile {

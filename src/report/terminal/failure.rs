@@ -16,6 +16,8 @@ use crate::report::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, PLAIN, paint};
 const EXAMPLE_LINES: usize = 30;
 const INPUT_LINES: usize = 8;
 const ERROR_LINES: usize = 12;
+/// Of each stream, under `-v`.
+pub(super) const PRINTED_LINES: usize = 30;
 
 /// Explains a submission that did not pass. `alike` names others that fail in just the same way.
 pub fn write(
@@ -63,15 +65,11 @@ pub fn write(
     {
         if !told.contains(&cause.without_values()) {
             writeln!(out, "{} on {}, but only by luck", heading(Verdict::Ac), paint(BOLD, &case.name))?;
-            write_cause(cause, out).and_then(|()| writeln!(out))?;
+            write_evidence(case, PRINTED_LINES, out).and_then(|()| writeln!(out))?;
             told.push(cause.without_values());
         }
     }
-    if !submission.warnings.is_empty() {
-        writeln!(out, "{} {}", paint(DOUBT.bold(), "The compiler warns of"), paint(BOLD, &names))?;
-        submission.warnings.iter().try_for_each(|warning| writeln!(out, "  {}", paint(PLAIN, warning)))?;
-        writeln!(out)?;
-    }
+    write_warnings(submission, &names, out)?;
     for check in submission.checks.iter().filter(|check| check.passed != Some(true)) {
         let Some(message) = &check.message else { continue };
         let lead =
@@ -82,6 +80,15 @@ pub fn write(
         writeln!(out)?;
     }
     submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
+}
+
+pub(super) fn write_warnings(submission: &SubmissionResult, names: &str, out: &mut dyn Write) -> io::Result<()> {
+    if submission.warnings.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{} {}", paint(DOUBT.bold(), "The compiler warns of"), paint(BOLD, names))?;
+    submission.warnings.iter().try_for_each(|warning| writeln!(out, "  {}", paint(PLAIN, warning)))?;
+    writeln!(out)
 }
 
 /// For each way in which it fails, the case with the smallest input among those whose cause is known.
@@ -121,16 +128,21 @@ pub fn write_case(
         section("files", clipped(&listed(&facts.files, 8), 1), out)?;
         section("input", lines, out)?;
     }
-    write_evidence(case, out)?;
-    let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
+    write_evidence(case, PRINTED_LINES, out)?; let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
     section("rerun", command.into_iter().chain(unpack_first(submission)).collect(), out)?;
     writeln!(out)
 }
 
-/// What the run itself showed.
-fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
+/// What the run itself showed, with up to `most` lines of each stream that was kept whole.
+pub(super) fn write_evidence(case: &CaseResult, most: usize, out: &mut dyn Write) -> io::Result<()> {
     section("diff", case.diff.as_deref().map(diff_lines).unwrap_or_default(), out)?;
-    section("output", clipped(case.evidence().output_preview.as_deref().unwrap_or_default(), INPUT_LINES), out)?;
+    let printed = case.evidence().printed.as_ref();
+    // What a crash left in the program's buffer is known only from a second run.
+    let output = match printed.filter(|printed| !printed.stdout.is_empty()) {
+        Some(printed) => first_lines(&printed.stdout, most),
+        None => clipped(case.evidence().output_preview.as_deref().unwrap_or_default(), INPUT_LINES),
+    };
+    section("output", output, out)?;
     let legend = case
         .evidence()
         .transcript
@@ -146,13 +158,26 @@ fn write_evidence(case: &CaseResult, out: &mut dyn Write) -> io::Result<()> {
     )?;
     let errors = case.evidence().stderr.as_deref().unwrap_or_default();
     let skipped = errors.trim().lines().count().saturating_sub(ERROR_LINES);
-    section("stderr", text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(), out)?;
+    let errors = match printed.filter(|printed| errors.is_empty() || printed.stderr.lines().count() <= most) {
+        Some(printed) => first_lines(&printed.stderr, most),
+        None => text::visible_lines(errors.trim()).lines().skip(skipped).map(str::to_owned).collect(),
+    };
+    section("stderr", errors, out)?;
     case.cause().into_iter().try_for_each(|cause| write_cause(cause, out))?;
     section("hint", case.hint_beside_cause().iter().map(|hint| paint(style::DOUBT, hint)).collect(), out)
 }
 
 fn write_cause(cause: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
     section("cause", vec![paint(DOUBT, cause)], out)
+}
+
+fn first_lines(printed: &str, most: usize) -> Vec<String> {
+    let mut lines: Vec<String> = text::visible_lines(printed).lines().map(str::to_owned).collect();
+    if lines.len() > most {
+        let rest = counted(lines.drain(most..).count(), "more line");
+        lines.push(paint(DIM, format!("… {rest}; `run --input` shows more")));
+    }
+    lines
 }
 
 fn clipped(text: &str, most: usize) -> Vec<String> {
@@ -236,7 +261,7 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
         paint(style::DIM, format!("({history})"))
     )?;
     if example.inferred {
-        writeln!(out, "  {}", paint(DOUBT, "The input is inferred from the cases, and may be outside the problem."))?;
+        writeln!(out, "  {}", paint(DOUBT, "The input is inferred from the cases or the generator, and may be outside the problem."))?;
     } else if !example.valid {
         writeln!(
             out,
@@ -251,6 +276,6 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
     section("input", input, out)?;
     section("answer", clipped(&example.expected, EXAMPLE_LINES), out)?;
     section("fault", clipped(example.result.message.as_deref().unwrap_or_default(), EXAMPLE_LINES), out)?;
-    write_evidence(&example.result, out)?;
+    write_evidence(&example.result, PRINTED_LINES, out)?;
     writeln!(out)
 }

@@ -4,6 +4,7 @@ mod changes;
 mod class;
 pub mod failure;
 mod figures;
+mod given;
 pub mod holes;
 pub mod intake;
 pub mod problems;
@@ -15,7 +16,7 @@ use std::io::{self, Write};
 pub use self::figures::Detail;
 use super::style::{self, DIM, paint};
 use crate::grade::Grade;
-use crate::model::{Command, Millis, Results, Verdict, counted};
+use crate::model::{Command, Millis, Results, Verdict, counted, listed};
 
 /// `elapsed` is how long the judging took, if it has just happened.
 pub fn write(
@@ -26,7 +27,10 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let summary = match results.command {
-        Command::Run => programs::write(results, detail, out),
+        Command::Run => match &results.input {
+            Some(input) => given::write(results, input, detail, out),
+            None => programs::write(results, detail, out),
+        },
         Command::Grade => class::write(results, grades, detail, out),
         Command::Verify => solvers::write(results, detail, out),
     }?;
@@ -38,6 +42,11 @@ pub fn write(
         (cases().filter(|case| case.retimed).count(), "timed again alone"),
     ];
     facts.extend(special.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")));
+    // `verify` marks them in its table.
+    let references = results.problems.iter().filter_map(|problem| problem.reference.as_ref());
+    if results.command != Command::Verify && references.clone().next().is_some() {
+        facts.push(format!("against {}", listed(references, 2)));
+    }
     facts.extend(elapsed.map(|elapsed| elapsed.to_string()));
     facts.push(format!("sandbox {}", results.sandbox));
     writeln!(out, "{summary} {}", paint(DIM, format!("({})", facts.join(", "))))?;

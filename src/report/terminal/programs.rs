@@ -30,6 +30,9 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
             write_groups(submission, out)?;
             write_checks(results, submission, out)?;
         }
+        if detail == Detail::All {
+            write_passes(submission, out)?;
+        }
         if submission.has_remarks() {
             failure::write(results, submission, &[], detail, out)?;
         }
@@ -70,6 +73,19 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     table.write(out, "")?;
     let verdicts = tally(results.submissions.iter().map(|submission| submission.verdict));
     Ok(format!("\n{}: {verdicts}", counted(results.submissions.len(), "program")))
+}
+
+/// What it printed on the cases that it passed. Those that it passed by luck are told with the failures.
+fn write_passes(submission: &SubmissionResult, out: &mut dyn Write) -> io::Result<()> {
+    for case in submission.cases.iter().filter(|case| case.verdict == Verdict::Ac && case.cause().is_none()) {
+        if case.evidence().printed.as_ref().is_some_and(|all| !all.stdout.is_empty() || !all.stderr.is_empty()) {
+            let verdict = paint(style::GOOD.bold(), case.verdict);
+            writeln!(out, "{verdict} {} on {}", paint(BOLD, &submission.name), paint(BOLD, &case.name))?;
+            failure::write_evidence(case, failure::PRINTED_LINES, out)?;
+            writeln!(out)?;
+        }
+    }
+    Ok(())
 }
 
 /// The programs that ran on the same cases as this one, itself included.

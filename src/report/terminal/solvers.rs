@@ -20,7 +20,9 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         writeln!(out, "{}", paint(BOLD, &solver.name))?;
         programs::write_cases(solver, detail, out)?;
     }
-    for solver in with(Some(false)) {
+    // Under `--debug`, a correct solver may have passed by luck.
+    let is_lucky = |solver: &&SubmissionResult| solver.verdict == Verdict::Ac && solver.has_remarks();
+    for solver in with(Some(false)).chain(with(Some(true)).filter(is_lucky)) {
         failure::write(results, solver, &[], detail, out)?;
     }
 
@@ -37,7 +39,7 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         .iter()
         .filter(|solver| detail == Detail::All || solvers.len() <= LISTED || solver.as_expected != Some(true))
         .collect();
-    listed.iter().for_each(|solver| table.row(row(solver)));
+    listed.iter().for_each(|solver| table.row(row(solver, is_chosen_reference(results, solver))));
     if !listed.is_empty() {
         table.write(out, "")?;
         writeln!(out)?;
@@ -76,7 +78,14 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     ))
 }
 
-fn row(solver: &SubmissionResult) -> [Cell; 7] {
+/// Whether it is the reference, and another correct solver could have been.
+fn is_chosen_reference(results: &Results, solver: &SubmissionResult) -> bool {
+    let mut correct = results.submissions.iter().filter(|other| other.problem == solver.problem && other.is_declared_correct());
+    let reference = results.problem(&solver.problem).and_then(|problem| problem.reference.as_ref());
+    reference == Some(&solver.name) && correct.nth(1).is_some()
+}
+
+fn row(solver: &SubmissionResult, is_reference: bool) -> [Cell; 7] {
     let reason = solver.message.as_deref().filter(|_| !matches!(solver.verdict, Verdict::Ce | Verdict::Je));
     // With subtasks, the score is what such a solver is there to show.
     let part = solver.score.filter(|score| !solver.groups.is_empty() && score.0 > 0.0 && score.0 < solver.max_score.0);
@@ -90,7 +99,7 @@ fn row(solver: &SubmissionResult) -> [Cell; 7] {
     };
     [
         Cell::new(&solver.name),
-        Cell::maybe(solver.expected.as_ref()),
+        if is_reference { Cell::new("the reference") } else { Cell::maybe(solver.expected.as_ref()) },
         Cell::verdict(solver.verdict),
         figures::passed(solver),
         figures::slowest(solver),

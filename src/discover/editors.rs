@@ -1,0 +1,121 @@
+//! Folders in which each source is a problem of its own, with the tests that an editor saved for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::layout::{CP_EDITOR, CPH, Layout, MARKED};
+use super::naming::{self, Naming, Side};
+use super::search::{Beside, Search};
+use super::tree::Found;
+use super::{cph, scoring, solvers};
+use crate::files::{paths, walk};
+use crate::model::{Problem, listed};
+
+/// Those of CP Editor's languages.
+const SOURCES: [&str; 6] = ["cpp", "cc", "cxx", "c", "java", "py"];
+
+/// Takes the files of such folders out of `files`. Returns their problems, and their other files.
+pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
+    let mut folders: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    files.iter().for_each(|file| folders.entry(paths::folder_of(file)).or_default().push(file.clone()));
+    let is_marker = |file: &&PathBuf| MARKED.iter().flat_map(|layout| layout.markers).any(|name| file.ends_with(name));
+    let marked: BTreeSet<&Path> = files.iter().filter(is_marker).map(|file| paths::folder_of(file)).collect();
+    let (mut found, mut rest, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for (folder, own) in folders {
+        let saved = saved_in(folder, &own);
+        let is_laid_out = || {
+            folder.ancestors().any(|above| marked.contains(above)) || paths::absolute(folder).iter().any(|name| name == "cases")
+        };
+        if saved.is_empty() || is_laid_out() || is_one_problem(folder, &saved, files) {
+            continue;
+        }
+        let is_claimed = |file: &PathBuf| saved.iter().any(|its| its.sources.contains(file) || its.files.contains(file));
+        rest.extend(own.into_iter().filter(|file| !is_claimed(file)));
+        found.extend(saved);
+        taken.insert(folder.to_owned());
+    }
+    files.retain(|file| !taken.contains(paths::folder_of(file)));
+    (found, rest)
+}
+
+/// `files` are those that lie directly in the folder.
+fn saved_in(folder: &Path, files: &[PathBuf]) -> Vec<Found> {
+    let found = |layout: &'static Layout, sources, files| Found { name: String::new(), folder: folder.to_owned(), layout, files, sources };
+    let mut all = Vec::new();
+    for saved in cph::files_in(folder).chunk_by(|a, b| a.0 == b.0).filter(|saved| files.contains(&saved[0].0)) {
+        let file = cph::in_use(&saved[0].0, saved.iter().map(|(_, file)| file));
+        all.push(found(&CPH, vec![saved[0].0.clone()], file.into_iter().cloned().collect()));
+    }
+    let mut by_stem: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    for (stem, file) in files.iter().filter_map(|file| Some((tested_stem(file)?, file))) {
+        by_stem.entry(stem).or_default().push(file.clone());
+    }
+    for (stem, tests) in by_stem {
+        let is_tested = |file: &&PathBuf| is_source(file) && paths::stem(file) == stem && !all.iter().any(|its: &Found| its.sources.contains(file));
+        let sources: Vec<PathBuf> = files.iter().filter(is_tested).cloned().collect();
+        // CP Editor writes no `.out`, so those are somebody's own cases.
+        if !sources.is_empty() && !tests.iter().any(|file| files.contains(&file.with_extension("out"))) {
+            all.push(found(&CP_EDITOR, sources, tests));
+        }
+    }
+    all
+}
+
+/// `a`, for CP Editor's `a_1.in` and `a_1.ans`.
+fn tested_stem(file: &Path) -> Option<String> {
+    file.extension().filter(|ending| *ending == "in" || *ending == "ans")?;
+    let stem = paths::stem(file);
+    let (source, number) = stem.rsplit_once('_')?;
+    number.parse::<u8>().ok().map(|_| source.to_owned())
+}
+
+fn is_source(file: &Path) -> bool {
+    SOURCES.contains(&paths::extension(file).as_str())
+}
+
+/// Whether the folder is a plain problem although one of its sources has saved tests: it has cases, and either it is
+/// named after that source or no other source is there.
+fn is_one_problem(folder: &Path, saved: &[Found], files: &[PathBuf]) -> bool {
+    let [only] = saved else { return false };
+    let below: Vec<PathBuf> = files.iter().filter(|file| file.starts_with(folder)).cloned().collect();
+    let stem = paths::stem(&only.sources[0]);
+    let is_near = |inner: &Path| inner == folder || inner.parent() == Some(folder);
+    let cases = naming::case_files(folder, &below);
+    let mut inputs = cases.iter().filter(|(_, case)| case.side == Side::Input && case.naming != Naming::Swea && is_near(case.folder));
+    let has_other_cases = inputs.clone().any(|(file, _)| tested_stem(file).is_none());
+    let is_alone = below.iter().filter(|file| is_source(file)).all(|file| paths::stem(file) == stem);
+    has_other_cases || (inputs.next().is_some() && (is_alone || paths::file_name(&paths::absolute(folder)).eq_ignore_ascii_case(&stem)))
+}
+
+pub fn has_saved_tests(source: &Path) -> bool {
+    let source = paths::absolute(source);
+    let folder = paths::folder_of(&source);
+    saved_in(folder, &walk::children(folder).unwrap_or_default()).iter().any(|found| found.sources.contains(&source))
+}
+
+/// Whether there is a test with an answer, or one that the reference can answer. Other problems always are.
+pub fn is_usable(found: &Found, has_reference: bool) -> bool {
+    if std::ptr::eq(found.layout, &CPH) {
+        return found.files.iter().any(|file| cph::is_usable(file, has_reference));
+    }
+    let is_answered = |input: &PathBuf| has_reference || found.files.contains(&input.with_extension("ans"));
+    found.sources.is_empty() || found.files.iter().filter(|file| naming::is_input(file)).any(is_answered)
+}
+
+/// Its solvers are the sources that the tests were saved for, and so they cannot give the answers that are missing.
+pub fn finish(problem: &mut Problem, sources: &[PathBuf], search: &Search<'_>, warnings: &mut Vec<String>) {
+    problem.cases.iter_mut().for_each(|case| case.public = true);
+    if search.reference.is_some() {
+        return;
+    }
+    let unanswered: Vec<_> = problem.cases.extract_if(.., |case| case.answer.is_none()).collect();
+    scoring::share_equally(problem);
+    let is_asked_for = |source: &PathBuf| search.programs.iter().any(|program| paths::absolute(program) == paths::absolute(source));
+    if !unanswered.is_empty() && (search.programs.is_empty() || sources.iter().any(is_asked_for)) {
+        let names = listed(unanswered.iter().map(|case| &case.name), 5);
+        warnings.push(format!("{}: left out for lack of an expected output: test {names}", problem.name));
+    }
+    if search.beside == Beside::Solvers {
+        problem.solvers.extend(sources.iter().map(|source| solvers::correct(source)));
+    }
+}
