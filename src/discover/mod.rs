@@ -73,7 +73,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     leftovers.extend(unusable.flat_map(|found| found.sources));
     tree::name(root, &mut found, search.unpacker);
     if found.is_empty() {
-        let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example";
+        let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example. `run --input` and `stress --generator` need no cases";
         return Err(Error::at(root, "holds no cases").fix(fix));
     }
 

@@ -89,10 +89,11 @@ fn a_generator_finds_and_a_grammar_or_a_validator_guards() {
 }
 
 #[test]
-fn with_no_guard_the_generators_own_input_is_shown_as_unchecked() {
+fn with_no_guard_the_generators_input_is_shrunk_by_its_shape_or_shown_as_unchecked() {
     let lab = problem("generator = 'generate'\n");
     let example = found(stress(&lab, &[]));
-    assert!(example["input"].as_str().unwrap().starts_with("6\n") && example["valid"] == false, "{example}");
+    assert!(example["shrunk"] == true && example["inferred"] == true && example["valid"] == false, "{example}");
+    lab.script("cases/total/generate", "echo 6; echo 9 9 9 9 9 9; echo é");
     lab.run(&["stress", "faulty.sh", "--add"]).exits(2).says(&["unchecked and may not be valid", "not added"]);
 }
 

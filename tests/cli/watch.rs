@@ -14,15 +14,20 @@ use crate::lab::{Lab, Ran, column};
 struct Watching<'a> {
     lab: &'a Lab,
     grader: Child,
-    seen: usize,
+    log: String,
+ seen: usize,
 }
 
 impl<'a> Watching<'a> {
     fn start(lab: &'a Lab, program: &str) -> Self {
-        let log = File::create(lab.path("cases/log")).unwrap();
-        let mut command = lab.command(&["run", "--watch", program, "--json", "cases/out/all.json"]);
-        command.env("OJGRADE_CACHE_DIR", lab.path("cases/.cache")).stdout(log.try_clone().unwrap()).stderr(log);
-        Self { lab, grader: command.spawn().unwrap(), seen: 0 }
+        Self::of(lab, &["run", "--watch", program, "--json", "cases/out/all.json"], "cases")
+    }
+
+    fn of(lab: &'a Lab, arguments: &[&str], folder: &str) -> Self {
+        let name = format!("{folder}/log");
+        let (log, mut command) = (File::create(lab.path(&name)).unwrap(), lab.command(arguments));
+        command.env("OJGRADE_CACHE_DIR", lab.path(folder).join(".cache")).stdout(log.try_clone().unwrap()).stderr(log);
+        Self { lab, grader: command.spawn().unwrap(), log: name, seen: 0 }
     }
 
     /// What is printed up to the end of the next round that says `phrase`.
@@ -30,7 +35,7 @@ impl<'a> Watching<'a> {
     fn until(&mut self, phrase: &str) -> String {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
-            let new = self.lab.read("cases/log").split_off(self.seen);
+            let new = self.lab.read(&self.log).split_off(self.seen);
             if new.contains(phrase) && new.ends_with("Ctrl-C stops\n") {
                 self.seen += new.len();
                 return new;
@@ -97,6 +102,42 @@ fn every_save_is_judged_with_the_last_failures_first_and_no_error_ends_it() {
     assert_eq!(&lab.read("cases/log")[watching.seen..], "", "nothing that a run reads has changed");
     kill_process(Pid::from_child(&watching.grader), Signal::INT).unwrap();
     assert_eq!(watching.grader.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn the_input_and_the_reference_are_watched() {
+    let lab = Lab::new();
+    lab.script("a", "cat").script("brute", "cat").write("data/in.txt", "1\n");
+    let mut watching = Watching::of(&lab, &["run", "a", "--watch", "--input", "data/in.txt", "--reference", "brute"], ".");
+    watching.until("output  1");
+    watching.save("data/in.txt", "2\n");
+    watching.until("output  2");
+    watching.save("brute", "#!/bin/sh\necho 3\n");
+    watching.until("expected 3, got 2");
+}
+
+#[test]
+fn the_generator_and_the_checker_are_watched() {
+    let lab = Lab::new();
+    lab.script("a", "echo 1").script("brute", "cat").script("gen", "echo 1").script("check", "cmp -s $2 $3");
+    let tools = ["--reference", "brute", "--generator", "gen", "--checker", "check"];
+    let mut watching = Watching::of(&lab, &[&["stress", "a", "--watch", "--tries", "2", "--save", "."][..], &tools].concat(), ".");
+    watching.until("No failure found");
+    watching.save("gen", "#!/bin/sh\necho 2\n");
+    watching.until("WA on this input");
+    watching.save("check", "#!/bin/sh\n");
+    watching.until("No failure found");
+}
+
+#[test]
+fn the_tests_that_cph_saves_are_watched() {
+    let (lab, file) = (Lab::new(), ".cph/.a_0f.prob");
+    let saved = |output: &str| format!(r#"{{"tests": [{{"input": "1", "output": "{output}"}}]}}"#);
+    lab.script("a", "cat").write(file, saved("2"));
+    let mut watching = Watching::of(&lab, &["run", "a", "--watch"], ".");
+    watching.until("expected 2, got 1");
+    watching.save(file, &saved("3"));
+    watching.until("expected 3, got 1");
 }
 
 #[test]

@@ -1,0 +1,103 @@
+//! Repositories of solutions as they are: editors' saved tests, and settings at the top.
+
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, Ran, column};
+
+const ECHO: &str = "print(input())\n";
+
+/// With the fields of a problem that cph has fetched, and these in their place.
+fn prob(tests: &[(&str, &str)], more: &Value) -> String {
+    let tests: Vec<_> = tests.iter().map(|(input, output)| json!({"input": input, "output": output, "id": 1})).collect();
+    let mut saved = json!({
+        "name": "A. Echo", "url": "", "interactive": false, "timeLimit": 2000, "memoryLimit": 256, "tests": tests,
+        "srcPath": "c:\\contest\\a.py",
+    });
+    saved.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+    saved.to_string()
+}
+
+#[test]
+fn each_source_is_held_to_the_tests_that_cph_saved_for_it() {
+    let lab = Lab::new();
+    lab.write("a.py", ECHO).write(".cph/.a.py_0f.prob", prob(&[("1", "1"), ("2\r\n", "2\r\n"), ("3", "")], &json!({})));
+    let by_hand = json!({"local": true});
+    lab.write("round/b_2.py", ECHO).write("round/.cph/b_2.py_0f.prob", prob(&[("1", "2")], &by_hand));
+    lab.write("blank.py", ECHO).write(".cph/blank.py_0f.prob", prob(&[("1", "")], &by_hand));
+    lab.write(".cph/.deleted.py_0f.prob", prob(&[("1", "1")], &by_hand));
+    lab.write("a_new.py", ECHO).write("input.txt", "1").write("output.txt", "9");
+
+    let ran = lab.judge(&["verify"]).exits(1).says(&["expected output: test 3", "no cases: a_new.py, blank.py"]);
+    assert_eq!([ran.verdicts(), ran.cases("name")], ["AC WA", "1 2"]);
+    assert_eq!(column(&ran.json()["problems"], "time_limit_ms"), "2000 5000");
+    lab.run(&["run", "round/b_2.py"]).exits(1).says(&["expected 2, got 1", "-p b_2 --case 1"]);
+    lab.run(&["run", "a_new.py"]).exits(2).says(&["a_new.py: has no saved test"]);
+    assert_eq!(lab.judge(&["run", "a_new.py", "-p", "a", "--reference", "a.py"]).exits(0).cases("name"), "1 2 3");
+    Ran::of(lab.command(&["run", "../a.py"]).current_dir(lab.path("round"))).exits(0);
+
+    lab.write(".cph/blank.py_0f.prob", "{");
+    lab.run(&["verify"]).exits(2).says(&["blank.py_0f.prob: is not as cph saves", "2 solvers"]);
+}
+
+#[test]
+fn of_a_moved_sources_files_the_newest_counts_with_its_checker() {
+    let lab = Lab::new();
+    let newer = json!({"tests": [{"input": "ab", "output": "", "id": 2}], "customCheckerPath": "C:\\tools\\judge.py"});
+    lab.write("a.py", ECHO).write(".cph/.a.py_00.prob", prob(&[], &newer));
+    lab.write(".cph/.a.py_ff.prob", prob(&[("1", "stale")], &json!({})));
+    lab.run(&["run", "a.py"]).exits(2).says(&["judge.py, which does not exist"]);
+    lab.write("judge.py", "import sys\nsys.exit(open(sys.argv[1]).read() != open(sys.argv[2]).read())\n");
+    lab.write("wrong.py", "print('ba')\n");
+    assert_eq!(lab.judge(&["run", "a.py", "wrong.py", "-p", "a"]).verdicts(), "AC WA");
+}
+
+#[test]
+fn cp_editors_tests_are_split_by_source_unless_the_folder_is_one_problem() {
+    let lab = Lab::new();
+    for source in ["r1/a", "r1/b", "r2/a", "sum/sum", "alone/main"] {
+        lab.write(&format!("{source}.py"), ECHO).write(&format!("{source}_1.in"), source);
+        lab.write(&format!("{source}_1.ans"), source);
+    }
+    lab.write("r1/b_2.in", "x").write("r1/b_2.ans", "y").write("r2/untested.py", "").write("sum/brute.py", ECHO);
+    let json = lab.judge(&["verify"]).exits(1).json();
+    assert_eq!(column(&json["submissions"], "problem"), "alone b r1/a.py r2/a.py sum sum");
+    assert_eq!(column(&json["submissions"], "verdict"), "AC WA AC AC AC AC");
+}
+
+#[test]
+fn settings_are_found_up_to_the_top_of_a_repository_but_not_in_a_submission() {
+    let lab = Lab::new();
+    lab.case("top/contest/round/p/1", "", "").write("top/ojgrade.toml", "[defaults]\ntime_limit = '7s'\n");
+    lab.script("p", "true");
+    let limit = |command: &[&str]| {
+        let ran = lab.judge(&[command, &["--cases", "top/contest/round/p"]].concat());
+        column(&ran.json()["problems"], "time_limit_ms")
+    };
+    assert_eq!(limit(&["run", "p"]), "5000");
+    lab.write("top/contest/.git/HEAD", "");
+    assert_eq!(limit(&["run", "p"]), "5000");
+    std::fs::rename(lab.path("top/contest/.git"), lab.path("top/.git")).unwrap();
+    assert_eq!(limit(&["run", "p"]), "7000");
+    lab.script("top/s01/p.sh", "true");
+    assert_eq!(limit(&["grade", "top"]), "5000");
+}
+
+#[test]
+fn the_reference_is_named_and_a_scratch_file_is_excluded() {
+    let lab = Lab::new();
+    lab.case("p/1", "1\n", "1\n").write("p/solve.py", ECHO).write("p/scratch.py", "print(2)\n");
+    let said = lab.run(&["verify"]).exits(1).stdout;
+    assert!(said.lines().any(|line| line.starts_with("p/scratch.py") && line.contains("the reference")), "{said}");
+    lab.write("ojgrade.toml", "exclude = ['**/scratch.*']");
+    assert_eq!(lab.judge(&["verify"]).exits(0).json()["problems"][0]["reference"], "p/solve.py");
+}
+
+#[test]
+fn a_librarys_headers_come_by_flags_from_any_folder() {
+    let lab = Lab::new();
+    lab.write(".git/HEAD", "").write("ojgrade.toml", "[language.c]\nflags = ['-Ilib']\n");
+    lab.write("lib/answer.h", "#define ANSWER \"42\"\n").write("src/r1/.cph/a.c_0f.prob", prob(&[("", "42")], &json!({})));
+    lab.write("src/r1/a.c", "#include <stdio.h>\n#include <answer.h>\nint main(void) { puts(ANSWER); }\n");
+    Ran::of(lab.command(&["run", "a.c"]).current_dir(lab.path("src/r1"))).exits(0);
+    lab.run(&["verify"]).exits(0);
+}
