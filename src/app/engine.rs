@@ -122,7 +122,8 @@ impl Engine {
             jobs: self.jobs,
             coverage: if workspace.filtered { Coverage::Selected } else { Coverage::Decisive },
             on_failure: OnFailure::GoOn,
-            explaining: Explaining::Nothing, detail: Detail::Reasons,
+            explaining: Explaining::Nothing,
+            detail: Detail::Reasons,
             repeats: 1,
             shard: None,
         }

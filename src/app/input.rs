@@ -7,13 +7,18 @@ use std::path::{Path, PathBuf};
 use super::workspace::{ProblemOptions, Workspace};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Case, Checking, Error, GivenInput, IoContext, Particulars, Problem, Result, Size, Submission, Worth};
+use crate::model::{
+    Case, Checking, Error, GivenInput, IoContext, Particulars, Problem, Result, Size, Submission, Worth,
+};
 use crate::report::style;
 
 pub enum Input {
     File(PathBuf),
     /// It can be read only once, as from a pipe.
-    Stream { name: String, bytes: Vec<u8> },
+    Stream {
+        name: String,
+        bytes: Vec<u8>,
+    },
 }
 
 impl Input {
@@ -46,7 +51,9 @@ impl Input {
             Self::File(path) if path.is_dir() => {
                 return Err(Error::at(path, "is a folder").fix("give --input a file, or the folder to --cases"));
             }
-            Self::File(path) => (paths::relative(path), File::open(path).cannot("read it", path).map(|_| path.clone())?),
+            Self::File(path) => {
+                (paths::relative(path), File::open(path).cannot("read it", path).map(|_| path.clone())?)
+            }
             Self::Stream { name, bytes } => (name.clone(), unpacker.spill(Path::new(name), "input", bytes)?),
         };
         Ok(Case { name: name.as_str().into(), input, public: true, ..Case::default() })
@@ -57,7 +64,12 @@ impl Input {
 const LARGEST_STREAM: Size = Size(256 << 20);
 
 /// Makes `case` the only one of the submissions' problem.
-pub fn replace_cases(workspace: &mut Workspace, case: Case, submissions: &[Submission], options: &ProblemOptions) -> Result<()> {
+pub fn replace_cases(
+    workspace: &mut Workspace,
+    case: Case,
+    submissions: &[Submission],
+    options: &ProblemOptions,
+) -> Result<()> {
     workspace.check_judgeable(submissions)?;
     let Some((first, others)) = submissions.split_first() else { return Ok(()) };
     if let Some(other) = others.iter().find(|other| other.problem != first.problem) {
@@ -67,9 +79,13 @@ pub fn replace_cases(workspace: &mut Workspace, case: Case, submissions: &[Submi
     let (name, problem) = (case.name.to_string(), &mut workspace.discovery.problems[first.problem]);
     let place = paths::absolute(&case.input);
     let stored = problem.cases.iter().position(|stored| paths::absolute(&stored.input) == place);
-    let mut case = match stored { Some(index) => problem.cases.remove(index), None => like_the_others(case, problem), };
+    let mut case = match stored {
+        Some(index) => problem.cases.remove(index),
+        None => like_the_others(case, problem),
+    };
     case.worth.group = None;
-    let has_reference = problem.reference.is_some() || problem.solvers.iter().any(|solver| solver.expectation.is_correct());
+    let has_reference =
+        problem.reference.is_some() || problem.solvers.iter().any(|solver| solver.expectation.is_correct());
     let has_answer = case.answer.is_some() || has_reference;
     if !has_answer {
         if options.overrides.checker.is_some() && !problem.checkers().is_empty() {

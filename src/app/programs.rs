@@ -60,11 +60,19 @@ impl Programs<'_> {
         };
         // What is no program by itself may be one as some problem puts it together.
         let assemblies = || workspace.discovery.problems.iter().map(|problem| &problem.assembly);
-        if let Some(error) = fault(&Assembly::default()).filter(|_| assemblies().all(|assembly| fault(assembly).is_some())) {
+        if let Some(error) =
+            fault(&Assembly::default()).filter(|_| assemblies().all(|assembly| fault(assembly).is_some()))
+        {
             return Err(error);
         }
         let problem = self.problem_at(path, workspace)?;
-        Ok(Submission { problem, name: paths::relative(path), author: None, work: Work::Program(program), expectation: None })
+        Ok(Submission {
+            problem,
+            name: paths::relative(path),
+            author: None,
+            work: Work::Program(program),
+            expectation: None,
+        })
     }
 
     fn problem_at(&self, path: &Path, workspace: &Workspace) -> Result<usize> {
@@ -86,7 +94,10 @@ impl Programs<'_> {
             _ => at_home().map_or(Match::Nothing, Match::Problem),
         };
         let problem = problem_of(&name, found, workspace);
-        if problem.as_ref().map_or_else(|_| (0..discovery.problems.len()).all(is_anothers), |problem| is_anothers(*problem)) {
+        if problem
+            .as_ref()
+            .map_or_else(|_| (0..discovery.problems.len()).all(is_anothers), |problem| is_anothers(*problem))
+        {
             return Err(Error::new(format!("{name}: has no saved test with an expected output"))
                 .fix("add one in the editor, give an input with --input, or take another source's tests with -p"));
         }

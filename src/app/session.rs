@@ -4,8 +4,8 @@ use super::baseline::Baseline;
 use super::engine::{Engine, EngineOptions};
 use super::reports::ReportOptions;
 use super::workspace::{ProblemOptions, Workspace};
-use crate::model::{Command, Error, Explaining, Problem, Purpose, Result, Results, Shard, Submission, Work};
 use crate::judge::Detail;
+use crate::model::{Command, Error, Explaining, Problem, Purpose, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
 use crate::report::terminal;
 use crate::schedule::{self, Coverage, OnFailure, Plan};
@@ -113,7 +113,8 @@ impl Session<'_> {
         results.problems.retain(|problem| {
             wanted(&problem.name) || (purpose.command() == Command::Verify && !problem.cases.is_empty())
         });
-        workspace.name_archives(&mut results); results.input.clone_from(&workspace.input);
+        workspace.name_archives(&mut results);
+        results.input.clone_from(&workspace.input);
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         results.rerun_flags.extend(match options.explaining {
             Explaining::Nothing => Some("--no-explain".to_owned()),

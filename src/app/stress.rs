@@ -38,12 +38,18 @@ impl StressOptions<'_> {
     }
 }
 
-pub fn once(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions, unpacker: &Unpacker) -> Result<Standing> {
+pub fn once(
+    options: &StressOptions<'_>,
+    problems: &ProblemOptions,
+    engine: &EngineOptions,
+    unpacker: &Unpacker,
+) -> Result<Standing> {
     stress(options, problems, engine, unpacker, None)
 }
 
 pub fn watch(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions) -> Result<Standing> {
-    let saved = options.save.iter().flat_map(|folder| ["in", "out"].map(|ending| folder.join(SAVED).with_extension(ending)));
+    let saved =
+        options.save.iter().flat_map(|folder| ["in", "out"].map(|ending| folder.join(SAVED).with_extension(ending)));
     let outputs: Vec<PathBuf> = saved.chain(options.json.clone()).collect();
     watch::repeat(&outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), |watch| {
         let may_have_problem = Programs { options: problems, command: None }.may_have_problem();

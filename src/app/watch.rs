@@ -151,7 +151,8 @@ impl Watch {
         let own = workspace.discovery.problems.iter().flat_map(|problem| &problem.assembly.languages);
         let headers = workspace.config.language_rows.iter().chain(own).flat_map(|(_, row)| &row.headers);
         // `-I.` would have every file of the current folder watched, and its sources are already.
-        let libraries = headers.filter(|path| !path.starts_with("/usr") && !paths::absolute(Path::new(".")).starts_with(path));
+        let libraries =
+            headers.filter(|path| !path.starts_with("/usr") && !paths::absolute(Path::new(".")).starts_with(path));
         libraries.chain(&workspace.config.file).for_each(|path| self.add(path));
     }
 

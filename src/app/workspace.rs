@@ -30,8 +30,8 @@ pub struct Workspace<'a> {
     pub discovery: Discovery,
     /// Only some of the cases were asked for.
     pub filtered: bool,
- /// It stands in for all the cases.
- pub input: Option<GivenInput>,
+    /// It stands in for all the cases.
+    pub input: Option<GivenInput>,
     pub rerun_flags: Vec<String>,
 }
 
@@ -132,19 +132,32 @@ impl ProblemOptions {
     pub fn open_without_folder<'a>(&self, case: Case, unpacker: &'a Unpacker) -> Result<Workspace<'a>> {
         let root = PathBuf::from(".");
         let config = self.config_near(&root, None)?;
-        let name = self.programs.first().map_or_else(|| "command".to_owned(), |program| paths::stem(&paths::absolute(program)));
+        let name = self
+            .programs
+            .first()
+            .map_or_else(|| "command".to_owned(), |program| paths::stem(&paths::absolute(program)));
         let discovery = discover::without_folder(&name, case, &self.search(&root, &config, Beside::Ignored, unpacker))?;
-        Ok(Workspace { unpacker, root, config, discovery, filtered: true, input: None, rerun_flags: self.rerun_flags() })
+        Ok(Workspace {
+            unpacker,
+            root,
+            config,
+            discovery,
+            filtered: true,
+            input: None,
+            rerun_flags: self.rerun_flags(),
+        })
     }
 
     /// Where cases, references and settings are looked for, whether or not they are there.
-    pub fn places(&self) -> [PathBuf; 3] { let root = self.root();
+    pub fn places(&self) -> [PathBuf; 3] {
+        let root = self.root();
         let beside = |given: &Option<PathBuf>, name| given.clone().unwrap_or_else(|| root.join("..").join(name));
         [root.clone(), beside(&self.reference, "reference"), beside(&self.config, "ojgrade.toml")]
     }
 
     /// Finds the problems and prints what there is to warn of. Nothing in `class` is read as configuration.
-    pub fn open<'a>(&self, unpacker: &'a Unpacker, beside: Beside, class: Option<&Path>) -> Result<Workspace<'a>> { let root = self.root();
+    pub fn open<'a>(&self, unpacker: &'a Unpacker, beside: Beside, class: Option<&Path>) -> Result<Workspace<'a>> {
+        let root = self.root();
         if class.is_some_and(|class| paths::absolute(class) == paths::absolute(&root)) {
             let fix = "keep the cases in a folder of their own, and name it with --cases";
             return Err(Error::at(&root, "holds the students' work, so it cannot be the folder of cases too").fix(fix));
@@ -169,7 +182,8 @@ impl ProblemOptions {
             root,
             config,
             discovery,
-            filtered: !self.case_globs.is_empty(), input: None,
+            filtered: !self.case_globs.is_empty(),
+            input: None,
             rerun_flags: self.rerun_flags(),
         })
     }
@@ -200,7 +214,12 @@ impl ProblemOptions {
     }
 
     fn rerun_flags(&self) -> Vec<String> {
-        let paths = [("--cases", &self.cases), ("--reference", &self.reference), ("--config", &self.config), ("--checker", &self.overrides.checker)];
+        let paths = [
+            ("--cases", &self.cases),
+            ("--reference", &self.reference),
+            ("--config", &self.config),
+            ("--checker", &self.overrides.checker),
+        ];
         let as_value = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
         let paths = paths.map(|(flag, path)| (flag, path.as_deref().map(paths::relative).map(as_value)));
         let time = self.overrides.time_limit.map(|limit| match limit {
@@ -213,6 +232,12 @@ impl ProblemOptions {
             ("--memory-limit", memory),
             ("--tolerance", self.overrides.tolerance.map(|amount| format!("{:e}", amount.get()))),
         ];
-        paths.into_iter().chain(limits).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().chain(self.overrides.flags.iter().map(|flag| format!("--flag={flag}"))).collect()
+        paths
+            .into_iter()
+            .chain(limits)
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten()
+            .chain(self.overrides.flags.iter().map(|flag| format!("--flag={flag}")))
+            .collect()
     }
 }

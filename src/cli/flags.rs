@@ -64,7 +64,12 @@ impl From<ProblemFlags> for ProblemOptions {
             case_globs,
             time_limit,
             memory_limit,
-            tolerance, checker, flags, public, config, } = flags;
+            tolerance,
+            checker,
+            flags,
+            public,
+            config,
+        } = flags;
         let overrides = Overrides { time_limit, memory_limit, tolerance, public, flags, checker, generator: None };
         Self { cases, reference, config, problems, case_globs, overrides, programs: Vec::new() }
     }

@@ -70,7 +70,11 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             let (options, engine) = (StressOptions { search_options, save, add, json }, engine.into());
             let mut problems = app::workspace::ProblemOptions { programs: vec![program], ..problems.into() };
             problems.overrides.generator = generator;
-            if watch { app::stress::watch(&options, &problems, &engine) } else { app::stress::once(&options, &problems, &engine, unpacker) }
+            if watch {
+                app::stress::watch(&options, &problems, &engine)
+            } else {
+                app::stress::once(&options, &problems, &engine, unpacker)
+            }
         }
         Command::Strengthen { class, seed, tries, budget, save, add, json, verbose, problems, engine } => {
             let (search, detail) = (HoleSearch { seed, tries, budget: budget.duration() }, flags::detail(verbose));

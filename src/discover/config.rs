@@ -122,7 +122,8 @@ fn further_up(cases: &Path, judged: &[&Path]) -> Option<PathBuf> {
     let cases = cases.canonicalize().ok()?;
     let top = cases.ancestors().find(|folder| folder.join(".git").exists())?;
     let folders = cases.ancestors().take_while(|folder| folder.starts_with(top));
-    let is_judged = |file: &PathBuf| judged.iter().any(|work| work.canonicalize().is_ok_and(|work| file.starts_with(work)));
+    let is_judged =
+        |file: &PathBuf| judged.iter().any(|work| work.canonicalize().is_ok_and(|work| file.starts_with(work)));
     let file = folders.map(|folder| folder.join(NAME)).find(|file| file.is_file() && !is_judged(file))?;
     let is_own = |path: &Path| path.metadata().is_ok_and(|about| about.uid() == rustix::process::geteuid().as_raw());
     let shown = pathdiff::diff_paths(&file, paths::absolute(Path::new(".")));

@@ -42,7 +42,8 @@ struct Test {
 impl Saved {
     fn read(file: &Path) -> Result<Self> {
         serde_json::from_str(&settings::read_bounded(file)?).map_err(|error| {
-            Error::at(file, format!("is not as cph saves its tests: {error}")).fix("save them again, or remove the file")
+            Error::at(file, format!("is not as cph saves its tests: {error}"))
+                .fix("save them again, or remove the file")
         })
     }
 }
@@ -90,7 +91,8 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         // The path is of the author's machine, which may be another.
         let beside = source.folder.join(checker.rsplit(['/', '\\']).next().unwrap_or(checker));
         let path = [source.folder.join(checker), beside].into_iter().find(|path| path.is_file()).ok_or_else(|| {
-            Error::at(file, format!("names the checker {checker}, which does not exist")).fix("put it beside the source")
+            Error::at(file, format!("names the checker {checker}, which does not exist"))
+                .fix("put it beside the source")
         })?;
         let tool = Tool { program: Program::at(path), protocol: Protocol::Status, arguments: Vec::new() };
         problem.tools.checking = Checking::by([tool]);

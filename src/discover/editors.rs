@@ -24,12 +24,14 @@ pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
     for (folder, own) in folders {
         let saved = saved_in(folder, &own);
         let is_laid_out = || {
-            folder.ancestors().any(|above| marked.contains(above)) || paths::absolute(folder).iter().any(|name| name == "cases")
+            folder.ancestors().any(|above| marked.contains(above))
+                || paths::absolute(folder).iter().any(|name| name == "cases")
         };
         if saved.is_empty() || is_laid_out() || is_one_problem(folder, &saved, files) {
             continue;
         }
-        let is_claimed = |file: &PathBuf| saved.iter().any(|its| its.sources.contains(file) || its.files.contains(file));
+        let is_claimed =
+            |file: &PathBuf| saved.iter().any(|its| its.sources.contains(file) || its.files.contains(file));
         rest.extend(own.into_iter().filter(|file| !is_claimed(file)));
         found.extend(saved);
         taken.insert(folder.to_owned());
@@ -40,7 +42,13 @@ pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
 
 /// `files` are those that lie directly in the folder.
 fn saved_in(folder: &Path, files: &[PathBuf]) -> Vec<Found> {
-    let found = |layout: &'static Layout, sources, files| Found { name: String::new(), folder: folder.to_owned(), layout, files, sources };
+    let found = |layout: &'static Layout, sources, files| Found {
+        name: String::new(),
+        folder: folder.to_owned(),
+        layout,
+        files,
+        sources,
+    };
     let mut all = Vec::new();
     for saved in cph::files_in(folder).chunk_by(|a, b| a.0 == b.0).filter(|saved| files.contains(&saved[0].0)) {
         let file = cph::in_use(&saved[0].0, saved.iter().map(|(_, file)| file));
@@ -51,7 +59,9 @@ fn saved_in(folder: &Path, files: &[PathBuf]) -> Vec<Found> {
         by_stem.entry(stem).or_default().push(file.clone());
     }
     for (stem, tests) in by_stem {
-        let is_tested = |file: &&PathBuf| is_source(file) && paths::stem(file) == stem && !all.iter().any(|its: &Found| its.sources.contains(file));
+        let is_tested = |file: &&PathBuf| {
+            is_source(file) && paths::stem(file) == stem && !all.iter().any(|its: &Found| its.sources.contains(file))
+        };
         let sources: Vec<PathBuf> = files.iter().filter(is_tested).cloned().collect();
         // CP Editor writes no `.out`, so those are somebody's own cases.
         if !sources.is_empty() && !tests.iter().any(|file| files.contains(&file.with_extension("out"))) {
@@ -81,10 +91,14 @@ fn is_one_problem(folder: &Path, saved: &[Found], files: &[PathBuf]) -> bool {
     let stem = paths::stem(&only.sources[0]);
     let is_near = |inner: &Path| inner == folder || inner.parent() == Some(folder);
     let cases = naming::case_files(folder, &below);
-    let mut inputs = cases.iter().filter(|(_, case)| case.side == Side::Input && case.naming != Naming::Swea && is_near(case.folder));
+    let mut inputs = cases
+        .iter()
+        .filter(|(_, case)| case.side == Side::Input && case.naming != Naming::Swea && is_near(case.folder));
     let has_other_cases = inputs.clone().any(|(file, _)| tested_stem(file).is_none());
     let is_alone = below.iter().filter(|file| is_source(file)).all(|file| paths::stem(file) == stem);
-    has_other_cases || (inputs.next().is_some() && (is_alone || paths::file_name(&paths::absolute(folder)).eq_ignore_ascii_case(&stem)))
+    has_other_cases
+        || (inputs.next().is_some()
+            && (is_alone || paths::file_name(&paths::absolute(folder)).eq_ignore_ascii_case(&stem)))
 }
 
 pub fn has_saved_tests(source: &Path) -> bool {
@@ -110,7 +124,8 @@ pub fn finish(problem: &mut Problem, sources: &[PathBuf], search: &Search<'_>, w
     }
     let unanswered: Vec<_> = problem.cases.extract_if(.., |case| case.answer.is_none()).collect();
     scoring::share_equally(problem);
-    let is_asked_for = |source: &PathBuf| search.programs.iter().any(|program| paths::absolute(program) == paths::absolute(source));
+    let is_asked_for =
+        |source: &PathBuf| search.programs.iter().any(|program| paths::absolute(program) == paths::absolute(source));
     if !unanswered.is_empty() && (search.programs.is_empty() || sources.iter().any(is_asked_for)) {
         let names = listed(unanswered.iter().map(|case| &case.name), 5);
         warnings.push(format!("{}: left out for lack of an expected output: test {names}", problem.name));

@@ -106,7 +106,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
             };
             let problem = if found.layout.is_package() { problem.or_else(stand_in) } else { problem }?;
             owners.extend(found.sources.iter().map(|source| (paths::absolute(source), problems.len())));
-problems.push(problem);
+            problems.push(problem);
             warnings.extend(own_warnings);
         }
     }
@@ -198,7 +198,13 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     Ok(problem)
 }
 
-fn strays(root: &Path, mut files: Vec<PathBuf>, problems: &[Problem], owners: &[(PathBuf, usize)], languages: &Languages) -> Vec<PathBuf> {
+fn strays(
+    root: &Path,
+    mut files: Vec<PathBuf>,
+    problems: &[Problem],
+    owners: &[(PathBuf, usize)],
+    languages: &Languages,
+) -> Vec<PathBuf> {
     if paths::absolute(root).ends_with("cases") {
         files.extend(walk::files(&paths::tidy(&root.join("../reference")), None).unwrap_or_default());
     }

@@ -185,7 +185,8 @@ mod tests {
     use super::*;
 
     /// An input and its answer in each naming, with `#` for a number.
-    const PAIRS: [(&str, &str); 10] = [("in#", "out#"),
+    const PAIRS: [(&str, &str); 10] = [
+        ("in#", "out#"),
         ("in.7.#.txt", "out.7.#.txt"),
         ("in#.txt", "out#.txt"),
         ("#.in", "#.out"),

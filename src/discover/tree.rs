@@ -78,8 +78,7 @@ pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
         problem.name = if uses[name.as_str()] > 1 {
             let own = problem.sources.first().unwrap_or(&problem.folder);
             let place = unpacker.in_archive(own).map(PathBuf::from);
-            paths::readable(place.as_ref().map_or(paths::below(own, root), |place| paths::below(place, &shown_root)),
-            )
+            paths::readable(place.as_ref().map_or(paths::below(own, root), |place| paths::below(place, &shown_root)))
         } else {
             name.clone()
         };

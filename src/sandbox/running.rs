@@ -69,8 +69,8 @@ pub struct Outcome {
 pub struct Ends {
     pub start: Vec<u8>,
     end: Vec<u8>,
- length: usize,
- /// What is looked for in all of it, until it is found.
+    length: usize,
+    /// What is looked for in all of it, until it is found.
     sought: Option<Vec<u8>>,
 }
 
@@ -94,7 +94,8 @@ impl Outcome {
 impl Ends {
     fn push(&mut self, bytes: &[u8]) {
         self.start.extend_from_slice(&bytes[..bytes.len().min(KEPT_ERRORS - self.start.len())]);
-        self.end.extend_from_slice(bytes); self.length += bytes.len();
+        self.end.extend_from_slice(bytes);
+        self.length += bytes.len();
         self.sought.take_if(|sought| memchr::memmem::find(&self.end, sought).is_some());
         if self.end.len() > 4 * KEPT_ERRORS {
             self.end.drain(..self.end.len() - 2 * KEPT_ERRORS);

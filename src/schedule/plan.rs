@@ -17,7 +17,7 @@ pub struct Plan<'a> {
     pub coverage: Coverage,
     pub on_failure: OnFailure,
     pub explaining: Explaining,
- pub detail: Detail,
+    pub detail: Detail,
     /// How often each case is run.
     pub repeats: usize,
     pub shard: Option<Shard>,

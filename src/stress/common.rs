@@ -20,8 +20,8 @@ pub struct Common {
     /// Where the problem has no grammar.
     pub examples: Option<Examples>,
     /// Some of the generator's inputs, once a failure has needed them.
- pub samples: OnceLock<Vec<Vec<u8>>>,
-pub witnesses: Witnesses,
+    pub samples: OnceLock<Vec<Vec<u8>>>,
+    pub witnesses: Witnesses,
     pub answers: Answers,
 }
 

@@ -33,7 +33,8 @@ pub fn shape_of(inputs: &[Vec<u8>], problem: &Problem) -> Option<Shape> {
 /// Inputs of the generator's to infer a shape from. They are the same for every search.
 pub fn sample(generator: &Runnable, problem: &Problem, runner: &mut Runner) -> Vec<Vec<u8>> {
     let (mut seeds, mut total) = (fastrand::Rng::with_seed(0), 0);
-    let inputs = (0..SAMPLES).map_while(|number| generate(generator, problem, seeds.u64(..1 << 31), 1 + number / 2, runner).ok());
+    let inputs = (0..SAMPLES)
+        .map_while(|number| generate(generator, problem, seeds.u64(..1 << 31), 1 + number / 2, runner).ok());
     let fits = |input: &Vec<u8>| {
         total += input.len() as u64;
         total <= MOST_BYTES
@@ -47,7 +48,9 @@ pub fn generate(generator: &Runnable, problem: &Problem, seed: u64, size: u64, r
         let mut bytes = Vec::new();
         output.read_to_end(&mut bytes).cannot("read it", "the generator's output".as_ref()).map(|_| bytes)
     };
-    tools::Call { arguments: &arguments, ..Default::default() }.make(runner, problem, generator, read_all)?.output("the generator")
+    tools::Call { arguments: &arguments, ..Default::default() }
+        .make(runner, problem, generator, read_all)?
+        .output("the generator")
 }
 
 impl Examples {
@@ -65,7 +68,7 @@ impl Examples {
         let cases: Vec<_> =
             sized.iter().filter_map(|(_, path)| text::bytes_of(path, problem.contents.inputs).ok()).collect();
         let shape = shape_of(&cases, problem);
- (!cases.is_empty()).then_some(Self { cases, shape })
+        (!cases.is_empty()).then_some(Self { cases, shape })
     }
 
     /// From the shape. Where there is none, or it is too strict for this seed, a small case is changed a little.

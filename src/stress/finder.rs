@@ -97,7 +97,8 @@ impl<'a> FailureFinder<'a> {
             generator,
             examples,
             witnesses: witnesses.unwrap_or_default(),
-            answers: Answers::default(), samples: OnceLock::new(),
+            answers: Answers::default(),
+            samples: OnceLock::new(),
         };
         Ok(Self { problem, preparation, common, pool })
     }
@@ -226,7 +227,8 @@ impl<'a> FailureFinder<'a> {
         let prepared_case = PreparedCase::prepare(self.problem, case, &self.common.programs, self.preparation, worker);
         let failure = self.failure_on(tester, worker, prepared_case.input(case))?;
         let recipe = case.particulars().recipe.as_ref();
-        let is_drawn = case.public && recipe.is_some_and(|recipe| Some(&recipe.generator) == self.problem.tools.generator.as_ref());
+        let is_drawn = case.public
+            && recipe.is_some_and(|recipe| Some(&recipe.generator) == self.problem.tools.generator.as_ref());
         Ok(failure.map(|failure| (failure, if is_drawn { Start::Generated } else { Start::Case(case.name.clone()) })))
     }
 

@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
     fn draw(&self, worker: &mut Worker, number: u64, size: u64) -> Result<Option<Vec<u8>>> {
         // Generators tend to read their seed as a 32-bit integer.
         let seed = fastrand::Rng::with_seed(self.seed ^ number.wrapping_mul(0x9E37_79B9_7F4A_7C15)).u64(..1 << 31);
-        
+
         Ok(match (self.generator, self.examples()) {
             (Some(generator), _) => {
                 Some(examples::generate(generator, self.tester.problem, seed, size, &mut worker.runner)?)

@@ -71,7 +71,8 @@ fn flags_reach_the_programs_compiler_alone_and_debug_finds_luck() {
 fn stress_lab() -> Lab {
     let lab = Lab::new();
     let draw = "x=$1; next() { x=$(((x * 1103515245 + 12345) % 2147483648)); v=$((x / 65536)); }";
-    let list = "next; n=$((4 + v % 9)); echo $n; l=; for i in $(seq $n); do next; l=\"$l $((1 + v % 99))\"; done; echo $l";
+    let list =
+        "next; n=$((4 + v % 9)); echo $n; l=; for i in $(seq $n); do next; l=\"$l $((1 + v % 99))\"; done; echo $l";
     lab.script("gen", &format!("{draw}\n{list}"));
     lab.script("brute", "read n; read l; t=0; for v in $l; do t=$((t + v)); done; echo $t");
     lab.script("fast", "read n; read l; t=0; for v in $l; do t=$((t + v % 64)); done; echo $t");
@@ -87,14 +88,17 @@ fn stress_needs_no_folder_and_shrinks_by_the_generators_shape() {
     assert_eq!([lab.read("found/counterexample.in"), lab.read("found/counterexample.out")], ["1\n64\n", "64\n"]);
 
     lab.script("modulo", "read o <\"$2\"; read a <\"$3\"; [ $((o % 64)) = $((a % 64)) ]");
-    lab.run(&[&stress[..], &["--checker", "modulo", "--tries", "5"]].concat()).exits(0).says(&["No failure found in 5"]);
+    lab.run(&[&stress[..], &["--checker", "modulo", "--tries", "5"]].concat())
+        .exits(0)
+        .says(&["No failure found in 5"]);
 }
 
 #[test]
 fn stress_says_what_is_wrong_with_its_tools() {
     let lab = stress_lab();
     lab.script("same", "echo 1; echo 1").script("broken", "echo no seed >&2; exit 4");
-    let with = |generator| lab.run(&["stress", "fast", "--reference", "brute", "--generator", generator, "--tries", "20"]);
+    let with =
+        |generator| lab.run(&["stress", "fast", "--reference", "brute", "--generator", generator, "--tries", "20"]);
     with("same").exits(0).says(&["the same input every time"]);
     with("broken").exits(2).says(&["the generator exited with status 4", "no seed"]);
     with("absent").exits(2).says(&["absent: cannot read it"]);

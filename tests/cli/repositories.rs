@@ -8,7 +8,8 @@ const ECHO: &str = "print(input())\n";
 
 /// With the fields of a problem that cph has fetched, and these in their place.
 fn prob(tests: &[(&str, &str)], more: &Value) -> String {
-    let tests: Vec<_> = tests.iter().map(|(input, output)| json!({"input": input, "output": output, "id": 1})).collect();
+    let tests: Vec<_> =
+        tests.iter().map(|(input, output)| json!({"input": input, "output": output, "id": 1})).collect();
     let mut saved = json!({
         "name": "A. Echo", "url": "", "interactive": false, "timeLimit": 2000, "memoryLimit": 256, "tests": tests,
         "srcPath": "c:\\contest\\a.py",
@@ -96,7 +97,8 @@ fn the_reference_is_named_and_a_scratch_file_is_excluded() {
 fn a_librarys_headers_come_by_flags_from_any_folder() {
     let lab = Lab::new();
     lab.write(".git/HEAD", "").write("ojgrade.toml", "[language.c]\nflags = ['-Ilib']\n");
-    lab.write("lib/answer.h", "#define ANSWER \"42\"\n").write("src/r1/.cph/a.c_0f.prob", prob(&[("", "42")], &json!({})));
+    lab.write("lib/answer.h", "#define ANSWER \"42\"\n")
+        .write("src/r1/.cph/a.c_0f.prob", prob(&[("", "42")], &json!({})));
     lab.write("src/r1/a.c", "#include <stdio.h>\n#include <answer.h>\nint main(void) { puts(ANSWER); }\n");
     Ran::of(lab.command(&["run", "a.c"]).current_dir(lab.path("src/r1"))).exits(0);
     lab.run(&["verify"]).exits(0);

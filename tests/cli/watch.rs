@@ -15,7 +15,7 @@ struct Watching<'a> {
     lab: &'a Lab,
     grader: Child,
     log: String,
- seen: usize,
+    seen: usize,
 }
 
 impl<'a> Watching<'a> {
@@ -108,7 +108,8 @@ fn every_save_is_judged_with_the_last_failures_first_and_no_error_ends_it() {
 fn the_input_and_the_reference_are_watched() {
     let lab = Lab::new();
     lab.script("a", "cat").script("brute", "cat").write("data/in.txt", "1\n");
-    let mut watching = Watching::of(&lab, &["run", "a", "--watch", "--input", "data/in.txt", "--reference", "brute"], ".");
+    let mut watching =
+        Watching::of(&lab, &["run", "a", "--watch", "--input", "data/in.txt", "--reference", "brute"], ".");
     watching.until("output  1");
     watching.save("data/in.txt", "2\n");
     watching.until("output  2");
@@ -121,7 +122,8 @@ fn the_generator_and_the_checker_are_watched() {
     let lab = Lab::new();
     lab.script("a", "echo 1").script("brute", "cat").script("gen", "echo 1").script("check", "cmp -s $2 $3");
     let tools = ["--reference", "brute", "--generator", "gen", "--checker", "check"];
-    let mut watching = Watching::of(&lab, &[&["stress", "a", "--watch", "--tries", "2", "--save", "."][..], &tools].concat(), ".");
+    let mut watching =
+        Watching::of(&lab, &[&["stress", "a", "--watch", "--tries", "2", "--save", "."][..], &tools].concat(), ".");
     watching.until("No failure found");
     watching.save("gen", "#!/bin/sh\necho 2\n");
     watching.until("WA on this input");

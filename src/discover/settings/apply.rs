@@ -12,7 +12,8 @@ use super::values::{Charset, Written};
 use crate::discover::tools::{self, ProtocolName};
 use crate::files::paths;
 use crate::model::{
-    Checking, Comparison, Content, Error, IoContext, Origin, Problem, Program, Result, Spacing, Validator, ValidatorKind,
+    Checking, Comparison, Content, Error, IoContext, Origin, Problem, Program, Result, Spacing, Validator,
+    ValidatorKind,
 };
 use crate::toolchain::Languages;
 
@@ -23,7 +24,8 @@ impl Overrides {
     /// `programs` are those that the command names.
     pub fn apply(&self, problem: &mut Problem, programs: &[PathBuf], languages: &Languages) -> Result<()> {
         const ORIGIN: &str = "the command line";
-        for tool in self.generator.iter().chain(self.checker.iter().filter(|name| tools::built_in(name, &[]).is_none())) {
+        for tool in self.generator.iter().chain(self.checker.iter().filter(|name| tools::built_in(name, &[]).is_none()))
+        {
             tool.metadata().cannot("read it", tool)?;
         }
         let compare = Compare { tolerance: self.tolerance, checker: self.checker.clone(), ..Compare::default() };

@@ -36,7 +36,11 @@ impl Settings {
 
 /// The rows that give `--flag` to the languages of `programs`: to those that are compiled, if any is. Where no program
 /// tells, they are C and C++.
-pub(super) fn with_flags(flags: &[String], programs: &[PathBuf], languages: &Languages) -> BTreeMap<LanguageId, LanguageTable> {
+pub(super) fn with_flags(
+    flags: &[String],
+    programs: &[PathBuf],
+    languages: &Languages,
+) -> BTreeMap<LanguageId, LanguageTable> {
     if flags.is_empty() {
         return BTreeMap::new();
     }
@@ -46,7 +50,11 @@ pub(super) fn with_flags(flags: &[String], programs: &[PathBuf], languages: &Lan
     if meant.iter().any(is_compiled) {
         meant.retain(is_compiled);
     }
-    let ids = if meant.is_empty() { vec!["c".into(), "cpp".into()] } else { meant.iter().map(|language| language.id.clone()).collect() };
+    let ids = if meant.is_empty() {
+        vec!["c".into(), "cpp".into()]
+    } else {
+        meant.iter().map(|language| language.id.clone()).collect()
+    };
     let row = LanguageTable { flags: Some(flags.to_vec()), ..LanguageTable::default() };
     ids.into_iter().map(|id| (id, row.clone())).collect()
 }

@@ -128,7 +128,8 @@ pub fn write_case(
         section("files", clipped(&listed(&facts.files, 8), 1), out)?;
         section("input", lines, out)?;
     }
-    write_evidence(case, PRINTED_LINES, out)?; let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
+    write_evidence(case, PRINTED_LINES, out)?;
+    let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
     section("rerun", command.into_iter().chain(unpack_first(submission)).collect(), out)?;
     writeln!(out)
 }
@@ -261,7 +262,11 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
         paint(style::DIM, format!("({history})"))
     )?;
     if example.inferred {
-        writeln!(out, "  {}", paint(DOUBT, "The input is inferred from the cases or the generator, and may be outside the problem."))?;
+        writeln!(
+            out,
+            "  {}",
+            paint(DOUBT, "The input is inferred from the cases or the generator, and may be outside the problem.")
+        )?;
     } else if !example.valid {
         writeln!(
             out,

@@ -80,7 +80,8 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
 
 /// Whether it is the reference, and another correct solver could have been.
 fn is_chosen_reference(results: &Results, solver: &SubmissionResult) -> bool {
-    let mut correct = results.submissions.iter().filter(|other| other.problem == solver.problem && other.is_declared_correct());
+    let mut correct =
+        results.submissions.iter().filter(|other| other.problem == solver.problem && other.is_declared_correct());
     let reference = results.problem(&solver.problem).and_then(|problem| problem.reference.as_ref());
     reference == Some(&solver.name) && correct.nth(1).is_some()
 }
