@@ -1,10 +1,12 @@
-//! Polygon, CMS and DMOJ packages.
+//! Polygon, CMS and DMOJ packages, and what Kattis packages bring beyond their cases.
 
 mod answers;
 mod cms;
 mod communication;
 mod dmoj;
 mod passes;
+mod generated;
+mod kattis_rules;
 mod polygon;
 
 use crate::lab::{Lab, Ran, column};
