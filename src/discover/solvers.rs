@@ -7,7 +7,7 @@ use super::search::{Beside, Search};
 use super::tree;
 use crate::files::{paths, text, walk};
 use crate::model::{
-    Error, Expectation, IoContext, NamedFile, Neighbours, Problem, Program, Result, Rule, Solver, Verdict,
+    Error, Expectation, IoContext, NamedFile, Neighbours, Pacing, Problem, Program, Result, Rule, Solver, Verdict,
 };
 use crate::toolchain::{Callers, Fit, Languages, is_build_file};
 
@@ -113,7 +113,7 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, sea
 }
 
 pub fn correct(path: &Path) -> Solver {
-    Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: false }
+    Solver { program: Program::at(path), expectation: Expectation::correct(), sets_pace: Pacing::Never }
 }
 
 /// The correct solvers first, by name. What a setting has `named` or excluded is none.

@@ -1,12 +1,12 @@
 //! Programs as they lie on disk, and whose they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Verdict};
+use super::{CaseName, Expectation, Verdict};
 
 /// The name of a row in the language table.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,8 +96,25 @@ pub fn with_constants(source: String, constants: &BTreeMap<String, String>) -> S
 pub struct Solver {
     pub program: Program,
     pub expectation: Expectation,
-    /// Its times count towards a derived time limit, as the primary reference's always do.
-    pub sets_pace: bool,
+    pub sets_pace: Pacing,
+}
+
+/// On which cases a solver's times count towards a derived time limit, as the primary reference's always do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pacing {
+    Never,
+    Always,
+    On(BTreeSet<CaseName>),
+}
+
+impl Pacing {
+    pub fn covers(&self, case: &CaseName) -> bool {
+        match self {
+            Self::Never => false,
+            Self::Always => true,
+            Self::On(cases) => cases.contains(case),
+        }
+    }
 }
 
 /// Something to judge against one problem.

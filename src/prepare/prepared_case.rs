@@ -181,7 +181,7 @@ impl PreparedCase {
             }
             _ => {}
         }
-        for pacer in &programs.pacers {
+        for (_, pacer) in programs.pacers.iter().filter(|(pacing, _)| pacing.covers(&case.name)) {
             let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, worker)?.result;
             if !matches!(result.verdict, Verdict::Tle | Verdict::Je) {
                 self.pace = self.pace.max(result.cpu_ms);

@@ -11,7 +11,7 @@ use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{Assembly, Case, CaseResult, Digest, Problem, Profile, Program, Result, TimeLimit, Tool};
+use crate::model::{Assembly, Case, CaseResult, Digest, Pacing, Problem, Profile, Program, Result, TimeLimit, Tool};
 use crate::sandbox::Runner;
 use crate::toolchain::BuildError;
 
@@ -20,7 +20,7 @@ pub struct ProblemPrograms {
     /// The primary reference, if the problem has one.
     pub reference: Option<Result<OwnProgram>>,
     /// The other solvers whose times a derived limit has to allow for.
-    pub(super) pacers: Vec<Result<OwnProgram>>,
+    pub(super) pacers: Vec<(Pacing, Result<OwnProgram>)>,
     pub(super) generators: HashMap<Program, Result<OwnProgram>>,
     /// The programs that give some cases' answers in the reference's place.
     pub(super) answerers: HashMap<Program, Result<OwnProgram>>,
@@ -91,13 +91,17 @@ impl ProblemPrograms {
         let (reference, chosen) = reference(problem, preparation, runner).unzip();
 
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
-        let others =
-            problem.solvers.iter().filter(|solver| derived && solver.sets_pace && Some(&solver.program) != chosen);
+        let others = problem
+            .solvers
+            .iter()
+            .filter(|solver| derived && solver.sets_pace != Pacing::Never && Some(&solver.program) != chosen);
         let pacers =
             others.filter_map(|other| match OwnProgram::of(&other.program, Some(problem), preparation, runner) {
                 // One that does not build has no time. `verify` reports it.
                 Err(BuildError::Unavailable(_) | BuildError::Compile(_)) => None,
-                built => Some(built.map_err(|error| explain("the solver", &other.program, error))),
+                built => {
+                    Some((other.sets_pace.clone(), built.map_err(|error| explain("the solver", &other.program, error))))
+                }
             });
         Self { judges, reference, pacers: pacers.collect(), generators, answerers, validators }
     }

@@ -13,7 +13,7 @@ use super::package::Manifest;
 use crate::files::{paths, settings};
 use crate::model::{
     AnswerNames, Case, Channel, Checking, Communication, Comparison, Expectation, Include, LanguageId, NamedFile,
-    Problem, Program, ProgramKind, Protocol, Result, Size, Solver, Spacing, Tool,
+    Pacing, Problem, Program, ProgramKind, Protocol, Result, Size, Solver, Spacing, Tool,
 };
 use crate::sandbox::MOST_FIFOS;
 
@@ -140,6 +140,6 @@ fn add_solutions(source: &ProblemFolder<'_>, name: Option<String>, grader: &str,
     }
     for (id, path) in named(source, &["sol/solution", "sol/soluzione"]).into_iter().filter_map(with_language) {
         let program = Program { language: Some(id), ..Program::at(path) };
-        problem.solvers.push(Solver { program, expectation: Expectation::correct(), sets_pace: false });
+        problem.solvers.push(Solver { program, expectation: Expectation::correct(), sets_pace: Pacing::Never });
     }
 }

@@ -8,6 +8,9 @@ use crate::files::paths;
 use crate::model::{Error, NamedFile, Result};
 use crate::toolchain::Languages;
 
+/// Where BAPCtools lists the cases.
+pub const LISTING: &str = "generators/generators.yaml";
+
 pub struct Package<'a> {
     pub folder: &'a Path,
     pub files: &'a [PathBuf],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::metadata::Version;
-use super::package::Package;
+use super::package::{LISTING, Package};
 use crate::files::{paths, text};
 use crate::model::{
     Checking, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool,
@@ -78,7 +78,7 @@ fn language_of_file(package: &Package<'_>, path: &Path) -> Option<LanguageId> {
 }
 
 /// A file or a folder, in the language that most of its files are in.
-pub fn program(package: &Package<'_>, path: &Path) -> Program {
+fn program(package: &Package<'_>, path: &Path) -> Program {
     let mut counts: BTreeMap<LanguageId, usize> = BTreeMap::new();
     for language in package.below(path).filter_map(|(_, file)| language_of_file(package, file)) {
         *counts.entry(language).or_default() += 1;
@@ -94,6 +94,15 @@ pub fn program(package: &Package<'_>, path: &Path) -> Program {
     };
     let data_files = package.named_below(path).into_iter().filter(|file| path.is_dir() && is_data(file)).collect();
     Program { language, neighbours, data_files, constants: package.metadata.constants.clone(), ..Program::at(path) }
+}
+
+/// A solution. The format has the constants replaced in it, but BAPCtools, whose packages have a [`LISTING`], does not.
+pub fn example(package: &Package<'_>, path: &Path) -> Program {
+    let mut program = program(package, path);
+    if package.folder.join(LISTING).is_file() {
+        program.constants.clear();
+    }
+    program
 }
 
 /// A validator or a generator, which alone may bring `build` and `run` scripts.

@@ -1,5 +1,6 @@
 //! The example submissions, and what each is declared to do.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::metadata::Version;
@@ -9,7 +10,7 @@ use super::{domjudge, programs};
 use crate::discover::globs::package_glob;
 use crate::files::paths;
 use crate::files::settings::read_yaml;
-use crate::model::{Error, Expectation, Points, Problem, Result, Rule, Scope, Solver, Verdict};
+use crate::model::{Error, Expectation, Pacing, Points, Problem, Result, Rule, Scope, Solver, Verdict};
 
 /// Each folder with its permitted and its required verdicts.
 type Table = [(&'static str, &'static str, &'static str)];
@@ -28,9 +29,10 @@ const CURRENT: &Table = &[
     ("brute_force", "AC TLE RTE", "TLE RTE"),
 ];
 
+const PACE_KEY: &str = "use_for_time_limit";
 /// The keys of submissions.yaml that are not globs of cases.
 const KEYS: [&str; 8] =
-    ["permitted", "required", "score", "message", "language", "entrypoint", "use_for_time_limit", "model_solution"];
+    ["permitted", "required", "score", "message", "language", "entrypoint", PACE_KEY, "model_solution"];
 
 /// The format has four verdicts, and each of ours falls under one.
 fn verdicts(codes: &Node) -> Result<Vec<Verdict>> {
@@ -62,13 +64,13 @@ pub fn find(package: &Package<'_>, problem: &Problem, warnings: &mut Vec<String>
         let label = paths::file_name(&folder);
         for source in package.children(&folder).iter().filter(|source| programs::is_program(source)) {
             let mut solver = Solver {
-                program: programs::program(package, source),
+                program: programs::example(package, source),
                 expectation: Expectation::new(&label, Vec::new()),
-                sets_pace: false,
+                sets_pace: Pacing::Never,
             };
             let declared = if current {
                 let name = paths::below(source, &root);
-                declare(&mut solver, name, &declarations).map_err(|error| error.within(path.display()))?
+                declare(&mut solver, name, &declarations, problem).map_err(|error| error.within(path.display()))?
             } else {
                 declare_legacy(&mut solver, problem)?
             };
@@ -112,7 +114,7 @@ fn declare_legacy(solver: &mut Solver, problem: &Problem) -> Result<bool> {
     let expectation = &mut solver.expectation;
     expectation.stops_early = true;
     let choices = if expectation.is_correct() {
-        solver.sets_pace = true;
+        solver.sets_pace = Pacing::Always;
         let full = Rule::Score(None, problem.max_score, Points(f64::INFINITY));
         vec![Expectation::correct().rules, vec![Rule::GroupsPass, full]]
     } else if let Some(row) = row(LEGACY, &expectation.label).map(Node::Map) {
@@ -126,7 +128,7 @@ fn declare_legacy(solver: &mut Solver, problem: &Problem) -> Result<bool> {
 }
 
 /// Applies the folder's row and every entry of submissions.yaml that matches. Returns whether any gives a rule.
-fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool> {
+fn declare(solver: &mut Solver, name: &Path, declarations: &Node, problem: &Problem) -> Result<bool> {
     let mut defaults = row(CURRENT, &solver.expectation.label).unwrap_or_default();
     let mut entries = Vec::new();
     for (pattern, entry) in declarations.entries() {
@@ -139,21 +141,30 @@ fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool
         }
     }
     let defaults = Node::Map(defaults);
-    let (all, mut pace) = (&mut solver.expectation.rules, None);
+    let (all, mut pace, mut paced_cases) = (&mut solver.expectation.rules, None, BTreeSet::new());
     for entry in std::iter::once(&defaults).chain(entries) {
         all.extend(rules(entry, &None)?);
         for (scope, inner) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
-            package_glob(scope)?;
-            all.extend(rules(inner, &Some(scope.clone()))?);
+            let (glob, own) = (package_glob(scope)?, rules(inner, &Some(scope.clone()))?);
+            if stated_pace(inner)
+                .unwrap_or_else(|| stated_pace(entry) != Some(false) && own.iter().any(forbids_timeouts))
+            {
+                let names = problem.cases.iter().map(|case| &case.name);
+                paced_cases.extend(names.filter(|name| glob.is_match(name.as_str())).cloned());
+            }
+            all.extend(own);
         }
         let text = |key| entry.get(key).and_then(Node::text);
         solver.program.language = text("language").map(programs::language_of_code).or(solver.program.language.take());
         solver.program.entry = text("entrypoint").map(str::to_owned).or(solver.program.entry.take());
-        pace = text("use_for_time_limit").filter(|word| *word != "true").map(|word| word == "lower").or(pace);
+        pace = stated_pace(entry).or(pace);
     }
-    let forbids_timeouts =
-        |rule: &Rule| matches!(rule, Rule::Every(None, permitted) if !permitted.contains(&Verdict::Tle));
-    solver.sets_pace = pace.unwrap_or_else(|| all.iter().any(forbids_timeouts));
+    let is_always = |rule: &Rule| matches!(rule, Rule::Every(None, _)) && forbids_timeouts(rule);
+    solver.sets_pace = match pace.unwrap_or_else(|| all.iter().any(is_always)) {
+        true => Pacing::Always,
+        false if paced_cases.is_empty() => Pacing::Never,
+        false => Pacing::On(paced_cases),
+    };
     let declared = !all.is_empty();
     let must_pass = |rule: &Rule| matches!(rule, Rule::Every(None, permitted) if permitted.contains(&Verdict::Ac) && permitted.iter().all(|verdict| matches!(verdict, Verdict::Ac | Verdict::Pc)));
     // A package can loosen the rules of `accepted`, and a solver that may fail is no reference.
@@ -163,12 +174,26 @@ fn declare(solver: &mut Solver, name: &Path, declarations: &Node) -> Result<bool
     Ok(declared)
 }
 
+/// Whether the time limit has to allow for a solver, where `entry` says so outright.
+fn stated_pace(entry: &Node) -> Option<bool> {
+    entry.get(PACE_KEY).and_then(Node::text).filter(|word| *word != "true").map(|word| word == "lower")
+}
+
+fn forbids_timeouts(rule: &Rule) -> bool {
+    matches!(rule, Rule::Every(_, permitted) if !permitted.contains(&Verdict::Tle))
+}
+
 fn rules(entry: &Node, scope: &Scope) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
     for (key, value) in entry.entries() {
         rules.push(match key.as_str() {
             "permitted" => Rule::Every(scope.clone(), verdicts(value)?),
             "required" => Rule::Some(scope.clone(), verdicts(value)?),
+            PACE_KEY => match value.text() {
+                Some("lower") => Rule::Every(scope.clone(), verdicts(&Node::Text("AC WA RTE".to_owned()))?),
+                Some("upper") => Rule::Some(scope.clone(), vec![Verdict::Tle]),
+                _ => continue,
+            },
             "message" => Rule::Message(scope.clone(), value.text().unwrap_or_default().to_owned()),
             "score" => match value.words().iter().map(|word| word.parse().map(Points)).collect::<Vec<_>>()[..] {
                 [Ok(score)] => Rule::Score(scope.clone(), score, score),

@@ -10,8 +10,8 @@ use crate::discover::package::Manifest;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::model::{
-    Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, PointScale, Problem, Program,
-    Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
+    Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale, Problem,
+    Program, Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
 };
 use crate::toolchain::Languages;
 
@@ -126,7 +126,7 @@ impl<'a> Programs<'a> {
             if tag == "main" {
                 (problem.reference, problem.origin.kind) = (Some(program.clone()), OriginKind::AnsweredByReference);
             }
-            problem.solvers.push(Solver { program, expectation, sets_pace: false });
+            problem.solvers.push(Solver { program, expectation, sets_pace: Pacing::Never });
         }
         Ok(())
     }

@@ -63,7 +63,8 @@ data:
 
 #[test]
 fn a_seed_is_the_one_that_bapctools_gives_and_a_retry_takes_the_next() {
-    let members = "{a: 'say.sh {seed}', b: {generate: 'say.sh n={seed:2}', count: 2, random_salt: own}, c: 'picky.sh {seed}'}";
+    let members =
+        "{a: 'say.sh {seed}', b: {generate: 'say.sh n={seed:2}', count: 2, random_salt: own}, c: 'picky.sh {seed}'}";
     let lab = package(&format!("random_salt: salt\nretries: 3\n{}", secret(members)));
     lab.script("task/generators/picky.sh", "[ $1 = 1570071242 ] && echo $1");
     assert_eq!(facts(&verify(&lab).exits(0), "input_preview"), "2016148278 n=492225413 n=505331278 1570071242");
@@ -73,13 +74,21 @@ fn a_seed_is_the_one_that_bapctools_gives_and_a_retry_takes_the_next() {
 
 #[test]
 fn an_answer_is_the_one_stated_else_the_generators_else_the_solutions() {
-    let members = "{a: {generate: both.sh, ans: stated}, b: both.sh, c: {in: c, solution: /generators/other.sh}, d: {in: d}}";
+    let members =
+        "{a: {generate: both.sh, ans: stated}, b: both.sh, c: {in: c, solution: /generators/other.sh}, d: {in: d}}";
     let lab = package(&format!("solution: /submissions/accepted/b.sh\n{}", secret(members)));
     lab.script("task/generators/both.sh", "echo noise; echo input > testcase.in; echo written > testcase.ans");
     lab.script("task/generators/other.sh", "echo other $(cat)").script("task/submissions/accepted/b.sh", "echo named");
     // The second time, all comes from the cache.
     for _ in 0..2 {
-        let ran = lab.judge(&["run", "--cases", "task", "--all-cases", "-c", "sed 's/input/written/; s/^c/other c/; s/^d/named/'"]);
+        let ran = lab.judge(&[
+            "run",
+            "--cases",
+            "task",
+            "--all-cases",
+            "-c",
+            "sed 's/input/written/; s/^c/other c/; s/^d/named/'",
+        ]);
         assert_eq!([ran.cases("verdict"), facts(&ran, "input_preview")], ["WA AC AC AC", "input input c d"]);
     }
     lab.script("task/generators/other.sh", "exit 3");
@@ -95,8 +104,19 @@ fn an_interactive_case_needs_no_answer() {
 }
 
 #[test]
+fn only_beside_a_listing_are_the_examples_left_without_constants() {
+    let lab = package(&secret("{}"));
+    lab.write("task/data/secret/1.in", "").write("task/data/secret/1.ans", "7");
+    lab.script("task/submissions/accepted/a.sh", "echo '{{top}}'");
+    assert_eq!(verify(&lab).verdicts(), "WA");
+    std::fs::remove_file(lab.path(&format!("task/{FILE}"))).unwrap();
+    assert_eq!(verify(&lab).verdicts(), "AC");
+}
+
+#[test]
 fn groups_and_cases_bring_their_settings() {
-    let group = "{test_group.yaml: {output_validator_args: [float_tolerance, '{{top}}']}, data: {x: {in: '1', ans: '5'}}}";
+    let group =
+        "{test_group.yaml: {output_validator_args: [float_tolerance, '{{top}}']}, data: {x: {in: '1', ans: '5'}}}";
     let own = "{in: a, ans: A, yaml: {output_validator_args: [case_sensitive]}}";
     let lab = package(&secret(&format!("{{a: {group}, b: {{include: [x]}}, c: {own}}}")));
     assert_eq!(lab.judge(&["run", "--cases", "task", "--all-cases", "-c", RIGHT]).cases("verdict"), "AC WA WA");
@@ -112,7 +132,8 @@ fn a_generator_may_be_several_files_or_a_folder() {
     if lacks_tool("python3") {
         return;
     }
-    let lab = package(&format!("generators: {{both: [one.py, lib/word.py]}}\n{}", secret("{a: both, b: folder, c: built}")));
+    let lab =
+        package(&format!("generators: {{both: [one.py, lib/word.py]}}\n{}", secret("{a: both, b: folder, c: built}")));
     lab.write("task/generators/one.py", "from word import WORD\nprint(WORD)\n");
     lab.write("task/generators/lib/word.py", "WORD = 'a{{top}}'\n");
     lab.write("task/generators/folder/main.py", "print(open(__file__.replace('main.py', 'b.txt')).read())\n");

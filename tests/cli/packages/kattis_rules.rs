@@ -73,7 +73,9 @@ fn only_domjudge_uses_a_validator_that_is_not_declared() {
 #[test]
 fn disabled_programs_and_templates_are_passed_over() {
     let lab = package(CURRENT, &["secret/1"]);
-    for name in ["submissions/accepted/b.sh.disabled", "submissions/accepted/c.disabled/c.sh", "input_validators/v.sh.template"] {
+    for name in
+        ["submissions/accepted/b.sh.disabled", "submissions/accepted/c.disabled/c.sh", "input_validators/v.sh.template"]
+    {
         lab.script(&format!("task/{name}"), "exit 1");
     }
     assert_eq!(verify(&lab).exits(0).verdicts(), "AC");
@@ -91,4 +93,18 @@ other/d.sh: {'secret/*2': {permitted: [AC]}}
         lab.script(&format!("task/submissions/other/{name}.sh"), script);
     }
     assert_eq!(column(&verify(&lab).json()["submissions"], "as_expected"), "true true false true");
+}
+
+#[test]
+fn the_time_limit_allows_for_an_example_on_the_cases_that_it_has_to_finish() {
+    let limits = "limits: {time_resolution: 0.001, time_multipliers: {ac_to_time_limit: 1000}}";
+    let lab = package(&format!("problem_format_version: 2025-09\n{limits}\n"), &["sample/1", "secret/1"]);
+    std::fs::remove_file(lab.path("task/submissions/accepted/a.sh")).unwrap();
+    lab.script("task/submissions/other/b.sh", RIGHT);
+    let declared = |rules: &str| verify(lab.write("task/submissions/submissions.yaml", format!("other: {rules}\n")));
+    declared("{sample: {permitted: [AC]}}").exits(0);
+    declared("{sample: {permitted: [AC], use_for_time_limit: false}}").exits(2).says(&["and it has none"]);
+    declared("{sample: {use_for_time_limit: lower}, secret: {use_for_time_limit: upper}}")
+        .exits(1)
+        .says(&["no case is TLE in secret"]);
 }

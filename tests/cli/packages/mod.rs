@@ -4,9 +4,9 @@ mod answers;
 mod cms;
 mod communication;
 mod dmoj;
-mod passes;
 mod generated;
 mod kattis_rules;
+mod passes;
 mod polygon;
 
 use crate::lab::{Lab, Ran, column};

@@ -11,16 +11,14 @@ use self::file::Entry;
 use self::listing::Listing;
 use self::origins::Origins;
 use super::cases::{Data, Sheet};
-use super::package::Package;
+use super::package::{LISTING, Package};
 use crate::files::archive::Unpacker;
 use crate::files::settings::read_yaml;
 use crate::model::{AnswerSource, Error, OriginKind, Problem, Result, listed};
 
-const FILE: &str = "generators/generators.yaml";
-
 /// What `data` holds is left as it is.
 pub fn complete(package: &Package<'_>, data: &mut Data, unpacker: &Unpacker, warnings: &mut Vec<String>) -> Result<()> {
-    let path = package.manifest.place(FILE)?;
+    let path = package.manifest.place(LISTING)?;
     if !path.is_file() {
         return Ok(());
     }

@@ -59,10 +59,14 @@ impl Origins<'_> {
             }
         }
         parts.answer_source = Some(match case.inherited.solution.filter(|_| parts.answer.is_none()) {
-            _ if package.metadata.interactive => AnswerSource::Empty,
+            _ if package.metadata.interactive || package.metadata.passes.get() > 1 => AnswerSource::Empty,
+            Some(_) if package.metadata.takes_answers => {
+                return Err(Error::new("a `solution` in a submit-answer problem is not supported")
+                    .fix("give the case its `ans`"));
+            }
             Some(name) => {
                 let path = self.program_at(name.trim().trim_start_matches('/'))?;
-                AnswerSource::Program(Box::new(programs::program(package, &path)))
+                AnswerSource::Program(Box::new(programs::example(package, &path)))
             }
             None => AnswerSource::Reference,
         });
