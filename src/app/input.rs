@@ -88,8 +88,9 @@ pub fn replace_cases(
         problem.reference.is_some() || problem.solvers.iter().any(|solver| solver.expectation.is_correct());
     let has_answer = case.answer.is_some() || has_reference;
     if !has_answer {
-        if options.overrides.checker.is_some() && !problem.checkers().is_empty() {
-            // Many a checker needs no answer.
+        // A checker that is asked for by name may need no answer, and one that leads from pass to pass cannot be left out.
+        let is_needed = options.overrides.checker.is_some() || problem.tools.passes.get() > 1;
+        if is_needed && !problem.checkers().is_empty() {
             case.answer = Some(workspace.unpacker.spill(&case.input, "answer", "")?);
         } else {
             problem.tools.checking = Checking::Nothing;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::layout::{CP_EDITOR, CPH, Layout, MARKED};
-use super::naming::{self, Naming, Side};
+use super::naming::{self, CaseFile, Naming, Side};
 use super::search::{Beside, Search};
-use super::tree::Found;
+use super::tree::{self, Found};
 use super::{cph, scoring, solvers};
 use crate::files::{paths, walk};
 use crate::model::{Problem, listed};
@@ -83,22 +83,28 @@ fn is_source(file: &Path) -> bool {
     SOURCES.contains(&paths::extension(file).as_str())
 }
 
-/// Whether the folder is a plain problem although one of its sources has saved tests: it has cases, and either it is
-/// named after that source or no other source is there.
+/// Whether the folder is a plain problem in spite of its saved tests. It is if it has other cases with their answers,
+/// or if it has CP Editor's for one source, and is named after that one or has no other.
 fn is_one_problem(folder: &Path, saved: &[Found], files: &[PathBuf]) -> bool {
-    let [only] = saved else { return false };
     let below: Vec<PathBuf> = files.iter().filter(|file| file.starts_with(folder)).cloned().collect();
+    let is_its_own = |inner: &Path| inner == folder || (inner.parent() == Some(folder) && tree::is_part(inner));
+    let mut cases = naming::case_files(folder, &below);
+    cases.retain(|(file, case)| {
+        case.naming != Naming::Swea
+            && is_its_own(case.folder)
+            && tested_stem(file).is_none_or(|_| case.folder != folder)
+    });
+    let is_answered = |input: &CaseFile<'_>| {
+        cases.iter().any(|(_, other)| *other == CaseFile { side: Side::Answer, ..input.clone() })
+    };
+    if cases.iter().any(|(_, case)| case.side == Side::Input && is_answered(case)) {
+        return true;
+    }
+    let [only] = saved else { return false };
     let stem = paths::stem(&only.sources[0]);
-    let is_near = |inner: &Path| inner == folder || inner.parent() == Some(folder);
-    let cases = naming::case_files(folder, &below);
-    let mut inputs = cases
-        .iter()
-        .filter(|(_, case)| case.side == Side::Input && case.naming != Naming::Swea && is_near(case.folder));
-    let has_other_cases = inputs.clone().any(|(file, _)| tested_stem(file).is_none());
     let is_alone = below.iter().filter(|file| is_source(file)).all(|file| paths::stem(file) == stem);
-    has_other_cases
-        || (inputs.next().is_some()
-            && (is_alone || paths::file_name(&paths::absolute(folder)).eq_ignore_ascii_case(&stem)))
+    std::ptr::eq(only.layout, &CP_EDITOR)
+        && (is_alone || paths::file_name(&paths::absolute(folder)).eq_ignore_ascii_case(&stem))
 }
 
 pub fn has_saved_tests(source: &Path) -> bool {

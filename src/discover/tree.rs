@@ -33,7 +33,7 @@ pub fn reference_for(folder: &Path, name: &str) -> Option<PathBuf> {
 
 /// A problem may itself be called `hidden` or `data`. That shows where it has a folder of solvers, as a neighbour has;
 /// one such folder alone could be a solver of the problem above.
-fn is_part(folder: &Path) -> bool {
+pub fn is_part(folder: &Path) -> bool {
     let has_solvers = |folder: &Path| folder.is_dir() && reference_for(folder, &paths::file_name(folder)).is_some();
     let is_one_of_several = || {
         let neighbours = walk::children(paths::folder_of(&paths::absolute(folder))).unwrap_or_default();

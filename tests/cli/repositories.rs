@@ -53,6 +53,20 @@ fn of_a_moved_sources_files_the_newest_counts_with_its_checker() {
 }
 
 #[test]
+fn a_folders_own_cases_outrank_saved_tests_but_a_stray_input_does_not() {
+    let lab = Lab::new();
+    for name in ["a", "b"] {
+        lab.write(&format!("{name}.py"), ECHO)
+            .write(&format!(".cph/{name}.py_0f.prob"), prob(&[("1", "1")], &json!({})));
+    }
+    let layouts = || column(&lab.judge(&["list"]).exits(0).json()["problems"], "layout");
+    lab.write("try.in", "1").case("other/1", "1", "1");
+    assert_eq!(layouts(), "cph cph plain");
+    lab.write("try.out", "1");
+    assert_eq!(layouts(), "plain");
+}
+
+#[test]
 fn cp_editors_tests_are_split_by_source_unless_the_folder_is_one_problem() {
     let lab = Lab::new();
     for source in ["r1/a", "r1/b", "r2/a", "sum/sum", "alone/main"] {
