@@ -52,10 +52,11 @@ pub(super) fn for_sources(
                 .flat_map(|known| known.environment.clone()),
         );
     }
-    match script.and_then(|script| executable::interpreter(script)) {
+    match script.and_then(|script| executable::interpreter(&sources.main, script)) {
         Some(Interpreter::Named(name, arguments)) => {
             language.run.splice(..0, [name].into_iter().chain(arguments));
         }
+        Some(Interpreter::Shell) => language.run.insert(0, "/bin/bash".to_owned()),
         Some(Interpreter::System(words)) => {
             let through_env =
                 words.get(1).filter(|name| words[0].ends_with("/env") && !name.starts_with('-') && !name.contains('='));

@@ -15,6 +15,8 @@ pub enum Interpreter {
     System(Vec<String>),
     /// A name to look up on the user's path, where it may be a shim, and its arguments.
     Named(String, Vec<String>),
+    /// It is a shell script that names none.
+    Shell,
 }
 
 /// Interpreters that may be started outside the sandbox to find their real path. The `#!` line is a student's text, so
@@ -22,7 +24,14 @@ pub enum Interpreter {
 const KNOWN: [&str; 12] =
     ["python", "pypy", "node", "nodejs", "ruby", "perl", "php", "lua", "luajit", "Rscript", "julia", "racket"];
 
-pub fn interpreter(script: &[u8]) -> Option<Interpreter> {
+/// Only a package can vouch for a shell script that has no `#!` line.
+pub fn interpreter(name: &Path, script: &[u8]) -> Option<Interpreter> {
+    if !script.starts_with(b"#!")
+        && !script.starts_with(b"\x7fELF")
+        && ["sh", "bash"].contains(&&*paths::extension(name))
+    {
+        return Some(Interpreter::Shell);
+    }
     let line = script.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
     let words: Vec<String> = String::from_utf8_lossy(line).split_whitespace().map(str::to_owned).collect();
     let through_env = paths::file_name(Path::new(words.first()?)) == "env";

@@ -69,11 +69,9 @@ fn language_of_file(package: &Package<'_>, path: &Path) -> Option<LanguageId> {
     }
     let other =
         OTHER_LANGUAGES.iter().find(|(_, endings)| endings.contains(&extension.as_str())).map(|(code, _)| *code);
-    // A shell script that names its interpreter needs no language of its own.
-    let ours = match other {
-        None | Some("bash") => package.languages.of_file(path),
-        Some(_) => package.languages.by_extension(path),
-    };
+    let ours = if other.is_none() { package.languages.of_file(path) } else { package.languages.by_extension(path) };
+    // A shell script needs no language of its own.
+    let other = other.map(|code| if code == "bash" { "executable" } else { code });
     ours.map(|language| language.id.clone()).or(other.map(LanguageId::from))
 }
 

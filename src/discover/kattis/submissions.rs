@@ -34,16 +34,21 @@ const PACE_KEY: &str = "use_for_time_limit";
 const KEYS: [&str; 8] =
     ["permitted", "required", "score", "message", "language", "entrypoint", PACE_KEY, "model_solution"];
 
-/// The format has four verdicts, and each of ours falls under one.
+/// The format has four verdicts, and each of ours falls under at least one.
 fn verdicts(codes: &Node) -> Result<Vec<Verdict>> {
     let ours = |code: &String| match code.as_str() {
         "AC" => Ok(&[Verdict::Ac, Verdict::Pc][..]),
         "WA" => Ok(&[Verdict::Wa][..]),
-        "TLE" => Ok(&[Verdict::Tle][..]),
+        // Some judges cut off a flood of output, and let the program run on until its time is up.
+        "TLE" => Ok(&[Verdict::Tle, Verdict::Ole][..]),
         "RTE" => Ok(&[Verdict::Re, Verdict::Mle, Verdict::Ole][..]),
         _ => Err(Error::new(format!("`{code}` is not a verdict")).fix("use AC, WA, TLE or RTE")),
     };
-    Ok(codes.words().iter().map(ours).collect::<Result<Vec<_>>>()?.concat())
+    let mut all = Vec::new();
+    for verdict in codes.words().iter().map(ours).collect::<Result<Vec<_>>>()?.concat() {
+        all.extend((!all.contains(&verdict)).then_some(verdict));
+    }
+    Ok(all)
 }
 
 /// A folder's row, as submissions.yaml would state it.

@@ -108,3 +108,13 @@ fn the_time_limit_allows_for_an_example_on_the_cases_that_it_has_to_finish() {
         .exits(1)
         .says(&["no case is TLE in secret"]);
 }
+
+#[test]
+fn a_packages_shell_script_needs_no_first_line_and_a_flood_passes_for_a_time_out() {
+    let lab = package("problem_format_version: 2025-09\nlimits: {time_limit: 5, output: 1}\n", &["secret/1"]);
+    lab.write("task/input_validators/v.sh", "exit 42\n");
+    lab.write("task/submissions/accepted/b/main.sh", ". ${0%/*}/a.sh\n")
+        .write("task/submissions/accepted/b/a.sh", "cat\n");
+    lab.write("task/submissions/time_limit_exceeded/c.bash", "yes\n");
+    assert_eq!(verify(&lab).exits(0).verdicts(), "AC AC OLE");
+}
