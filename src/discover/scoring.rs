@@ -31,6 +31,14 @@ pub fn share_equally(problem: &mut Problem) {
     problem.cases.iter_mut().for_each(|case| case.worth = Worth { points, ..Worth::default() });
 }
 
+/// The problem scores only if every case passes. They make up one group of this name.
+pub fn all_or_nothing(problem: &mut Problem, name: &str) {
+    problem.cases.iter_mut().for_each(|case| case.worth.group = Some(name.to_owned()));
+    let (name, points) = (name.to_owned(), problem.max_score);
+    problem.groups = vec![Group { name, points, scoring: Scoring::All, ..Group::default() }];
+    share_within_groups(problem);
+}
+
 /// Multiplies everything so that the maximum is `points`.
 pub fn rescale(problem: &mut Problem, points: Points) {
     let factor = if problem.max_score.0 > 0.0 { points.0 / problem.max_score.0 } else { 0.0 };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Framework, Include, LanguageId, LanguageTable, NamedFile, Suite};
+use super::{Framework, HomeFlags, Include, LanguageId, LanguageTable, NamedFile, Suite};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
@@ -10,6 +10,8 @@ pub struct Assembly {
     pub includes: Vec<Include>,
     /// The teacher's files, for the build and the run. They win over the program's own.
     pub provided: Vec<NamedFile>,
+    /// For every program that solves the problem.
+    pub flags: HomeFlags,
     /// What the problem changes in the table of languages, the lowest layer first.
     pub languages: Vec<(LanguageId, LanguageTable)>,
     /// Globs for those of a student's files that count. Without any, all do.

@@ -31,6 +31,31 @@ impl fmt::Display for LanguageId {
     }
 }
 
+/// The compiler flags that a package's own judge builds with, by language. They stand with the built-in ones, so the
+/// user's own flags win over them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct HomeFlags(BTreeMap<LanguageId, Vec<String>>);
+
+impl HomeFlags {
+    pub fn new<T: ToString>(languages: &[&str], flags: &[T]) -> Self {
+        Self(languages.iter().map(|&id| (id.into(), flags.iter().map(T::to_string).collect())).collect())
+    }
+
+    /// With further flags for one language.
+    pub fn and<T: ToString>(mut self, language: &str, flags: &[T]) -> Self {
+        self.0.entry(language.into()).or_default().extend(flags.iter().map(T::to_string));
+        self
+    }
+
+    pub fn of(&self, language: &LanguageId) -> &[String] {
+        self.0.get(language).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&LanguageId, &Vec<String>)> {
+        self.0.iter()
+    }
+}
+
 /// A file, and the relative name under which a program should find it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NamedFile {
@@ -64,8 +89,8 @@ pub struct Program {
     pub data_files: Vec<NamedFile>,
     /// Values for `{{name}}` in its sources.
     pub constants: BTreeMap<String, String>,
-    /// Macros for a C or C++ compiler, as `NAME` or `NAME=value`.
-    pub defines: Vec<String>,
+    /// They follow those of its problem.
+    pub flags: HomeFlags,
     /// Its home judge turns off the buffering of standard output, so it need not flush.
     pub unbuffered: bool,
 }

@@ -32,9 +32,7 @@ pub(super) fn for_sources(
         let toolchain = toolchains.find(&language)?;
         return Ok((language, toolchain));
     }
-    if language.family == Family::C {
-        language.build.extend(sources.defines.iter().map(|define| format!("-D{define}")));
-    }
+    
     if sources.unbuffered {
         language.environment.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
     }

@@ -2,10 +2,16 @@
 
 use super::Language;
 use super::family::Family;
+use crate::model::HomeFlags;
 
 impl Language {
-    /// With its flags in its commands, after the built-in ones.
-    pub(super) fn with_flags(mut self) -> Self {
+    /// With its flags in its commands, after the built-in ones and those of a package's own judge.
+    pub(super) fn with_flags(mut self, home: [&HomeFlags; 2]) -> Self {
+        let is_standard = |flag: &String| flag.starts_with("-std=");
+        // The user's choice of a standard holds, even on a compiler that is too old to know the package's.
+        let is_chosen = self.flags.iter().any(is_standard) || self.has_users_build;
+        let home = home.into_iter().flat_map(|flags| flags.of(&self.id));
+        self.flags.splice(..0, home.filter(|flag| !(is_chosen && is_standard(flag))).cloned());
         let flags = self.flags.clone();
         if let Some(main) = self.run.iter().position(|word| word == "{main}") {
             // An interpreter takes them. It gets them to check the syntax too, so that a bad one shows in the build.

@@ -67,15 +67,6 @@ fn new_answers_follow_the_naming() {
 }
 
 #[test]
-fn library_checker_is_refused_until_its_tests_are_generated() {
-    let lab = Lab::new();
-    lab.write("p/info.toml", "[[tests]]\nname = 'example.in'\nnumber = 1\n").write("p/gen/example_00.in", "a\n");
-    lab.run(&["list"]).exits(2).says(&["Library Checker", "generate.py"]);
-    lab.write("p/in/example_00.in", "a\n").write("p/out/example_00.out", "a\n");
-    assert_eq!(lab.judge(&["run", "-c", "cat"]).exits(0).says(&["are not read"]).cases("name"), "example_00");
-}
-
-#[test]
 fn a_problem_may_be_named_like_a_part_where_the_references_say_so() {
     let found = |cases: &[&str], solvers: &[&str], root: &str| {
         let lab = Lab::new();

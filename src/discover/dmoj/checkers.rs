@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::discover::package::Manifest;
 use crate::model::{
-    Comparison, NamedFile, Numbers, Order, PointScale, Program, Protocol, Result, Spacing, Tolerance, Tool,
+    Comparison, HomeFlags, NamedFile, Numbers, Order, PointScale, Program, Protocol, Result, Spacing, Tolerance, Tool,
 };
 
 pub enum Checker {
@@ -70,20 +70,22 @@ fn tool(manifest: &Manifest, settings: &Value, unbuffered: bool) -> Result<Tool>
     let main = main.ok_or_else(|| manifest.error("a checker or interactor names no source in `files`"))?;
     let extra_files = files.iter().filter(|file| *file != main).map(|file| NamedFile::plain(file)).collect();
     let program =
-        Program { extra_files, defines: defines(manifest, &settings["flags"])?, unbuffered, ..Program::at(main) };
+        Program { extra_files, flags: flags(manifest, &settings["flags"])?, unbuffered, ..Program::at(main) };
     Ok(Tool { program, protocol, arguments: Vec::new() })
 }
 
-/// The macros among a compiler's flags. Other flags are passed over only if they cannot change what a tool does.
-fn defines(manifest: &Manifest, flags: &Value) -> Result<Vec<String>> {
-    let mut defines = Vec::new();
-    for flag in flags.as_array().into_iter().flatten().filter_map(Value::as_str) {
-        let harmless = ["-O", "-W", "-w", "-g", "-std=", "-march=", "-static", "-lm", "-pthread"];
-        match flag.strip_prefix("-D").filter(|define| !define.is_empty()) {
-            Some(define) => defines.push(define.to_owned()),
-            None if harmless.iter().any(|start| flag.starts_with(start)) => {}
-            None => return Err(manifest.unsupported(format!("the compiler flag `{flag}`"))),
+/// The macros and the standard among a compiler's flags. Others are passed over only if they cannot change what a tool
+/// does.
+fn flags(manifest: &Manifest, written: &Value) -> Result<HomeFlags> {
+    let (mut both, mut of_c, mut of_cpp) = (Vec::new(), Vec::new(), Vec::new());
+    for flag in written.as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let harmless = ["-O", "-W", "-w", "-g", "-march=", "-static", "-lm", "-pthread"];
+        match flag {
+            _ if flag.starts_with("-D") && flag != "-D" => both.push(flag),
+            _ if flag.starts_with("-std=") => if flag.contains("++") { &mut of_cpp } else { &mut of_c }.push(flag),
+            _ if harmless.iter().any(|start| flag.starts_with(start)) => {}
+            _ => return Err(manifest.unsupported(format!("the compiler flag `{flag}`"))),
         }
     }
-    Ok(defines)
+    Ok(HomeFlags::new(&["c", "cpp"], &both).and("c", &of_c).and("cpp", &of_cpp))
 }

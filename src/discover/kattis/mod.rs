@@ -67,6 +67,9 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         answers::take_answers(problem);
     }
     package.manifest.states(problem, &["points"]);
+    if !is_domjudge {
+        problem.assembly.flags = programs::flags();
+    }
     problem.solvers = submissions::find(&package, problem, source.warnings)?;
     generators::match_solutions(problem);
     problem.origin.layout = match (package.metadata.version, is_domjudge) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::metadata::Version;
 use super::package::{LISTING, Package};
 use crate::files::{paths, text};
-use crate::model::{
+use crate::model::{HomeFlags, 
     Checking, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool,
     Validator, ValidatorKind,
 };
@@ -103,9 +103,14 @@ pub fn example(package: &Package<'_>, path: &Path) -> Program {
     program
 }
 
+/// Kattis builds C++23, which every compiler that has it knows by this name. Its C is ours.
+pub fn flags() -> HomeFlags {
+    HomeFlags::new(&["cpp"], &["-std=gnu++2b"])
+}
+
 /// A validator or a generator, which alone may bring `build` and `run` scripts.
 pub fn tool(package: &Package<'_>, path: &Path) -> Program {
-    let program = program(package, path);
+    let program = Program { flags: flags(), ..program(package, path) };
     if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
         return Program { language: Some("executable".into()), entry: Some("run".to_owned()), ..program };
     }

@@ -129,10 +129,7 @@ pub fn score(manifest: &Manifest, testset: Node<'_, '_>, problem: &mut Problem) 
         problem.groups = scoring::after_requirements(groups).map_err(|error| error.within(manifest.path.display()))?;
         manifest.states(problem, &["points"]);
     } else {
-        let (name, points) = (TESTSET.to_owned(), problem.max_score);
-        problem.cases.iter_mut().for_each(|case| case.worth.group = Some(name.clone()));
-        problem.groups = vec![Group { name, points, scoring: Scoring::All, ..Group::default() }];
-        scoring::share_within_groups(problem);
+        scoring::all_or_nothing(problem, TESTSET);
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::discover::package::Manifest;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::model::{
-    Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale, Problem,
+HomeFlags,     Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale, Problem,
     Program, Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
 };
 use crate::toolchain::Languages;
@@ -37,7 +37,8 @@ impl<'a> Programs<'a> {
         let source =
             source.ok_or_else(|| self.manifest.error(format!("<{}> has no source", node.tag_name().name())))?;
         let path = self.manifest.file(source.attribute("path").unwrap_or_default())?;
-        Ok(Program { language: xml::attribute(source, "type").map(language), ..Program::at(path) })
+        let kind = xml::attribute(source, "type");
+Ok(Program { language: kind.map(language), flags: kind.map(standard_of).unwrap_or_default(), ..Program::at(path) })
     }
 
     /// A program with the headers among the resources. The other resources lie beside it, where it can import them.
@@ -142,6 +143,25 @@ fn language(kind: &str) -> LanguageId {
         "js" => "javascript",
         family => family,
     })
+}
+
+/// The standard that a source type declares, as `cpp.g++17` and `cpp.gcc14-64-msys2-g++23` do at their ends.
+fn standard_of(kind: &str) -> HomeFlags {
+    let kind = kind.trim();
+    let standard = match (language(kind).as_str(), kind.rsplit_once("++").map(|(_, year)| year)) {
+        ("c", _) => "gnu11",
+        // The oldest types name no year, and testlib.h needs C++11.
+        ("cpp", Some("" | "0x" | "11")) => "gnu++11",
+        ("cpp", Some("14")) => "gnu++14",
+        ("cpp", Some("17")) => "gnu++17",
+        ("cpp", Some("20")) => "gnu++20",
+        // Every compiler that has C++23 knows it by this name.
+        ("cpp", Some("23")) => "gnu++2b",
+        ("cpp", None) if kind == "cpp.ms" => "gnu++11",
+        ("cpp", None) if kind == "cpp.ms2017" => "gnu++17",
+        _ => return HomeFlags::default(),
+    };
+    HomeFlags::new(&[language(kind).as_str()], &[format!("-std={standard}")])
 }
 
 fn expectation(tag: &str) -> Option<Expectation> {

@@ -43,13 +43,15 @@ impl Kit {
                 self.place(&home, "setup", &Vec::from_iter(setup.as_deref().map(NamedFile::plain))).pop(),
             );
         }
-        let factors = problem.limits.time_factors.iter();
+        let flags = assembly.flags.iter();
+let flags = flags.map(|(id, flags)| (id.clone(), LanguageTable { flags: Some(flags.clone()), ..LanguageTable::default() }));
+let factors = problem.limits.time_factors.iter();
         let factors = factors
             .map(|(id, factor)| (id.clone(), LanguageTable { time_factor: Some(*factor), ..LanguageTable::default() }));
         set(
             &mut settings,
             "language",
-            Some(self.languages(&home, &assembly.languages.iter().cloned().chain(factors).collect::<Vec<_>>())?),
+            Some(self.languages(&home, &flags.chain(assembly.languages.iter().cloned()).chain(factors).collect::<Vec<_>>())?),
         );
 
         let mut compare =
@@ -162,7 +164,7 @@ impl Kit {
             Some(if program.path.is_dir() {
                 key.to_owned()
             } else {
-                format!("{key}/{}", paths::file_name(&program.path))
+                format!("{key}/{}", paths::readable(program.name.as_ref().unwrap_or(&NamedFile::plain(&program.path).name)))
             }),
         );
         set(&mut table, "protocol", Some(protocol));

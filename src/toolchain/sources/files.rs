@@ -44,7 +44,7 @@ pub struct Sources<'a> {
     pub entry: Option<String>,
     /// Where the program's own files came from.
     pub origins: Vec<SourceFile>,
-    pub defines: Vec<String>,
+    
     pub unbuffered: bool,
     pub kind: ProgramKind,
     pub(in crate::toolchain) profile: Profile,
@@ -77,7 +77,7 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn empty(language: Cow<'a, Language>) -> Self {
-        let (files, main, entry, origins, defines, unbuffered, kind, driver) = Default::default();
+        let (files, main, entry, origins, unbuffered, kind, driver) = Default::default();
         let (project, manifest, provided, working_files, placed, provided_hash) = Default::default();
         let (teachers, passive, forwarded, renamed, own_digest) = Default::default();
         Self {
@@ -86,7 +86,6 @@ impl<'a> Sources<'a> {
             main,
             entry,
             origins,
-            defines,
             unbuffered,
             kind,
             profile: Profile::Release,

@@ -50,14 +50,14 @@ impl<'a> Sources<'a> {
         let mut sources = Self {
             entry: program.entry.clone(),
 
-            defines: program.defines.clone(),
+            
             unbuffered: program.unbuffered,
             kind: assembly.kind,
             profile: assembly.profile,
             project: assembly.project_in_force().cloned(),
             working_files: assembly.provided.clone(),
             provided_hash: provided::hash_of([assembly]),
-            ..Self::empty(Cow::Owned(language.clone().with_flags()))
+            ..Self::empty(Cow::Owned(language.clone().with_flags([&assembly.flags, &program.flags])))
         };
         let program = &sources.meet_provided(program, assembly, languages)?;
         let mut own = own;

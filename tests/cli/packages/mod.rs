@@ -1,4 +1,4 @@
-//! Polygon, CMS and DMOJ packages, and what Kattis packages bring beyond their cases.
+//! Polygon, CMS, DMOJ and Library Checker packages, and what Kattis packages bring beyond their cases.
 
 mod answers;
 mod cms;
@@ -6,6 +6,8 @@ mod communication;
 mod dmoj;
 mod generated;
 mod kattis_rules;
+mod flags;
+mod library_checker;
 mod passes;
 mod polygon;
 
