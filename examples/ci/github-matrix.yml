@@ -1,4 +1,5 @@
-# Four shards and a merge. Copy to .github/workflows/, and set the repository variable OJGRADE_GIT to ojgrade's git URL.
+# Four shards and a merge. Copy to .github/workflows/. In place of OWNER/ojgrade@main, name a GitHub repository that
+# holds ojgrade.
 name: verify in shards
 on: [push, pull_request]
 permissions:
@@ -7,41 +8,30 @@ jobs:
   install:
     runs-on: ubuntu-24.04
     steps:
-      - run: cargo install --locked --root . --git "$OJGRADE_GIT" ojgrade
-        env:
-          OJGRADE_GIT: ${{ vars.OJGRADE_GIT }}
-      - uses: actions/upload-artifact@v4
+      - uses: OWNER/ojgrade@main
         with:
-          name: ojgrade
-          path: bin/ojgrade
+          command: install
   shard:
     needs: install
     runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix:
-        shard: [1, 2, 3, 4]
+        shard: [1/4, 2/4, 3/4, 4/4]
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - name: Allow the full sandbox on this throwaway machine
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: OWNER/ojgrade@main
         with:
-          name: ojgrade
-          path: .tools
-      - run: chmod +x .tools/ojgrade && sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Judge this shard, and leave the verdict to the merge
-        run: .tools/ojgrade verify --shard "$SHARD/4" --json "shard-$SHARD.json" || test -s "shard-$SHARD.json"
-        env:
-          SHARD: ${{ matrix.shard }}
-      - uses: actions/upload-artifact@v4
-        with:
-          name: shard-${{ matrix.shard }}
-          path: shard-*.json
+          shard: ${{ matrix.shard }}
+          arguments: --sandbox require
   merge:
     needs: shard
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v4
+      - uses: OWNER/ojgrade@main
         with:
-          merge-multiple: true
-      - run: chmod +x ojgrade && ./ojgrade report shard-*.json --markdown "$GITHUB_STEP_SUMMARY"
+          command: report

@@ -2,7 +2,7 @@
 
 use super::terminal::{self, Detail};
 use crate::analyse::Standing;
-use crate::model::{Command, Results, SubmissionResult, Verdict};
+use crate::model::{Change, Command, ProblemResult, Results, SubmissionResult, Verdict};
 
 /// Whether a submission is something that a CI report should point at.
 pub fn is_failing(results: &Results, work: &SubmissionResult) -> bool {
@@ -11,6 +11,26 @@ pub fn is_failing(results: &Results, work: &SubmissionResult) -> bool {
     graded_down
         || work.failed_checks().next().is_some()
         || Standing::of_submission(results.command, work) != Standing::Yes
+}
+
+/// Whether only what got worse since a baseline fails the run.
+pub fn is_compared(results: &Results) -> bool {
+    results.changes.is_some() && results.command != Command::Grade
+}
+
+/// How a submission got worse since the baseline, the gravest first.
+pub fn setbacks<'a>(results: &'a Results, work: &'a SubmissionResult) -> impl Iterator<Item = &'a Change> {
+    results.changes.iter().flatten().filter(|change| {
+        change.kind.is_bad() && change.submission.as_ref() == Some(&work.name) && change.problem == work.problem
+    })
+}
+
+/// Whether a problem's fault fails nothing, because the baseline has it too.
+pub fn is_known_fault(results: &Results, problem: &ProblemResult, fault: &String) -> bool {
+    let is_new = |change: &Change| {
+        change.submission.is_none() && change.problem == problem.name && change.after.as_ref() == Some(fault)
+    };
+    is_compared(results) && !results.changes.iter().flatten().any(is_new)
 }
 
 /// One line.

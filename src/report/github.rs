@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use super::account;
 use crate::files::text;
-use crate::model::{Command, Digest, Results, SubmissionResult, Verdict};
+use crate::model::{ChangeKind, Command, Digest, Results, SubmissionResult, Verdict, counted};
 
-/// GitHub shows no more than this many of a step's.
-const MOST: usize = 50;
+/// GitHub shows no more than this many of a step's annotations of one level.
+const MOST: usize = 10;
 
 pub fn is_running() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -24,39 +24,89 @@ pub fn shielded(out: &mut dyn Write, report: impl FnOnce(&mut dyn Write) -> io::
     writeln!(out, "::{token}::")
 }
 
-pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let worse = |work: &SubmissionResult| {
-        let mut changes = results.changes.iter().flatten();
-        changes.find(|change| {
-            change.kind.is_bad() && change.submission.as_ref() == Some(&work.name) && change.problem == work.problem
-        })
-    };
-    let noted = results.submissions.iter().filter(|work| account::is_failing(results, work) || worse(work).is_some());
-    for work in noted.take(MOST) {
-        let ours = matches!(work.verdict, Verdict::Je | Verdict::Review);
-        let fails_the_job = results.command != Command::Grade && (results.changes.is_none() || worse(work).is_some());
-        let (title, details) = match worse(work).filter(|_| !account::is_failing(results, work)) {
-            Some(change) => (change.kind.to_string(), change.to_string()),
-            None => (account::headline(work), account::explanation(results, work)),
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    /// It fails the job.
+    Error,
+    Warning,
+}
+
+/// Within a level, what matters most comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// The grader's own failure, or work that it could not place.
+    Ours,
+    /// It may be the cause of any number of failures.
+    Fault,
+    Worse(ChangeKind),
+    Advice,
+    Fails,
+    /// A known-bad solver fares otherwise than declared.
+    Misdeclared,
+    KnownFault,
+}
+
+enum Subject<'a> {
+    Work(&'a SubmissionResult),
+    /// A title and a text.
+    Plain(&'a str, &'a str),
+}
+
+fn findings(results: &Results) -> Vec<(Level, Rank, Subject<'_>)> {
+    let mut all = Vec::new();
+    for work in &results.submissions {
+        let worse = account::setbacks(results, work).next();
+        let rank = match worse {
+            _ if matches!(work.verdict, Verdict::Je | Verdict::Review) => Rank::Ours,
+            Some(change) => Rank::Worse(change.kind),
+            None if !account::is_failing(results, work) => continue,
+            None if work.expected.is_some() && !work.is_declared_correct() => Rank::Misdeclared,
+            None => Rank::Fails,
         };
-        let file = work
-            .sources
-            .first()
-            .map(|source| format!("file={},", property(&in_workspace(&source.path))))
-            .unwrap_or_default();
-        let level = if ours || fails_the_job { "error" } else { "warning" };
-        writeln!(out, "::{level} {file}title={}::{}", property(&format!("{}: {title}", work.name)), data(&details))?;
+        let fails_the_job = results.command != Command::Grade && (results.changes.is_none() || worse.is_some());
+        let level = if rank == Rank::Ours || fails_the_job { Level::Error } else { Level::Warning };
+        all.push((level, rank, Subject::Work(work)));
     }
-    for (problem, fault) in
-        results.problems.iter().flat_map(|problem| problem.faults.iter().map(move |fault| (problem, fault))).take(MOST)
+    for problem in &results.problems {
+        all.extend(problem.faults.iter().map(|fault| {
+            let is_known = account::is_known_fault(results, problem, fault);
+            let (level, rank) = if is_known { (Level::Warning, Rank::KnownFault) } else { (Level::Error, Rank::Fault) };
+            (level, rank, Subject::Plain(&problem.name, fault))
+        }));
+    }
+    all.extend(results.warnings.iter().map(|text| (Level::Warning, Rank::Advice, Subject::Plain("ojgrade", text))));
+    all.sort_by(|(_, a, _), (_, b, _)| a.cmp(b));
+    all
+}
+
+pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let all = findings(results);
+    for (level, name) in [(Level::Error, "error"), (Level::Warning, "warning")] {
+        let subjects: Vec<_> = all.iter().filter(|(own, ..)| *own == level).map(|(.., subject)| subject).collect();
+        for subject in subjects.iter().take(MOST) {
+            match subject {
+                Subject::Work(work) => writeln!(out, "::{name} {}", of_work(results, work))?,
+                Subject::Plain(title, text) => writeln!(out, "::{name} title={}::{}", property(title), data(text))?,
+            }
+        }
+        // A notice has a level of its own, so the count takes no failure's place.
+        if subjects.len() > MOST {
+            let count = counted(subjects.len(), name);
+            writeln!(out, "::notice title=ojgrade::{count}, of which the {MOST} that matter most are annotated")?;
+        }
+    }
+    Ok(())
+}
+
+/// The properties and the text of an annotation.
+fn of_work(results: &Results, work: &SubmissionResult) -> String {
+    let (title, details) = match account::setbacks(results, work).next().filter(|_| !account::is_failing(results, work))
     {
-        writeln!(out, "::error title={}::{}", property(&problem.name), data(fault))?;
-    }
-    results
-        .warnings
-        .iter()
-        .take(MOST)
-        .try_for_each(|warning| writeln!(out, "::warning title=ojgrade::{}", data(warning)))
+        Some(change) => (change.kind.to_string(), change.to_string()),
+        None => (account::headline(work), account::explanation(results, work)),
+    };
+    let file = work.sources.first().map(|source| format!("file={},", property(&in_workspace(&source.path))));
+    format!("{}title={}::{}", file.unwrap_or_default(), property(&format!("{}: {title}", work.name)), data(&details))
 }
 
 /// GitHub wants a path from the root of the repository, wherever the step runs.

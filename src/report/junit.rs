@@ -8,7 +8,7 @@ use super::account;
 use super::terminal::failure;
 use crate::files::text;
 use crate::grade::Grade;
-use crate::model::{CaseResult, ChangeKind, Results, SubmissionResult, Verdict};
+use crate::model::{CaseResult, Change, ChangeKind, Results, SubmissionResult, Verdict};
 
 pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("ojgrade");
@@ -16,7 +16,12 @@ pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Res
     for problem in results.problems.iter().filter(|problem| !problem.faults.is_empty()) {
         let mut suite = TestSuite::new(line(&problem.name));
         let fault = |(index, fault): (usize, &String)| {
-            test(&problem.name, &format!("fault {}", index + 1), status(NonSuccessKind::Failure, "fault", fault, fault))
+            let failure = status(NonSuccessKind::Failure, "fault", fault, fault);
+            let mut test = test(&problem.name, &format!("fault {}", index + 1), failure);
+            if account::is_known_fault(results, problem, fault) {
+                excuse(&mut test);
+            }
+            test
         };
         suite.add_test_cases(problem.faults.iter().enumerate().map(fault));
         report.add_test_suite(suite);
@@ -67,8 +72,46 @@ fn of_verdict(verdict: Verdict, message: Option<&str>, details: impl FnOnce() ->
     }
 }
 
+fn is_failure(test: &TestCase) -> bool {
+    matches!(test.status, TestCaseStatus::NonSuccess { kind: NonSuccessKind::Failure, .. })
+}
+
+/// A failure that the baseline has too does not fail the run, so it is a skipped test that says how it fails.
+fn excuse(test: &mut TestCase) {
+    if let TestCaseStatus::NonSuccess { kind: NonSuccessKind::Failure, message, ty, description, .. } = &test.status {
+        let message = Some(format!("fails in the baseline too: {}", message.as_deref().unwrap_or_default()).into());
+        test.status = TestCaseStatus::Skipped { message, ty: ty.clone(), description: description.clone() };
+    }
+}
+
 fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
+    let (slower, worse): (Vec<_>, Vec<_>) =
+        account::setbacks(results, work).partition(|change| change.kind == ChangeKind::Slower);
+    let mut tests = tests(results, work);
+    if account::is_compared(results) {
+        for test in tests.iter_mut().filter(|test| is_failure(test)) {
+            let case = work.cases.iter().map(|case| &case.name).find(|name| line(name) == test.name.as_str());
+            let concerns =
+                |change: &&Change| change.cases.is_empty() || case.is_none_or(|case| change.cases.contains(case));
+            if !worse.iter().any(concerns) {
+                excuse(test);
+            }
+        }
+    }
+    // What fails the run fails a test, even where no other test shows it.
+    let unshown = worse.first().filter(|_| account::is_compared(results) && !tests.iter().any(is_failure));
+    let changes =
+        unshown.map(|change| ("baseline", change)).into_iter().chain(slower.iter().map(|change| ("speed", change)));
+    tests.extend(changes.map(|(name, change)| {
+        test(&work.name, name, status(NonSuccessKind::Failure, &change.kind.to_string(), &change.to_string(), ""))
+    }));
     let mut suite = TestSuite::new(line(&work.name));
+    suite.add_test_cases(tests).set_time(work.cases.iter().map(|case| case.cpu_ms.duration()).sum());
+    suite
+}
+
+fn tests(results: &Results, work: &SubmissionResult) -> Vec<TestCase> {
+    let mut tests = Vec::new();
     // Its failing cases are what a known-bad solver is for, so it is one test: whether it fails as declared.
     let as_a_whole = work.expected.is_some()
         && work.verdict != Verdict::Je
@@ -82,11 +125,11 @@ fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
             }
             None => of_verdict(Verdict::Skip, work.message.as_deref(), String::new),
         };
-        suite.add_test_case(test(&work.name, &format!("is {}", work.expected.as_deref().unwrap_or_default()), status));
+        tests.push(test(&work.name, &format!("is {}", work.expected.as_deref().unwrap_or_default()), status));
     } else if work.cases.is_empty() {
-        suite.add_test_case(test(&work.name, "build", of_verdict(work.verdict, work.message.as_deref(), explanation)));
+        tests.push(test(&work.name, "build", of_verdict(work.verdict, work.message.as_deref(), explanation)));
     } else {
-        suite.add_test_cases(work.cases.iter().map(|case| of_case(results, work, case)));
+        tests.extend(work.cases.iter().map(|case| of_case(results, work, case)));
     }
     for check in work.checks.iter().filter(|_| !work.cases.is_empty()) {
         let message = check.message.as_deref().unwrap_or_default();
@@ -96,20 +139,9 @@ fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
             None if message.is_empty() => of_verdict(Verdict::Skip, Some("marked by the teacher"), String::new),
             None => status(NonSuccessKind::Error, Verdict::Je.code(), message, message),
         };
-        suite.add_test_case(test(&work.name, &format!("check: {}", check.name), status));
+        tests.push(test(&work.name, &format!("check: {}", check.name), status));
     }
-    let changes = results
-        .changes
-        .iter()
-        .flatten()
-        .filter(|change| change.kind == ChangeKind::Slower && change.submission.as_ref() == Some(&work.name));
-    suite.add_test_cases(
-        changes.map(|change| {
-            test(&work.name, "speed", status(NonSuccessKind::Failure, "slower", &change.to_string(), ""))
-        }),
-    );
-    suite.set_time(work.cases.iter().map(|case| case.cpu_ms.duration()).sum());
-    suite
+    tests
 }
 
 fn of_case(results: &Results, work: &SubmissionResult, case: &CaseResult) -> TestCase {

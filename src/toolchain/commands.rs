@@ -32,7 +32,7 @@ pub(super) fn for_sources(
         let toolchain = toolchains.find(&language)?;
         return Ok((language, toolchain));
     }
-    
+
     if sources.unbuffered {
         language.environment.insert("PYTHONUNBUFFERED".to_owned(), "1".to_owned());
     }

@@ -29,9 +29,9 @@ pub struct Language {
     pub(super) family: Family,
     pub(super) dialect: Dialect,
     pub build: Vec<String>,
-/// Settings have replaced the built-in `build`.
-#[serde(skip)]
-pub(super) has_users_build: bool,
+    /// Settings have replaced the built-in `build`.
+    #[serde(skip)]
+    pub(super) has_users_build: bool,
     pub run: Vec<String>,
     /// For the compiler or the interpreter. Each layer of settings adds to them.
     pub flags: Vec<String>,
@@ -71,7 +71,7 @@ impl Language {
             family: Family::Other,
             dialect: Dialect::Standard,
             build: Vec::new(),
-has_users_build: false,
+            has_users_build: false,
             run: Vec::new(),
             flags: Vec::new(),
             headers: Vec::new(),
@@ -106,7 +106,7 @@ has_users_build: false,
             return Err(Error::new("only C and C++ have a `dialect`").fix("set it in [language.c] or [language.cpp]"));
         }
         self.has_users_build |= row.build.is_some() && !self.build.is_empty();
-set(&mut self.build, row.build);
+        set(&mut self.build, row.build);
         set(&mut self.run, row.run);
         self.flags.extend(row.flags.unwrap_or_default());
         self.headers.extend(row.headers);

@@ -66,3 +66,47 @@ fn annotations_name_the_file_and_a_program_cannot_forge_one() {
     assert_eq!(under_github(&["--json", "-"]).says(&["::error file="]).verdicts(), "WA");
     assert!(!lab.run(&["run", "src/a,b.sh"]).stdout.contains("::error file"));
 }
+
+#[test]
+fn under_a_baseline_junit_fails_only_for_what_fails_the_run() {
+    let lab = Lab::with_sum();
+    lab.script("reference/sum/right.sh", "read a b; echo $((a + b))").script("reference/sum/three.sh", "echo 3");
+    lab.script("reference/sum/wrong_answer/not.sh", "read a b; echo $((a + b))");
+    lab.write("cases/sum/input.ctd", "INT(0, 9) SPACE INT(0, 9) NEWLINE\n");
+    lab.write("cases/sum/problem.toml", "grammar = 'input.ctd'\n");
+    lab.run(&["verify", "--json", "old.json"]).exits(1);
+    let counts = |status| {
+        let ran = lab.run(&["verify", "--baseline", "old.json", "--junit", "-"]).exits(status);
+        let xml = roxmltree::Document::parse(&ran.stdout).unwrap();
+        let failures = count(&xml, "failure");
+        assert_eq!(xml.root_element().attribute("failures"), Some(failures.to_string().as_str()));
+        (failures, ran.stdout.matches("<skipped message=\"fails in the baseline too").count())
+    };
+    assert_eq!(counts(0), (0, 3));
+    lab.script("reference/sum/three.sh", "echo 4");
+    assert_eq!(counts(1), (1, 3));
+}
+
+#[test]
+fn of_many_failures_the_ten_that_matter_most_are_annotated_and_all_are_counted() {
+    let lab = Lab::with_sum();
+    let names: Vec<String> = (10..22).map(|number| format!("{number}.sh")).collect();
+    names.iter().fold(&lab, |lab, name| lab.script(name, "echo 3"));
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    lab.script("z.sh", "read a b; echo $((a + b))");
+    lab.run(&[&["run", "--no-explain", "z.sh", "--json", "all.json"], &names[..]].concat()).exits(1);
+    lab.run(&["run", "z.sh", "--json", "one.json"]).exits(0);
+    let levels = |baseline| {
+        let arguments = [&["run", "--no-explain", "--baseline", baseline], &names[..], &["z.sh"]].concat();
+        let log = Ran::of(lab.command(&arguments).env("GITHUB_ACTIONS", "true")).exits(1).stdout;
+        ["::error ", "::warning ", "::notice "]
+            .map(|level| log.lines().filter(|line| line.starts_with(level)).map(String::from).collect::<Vec<_>>())
+    };
+    lab.script("z.sh", "echo 3");
+    let [errors, warnings, notices] = levels("one.json");
+    assert_eq!([errors.len(), warnings.len(), notices.len()], [10, 0, 1]);
+    assert!(errors[0].starts_with("::error file=z.sh,") && notices[0].contains("::13 errors"), "{errors:?}");
+    let [errors, warnings, notices] = levels("all.json");
+    assert_eq!([errors.len(), warnings.len(), notices.len()], [1, 10, 1]);
+    assert!(notices[0].contains("::12 warnings"), "{notices:?}");
+}

@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers.
 
+mod action;
 mod archives;
 mod assignments;
 mod attempts;

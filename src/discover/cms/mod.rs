@@ -12,8 +12,8 @@ use super::package::Manifest;
 
 use crate::files::{paths, settings};
 use crate::model::{
-HomeFlags,     AnswerNames, Case, Channel, Checking, Communication, Comparison, Expectation, Include, LanguageId, NamedFile,
-    Pacing, Problem, Program, ProgramKind, Protocol, Result, Size, Solver, Spacing, Tool,
+    AnswerNames, Case, Channel, Checking, Communication, Comparison, Expectation, HomeFlags, Include, LanguageId,
+    NamedFile, Pacing, Problem, Program, ProgramKind, Protocol, Result, Size, Solver, Spacing, Tool,
 };
 use crate::sandbox::MOST_FIFOS;
 
@@ -58,7 +58,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         manifest.working_file(task.outfile.as_deref())?,
     )?;
     problem.comparison = Comparison::spaced(Spacing::TokenLines);
-problem.assembly.flags = HomeFlags::new(&["c", "cpp"], &["-DEVAL"]);
+    problem.assembly.flags = HomeFlags::new(&["c", "cpp"], &["-DEVAL"]);
     manifest.states(problem, &["input_file", "output_file", "compare", "points"]);
 
     let plan = subtasks::Plan::read(&manifest, &task)?;

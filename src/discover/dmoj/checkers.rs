@@ -69,8 +69,7 @@ fn tool(manifest: &Manifest, settings: &Value, unbuffered: bool) -> Result<Tool>
     let main = files.iter().find(|file| file.extension().is_none_or(|ending| ending != "h" && ending != "hpp"));
     let main = main.ok_or_else(|| manifest.error("a checker or interactor names no source in `files`"))?;
     let extra_files = files.iter().filter(|file| *file != main).map(|file| NamedFile::plain(file)).collect();
-    let program =
-        Program { extra_files, flags: flags(manifest, &settings["flags"])?, unbuffered, ..Program::at(main) };
+    let program = Program { extra_files, flags: flags(manifest, &settings["flags"])?, unbuffered, ..Program::at(main) };
     Ok(Tool { program, protocol, arguments: Vec::new() })
 }
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::metadata::Version;
 use super::package::{LISTING, Package};
 use crate::files::{paths, text};
-use crate::model::{HomeFlags, 
-    Checking, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles, Tool,
-    Validator, ValidatorKind,
+use crate::model::{
+    Checking, HomeFlags, Include, LanguageId, NamedFile, Neighbours, Problem, Program, Protocol, Result, ScoreFiles,
+    Tool, Validator, ValidatorKind,
 };
 
 /// The format's codes for languages that are not built in, with their extensions.

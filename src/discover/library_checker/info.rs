@@ -51,7 +51,9 @@ impl Info {
             Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
             Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
             Value::String(text) => Ok(format!("#define {name} \"{text}\"\n")),
-            other => Err(manifest.error(format!("the parameter {name} is {other}")).fix("give it a number or a string")),
+            other => {
+                Err(manifest.error(format!("the parameter {name} is {other}")).fix("give it a number or a string"))
+            }
         };
         self.params.iter().map(line).collect()
     }

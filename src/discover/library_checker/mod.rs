@@ -12,8 +12,8 @@ use super::package::Manifest;
 use super::{plain, scoring};
 use crate::files::{paths, settings, text};
 use crate::model::{
-    Case, Checking, Expectation, HomeFlags, Millis, OriginKind, PointScale, Problem, Protocol, Recipe, Result, Size,
-    Solver, Tool, Validator, ValidatorKind,
+    Case, Checking, Expectation, HomeFlags, Millis, OriginKind, Pacing, PointScale, Problem, Protocol, Recipe, Result,
+    Size, Solver, Tool, Validator, ValidatorKind,
 };
 
 const REFERENCE: &str = "sol/correct.cpp";
@@ -49,11 +49,11 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
 
     let reference = programs.program(REFERENCE)?;
     (problem.reference, problem.origin.kind) = (Some(reference.clone()), OriginKind::AnsweredByReference);
-    problem.solvers.push(Solver { program: reference, expectation: Expectation::correct(), sets_pace: false });
+    problem.solvers.push(Solver { program: reference, expectation: Expectation::correct(), sets_pace: Pacing::Never });
     for solution in &info.solutions {
         let (program, expectation) = (programs.solution(solution)?, solution.expectation(&manifest)?);
         if problem.solvers.iter().all(|other| other.program.path != program.path) {
-            problem.solvers.push(Solver { program, expectation, sets_pace: false });
+            problem.solvers.push(Solver { program, expectation, sets_pace: Pacing::Never });
         }
     }
 
@@ -71,14 +71,19 @@ fn add_cases(manifest: &Manifest, programs: &Programs<'_>, tests: &Tests, proble
     let generator = match paths::extension(file).as_str() {
         "in" => None,
         "cpp" => Some(programs.program(&format!("gen/{}", tests.name))?),
-        _ => return Err(manifest.error(format!("the test `{}` is of no known kind", tests.name)).fix("name a .cpp or an .in file of gen/")),
+        _ => {
+            return Err(manifest
+                .error(format!("the test `{}` is of no known kind", tests.name))
+                .fix("name a .cpp or an .in file of gen/"));
+        }
     };
     for index in 0..tests.number {
         let name = format!("{}_{index:02}", paths::stem(file));
         let mut case = Case { name: name.as_str().into(), public: name.starts_with("example"), ..Case::default() };
         if let Some(generator) = generator.clone() {
             case.input = manifest.place(&format!("in/{name}.in"))?;
-            case.particulars_mut().recipe = Some(Recipe { generator, arguments: vec![index.to_string()], ..Recipe::default() });
+            case.particulars_mut().recipe =
+                Some(Recipe { generator, arguments: vec![index.to_string()], ..Recipe::default() });
         } else {
             case.input = manifest.file(&format!("gen/{}", file.with_file_name(format!("{name}.in")).display()))?;
         }

@@ -39,7 +39,8 @@ fn is_header(file: &Path) -> bool {
 impl<'a> Programs<'a> {
     pub fn new(source: &ProblemFolder<'_>, manifest: &'a Manifest, info: &Info, common: &Path) -> Result<Self> {
         let headers = |files: &[PathBuf], from: &Path, to: &str| {
-            let named = |path: &PathBuf| NamedFile { name: Path::new(to).join(paths::below(path, from)), path: path.clone() };
+            let named =
+                |path: &PathBuf| NamedFile { name: Path::new(to).join(paths::below(path, from)), path: path.clone() };
             files.iter().filter(|file| is_header(file)).map(named).collect::<Vec<_>>()
         };
         let params = NamedFile {

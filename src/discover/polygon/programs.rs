@@ -10,8 +10,8 @@ use crate::discover::package::Manifest;
 use crate::discover::standard;
 use crate::files::paths;
 use crate::model::{
-HomeFlags,     Checking, Comparison, Expectation, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale, Problem,
-    Program, Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
+    Checking, Comparison, Expectation, HomeFlags, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale,
+    Problem, Program, Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
 };
 use crate::toolchain::Languages;
 
@@ -38,7 +38,11 @@ impl<'a> Programs<'a> {
             source.ok_or_else(|| self.manifest.error(format!("<{}> has no source", node.tag_name().name())))?;
         let path = self.manifest.file(source.attribute("path").unwrap_or_default())?;
         let kind = xml::attribute(source, "type");
-Ok(Program { language: kind.map(language), flags: kind.map(standard_of).unwrap_or_default(), ..Program::at(path) })
+        Ok(Program {
+            language: kind.map(language),
+            flags: kind.map(standard_of).unwrap_or_default(),
+            ..Program::at(path)
+        })
     }
 
     /// A program with the headers among the resources. The other resources lie beside it, where it can import them.

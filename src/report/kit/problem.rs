@@ -44,14 +44,18 @@ impl Kit {
             );
         }
         let flags = assembly.flags.iter();
-let flags = flags.map(|(id, flags)| (id.clone(), LanguageTable { flags: Some(flags.clone()), ..LanguageTable::default() }));
-let factors = problem.limits.time_factors.iter();
+        let flags = flags
+            .map(|(id, flags)| (id.clone(), LanguageTable { flags: Some(flags.clone()), ..LanguageTable::default() }));
+        let factors = problem.limits.time_factors.iter();
         let factors = factors
             .map(|(id, factor)| (id.clone(), LanguageTable { time_factor: Some(*factor), ..LanguageTable::default() }));
         set(
             &mut settings,
             "language",
-            Some(self.languages(&home, &flags.chain(assembly.languages.iter().cloned()).chain(factors).collect::<Vec<_>>())?),
+            Some(self.languages(
+                &home,
+                &flags.chain(assembly.languages.iter().cloned()).chain(factors).collect::<Vec<_>>(),
+            )?),
         );
 
         let mut compare =
@@ -154,8 +158,15 @@ let factors = problem.limits.time_factors.iter();
         let origins =
             Sources::gather(program, &Default::default(), &languages).map_err(|error| error.to_error())?.origins;
         let own = origins.into_iter().map(|file| NamedFile { name: file.name.into(), path: PathBuf::from(file.path) });
-        let files: Vec<NamedFile> =
+        let mut files: Vec<NamedFile> =
             own.chain(program.extra_files.iter().cloned()).filter(|file| paths::stays_inside(&file.name)).collect();
+        // In the kit it is a plain source, which finds at its side what its build had at the top.
+        if let Some(main) = &program.name {
+            files
+                .iter_mut()
+                .filter(|file| file.name.iter().count() == 1)
+                .for_each(|file| file.name = main.with_file_name(&file.name));
+        }
         self.place(home, key, &files);
         let mut table = Table::new();
         set(
@@ -164,7 +175,10 @@ let factors = problem.limits.time_factors.iter();
             Some(if program.path.is_dir() {
                 key.to_owned()
             } else {
-                format!("{key}/{}", paths::readable(program.name.as_ref().unwrap_or(&NamedFile::plain(&program.path).name)))
+                format!(
+                    "{key}/{}",
+                    paths::readable(program.name.as_ref().unwrap_or(&NamedFile::plain(&program.path).name))
+                )
             }),
         );
         set(&mut table, "protocol", Some(protocol));

@@ -44,7 +44,7 @@ pub struct Sources<'a> {
     pub entry: Option<String>,
     /// Where the program's own files came from.
     pub origins: Vec<SourceFile>,
-    
+
     pub unbuffered: bool,
     pub kind: ProgramKind,
     pub(in crate::toolchain) profile: Profile,

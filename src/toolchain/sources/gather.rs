@@ -50,7 +50,6 @@ impl<'a> Sources<'a> {
         let mut sources = Self {
             entry: program.entry.clone(),
 
-            
             unbuffered: program.unbuffered,
             kind: assembly.kind,
             profile: assembly.profile,

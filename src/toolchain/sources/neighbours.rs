@@ -91,11 +91,12 @@ impl Sources<'_> {
     fn includes_for(&self, program: &Program, name: &Path) -> Vec<PathBuf> {
         let mut wanted = self.language.references(name, &self.text(name));
         // What is not beside its includer is looked for at the top, which the compiler searches.
-let folder = name.parent().filter(|folder| !folder.as_os_str().is_empty());
-let absent = wanted.iter().filter(|file| folder.is_some() && self.neighbour(program, file).is_none());
-let at_top: Vec<PathBuf> = absent.filter_map(|file| Some(file.strip_prefix(folder?).ok()?.to_owned())).collect();
-wanted.extend(at_top);
-let mut twins = wanted.clone();
+        let folder = name.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let absent = wanted.iter().filter(|file| folder.is_some() && self.neighbour(program, file).is_none());
+        let at_top: Vec<PathBuf> =
+            absent.filter_map(|file| Some(file.strip_prefix(folder?).ok()?.to_owned())).collect();
+        wanted.extend(at_top);
+        let mut twins = wanted.clone();
         let known = match &program.neighbours {
             Neighbours::Only(files) => files.iter().map(|file| file.name.clone()).collect(),
             Neighbours::Nearby => headers_near(&program.path),

@@ -3,7 +3,8 @@
 use crate::lab::{Lab, lacks_tool};
 
 /// Prints the year of its standard.
-const YEAR: &str = "#include <stdio.h>\nint main() { printf(\"%ld\", __cplusplus > 202002 ? 23 : __cplusplus / 100 % 100); }\n";
+const YEAR: &str =
+    "#include <stdio.h>\nint main() { printf(\"%ld\", __cplusplus > 202002 ? 23 : __cplusplus / 100 % 100); }\n";
 
 #[test]
 fn a_polygon_program_is_built_in_its_declared_standard_unless_the_user_names_one() {
@@ -31,7 +32,9 @@ fn kattis_builds_cpp23_and_so_does_a_kit_made_from_it() {
         return;
     }
     let lab = Lab::new();
-    lab.write("task/problem.yaml", "name: Year\n").write("task/problem.toml", "time_limit = '5s'\n").write("year.cpp", YEAR);
+    lab.write("task/problem.yaml", "name: Year\n")
+        .write("task/problem.toml", "time_limit = '5s'\n")
+        .write("year.cpp", YEAR);
     lab.write("task/data/sample/1.in", "\n").write("task/data/sample/1.ans", "23\n");
     lab.write("task/data/secret/1.in", "\n").write("task/data/secret/1.ans", "23\n");
     lab.run(&["run", "year.cpp", "--cases", "task"]).exits(0);
