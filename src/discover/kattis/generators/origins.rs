@@ -32,7 +32,7 @@ impl Origins<'_> {
         let given = |ending: &str, text: &Option<String>| {
             let Some(text) = text else { return copied(ending) };
             let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            self.unpacker.spill(self.path, &format!("{}.{ending}", case.original), &format!("{text}{end}")).map(Some)
+            self.unpacker.spill(self.path, &format!("{}.{ending}", case.original), format!("{text}{end}")).map(Some)
         };
         let mut parts = Parts::stored(package, self.place(&format!("data/{}.in", case.original))?)?;
         if let Some(keys) = &entry.case_settings {
