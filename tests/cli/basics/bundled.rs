@@ -25,15 +25,15 @@ fn every_bundled_solver_behaves_as_declared_and_the_references_agree_on_random_i
     const EACH: usize = 150;
     let (lab, mut rng) = (Lab::with_bundled_builds(), Rng::with_seed(3019));
     let results = Ran::of(lab.command(&["verify", "--json", "-"]).current_dir(CHECKOUT)).exits(0).json();
-    assert_eq!(column(&results["submissions"], "as_expected"), ["true"; 15].join(" "));
+    assert_eq!(column(&results["submissions"], "as_expected"), ["true"; 17].join(" "));
 
-    // With no stored answers, the second reference is judged against the first.
+    // With no stored answers, a second solver is judged against the reference.
     for case in 0..EACH {
         lab.write(&format!("cases/tetris/{case}.in"), tetris(&mut rng));
         lab.write(&format!("cases/pinball/{case}.in"), pinball(&mut rng));
     }
-    for (problem, pair) in [("tetris", ["profiles", "drop"]), ("pinball", ["cycles", "simulate"])] {
-        let [first, second] = pair.map(|name| format!("{CHECKOUT}/reference/{problem}/{name}.rs"));
+    for (problem, pair) in [("tetris", ["steps.c", "drop.rs"]), ("pinball", ["walled.c", "cycles.rs"])] {
+        let [first, second] = pair.map(|name| format!("{CHECKOUT}/reference/{problem}/{name}"));
         let ran = lab.judge(&["run", &second, "--reference", &first, "-p", problem]).exits(0);
         assert_eq!(ran.cases("verdict"), ["AC"; EACH].join(" "));
     }
