@@ -26,7 +26,7 @@ fn embed(name: &str, folders: &[&str]) -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    embed("demo.rs", &["cases", "reference", "examples/class"])?;
+    embed("demo.rs", &["cases", "reference", "examples/class", "examples/course"])?;
     embed("assignments.rs", &["examples/assignments"])?;
 
     let mut hasher = DefaultHasher::new();

@@ -2,11 +2,12 @@
 
 mod commands;
 mod flags;
+mod help;
 mod manual;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::commands::{CacheAction, Command};
 use crate::analyse::Standing;
@@ -34,13 +35,14 @@ struct Cli {
 }
 
 pub fn main() -> ExitCode {
-    let standing =
-        app::workspace::unpacking(|unpacker| dispatch(Cli::parse().command, unpacker)).unwrap_or_else(|error| {
-            if !interrupt::requested() {
-                style::error(error);
-            }
-            Standing::Error
-        });
+    let matches = help::arranged(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let standing = app::workspace::unpacking(|unpacker| dispatch(cli.command, unpacker)).unwrap_or_else(|error| {
+        if !interrupt::requested() {
+            style::error(error);
+        }
+        Standing::Error
+    });
     ExitCode::from(match standing {
         _ if interrupt::requested() => interrupt::EXIT_STATUS,
         Standing::Yes => 0,

@@ -16,28 +16,39 @@ use crate::toolchain::Languages;
 const NAME: &str = "ojgrade.toml";
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
-struct File {
+pub(super) struct File {
+    /// Globs of files and folders that are never a problem, a solver or a submission. They are relative to this file's
+    /// folder.
     exclude: Vec<String>,
+    /// Settings for every problem. Any key of problem.toml can stand here, and a problem's own outranks it.
     defaults: Settings,
+    /// Adds a language, or changes a built-in one, by its name, such as `c`, `cpp`, `java` or `python`.
     language: BTreeMap<LanguageId, LanguageTable>,
+    /// Says which of a student's files is the solution.
     r#override: Vec<Override>,
+    /// What the assignment is called, and which of a student's versions counts.
     class: ClassTable,
+    /// The deadline, and what late work costs.
     late: Option<LateTable>,
 }
 
 /// `[class]`.
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct ClassTable {
     /// What the pages call the assignment.
     pub name: Option<String>,
-    /// Without it, several candidates are reviewed, and the last of several attempts counts.
+    /// Which of a student's several files or attempts counts: `"review"`, `"last"` or `"best"`. Default: `"review"` for
+    /// files, `"last"` for attempts.
     pub choose: Option<Choose>,
 }
 
 /// What counts, of a student's several candidates or attempts.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Choose {
     Review,
@@ -47,10 +58,14 @@ pub enum Choose {
 
 /// Says which of a student's files is the solution.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Override {
+    /// The id that the class table shows.
     pub student: String,
+    /// The problem's name.
     pub problem: String,
+    /// The file to judge, by its path in the student's upload.
     pub file: PathBuf,
 }
 

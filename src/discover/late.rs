@@ -7,14 +7,23 @@ use serde::{Deserialize, Deserializer};
 use crate::model::{LatePolicy, Moment, Period};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct LateTable {
+    /// The deadline, such as `"2026-03-02 23:59"`. That runs through 23:59:59, and a date alone runs through its day.
     #[serde(deserialize_with = "deadline")]
+    #[cfg_attr(test, schemars(with = "String"))]
     due: Moment,
+    /// How long after the deadline work is still on time, such as `"15m"`, `"2h"` or `"1d"`. For later work, periods
+    /// count from `due`. Default: none.
     #[serde(default, deserialize_with = "seconds")]
+    #[cfg_attr(test, schemars(with = "String"))]
     grace: u32,
+    /// The percentage of the student's score that is taken away. Penalties add up to at most 100%.
     #[serde(deserialize_with = "percent")]
+    #[cfg_attr(test, schemars(range(min = 0, max = 100)))]
     penalty: f64,
+    /// `"day"` or `"hour"`: the penalty is taken for each one that has begun. Default: once.
     per: Option<Period>,
 }
 

@@ -6,17 +6,26 @@ use crate::model::{Error, Group, Points, Problem, Result, Scoring, Visibility, W
 
 /// A `[[group]]` of problem.toml.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
+    /// The subfolder that holds its cases, or the name of a suite.
     name: String,
+    /// What the group is worth. Only `sample` and a suite that has its own can do without.
     points: Option<f64>,
+    /// With `"sum"`, each case earns its share. With `"all"`, every case has to pass. With `"min"`, the worst case
+    /// decides. Default: `"sum"`.
     scoring: Option<Rule>,
+    /// When Gradescope shows its cases: `"visible"`, `"after_due_date"`, `"after_published"` or `"hidden"`. Default:
+    /// `"visible"` for public cases, else `"after_published"`.
     visibility: Option<Visibility>,
+    /// The groups that have to pass before this one earns anything.
     #[serde(default)]
     requires: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Rule {
     Sum,

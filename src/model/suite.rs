@@ -46,11 +46,14 @@ pub enum Listing {
 
 /// A test, as its suite's report names it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct TestName {
+    /// The test's class, as the suite's report names it.
     pub class: String,
+    /// The test's name in that report.
     pub name: String,
-    /// What makes the framework run it alone.
+    /// What makes the framework run this test alone.
     pub selector: String,
 }
 

@@ -97,6 +97,7 @@ pub enum Channel {
 
 /// What the number in testlib's `points N` means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum PointScale {
     /// Of the case's points, from 0 to 1.

@@ -1,45 +1,11 @@
-//! The docs' transcripts, and the schema of the results.
+//! The schema of the results, and the rules in docs/architecture.md.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::lab::{BINARY, CHECKOUT, Lab, Ran};
-
-/// Times, sizes and versions differ from run to run, so each stands for any. So does the padding that they cause.
-fn with_wildcards(transcript: &str) -> String {
-    let measured = r"[\d.]+ (ms|s|KiB|MiB)\b|\((gcc|rustc) [\d.]+\)|'main' \(\d+\)|sandbox (full|partial|off)";
-    let text = regex::Regex::new(measured).unwrap().replace_all(transcript, "[..]");
-    let text = regex::Regex::new(r"(\S) {2,}").unwrap().replace_all(&text, "$1[..]").into_owned();
-    regex::Regex::new(r"(\[\.\.\]){2,}").unwrap().replace_all(&text, "[..]").into_owned()
-}
-
-/// Runs the page's `console` blocks, one after the other, in a fresh demo workspace.
-fn check_transcripts(page: &str) {
-    let lab = Lab::with_bundled_builds();
-    lab.run(&["init", "--demo", "page.in"]).exits(0);
-    let text = std::fs::read_to_string(Path::new(CHECKOUT).join(page)).unwrap();
-    assert!(text.contains("```console"));
-    // A failing status is part of what the transcripts show, but not of how they read.
-    let text = regex::Regex::new(r"(?m)^(\$ .*?) +# exits (\d+)$").unwrap().replace_all(&text, "$1\n? $2");
-    lab.write("page.md", with_wildcards(&text));
-    // Progress and warnings depend on the machine, and a transcript shows standard output.
-    lab.script("quiet", &format!("exec '{BINARY}' \"$@\" 2>/dev/null"));
-    let cases = trycmd::TestCases::new();
-    cases.register_bin("ojgrade", lab.path("quiet")).env("OJGRADE_CACHE_DIR", lab.cache().to_str().unwrap());
-    cases.env("GITHUB_ACTIONS", "").case(lab.path("page.md")).run();
-}
-
-#[test]
-fn every_transcript_is_what_ojgrade_prints() {
-    let pages = std::fs::read_dir(Path::new(CHECKOUT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.chain([Path::new(CHECKOUT).join("README.md")]);
-    let has_transcript = |page: &Path| std::fs::read_to_string(page).is_ok_and(|text| text.contains("```console"));
-    let pages: Vec<_> = pages.filter(|page| has_transcript(page)).collect();
-    assert!(pages.len() >= 2);
-    pages.iter().for_each(|page| check_transcripts(page.to_str().unwrap()));
-}
+use crate::lab::{CHECKOUT, Lab, Ran};
 
 /// Forbids the fields that the schema does not describe, which a reader has to allow.
 fn close(schema: &mut Value) {

@@ -21,6 +21,7 @@ mod kit;
 mod lab;
 mod lifecycle;
 mod machine;
+mod manual;
 mod marks;
 mod pack;
 mod packages;

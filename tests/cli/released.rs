@@ -151,7 +151,7 @@ fn every_command_still_has_every_flag() {
     let lab = Lab::new();
     for line in fs::read_to_string(frozen("flags.txt")).unwrap().lines() {
         let (command, flags) = line.split_once(' ').unwrap();
-        let help = lab.run(&[command, "-h"]).exits(0).stdout;
+        let help = lab.run(&[command, "--help"]).exits(0).stdout;
         let listed: Vec<&str> =
             help.lines().flat_map(|line| line.split_whitespace().take_while(|word| word.starts_with('-'))).collect();
         for flag in flags.split(' ') {

@@ -14,26 +14,39 @@ use crate::files::paths;
 use crate::model::{Case, Error, NamedFile, Points, Problem, Result, TestNote, closest};
 
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
+    /// The name of a new case, or the name, the folder or a glob of other cases. A later table outranks an earlier one.
     name: Name,
+    /// What a student is told that the case is about, even if the case is hidden.
     label: Option<String>,
+    /// The command-line arguments, one text for each.
     args: Option<Arguments>,
+    /// The text on standard input. Default: `NAME.in`, else nothing.
     input: Option<String>,
+    /// The answer. Default: `NAME.out`, else the reference's output.
     output: Option<String>,
+    /// Files and folders that are copied into the working folder, without the folders above them. They are copied byte
+    /// for byte, so a byte-order mark or CRLF stays.
     #[serde(default)]
     files: Vec<PathBuf>,
+    /// The exit status that is wanted, or `"any"`. Default: 0.
     status: Option<Status>,
+    /// Text that standard error has to contain, in this letter case.
     stderr: Option<String>,
+    /// Files that the program has to write, each with the file that holds its answer, as in `{ "out.txt" =
+    /// "expected/out.txt" }`.
     #[serde(default)]
     expect_files: BTreeMap<PathBuf, PathBuf>,
+    /// What each case that this table names is worth. Default: a share of what is left.
     points: Option<Amount>,
 }
 
 /// A number needs no quotes.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "toml::Value")]
-struct Name(String);
+pub(super) struct Name(String);
 
 impl From<toml::Value> for Name {
     fn from(value: toml::Value) -> Self {

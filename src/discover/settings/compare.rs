@@ -12,36 +12,60 @@ use crate::model::{
 };
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Compare {
+    /// How the two texts are read: `"tokens"`, `"lines"`, `"exact"`, `"unordered"`, `"unordered_tokens"`, `"numbers"`
+    /// or `"contains"`. Default: `"tokens"`.
     pub mode: Option<Mode>,
+    /// Letter case makes no difference. Default: `false`.
     pub ignore_case: Option<bool>,
+    /// No whitespace counts at all, so `1, 2` equals `1,2`, and `1 2` equals `12`. Default: `false`.
     pub ignore_whitespace: Option<bool>,
+    /// A regular expression. Only its matches in both texts are compared, or their groups if it has any.
     pub extract: Option<Extract>,
+    /// Numbers may differ by this much, either absolutely or relative to the answer.
     pub tolerance: Option<Amount>,
+    /// Numbers may differ by this amount.
     pub abs_tolerance: Option<Amount>,
+    /// Numbers may differ by this share of the answer.
     pub rel_tolerance: Option<Amount>,
+    /// A program that decides whether an output is right, or a built-in one such as `"std::rcmp6"`.
     pub checker: Option<PathBuf>,
+    /// A program that talks with the student's while it runs.
     pub interactor: Option<PathBuf>,
+    /// How the checker and the interactor are called: `"testlib"`, `"kattis"` or `"cms"`. Default: `"testlib"`.
     pub protocol: Option<ProtocolName>,
+    /// Further arguments, which follow the protocol's own.
     pub checker_args: Option<Vec<String>>,
+    /// What testlib's `points N` means: a `"share"` from 0 to 1, a `"percent"`, or `"absolute"` points. Default:
+    /// `"share"`.
     pub checker_points: Option<PointScale>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Mode {
+    /// The same words and numbers in the same order, with any whitespace between them.
     Tokens,
+    /// The same lines, apart from blanks at the ends of lines and blank lines at the end.
     Lines,
+    /// The same bytes.
     Exact,
+    /// The same lines in any order, each compared by its tokens.
     Unordered,
+    /// The same tokens in any order.
     UnorderedTokens,
+    /// The same numbers in the same order, whatever text stands around them.
     Numbers,
+    /// The answer's lines, in order, each anywhere in the output.
     Contains,
 }
 
 /// An empty one takes back that of the defaults.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub(super) struct Extract(Option<Pattern>);
 

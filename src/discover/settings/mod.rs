@@ -9,6 +9,8 @@ mod compare;
 mod file;
 mod keys;
 mod languages;
+#[cfg(test)]
+mod schema;
 mod suite_tables;
 mod values;
 

@@ -11,26 +11,36 @@ use crate::discover::suites;
 use crate::model::{Error, Framework, Listing, Points, Problem, Result, Suite, TestName};
 
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SuiteTable {
+    /// The name of its group. Each test is the case `NAME/TEST`.
     pub name: String,
+    /// `"pytest"`, which also runs `unittest` tests, or `"junit"`, which is JUnit 4 or 5 by what the tests import.
     framework: Option<FrameworkName>,
+    /// In place of `framework`, a command that runs the tests and writes JUnit XML to `{report}`.
     command: Option<Arguments>,
+    /// With `command`, the command that builds the tests. Default: the problem's, else the language's own.
     build: Option<Arguments>,
+    /// The tests, and any helpers and data that only they need.
     #[serde(default)]
     pub files: Vec<PathBuf>,
+    /// What its tests are worth together. This is taken out of the problem's points. Default: its tests share the
+    /// problem's points like other cases.
     points: Option<Amount>,
+    /// Lets students see the names and messages of all its tests. Default: `false`.
     #[serde(default)]
     public: bool,
-    /// In place of those that it has on the reference.
+    /// The list of its tests, for a problem that has no reference. Default: those that it has on the reference.
     tests: Option<Vec<TestName>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum FrameworkName {
-    #[serde(alias = "unittest")]
     Pytest,
+    Unittest,
     Junit,
 }
 
@@ -52,7 +62,7 @@ impl SuiteTable {
                 .fix("choose another `name`"));
         }
         let framework = match (self.framework, &self.command, &self.build) {
-            (Some(FrameworkName::Pytest), None, None) => Framework::Pytest,
+            (Some(FrameworkName::Pytest | FrameworkName::Unittest), None, None) => Framework::Pytest,
             (Some(FrameworkName::Junit), None, None) => Framework::Junit,
             (None, Some(run), build) if run.0.iter().any(|word| word.contains("{report}")) => {
                 Framework::Command { build: build.clone().map(|build| build.0), run: run.0.clone() }
