@@ -23,8 +23,8 @@ pub fn read_or_start(path: &Path, markable: &Markable<'_>) -> Result<Marks> {
         markable.template().into_iter().map(|row| row.into_iter().map(csv::inert).collect()).collect();
     File::create_new(path).and_then(|mut file| csv::write_rows(&rows, &mut file)).cannot("write it", path)?;
     let cause = format!(
-        "was not there, so it is written with {} to fill in, and no grades are",
+        "did not exist, so ojgrade wrote it with {} to fill in, and wrote no grades",
         counted(rows.len() - 1, "row")
     );
-    Err(Error::at(path, cause).fix("fill it in and run this command again; if its name is a slip, delete it"))
+    Err(Error::at(path, cause).fix("fill it in and run this command again; if you meant another file, delete this one"))
 }

@@ -33,6 +33,10 @@ pub fn write(results: &Results, grades: &[Grade<'_>], unpacker: &Unpacker, path:
         style::note(format!("{} holds a class's pages, so these go to {}", path.display(), folder.0.display()));
     }
     html::write(results, grades, &readers, unpacker, &folder)?;
+    if readers.contains(&Reader::Student) {
+        let (index, students) = (path.join("index.html"), path.join(html::STUDENTS));
+        style::note(format!("open {}; the pages to hand back are in {}", index.display(), students.display()));
+    }
     let is_unconfirmed = |grade: &Grade<'_>| matches!(grade.moodle_number(), Some(MoodleNumber::Download(_)));
     if readers.contains(&Reader::Student) && grades.iter().any(is_unconfirmed) {
         style::note(format!(

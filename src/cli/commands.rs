@@ -201,7 +201,7 @@ pub enum Command {
         /// The kind of assignment to start from
         #[arg(long, value_enum, default_value_t, conflicts_with = "demo")]
         kind: Kind,
-        /// Write the two bundled problems and the example class instead
+        /// Write the bundled problems, the example class and the tutorial's course instead
         #[arg(long)]
         demo: bool,
     },

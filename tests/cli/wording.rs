@@ -15,13 +15,17 @@ fn a_score_without_a_bound_is_not_out_of_zero() {
 }
 
 #[test]
-fn the_rerun_of_work_in_an_archive_says_to_unpack_it() {
+fn the_rerun_of_work_in_an_archive_runs_as_it_is_printed() {
     if lacks_tool("tar") {
         return;
     }
     let lab = Lab::with_sum();
     lab.script("class/s01/sum.sh", "echo 3").script("class/s02/sum.sh", "echo 42");
     Ran::of(&mut lab.command_of("tar", &["cf", "class.tar", "class"])).exits(0);
-    lab.run(&["grade", "class.tar"]).exits(0).says(&["unpack class.tar first"]);
-    assert!(!lab.run(&["grade", "class"]).exits(0).stdout.contains("unpack"));
+    let graded = lab.run(&["grade", "class.tar"]).exits(0).stdout;
+    let rerun = graded.lines().find_map(|line| line.strip_prefix("  rerun   ojgrade ")).unwrap();
+    let words: Vec<&str> = rerun.split(' ').collect();
+    lab.run(&words).exits(1).says(&["WA class.tar/class/s01/sum.sh on 2", rerun]);
+    let absent = lab.run(&["run", "class.tar/class/s03/sum.sh"]).exits(2);
+    absent.says(&["error: class.tar/class/s03/sum.sh: cannot read it"]);
 }

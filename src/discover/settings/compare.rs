@@ -65,7 +65,7 @@ pub(super) enum Mode {
 
 /// An empty one takes back that of the defaults.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub(super) struct Extract(Option<Pattern>);
 

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::figures::Detail;
 use crate::compare::window;
-use crate::files::{archive, text};
+use crate::files::text;
 use crate::model::{
     CaseFacts, CaseResult, Command, Counterexample, Diagnosis, Diff, Results, Size, Start, SubmissionResult, Verdict,
     counted, listed,
@@ -130,7 +129,7 @@ pub fn write_case(
     }
     write_evidence(case, PRINTED_LINES, out)?;
     let command = rerun(results, submission, case).map(|command| paint(PLAIN, command));
-    section("rerun", command.into_iter().chain(unpack_first(submission)).collect(), out)?;
+    section("rerun", command.into_iter().collect(), out)?;
     writeln!(out)
 }
 
@@ -232,13 +231,6 @@ fn rerun(results: &Results, submission: &SubmissionResult, case: &CaseResult) ->
     option("-p", &submission.problem);
     option("--case", &case.name);
     shlex::try_join(words.iter().chain(&results.rerun_flags).map(String::as_str)).ok()
-}
-
-/// `run` does not look into archives.
-fn unpack_first(submission: &SubmissionResult) -> Option<String> {
-    let mut folders = Path::new(submission.path.as_deref()?).ancestors();
-    let packed = folders.find(|folder| archive::stem(folder).is_some() && folder.is_file())?;
-    Some(paint(style::DIM, format!("unpack {} first, and give the program's path there", packed.display())))
 }
 
 /// The small input on which a program fails.
