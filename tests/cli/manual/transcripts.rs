@@ -11,12 +11,12 @@ use regex::Regex;
 use super::{fence, pages, read};
 use crate::lab::{BINARY, CHECKOUT, Lab, Ran, lacks_tool};
 
-/// Times, sizes and versions differ from run to run, so each stands for any. So does the padding that they cause.
+/// Times, sizes and versions differ from run to run, so each stands for any. Padding varies with them, so both
+/// sides are compared without it.
 fn with_wildcards(transcript: &str) -> String {
     let measured = r"[\d.]+ (ms|s|KiB|MiB)\b|\((gcc|g\+\+|Python) [\d.]+\)|sandbox (full|partial|off)|\d+ files to";
     let text = Regex::new(measured).unwrap().replace_all(transcript, "[..]");
-    let text = Regex::new(r"(\S) {2,}").unwrap().replace_all(&text, "$1[..]").into_owned();
-    Regex::new(r"(\[\.\.\]){2,}").unwrap().replace_all(&text, "[..]").into_owned()
+    Regex::new(r"(\S) +").unwrap().replace_all(&text, "$1 ").into_owned()
 }
 
 /// Writes a script for each command and each saved file, and gives the transcript that calls those scripts.
@@ -62,7 +62,8 @@ fn check(page: &Path) {
     let (home, bin) = (lab.path(""), Path::new(BINARY).parent().unwrap().display());
     let shell = format!(
         "lab='{}'; PATH='{bin}':$PATH; cd \"$(cat \"$lab/folder\")\"\n\
-         trap 'pwd > \"$lab/folder\"' EXIT; . \"$lab/steps/$1\" 2>/dev/null",
+         . \"$lab/steps/$1\" > \"$lab/output\" 2>/dev/null; status=$?\n\
+         pwd > \"$lab/folder\"; sed -E 's/([^ ]) +/\\1 /g' \"$lab/output\"; exit $status",
         home.display()
     );
     let name = page.file_name().unwrap().to_str().unwrap();
