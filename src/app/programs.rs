@@ -53,7 +53,7 @@ impl Programs<'_> {
     }
 
     fn submission(&self, path: &Path, workspace: &Workspace) -> Result<Submission> {
-        let program = Program::at(&workspace.unpacker.locate(path));
+        let program = Program::at(workspace.unpacker.locate(path));
         let fault = |assembly: &Assembly| match Sources::gather(&program, assembly, &workspace.config.languages) {
             Err(BuildError::Ours(error)) => Some(error),
             _ => None,

@@ -114,7 +114,7 @@ fn stress(
 
     let progress = Progress::start();
     let searched = FailureFinder::new(problem, &[], plan.preparation, &engine.sandbox, engine.jobs)?.find(
-        &Program::at(&problems.programs[0]),
+        &Program::at(unpacker.locate(&problems.programs[0])),
         judged,
         options.search_options,
         &|event| progress.hear(event),

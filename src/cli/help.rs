@@ -40,9 +40,9 @@ mod tests {
     #[test]
     fn the_short_help_has_the_common_flags_and_no_others() {
         let mut root = super::arranged(super::super::Cli::command());
+        let flag = regex::Regex::new(r"(?m)^  (?:-\w,|   ) --([\w-]+)").unwrap();
         for (name, common) in super::COMMON {
             let help = root.find_subcommand_mut(name).unwrap().render_help().to_string();
-            let flag = regex::Regex::new(r"(?m)^  (?:-\w,|   ) --([\w-]+)").unwrap();
             let shown: Vec<&str> = flag.captures_iter(&help).map(|found| found.extract::<1>().1[0]).collect();
             assert_eq!(shown, [*common, &["help"]].concat());
         }

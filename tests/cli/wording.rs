@@ -26,6 +26,8 @@ fn the_rerun_of_work_in_an_archive_runs_as_it_is_printed() {
     let rerun = graded.lines().find_map(|line| line.strip_prefix("  rerun   ojgrade ")).unwrap();
     let words: Vec<&str> = rerun.split(' ').collect();
     lab.run(&words).exits(1).says(&["WA class.tar/class/s01/sum.sh on 2", rerun]);
+    lab.script("right.sh", "read a b; echo $((a + b))");
+    lab.run(&["stress", words[1], "--reference", "right.sh"]).exits(1).says(&["expected"]);
     let absent = lab.run(&["run", "class.tar/class/s03/sum.sh"]).exits(2);
     absent.says(&["error: class.tar/class/s03/sum.sh: cannot read it"]);
 }
