@@ -6,9 +6,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::net::Shutdown;
 
-use super::protocol::{Channel, Order, Reply, Setup};
+use super::protocol::{Channel, ForkSetup, Order, Reply, Setup};
 use super::view::View;
 use super::{Scratch, Tracing, helper};
 use crate::model::{Error, Result, Size, Tier};
@@ -19,6 +19,8 @@ pub(super) struct Helper {
     pub tier: Tier,
     pub tracing: Tracing,
     pub toolchains: Vec<PathBuf>,
+    /// If it forks its runs, the modules that they find already loaded or looked for.
+    pub modules: Option<Vec<String>>,
 }
 
 pub(super) fn lost(error: io::Error) -> Error {
@@ -31,10 +33,13 @@ pub(super) fn lost(error: io::Error) -> Error {
 }
 
 impl Helper {
-    pub fn start(tier: Tier, tracing: Tracing, toolchains: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Self> {
-        let (ours, theirs) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
-                .map_err(|error| lost(error.into()))?;
+    pub fn start(
+        (tier, tracing): (Tier, Tracing),
+        toolchains: Vec<PathBuf>,
+        secrets: &[PathBuf],
+        forks: Option<ForkSetup>,
+    ) -> Result<Self> {
+        let (channel, theirs) = Channel::pair().map_err(lost)?;
         let process = Command::new("/proc/self/exe")
             .arg0(helper::NAME)
             .env_clear()
@@ -44,10 +49,12 @@ impl Helper {
             .spawn()
             .map_err(lost)?;
         let temporary = std::path::absolute(std::env::temp_dir()).map_err(lost)?.into();
-        let setup = Setup { tier, tracing, view: View::new(&toolchains, secrets), temporary };
-        let mut helper = Self { channel: Channel::new(ours), process: Some(process), tier, tracing, toolchains };
+        let setup = Setup { tier, tracing, view: View::new(&toolchains, secrets), temporary, forks };
+        let mut helper = Self { channel, process: Some(process), tier, tracing, toolchains, modules: None };
         helper.channel.send(&setup, &[]).map_err(lost)?;
-        helper.reply()?;
+        if let (Reply::Forking(modules), _) = helper.reply()? {
+            helper.modules = Some(modules);
+        }
         Ok(helper)
     }
 

@@ -8,6 +8,7 @@
 
 mod connection;
 mod fifo;
+mod forking;
 pub mod helper;
 mod host_limits;
 mod input;
@@ -24,7 +25,7 @@ mod view;
 pub use fifo::{Fifo, MOST_FIFOS};
 pub use host_limits::{TASK_REFUSALS, noexec_mount};
 pub use input::{MemoryFile, path_of};
-pub use request::{Bounds, Furnish, LastSignal, Launch, Request, Tracing};
+pub use request::{Bounds, Forking, Furnish, LastSignal, Launch, Request, Tracing};
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};
 pub use scratch::{Scratch, without_scratch_folder};

@@ -1,20 +1,21 @@
 //! The messages between a runner and its helper: one packet each, with any descriptors attached.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Bounds, MOST_FIFOS, Tracing, Usage};
+use super::{Bounds, MOST_FIFOS, Request, Tracing, Usage};
 use crate::model::{Size, Tier};
 
 const LARGEST_MESSAGE: usize = 192 << 10;
@@ -27,6 +28,15 @@ pub struct Setup {
     pub view: View,
     /// Where scratch folders go when they cannot be private mounts.
     pub temporary: OsString,
+    /// With this, the helper is for the runs of one interpreter, and forks them if it can.
+    pub forks: Option<ForkSetup>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ForkSetup {
+    /// Its command is how every run's begins, and its folder holds every run's.
+    pub interpreter: Spawn,
+    pub packages: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +49,7 @@ pub enum Order {
     Stop,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Spawn {
     /// Each word ends in a zero byte.
     pub command: Vec<u8>,
@@ -50,9 +60,36 @@ pub struct Spawn {
     pub bounds: Bounds,
 }
 
+impl Spawn {
+    pub fn of(request: &Request<'_>) -> Self {
+        let launch = request.launch;
+        let (mut command, mut environment) = (Vec::new(), Vec::new());
+        let push = |list: &mut Vec<u8>, word: &OsStr, end: u8| {
+            list.extend_from_slice(word.as_bytes());
+            list.push(end);
+        };
+        for word in launch.command.iter().chain(request.arguments) {
+            push(&mut command, word, 0);
+        }
+        for (name, value) in &launch.environment {
+            push(&mut environment, name, b'=');
+            push(&mut environment, value, 0);
+        }
+        let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
+        Self { command, environment, folder, in_place, bounds: request.bounds }
+    }
+}
+
+/// The words of a command or an environment, each with its zero byte.
+pub fn words(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    list.split_inclusive(|&byte| byte == 0).filter(|word| word.ends_with(&[0]))
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Ready,
+    /// It is ready and will fork, and these are the modules that its interpreter has loaded or looked for.
+    Forking(Vec<String>),
     Ended(Usage),
     /// The helper's own failure, which is never the program's.
     Failed(String),
@@ -68,19 +105,32 @@ impl Channel {
         Self { socket, buffer: Vec::new() }
     }
 
+    pub fn pair() -> io::Result<(Self, OwnedFd)> {
+        let (ours, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        Ok((Self::new(ours), theirs))
+    }
+
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
-        let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        self.send_bytes(&postcard::to_stdvec(message).map_err(io::Error::other)?, descriptors)
+    }
+
+    pub fn send_bytes(&self, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3 + MOST_FIFOS))];
         let mut attached = SendAncillaryBuffer::new(&mut space);
         if !descriptors.is_empty() {
             attached.push(SendAncillaryMessage::ScmRights(descriptors));
         }
-        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&bytes)], &mut attached, SendFlags::NOSIGNAL))?;
+        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut attached, SendFlags::NOSIGNAL))?;
         Ok(())
     }
 
     /// Waits for a message. It is an error if the other side has gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let (bytes, descriptors) = self.receive_bytes()?;
+        Ok((postcard::from_bytes(bytes).map_err(io::Error::other)?, descriptors))
+    }
+
+    pub fn receive_bytes(&mut self) -> io::Result<(&[u8], Vec<OwnedFd>)> {
         if self.buffer.is_empty() {
             // Fresh zeroed pages, which cost nothing until they are used.
             self.buffer = vec![0; LARGEST_MESSAGE];
@@ -102,7 +152,7 @@ impl Channel {
                 descriptors.extend(rights);
             }
         }
-        Ok((postcard::from_bytes(&self.buffer[..received.bytes]).map_err(io::Error::other)?, descriptors))
+        Ok((&self.buffer[..received.bytes], descriptors))
     }
 }
 

@@ -1,8 +1,10 @@
 //! What to run, and within which bounds.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +39,22 @@ pub struct Launch {
     /// It asks for threads, and has no runtime that would print a refusal.
     pub starts_tasks_silently: bool,
     pub tracing: Tracing,
+    pub forking: Option<Arc<Forking>>,
+}
+
+/// Lets a command that is CPython, its options and a script be a fork of an interpreter that has already started.
+#[derive(Debug)]
+pub struct Forking {
+    /// How the command begins, up to the script. A launch that has been changed to begin otherwise is not forked.
+    pub interpreter: Vec<OsString>,
+    /// How the environment begins. The variables that follow do not bear on the interpreter's start.
+    pub environment: Vec<(OsString, OsString)>,
+    /// Holds the folders of all programs, which the forks of one interpreter may differ in.
+    pub programs: PathBuf,
+    /// The installed packages that the script imports before it does anything else.
+    pub packages: Vec<String>,
+    /// The names by which the program's own files can be imported.
+    pub own_modules: BTreeSet<String>,
 }
 
 /// Limits on a run's whole process tree.

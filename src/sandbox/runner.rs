@@ -1,10 +1,9 @@
 //! The tier that works on this machine, and one worker's way of running programs in it.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,6 +11,7 @@ use std::time::Duration;
 use rustix::fs::Mode;
 
 use super::connection::{Helper, lost};
+use super::forking::ForkingHelpers;
 use super::protocol::{Order, Spawn};
 use super::request::PROGRAM_FOLDER;
 use super::{Bounds, Launch, Outcome, Request, Running, Scratch, view};
@@ -51,6 +51,25 @@ impl Sandbox {
         self.tier
     }
 
+    /// A helper's view is fixed, so a toolchain that it has not met takes a new helper, which keeps the old ones too.
+    fn helper_for(&self, launch: &Launch, present: Option<Helper>) -> Result<Helper> {
+        let tier = if launch.in_place.is_some() { Tier::Off } else { self.tier };
+        let secrets = &self.secrets;
+        let needed = || launch.toolchain.iter().filter(|root| tier != Tier::Off && !view::is_system(root, secrets));
+        let spare = || self.spare.lock().ok()?.take();
+        let mut toolchains = Vec::new();
+        if let Some(helper) = present.or_else(spare) {
+            if (helper.tier, helper.tracing) == (tier, launch.tracing)
+                && needed().all(|root| helper.toolchains.contains(root))
+            {
+                return Ok(helper);
+            }
+            toolchains.clone_from(&helper.toolchains);
+        }
+        toolchains.extend(needed().cloned());
+        Helper::start((tier, launch.tracing), toolchains, secrets, None)
+    }
+
     /// The path at which a run finds the program folder `folder`.
     pub fn inside<'a>(&self, folder: &'a Path) -> &'a Path {
         if self.tier == Tier::Full { Path::new(PROGRAM_FOLDER) } else { folder }
@@ -60,12 +79,13 @@ impl Sandbox {
 pub struct Runner {
     sandbox: Arc<Sandbox>,
     helper: Option<Helper>,
+    forking: ForkingHelpers,
 }
 
 impl Runner {
     /// The helper starts with the first run.
     pub fn new(sandbox: &Arc<Sandbox>) -> Self {
-        Self { sandbox: Arc::clone(sandbox), helper: None }
+        Self { sandbox: Arc::clone(sandbox), helper: None, forking: ForkingHelpers::default() }
     }
 
     pub fn sandbox(&self) -> &Arc<Sandbox> {
@@ -79,43 +99,31 @@ impl Runner {
 
     /// An error is always the grader's own.
     pub fn start(&mut self, mut request: Request<'_>) -> Result<Running<'_>> {
+        let Self { sandbox, helper, forking } = self;
+        let forker = forking.place_for(&request, sandbox.tier, &sandbox.secrets);
         let stdin =
             request.stdin.take().map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok).map_err(lost)?;
         let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
         let (stderr, stderr_reader) = given_or_piped(request.stderr.take()).map_err(lost)?;
-        let order = Order::Run(Box::new(spawn_for(&request)));
+        let order = Order::Run(Box::new(Spawn::of(&request)));
         let streams = [&stdin, &stdout, &stderr].map(AsFd::as_fd);
         let descriptors: Vec<_> = streams.into_iter().chain(request.fifos.iter().map(AsFd::as_fd)).collect();
-        let mut attempt = || -> Result<Option<Scratch>> {
-            let mut helper = self.helper_for(request.launch)?;
+        let hand_over = |place: &mut Option<Helper>, mut helper: Helper| -> Result<Option<Scratch>> {
             let scratch = request.furnish.map(|_| helper.scratch(request.bounds.scratch)).transpose()?;
             request.furnish.zip(scratch.as_ref()).map(|(furnish, scratch)| furnish(scratch)).transpose()?;
             helper.channel.send(&order, &descriptors).map_err(lost)?;
-            self.helper = Some(helper);
+            *place = Some(helper);
             Ok(scratch)
         };
-        // A helper that died while it was idle has cost nothing yet: a new one takes the run.
-        let scratch = attempt().or_else(|_| attempt())?;
-        Ok(Running::new(&mut self.helper, stdout_reader, stderr_reader, scratch, &request))
-    }
-
-    /// A helper's view is fixed, so a toolchain that it has not met takes a new helper, which keeps the old ones too.
-    fn helper_for(&mut self, launch: &Launch) -> Result<Helper> {
-        let tier = if launch.in_place.is_some() { Tier::Off } else { self.sandbox.tier };
-        let secrets = &self.sandbox.secrets;
-        let needed = || launch.toolchain.iter().filter(|root| tier != Tier::Off && !view::is_system(root, secrets));
-        let spare = || self.sandbox.spare.lock().ok()?.take();
-        let mut toolchains = Vec::new();
-        if let Some(helper) = self.helper.take().or_else(spare) {
-            if (helper.tier, helper.tracing) == (tier, launch.tracing)
-                && needed().all(|root| helper.toolchains.contains(root))
-            {
-                return Ok(helper);
-            }
-            toolchains.clone_from(&helper.toolchains);
+        // A helper that died while it was idle has cost nothing yet: another takes the run.
+        if let Some(place) = forker
+            && let Some(Ok(scratch)) = place.take().map(|forker| hand_over(place, forker))
+        {
+            return Ok(Running::new(place, stdout_reader, stderr_reader, scratch, &request));
         }
-        toolchains.extend(needed().cloned());
-        Helper::start(tier, launch.tracing, toolchains, secrets)
+        let mut attempt = || sandbox.helper_for(request.launch, helper.take()).and_then(|fit| hand_over(helper, fit));
+        let scratch = attempt().or_else(|_| attempt())?;
+        Ok(Running::new(helper, stdout_reader, stderr_reader, scratch, &request))
     }
 
     /// Runs a program through every step of the tier, and leaves the helper for the next runner.
@@ -154,22 +162,4 @@ pub fn has_no_writer(reader: &OwnedFd) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let mut watched = [PollFd::new(reader, PollFlags::empty())];
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&Timespec::default()))).is_ok_and(|ready| ready > 0)
-}
-
-fn spawn_for(request: &Request<'_>) -> Spawn {
-    let launch = request.launch;
-    let (mut command, mut environment) = (Vec::new(), Vec::new());
-    let push = |list: &mut Vec<u8>, word: &OsStr, end: u8| {
-        list.extend_from_slice(word.as_bytes());
-        list.push(end);
-    };
-    for word in launch.command.iter().chain(request.arguments) {
-        push(&mut command, word, 0);
-    }
-    for (name, value) in &launch.environment {
-        push(&mut environment, name, b'=');
-        push(&mut environment, value, 0);
-    }
-    let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
-    Spawn { command, environment, folder, in_place, bounds: request.bounds }
 }

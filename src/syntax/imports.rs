@@ -51,6 +51,21 @@ pub fn imports(grammar: Grammar, text: &str) -> Vec<Import> {
     found
 }
 
+/// What a Python source imports, in order, before any statement that could bear on how a module loads.
+pub fn leading_imports(text: &str) -> Vec<String> {
+    let source = Source::parse(Some(Grammar::Python), text);
+    let is_inert = |statement: &Node<'_>| match statement.kind() {
+        "expression_statement" => {
+            let assigned = source.text_of(*statement).split('=').next().unwrap_or_default();
+            let is_text = statement.named_child(0).is_some_and(|value| value.kind() == "string");
+            is_text || !(source.text_of(*statement).contains('(') || assigned.contains(['.', '[']))
+        }
+        kind => kind.contains("import") || ["module", "comment", "function_definition"].contains(&kind),
+    };
+    let statements = source.nodes(|node| node.kind() == "module").take_while(is_inert);
+    statements.flat_map(|statement| modules(&source, statement)).collect()
+}
+
 fn read(grammar: Grammar, source: &Source<'_>) -> Vec<Import> {
     let nodes = source.nodes(|_| true);
     match grammar {

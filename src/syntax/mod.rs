@@ -21,6 +21,6 @@ pub use definitions::Definition;
 pub use entry_point::has_main;
 pub use exits::{Ending, Status};
 pub use highlight::Highlight;
-pub use imports::{Import, imports};
+pub use imports::{Import, imports, leading_imports};
 pub use source::{Grammar, Source};
 pub use uses::{Certainty, Outlines};

@@ -11,7 +11,9 @@ use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
 use super::probe::Toolchain;
 use super::sources::files::{DRIVER_FOLDER, Manifest};
-use super::{BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, java, profile};
+use super::{
+    BuildError, Language, Languages, Runnable, Sources, Toolchains, commands, compiler, forking, java, profile,
+};
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::model::{Digest, Error, IoContext, NamedFile, Profile, Program, ProgramKind, Result, Tier};
@@ -97,11 +99,12 @@ impl<'a> Builder<'a> {
         let copied =
             || entry.names.iter().map(|name| NamedFile { name: name.clone(), path: entry.folder.join(name) }).collect();
         let files = if is_copied { copied() } else { sources.files_for_runs(&entry.folder) };
-        let launch = Launch {
+        let mut launch = Launch {
             folder: Some(entry.folder),
             starts_tasks_silently: sources.starts_tasks_silently(),
             ..launch(&language, &toolchain, words.fill(&language.run))
         };
+        launch.forking = forking::of(sources, &toolchain, &launch, &inside, self.cache.root());
         Ok(Runnable {
             launch,
             inside,

@@ -12,6 +12,7 @@ mod error;
 mod executable;
 mod family;
 mod flags;
+mod forking;
 mod inspect;
 mod java;
 mod language;

@@ -6,6 +6,7 @@
 //! kills what is left and removes the scratch folders.
 
 mod ballast;
+mod fork_server;
 mod landlock;
 mod namespaces;
 mod seccomp;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 
 use rustix::process::{self, DumpableBehavior, Pid, WaitOptions};
 
+use self::fork_server::ForkServer;
 use self::server::Server;
 use self::spawn::Spawner;
 use self::step::{Step, checked};
@@ -97,20 +99,25 @@ fn fork(flags: libc::c_int) -> io::Result<Option<Pid>> {
 
 fn serve(channel: &mut Channel, setup: &Setup, identity: &namespaces::Identity, home: Option<&Path>) -> io::Result<()> {
     let ballast = ballast::Ballast::find();
-    let workplace = match home {
+    let mut workplace = match home {
         None => Workplace::mounted(namespaces::enter(identity, &setup.view)?),
         Some(home) => Workplace::below(home, (setup.tier == Tier::Partial).then_some(&setup.view))?,
     };
     // A fork does not inherit this, and an orphan that went to the keeper would escape both the limits and the clean-up.
     process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
-    let spawner = Spawner::new(setup.tier)?;
+    let mut spawner = Spawner::new(setup.tier)?;
     let watcher = Watcher::new(setup.tier)?;
     if setup.tier != Tier::Off {
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).step("hide from the program")?;
         seccomp::Filter::standing(setup.tier, setup.tracing).install().step("install the seccomp filter")?;
     }
+    let started = setup.forks.as_ref().map(|forks| ForkServer::start(forks, &mut spawner, &mut workplace));
+    if let Some(Err(_)) = started {
+        tree::kill_descendants(&mut tree::Reaped::default());
+    }
+    let (fork_server, modules) = started.and_then(Result::ok).unzip();
     ballast.shed();
-    channel.send(&Reply::Ready, &[])?;
+    channel.send(&modules.map_or(Reply::Ready, Reply::Forking), &[])?;
 
-    Server { channel, workplace, spawner, watcher }.serve()
+    Server { channel, workplace, spawner, watcher, fork_server }.serve()
 }

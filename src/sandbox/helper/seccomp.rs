@@ -76,7 +76,7 @@ const LEAK_SEARCH: [u32; 5] = [7, 12, 16, 17, 0x4204];
 
 const NAMESPACE_FLAGS: libc::c_int = super::namespaces::FLAGS | libc::CLONE_NEWCGROUP;
 /// Stands for the program's own process id until that is known.
-const OWN_PID: u32 = 0x7FFF_FFFE;
+pub const OWN_PID: u32 = 0x7FFF_FFFE;
 
 /// A condition on the low half of one argument.
 enum When {
@@ -161,7 +161,26 @@ impl Filter {
 
     /// For one run, where Landlock is too old to keep its signals inside. The server itself has to kill.
     pub fn own_signals_only() -> Self {
+        Self::new().keeping_signals_inside()
+    }
+
+    /// For a fork of the fork server, which has a session of its own and has to stay the only process in it.
+    pub fn for_fork() -> Self {
         let mut filter = Self::new();
+        filter.deny(arch::FORKS, libc::EAGAIN);
+        filter.deny_when(libc::SYS_clone, 0, When::MaskedIs(libc::CLONE_THREAD as u32, 0), libc::EAGAIN);
+        filter.answer_when(libc::SYS_kill, 0, When::Is(0), statement(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW));
+        filter.keeping_signals_inside()
+    }
+
+    /// As the kernel takes it.
+    pub fn bytes(&self) -> Vec<u8> {
+        let bytes = |one: &sock_filter| [&one.code.to_ne_bytes()[..], &[one.jt, one.jf], &one.k.to_ne_bytes()].concat();
+        self.0.iter().flat_map(bytes).collect()
+    }
+
+    fn keeping_signals_inside(self) -> Self {
+        let mut filter = self;
         filter.deny(&[libc::SYS_pidfd_send_signal], libc::EPERM);
         for call in
             [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]

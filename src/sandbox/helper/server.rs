@@ -5,8 +5,10 @@ use std::os::fd::OwnedFd;
 use std::thread;
 use std::time::Instant;
 
+use super::fork_server::ForkServer;
 use super::spawn::Spawner;
 use super::step::Step;
+use super::tree;
 use super::watch::Watcher;
 use super::workplace::Workplace;
 use crate::sandbox::Breach;
@@ -17,6 +19,7 @@ pub struct Server<'a> {
     pub workplace: Workplace,
     pub spawner: Spawner,
     pub watcher: Watcher,
+    pub fork_server: Option<ForkServer>,
 }
 
 struct Run {
@@ -77,9 +80,24 @@ impl Server<'_> {
     fn carry_out(&mut self, Run { order, stdio }: Run) -> io::Result<()> {
         let place = self.workplace.prepare(&order, stdio.get(3..).unwrap_or_default())?;
         let started = Instant::now();
-        let program = self.spawner.spawn(&order, &stdio, &place)?;
-        drop(stdio);
-        let mut usage = self.watcher.watch(program, started, &order.bounds, self.channel)?;
+        let mut usage = match self.fork_server.as_mut().map(|server| server.fork(&order, &stdio, &place)) {
+            Some(Ok(fork)) => {
+                drop(stdio);
+                self.watcher.watch_fork(fork, started, &order.bounds, self.channel)?
+            }
+            unforked => {
+                let has_failed = unforked.is_some();
+                drop(unforked);
+                // A fork server that has failed is given up, at no cost to the run.
+                if has_failed {
+                    self.fork_server = None;
+                    tree::kill_descendants(&mut tree::Reaped::default());
+                }
+                let program = self.spawner.spawn(&order, &stdio, &place)?;
+                drop(stdio);
+                self.watcher.watch(program, started, &order.bounds, self.channel)?
+            }
+        };
         if self.workplace.is_full_after_run() {
             usage.breach.get_or_insert(Breach::Scratch);
         }

@@ -18,7 +18,7 @@ use super::workplace::Place;
 use crate::model::Tier;
 use crate::sandbox::Bounds;
 use crate::sandbox::fifo::FIRST_DESCRIPTOR;
-use crate::sandbox::protocol::Spawn;
+use crate::sandbox::protocol::{Spawn, words};
 
 const OPEN_FILES: u64 = 1024;
 const CHILD_STACK: usize = 64 << 10;
@@ -43,6 +43,20 @@ pub fn forget_inheritance() {
     // One byte is too small for a core file, and is the value that also stops a piped core handler.
     limit(Resource::Core, 1).ok();
     limit(Resource::Nofile, OPEN_FILES).ok();
+}
+
+/// Blocks exactly these signals, and returns them as a set.
+pub fn block_signals(signals: &[libc::c_int]) -> io::Result<libc::sigset_t> {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: `sigemptyset` initialises the set before anything reads it.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        for &signal in signals {
+            libc::sigaddset(set.as_mut_ptr(), signal);
+        }
+        checked(libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut()))?;
+        Ok(set.assume_init())
+    }
 }
 
 /// Sets a limit for good, or keeps the hard limit where that is lower.
@@ -95,7 +109,7 @@ impl Spawner {
 
     pub fn spawn(&mut self, order: &Spawn, stdio: &[OwnedFd], place: &Place<'_>) -> io::Result<Pid> {
         let scratch = place.scratch.as_os_str();
-        let own = [&b"HOME="[..], scratch.as_bytes(), b"\0TMPDIR=", scratch.as_bytes(), b"\0"].concat();
+        let own = own_variables(place);
         let own = if order.in_place.is_some() { &[] } else { own.as_slice() };
         let bounds = &order.bounds;
         let (stdio, fifos) = stdio.split_first_chunk().ok_or_else(|| io::Error::other("no standard streams"))?;
@@ -108,10 +122,8 @@ impl Spawner {
             fifos,
             limits: [
                 (Resource::Stack, bounds.stack.0),
-                // One byte over the limit is how a file shows that it is over.
-                (Resource::Fsize, if order.in_place.is_some() { u64::MAX } else { bounds.output.0 + 1 }),
-                // Only a backstop: the watcher stops a run well before this.
-                (Resource::Cpu, bounds.cpu.as_secs() + 3),
+                (Resource::Fsize, file_size_limit(order)),
+                (Resource::Cpu, cpu_backstop(bounds)),
                 (Resource::Nproc, self.other_tasks + bounds.tasks()),
             ],
             rules: place.rules,
@@ -136,10 +148,25 @@ impl Spawner {
     }
 }
 
+/// The variables that name a run's scratch folder.
+pub fn own_variables(place: &Place<'_>) -> Vec<u8> {
+    let scratch = place.scratch.as_os_str().as_bytes();
+    [b"HOME=", scratch, b"\0TMPDIR=", scratch, b"\0"].concat()
+}
+
+/// One byte over the limit is how a file shows that it is over.
+pub fn file_size_limit(order: &Spawn) -> u64 {
+    if order.in_place.is_some() { u64::MAX } else { order.bounds.output.0.saturating_add(1) }
+}
+
+/// In seconds. The watcher stops a run well before this.
+pub fn cpu_backstop(bounds: &Bounds) -> u64 {
+    bounds.cpu.as_secs() + 3
+}
+
 /// The starts of the zero-ended words in `lists`, and a null pointer.
 fn pointers(lists: &[&[u8]]) -> Vec<*const c_char> {
-    let words = lists.iter().flat_map(|list| list.split_inclusive(|&byte| byte == 0));
-    words.filter(|word| word.ends_with(&[0])).map(|word| word.as_ptr().cast()).chain([ptr::null()]).collect()
+    lists.iter().flat_map(|list| words(list)).map(|word| word.as_ptr().cast()).chain([ptr::null()]).collect()
 }
 
 extern "C" fn child(plan: *mut c_void) -> c_int {
@@ -161,7 +188,7 @@ impl Plan<'_> {
             checked(unsafe { libc::dup2(fifo.as_raw_fd(), number) })?;
         }
         process::chdir(self.folder.as_c_str())?;
-        super::watch::block_signals(&[])?;
+        block_signals(&[])?;
         if self.tier != Tier::Full {
             process::setpgid(None, None)?;
             process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -42,11 +42,16 @@ impl Reaped {
         }
         self.peak_memory = self.peak_memory.max(Size::from_kib(usage.ru_maxrss as u64));
         self.count += 1;
-        let signalled = libc::WIFSIGNALED(status);
-        Reaping::Ended(
-            pid,
-            if signalled { Exit::Signal(libc::WTERMSIG(status)) } else { Exit::Status(libc::WEXITSTATUS(status)) },
-        )
+        Reaping::Ended(pid, exit_of(status))
+    }
+}
+
+/// `status` is as `wait` gives it.
+pub fn exit_of(status: libc::c_int) -> Exit {
+    if libc::WIFSIGNALED(status) {
+        Exit::Signal(libc::WTERMSIG(status))
+    } else {
+        Exit::Status(libc::WEXITSTATUS(status))
     }
 }
 

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, RawPid, Signal};
 
+use super::fork_server::Fork;
+use super::spawn::block_signals;
 use super::step::{Step, checked};
 use super::tree::{self, Process, Reaped, Reaping};
 use crate::model::{Size, Tier};
@@ -24,20 +25,6 @@ const TICKS_PER_WAIT_READING: u32 = 10;
 const TICKS_FOR_LAST_WORDS: u32 = 150;
 /// A run is given up as starved at this many times its wall limit.
 const PATIENCE: u32 = 10;
-
-/// Blocks exactly these signals, and returns them as a set.
-pub fn block_signals(signals: &[libc::c_int]) -> io::Result<libc::sigset_t> {
-    let mut set = MaybeUninit::uninit();
-    // SAFETY: `sigemptyset` initialises the set before anything reads it.
-    unsafe {
-        libc::sigemptyset(set.as_mut_ptr());
-        for &signal in signals {
-            libc::sigaddset(set.as_mut_ptr(), signal);
-        }
-        checked(libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut()))?;
-        Ok(set.assume_init())
-    }
-}
 
 pub struct Watcher {
     tier: Tier,
@@ -59,7 +46,7 @@ impl Watcher {
     /// Returns once the program and everything that it started are gone.
     pub fn watch(&self, program: Pid, started: Instant, bounds: &Bounds, channel: &mut Channel) -> io::Result<Usage> {
         let (mut reaped, mut meter) = (Reaped::default(), Meter::default());
-        let ending = self.wait(program, started, bounds, channel, &mut reaped, &mut meter);
+        let ending = self.wait((program, None), started, bounds, channel, &mut reaped, &mut meter);
         let wall = started.elapsed();
 
         if let (Ok((_, Some(Breach::Cpu | Breach::Idle | Breach::Memory))), Some(signal)) =
@@ -74,16 +61,23 @@ impl Watcher {
             tree::kill_descendants(&mut reaped)
         }
         let (exit, breach) = ending?;
-        let (cpu, memory) = (reaped.cpu.max(meter.cpu), reaped.peak_memory.max(meter.peak_memory));
-        // What fell between two ticks.
-        let late = [
-            (memory > bounds.memory, if exit == Exit::Signal(libc::SIGSEGV) { Breach::Stack } else { Breach::Memory }),
-            (cpu > bounds.cpu, Breach::Cpu),
-            (exit == Exit::Signal(libc::SIGXFSZ), Breach::Output),
-            (reaped.count - before > bounds.processes, Breach::Processes),
-        ];
-        let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
-        Ok(Usage { exit, breach, cpu, wall, memory, busy: meter.runnable.max(cpu + meter.waited) })
+        let usage = meter.usage((exit, breach), wall, &reaped, bounds);
+        let is_crowded = reaped.count - before > bounds.processes;
+        Ok(Usage { breach: usage.breach.or(is_crowded.then_some(Breach::Processes)), ..usage })
+    }
+
+    /// The same for a run that was forked. It is charged for the start that it was spared.
+    pub fn watch_fork(
+        &self,
+        mut fork: Fork<'_>,
+        started: Instant,
+        bounds: &Bounds,
+        channel: &mut Channel,
+    ) -> io::Result<Usage> {
+        let (mut reaped, mut meter, bounds) = (Reaped::default(), Meter::default(), &fork.share_of(bounds));
+        let ending = self.wait((fork.pid, Some(fork.ending())), started, bounds, channel, &mut reaped, &mut meter);
+        let (wall, exit) = (started.elapsed(), fork.kill_and_reap(&mut reaped)?);
+        Ok(fork.with_start(meter.usage((exit, ending?.1), wall, &reaped, bounds)))
     }
 
     /// The program is not reaped yet, so its number is still its own.
@@ -107,9 +101,10 @@ impl Watcher {
         }
     }
 
+    /// With a `fork`'s ending to wait for, the exit is not known yet.
     fn wait(
         &self,
-        program: Pid,
+        (program, fork): (Pid, Option<BorrowedFd<'_>>),
         started: Instant,
         bounds: &Bounds,
         channel: &mut Channel,
@@ -120,9 +115,13 @@ impl Watcher {
         let mut next_tick = started + TICK;
         loop {
             let timeout = Timespec::try_from(next_tick.saturating_duration_since(Instant::now())).unwrap_or_default();
-            let mut watched = [PollFd::new(&self.endings, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
+            let endings = fork.unwrap_or(self.endings.as_fd());
+            let mut watched = [PollFd::new(&endings, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
             rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
             let [ended, ordered] = watched.map(|fd| !fd.revents().is_empty());
+            if ended && fork.is_some() {
+                return Ok((killed, None));
+            }
             if ended {
                 rustix::io::read(&self.endings, &mut [0; size_of::<libc::signalfd_siginfo>()]).ok();
                 while let Reaping::Ended(pid, exit) = reaped.next(false) {
@@ -167,6 +166,18 @@ struct Meter {
 }
 
 impl Meter {
+    fn usage(&self, (exit, breach): (Exit, Option<Breach>), wall: Duration, reaped: &Reaped, bounds: &Bounds) -> Usage {
+        let (cpu, memory) = (reaped.cpu.max(self.cpu), reaped.peak_memory.max(self.peak_memory));
+        // What fell between two ticks.
+        let late = [
+            (memory > bounds.memory, if exit == Exit::Signal(libc::SIGSEGV) { Breach::Stack } else { Breach::Memory }),
+            (cpu > bounds.cpu, Breach::Cpu),
+            (exit == Exit::Signal(libc::SIGXFSZ), Breach::Output),
+        ];
+        let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
+        Usage { exit, breach, cpu, wall, memory, busy: self.runnable.max(cpu + self.waited) }
+    }
+
     fn measure(&mut self, processes: &[Process], reaped: &Reaped, wall: Duration, bounds: &Bounds) -> Option<Breach> {
         self.cpu_seen.extend(processes.iter().map(|process| (process.pid.as_raw_nonzero().get(), process.cpu)));
         let accounted: Duration = reaped.cpu + processes.iter().map(|process| process.cpu + process.children_cpu).sum();

@@ -95,6 +95,23 @@ impl Workplace {
         Ok(Place { scratch: &scratch.path, rules: self.rules.as_ref().map(AsFd::as_fd) })
     }
 
+    /// A place with no program in it, and whose rules leave room for those of every later run.
+    pub fn for_fork_server<T>(
+        &mut self,
+        order: &Spawn,
+        start: impl FnOnce(&Place<'_>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let scratch = self.take_scratch(|_| false, order.bounds.scratch)?;
+        let scratch = &self.scratch.insert(WorkFolder { state: State::Used, ..scratch }).path;
+        let rules = match &self.ground {
+            Ground::Below { readable: Some(readable), home, .. } => {
+                Some(landlock::ruleset(readable, order.folder.as_deref().map(Path::new), home, &[])?)
+            }
+            _ => None,
+        };
+        start(&Place { scratch, rules: rules.as_ref().map(AsFd::as_fd) })
+    }
+
     /// Notes whether the run touched its scratch folder, and tells whether it filled it.
     pub fn is_full_after_run(&mut self) -> bool {
         let Some(scratch) = &mut self.scratch else { return false };

@@ -1,6 +1,7 @@
 //! Confinement, limits and interrupts.
 
 mod escapes;
+mod forks;
 mod interrupts;
 mod languages;
 mod limits;

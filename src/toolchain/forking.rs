@@ -1,0 +1,65 @@
+//! What an interpreter may load for a Python program before that program runs.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Sources;
+use super::family::Family;
+use super::probe::Toolchain;
+use super::sources::files::DRIVER_FOLDER;
+use crate::files::paths;
+use crate::sandbox::{Forking, Launch};
+use crate::syntax::leading_imports;
+
+/// The options that a fork takes over unchanged.
+const OPTIONS: [&str; 4] = ["-B", "-u", "-O", "-OO"];
+
+/// Nothing unless `launch` is plainly the interpreter and a script in the folder `inside`.
+pub fn of(
+    sources: &Sources<'_>,
+    toolchain: &Toolchain,
+    launch: &Launch,
+    inside: &Path,
+    cache: &Path,
+) -> Option<Arc<Forking>> {
+    let (python, rest) = launch.command.split_first().filter(|_| sources.language.family == Family::Python)?;
+    let tool = toolchain.tools.values().find(|tool| tool.path == *python && !tool.packages.is_empty())?;
+    let options = rest.iter().take_while(|word| OPTIONS.iter().any(|option| *word == option)).count();
+    let script = Path::new(rest.get(options)?).strip_prefix(inside).ok()?;
+    // All forks hash alike, and some variables change what happens after a script or where it finds its modules.
+    let bears = |(name, value): &(OsString, OsString)| match name == "PYTHONHASHSEED" {
+        true => value == "random",
+        false => ["PYTHONINSPECT", "PYTHONSAFEPATH", "PYTHONPATH"].iter().any(|known| name == known),
+    };
+    if launch.environment.iter().any(bears) || !sources.files.contains_key(script) {
+        return None;
+    }
+
+    let own = sources.files.keys().filter(|name| !name.starts_with(DRIVER_FOLDER)).flat_map(|name| name.iter());
+    let own_modules: BTreeSet<String> = own.map(|part| paths::stem(Path::new(part))).collect();
+    let is_installed = |module: &String| {
+        let places = tool.packages.iter().map(|folder| folder.join(module.split('.').collect::<PathBuf>()));
+        !module.starts_with('.')
+            && places
+                .flat_map(|place| [place.join("__init__.py"), place.with_extension("py")])
+                .any(|file| file.is_file())
+    };
+    // A module of the program's own may do anything, so what follows it is left to the run.
+    let is_foreign = |module: &String| !own_modules.contains(module.split('.').next().unwrap_or_default());
+    let of_file = |name: &Path| {
+        let text = sources.text(name);
+        let leading = if text.contains("import") { leading_imports(&text) } else { Vec::new() };
+        leading.into_iter().take_while(is_foreign).filter(is_installed)
+    };
+    // A driver is the script, and it loads the program.
+    let packages: BTreeSet<String> = BTreeSet::from([script, &sources.main]).into_iter().flat_map(of_file).collect();
+    Some(Arc::new(Forking {
+        interpreter: launch.command[..=options].to_vec(),
+        environment: launch.environment.clone(),
+        programs: cache.to_owned(),
+        packages: packages.into_iter().collect(),
+        own_modules,
+    }))
+}
