@@ -9,6 +9,7 @@ mod explain;
 mod fairness;
 mod outputs;
 mod peers;
+mod python;
 mod race;
 mod searching;
 mod shrinking;
@@ -17,10 +18,12 @@ mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 13] = [
+const WORKLOADS: [(&str, Workload); 15] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
+    ("python", python::plain),
+    ("numpy", python::numpy),
     ("output", outputs::large),
     ("floats", outputs::floats),
     ("cpp", compilers::cpp),
