@@ -24,7 +24,7 @@ use crate::sandbox::{Bounds, Exit, Usage};
 const SCRIPT: &str = include_str!("fork_server.py");
 /// Notes what the interpreter's start has cost, which compiling the script must not add to, and then runs that.
 const BOOT: &str = "import sys, time
-START = time.process_time(), int(open('/proc/self/statm', 'rb').read().split()[1])
+with open('/proc/self/statm', 'rb') as statm: START = time.process_time(), int(statm.read().split()[1])
 type(lambda: 0)(compile(sys.argv.pop(1), '<fork server>', 'exec'), globals())()";
 /// Packages that take longer to load are left to each run.
 const LONGEST_START: Timespec = Timespec { tv_sec: 20, tv_nsec: 0 };
