@@ -25,7 +25,7 @@ pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict
     Ok(Some(match usage.breach {
         Some(Breach::Denied) => {
             return Err(Error::new("the machine refused it a thread, a process or memory")
-                .fix("raise `ulimit -u`, or run again with a lower -j"));
+                .fix("raise `ulimit -u`, `-v` and `-d`, or run again with a lower -j"));
         }
         Some(Breach::Output) => (Verdict::Ole, format!("wrote more than the limit of {}", bounds.output)),
         Some(Breach::Scratch) => (Verdict::Ole, format!("filled its scratch folder, which holds {}", bounds.scratch)),

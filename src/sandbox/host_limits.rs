@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::StatVfsMountFlags;
 use rustix::process::{Resource, getrlimit, getuid};
 
+use crate::model::Size;
+
 /// The JVM prints this on standard output, and may even carry on.
 pub(super) const JVM_REFUSAL: &str = "pthread_create failed";
 /// What compilers, shells and runtimes print when they cannot have a thread or a process.
@@ -21,6 +23,20 @@ pub const TASK_REFUSALS: [&str; 9] = [
     "EAGAIN",
     JVM_REFUSAL,
 ];
+
+/// What runtimes print when they cannot reserve memory. The JVM does so on standard output.
+pub(super) const RESERVATION_REFUSALS: [&str; 5] = [
+    "Could not reserve enough space",
+    "Could not allocate",
+    "insufficient memory for the Java Runtime",
+    "failed to reserve",
+    "Failed to reserve",
+];
+
+/// The most memory that `ulimit -v` and `ulimit -d` let a process reserve, whether or not it uses it.
+pub(super) fn address_space() -> Option<Size> {
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).maximum).min().map(Size)
+}
 
 /// How many more threads and processes `ulimit -u` and the control groups leave to this user.
 pub(super) fn free_tasks() -> u64 {

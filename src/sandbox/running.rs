@@ -7,7 +7,7 @@ use std::os::fd::AsFd;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::connection::{Helper, lost};
-use super::host_limits::{JVM_REFUSAL, TASK_REFUSALS, free_tasks};
+use super::host_limits::{JVM_REFUSAL, RESERVATION_REFUSALS, TASK_REFUSALS, address_space, free_tasks};
 use super::protocol::{Channel, Order, Reply};
 use super::{Bounds, Breach, Exit, Request, Scratch, Usage, interrupt};
 use crate::files::text;
@@ -213,17 +213,24 @@ impl<'a> Running<'a> {
         Ok(())
     }
 
-    /// The kernel does not tell whom it refused a thread or a process. So it takes both a sign of that from the run,
-    /// and a machine that has fewer to give than the bounds allow: on any other, the run met a bound of ours.
+    /// The kernel does not tell whom it refused a thread, a process or memory. So it takes both a sign of that from the
+    /// run, and a machine that has less to give than the bounds allow: on any other, the run met a bound of ours.
     fn was_denied(&self, usage: &Usage) -> bool {
         let may_not_fork =
             || self.bounds.processes == 1 && ["fork", "BlockingIOError"].iter().any(|word| self.errors.mentions(word));
-        let complained = (TASK_REFUSALS.iter().any(|phrase| self.errors.mentions(phrase)) && !may_not_fork())
-            || memchr::memmem::find(&self.output, JVM_REFUSAL.as_bytes()).is_some();
-        let failed_silently = self.starts_tasks_silently && usage.exit != Exit::Status(0) && !self.stopped;
+        let printed = |phrase: &str| memchr::memmem::find(&self.output, phrase.as_bytes()).is_some();
+        let failed = usage.exit != Exit::Status(0) && !self.stopped;
+        let lacked_task = (TASK_REFUSALS.iter().any(|phrase| self.errors.mentions(phrase)) && !may_not_fork())
+            || printed(JVM_REFUSAL)
+            || (self.starts_tasks_silently && failed);
+        let lacked_room = |most: Size| {
+            // Each thread reserves a whole stack.
+            let reserved = self.bounds.stack.0.saturating_mul(self.bounds.tasks()).saturating_add(self.bounds.memory.0);
+            let complained = RESERVATION_REFUSALS.iter().any(|phrase| printed(phrase) || self.errors.mentions(phrase));
+            (failed && most < self.bounds.memory) || ((lacked_task || complained) && most.0 < reserved)
+        };
         matches!(usage.breach, None | Some(Breach::Idle))
-            && (complained || failed_silently)
-            && free_tasks() < self.bounds.tasks()
+            && ((lacked_task && free_tasks() < self.bounds.tasks()) || address_space().is_some_and(lacked_room))
     }
 
     /// Drains the output to its end and waits for the run. Nothing of the run is alive afterwards.

@@ -139,6 +139,22 @@ fn a_thread_or_a_process_that_the_machine_refuses_is_no_verdict() {
 }
 
 #[test]
+fn memory_that_the_machine_refuses_is_no_verdict() {
+    if lacks("prlimit", find_tool("prlimit").is_some()) {
+        return;
+    }
+    let lab = Lab::with_sum();
+    lab.write("large.py", "held = bytearray(700 << 20)\nprint(3)").write("crash.py", "raise SystemExit(1)");
+    lab.write("thread.py", "import threading\nthreading.Thread(target=print, args=[3]).start()");
+    let judge = |limit: &str, programs: &[&str]| {
+        let flags = [limit, BINARY, "run", "-j1", "--case", "1", "--memory-limit", "900MiB", "--json", "-"];
+        Ran::of(lab.command_of("prlimit", &flags).args(programs))
+    };
+    assert_eq!(judge("--data=600000000", &["large.py"]).says(&["`-v` and `-d`"]).verdicts(), "JE");
+    assert_eq!(judge("--data=945000000", &["thread.py", "crash.py", "large.py"]).verdicts(), "JE RE AC");
+}
+
+#[test]
 fn a_cache_on_a_noexec_mount_is_named() {
     if lacks_namespaces() {
         return;
