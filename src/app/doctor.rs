@@ -16,7 +16,7 @@ use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
 use crate::sandbox::{Runner, Sandbox, machine};
 use crate::schedule;
-use crate::toolchain::{Builder, CAUSE_TOOLS, Language, TestFramework, find_tool};
+use crate::toolchain::{Builder, CAUSE_TOOLS, Language, TestFramework, on_path};
 
 pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     let config = Config::load(config, &workspace::default_root(), &[])?;
@@ -80,7 +80,7 @@ pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     };
     table.row([Cell::new("sanitizers"), state, Cell::new(detail)]);
     for (name, gives, package) in CAUSE_TOOLS {
-        let (state, detail) = match find_tool(name) {
+        let (state, detail) = match on_path(name) {
             Some(path) => (Cell::styled(GOOD, "ok"), format!("for causes: {gives} ({})", path.display())),
             None => (Cell::styled(DIM, "missing"), format!("so causes lack {gives}; apt install {package}")),
         };

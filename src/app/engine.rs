@@ -96,6 +96,15 @@ impl EngineOptions {
         }
         Ok(Engine { cache, sandbox, jobs: self.jobs.unwrap_or_else(|| default_jobs(problems)), reuse: self.reuse })
     }
+
+    /// Students' programs run unconfined only if the teacher has asked for that.
+    pub fn admit_students(&self, engine: &Engine) -> Result<()> {
+        if engine.sandbox.tier() == Tier::Off && self.confinement != Confinement::Off {
+            let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
+            return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
+        }
+        Ok(())
+    }
 }
 
 fn default_jobs(problems: &[Problem]) -> usize {

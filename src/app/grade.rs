@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Instant;
 
-use super::engine::Confinement;
 use super::reports::GradebookOptions;
 use super::session::{JudgingOptions, Session};
 use super::workspace::Workspace;
@@ -13,7 +12,7 @@ use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::grade::Markable;
 use crate::intake::{self, Class, Request, Roster};
-use crate::model::{Error, Insight, Purpose, Result, Results, RubricCheck, Submission, Tier, Verdict, Work, counted};
+use crate::model::{Insight, Purpose, Result, Results, RubricCheck, Submission, Verdict, Work, counted};
 use crate::report::{self, style, terminal};
 
 pub fn grade(
@@ -28,11 +27,9 @@ pub fn grade(
     let marks =
         gradebook.marks.as_deref().map(|file| marks::read_or_start(file, &markable(&class, &workspace))).transpose()?;
     let engine = options.engine.start(&workspace, [path.to_owned()])?;
-    let unconfined = engine.sandbox.tier() == Tier::Off && options.engine.confinement != Confinement::Off;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
-    if unconfined && !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
-        let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
-        return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
+    if !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
+        options.engine.admit_students(&engine)?;
     }
     let session = Session { purpose: Purpose::Grade, workspace: &workspace, engine: &engine, options };
     best::choose(&mut class, &session, |author| marks.iter().for_each(|marks| marks.apply_times(author)))?;

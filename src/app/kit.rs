@@ -72,6 +72,8 @@ pub fn kit(
 
 fn obstacle(problem: &Problem, judges: Judges) -> Option<&'static str> {
     let is_manager = |tool: &Tool| matches!(tool.protocol, Protocol::CmsManager(_));
+    let has_macros =
+        |tool: &Tool| tool.program.flags.iter().flat_map(|(_, flags)| flags).any(|flag| flag.starts_with("-D"));
     if problem.cases.is_empty() {
         Some("none of its cases is public; choose some with --public GLOB")
     } else if !problem.assembly.includes.is_empty() {
@@ -84,6 +86,8 @@ fn obstacle(problem: &Problem, judges: Judges) -> Option<&'static str> {
         Some("it cannot run without its interactor; --with-checker hands that out")
     } else if problem.checkers().len() > 1 && judges == Judges::Included {
         Some("a problem.toml cannot name several checkers")
+    } else if problem.checkers().iter().chain(problem.interactor()).any(has_macros) && judges == Judges::Included {
+        Some("a problem.toml cannot state the -D flags of a checker or an interactor")
     } else {
         None
     }

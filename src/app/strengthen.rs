@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::engine::{Confinement, Engine, EngineOptions};
+use super::engine::{Engine, EngineOptions};
 use super::new_cases;
 use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
@@ -12,9 +12,7 @@ use crate::analyse::pace::{self, Pace};
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::intake::{self, Request};
-use crate::model::{
-    Error, Problem, ProblemResult, Purpose, Result, SCHEMA, Submission, SubmissionResult, Tier, Verdict,
-};
+use crate::model::{Error, Problem, ProblemResult, Purpose, Result, SCHEMA, Submission, SubmissionResult, Verdict};
 use crate::report::progress::Progress;
 use crate::report::terminal::{self, Detail};
 use crate::report::{self, style};
@@ -55,9 +53,8 @@ pub fn strengthen(
     });
     submissions.extend(class.into_iter().flat_map(|class| class.submissions));
     let engine = settings.start(&workspace, options.class.clone())?;
-    if options.class.is_some() && engine.sandbox.tier() == Tier::Off && settings.confinement != Confinement::Off {
-        let fix = "follow `ojgrade doctor` to enable the sandbox, or pass --sandbox off to trust the programs";
-        return Err(Error::new("refusing to run students' programs unconfined").fix(fix));
+    if options.class.is_some() {
+        settings.admit_students(&engine)?;
     }
     let builder = Builder::new(&config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
     let plan = Plan { submissions: &submissions, ..engine.plan(&workspace, &builder, Purpose::Grade) };

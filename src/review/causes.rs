@@ -13,11 +13,11 @@ use crate::model::{
     CaseResult, Diagnosis, Error, Explaining, FaultKind, Profile, Result, SubmissionResult, Verdict, Warning,
 };
 use crate::sandbox::Outcome;
-use crate::toolchain::{BuildError, CAUSE_TOOLS, find_tool};
+use crate::toolchain::{BuildError, CAUSE_TOOLS, on_path};
 
 /// What was found without a tool is looked for again once it is there.
 static PRESENT_TOOLS: LazyLock<[bool; CAUSE_TOOLS.len()]> =
-    LazyLock::new(|| CAUSE_TOOLS.map(|(name, ..)| find_tool(name).is_some()));
+    LazyLock::new(|| CAUSE_TOOLS.map(|(name, ..)| on_path(name).is_some()));
 
 /// How many cases of each verdict are looked at. One that does not end is the dearest.
 const MOST_CASES: usize = 3;

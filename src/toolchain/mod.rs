@@ -35,6 +35,7 @@ pub use build::Builder;
 pub use drivers::TestFramework;
 pub use error::BuildError;
 pub use language::{Language, Languages};
+pub use locate::on_path;
 pub use notebook::{is_notebook, notebook_code};
 pub use own_files::OwnFiles;
 pub use probe::Toolchains;
@@ -42,5 +43,5 @@ pub use runnable::{Habit, Runnable};
 pub use sources::{
     Callers, Fit, Sources, is_build_file, is_declared_main, is_submitted, project_file, provided_hash, without_stale,
 };
-pub use stacks::{CAUSE_TOOLS, find_tool};
+pub use stacks::CAUSE_TOOLS;
 pub use suite::{REPORT, select_test};

@@ -17,10 +17,6 @@ pub const CAUSE_TOOLS: [(&str, &str, &str); 2] = [
     ("valgrind", "values that were never set, in C and C++", "valgrind"),
 ];
 
-pub fn find_tool(name: &str) -> Option<std::path::PathBuf> {
-    locate::on_path(name)
-}
-
 impl Runnable {
     /// Whether there is a build of it with sanitizers.
     pub fn can_be_sanitized(&self) -> bool {
@@ -28,20 +24,22 @@ impl Runnable {
     }
 
     pub fn without_leak_search(&self) -> Self {
-        let mut quicker = self.clone();
-        for (_, options) in quicker.launch.environment.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
-            options.push(":detect_leaks=0");
+        self.with_sanitizer_option("detect_leaks=0")
+    }
+
+    fn with_sanitizer_option(&self, option: &str) -> Self {
+        let mut changed = self.clone();
+        for (_, options) in changed.launch.environment.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
+            options.push(format!(":{option}"));
         }
-        quicker
+        changed
     }
 
     /// The same C or C++ program, which holds no output back that a crash would lose.
     pub fn unbuffered(&self) -> Option<Self> {
-        let (mut unbuffered, stdbuf) = (self.clone(), locate::on_path("stdbuf").filter(|_| self.can_be_sanitized())?);
+        let stdbuf = locate::on_path("stdbuf").filter(|_| self.can_be_sanitized())?;
+        let mut unbuffered = self.with_sanitizer_option("verify_asan_link_order=0");
         unbuffered.launch.command.splice(..0, [stdbuf.into(), "-o0".into()]);
-        for (_, options) in unbuffered.launch.environment.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
-            options.push(":verify_asan_link_order=0");
-        }
         Some(unbuffered)
     }
 

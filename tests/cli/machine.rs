@@ -47,10 +47,11 @@ fn python_imports_the_users_packages_and_notices_when_they_change() {
     }
     let lab = Lab::with_sum();
     let base = ("PYTHONUSERBASE", lab.path(".local"));
-    let site = Ran::of(lab.command_of("python3", &["-m", "site", "--user-site"]).envs([base.clone()]));
-    if lacks("a Python outside a virtual environment", site.code == 0) {
-        return;
-    }
+    // A virtual environment leaves the user's packages out.
+    let outside = Ran::of(&mut lab.command_of("python3", &["-c", "import sys; print(sys.base_prefix)"])).stdout;
+    let python = format!("{}/bin/python3", outside.trim());
+    lab.write("ojgrade.toml", format!("[language.python]\nrun = [{python:?}, '-B', '{{main}}']\n"));
+    let site = Ran::of(lab.command_of(&python, &["-m", "site", "--user-site"]).envs([base.clone()])).exits(0);
     lab.write("reference/sum/sum.py", "import adder\nprint(adder.add(*map(int, input().split())))\n");
     let verify = || Ran::of(lab.command(&["verify", "--json", "-"]).envs([base.clone()])).verdicts();
     assert_eq!(verify(), "RE");

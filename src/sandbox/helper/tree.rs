@@ -214,6 +214,12 @@ impl Process {
         deepest
     }
 
+    /// A process that is on its way out has no stack left to measure, but tells why it goes.
+    pub fn is_dying_of_a_fault(&self) -> bool {
+        let stat = read(self.pid, "stat");
+        stat.rsplit_once(')').is_some_and(|(_, stat)| exit_of(field(stat, 49)) == Exit::Signal(libc::SIGSEGV))
+    }
+
     fn amount(&self, file: &str, label: &str) -> Option<Size> {
         read(self.pid, file)
             .lines()

@@ -199,7 +199,9 @@ impl Meter {
         }
 
         if self.peak_memory > bounds.memory {
-            let mostly_stack = processes.iter().any(|process| process.stack(bounds.stack).0 > bounds.stack.0 / 4 * 3);
+            let mostly_stack = processes
+                .iter()
+                .any(|process| process.stack(bounds.stack).0 > bounds.stack.0 / 4 * 3 || process.is_dying_of_a_fault());
             Some(if mostly_stack { Breach::Stack } else { Breach::Memory })
         } else if confirmed || self.cpu > bounds.cpu {
             Some(Breach::Cpu)

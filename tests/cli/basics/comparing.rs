@@ -104,11 +104,12 @@ fn a_line_of_fifty_megabytes_shows_a_short_window() {
 }
 
 #[test]
-fn standard_error_is_shown_only_for_a_failure_and_bounded() {
+fn standard_error_is_shown_for_a_failure_or_on_request_and_bounded() {
     let lab = one_case("\n", "7\n");
     let noise = "yes noise | head -c 1000000 >&2; echo last words >&2";
     lab.script("right", &format!("{noise}; echo 7")).script("wrong", &format!("{noise}; echo 8"));
-    assert!(!lab.run(&["run", "right", "-v"]).exits(0).stdout.contains("noise"));
+    assert!(!lab.run(&["run", "right"]).exits(0).stdout.contains("noise"));
+    assert!(lab.run(&["run", "right", "-v"]).exits(0).says(&["last words"]).stdout.len() < 5000);
     assert!(lab.run(&["run", "wrong"]).exits(1).says(&["last words"]).stdout.len() < 5000);
 }
 

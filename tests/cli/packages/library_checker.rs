@@ -4,7 +4,7 @@ use crate::lab::{Lab, Ran, column, lacks_tool};
 const INFO: &str = "title = 'Double'\ntimelimit = 2.5\n\
     [[tests]]\nname = 'example.in'\nnumber = 1\n[[tests]]\nname = 'step.cpp'\nnumber = 2\n\
     [params]\nSTEP = 3_000_000_000\nHALF = 0.5\nFORMAT = '%lld'\n";
-const COMMON: &str = "#include <stdio.h>\n#include <stdlib.h>\nstatic_assert(__cplusplus == 201703L);\n\
+const COMMON: &str = "#include <stdio.h>\n#include <stdlib.h>\n\
     inline long long number(FILE *from) { long long n = -1; fscanf(from, \"%lld\", &n); return n; }\n";
 
 fn source(includes: &str, body: &str) -> String {
@@ -19,7 +19,10 @@ fn problem() -> Lab {
     lab.write("task/gen/step.cpp", source("shared.h ../params.h", "printf(FORMAT, atoi(argv[1]) * STEP);"))
         .write("task/verifier.cpp", source("shared.h params.h", "return number(stdin) * HALF > 2e9;"))
         .write("task/checker.cpp", source("shared.h", &format!("return {output} != number(fopen(argv[3], \"r\"));")))
-        .write("task/lib/twice.hpp", "#include \"shared.h\"\n#define TWICE 2 * number(stdin)\n")
+        .write(
+            "task/lib/twice.hpp",
+            "#include \"shared.h\"\nstatic_assert(__cplusplus == 201703L);\n#define TWICE 2 * number(stdin)\n",
+        )
         .write("task/sol/correct.cpp", source("../lib/twice.hpp", "printf(\"%lld\", TWICE);"));
     lab
 }
