@@ -174,8 +174,9 @@ fn write_cause(cause: &Diagnosis, out: &mut dyn Write) -> io::Result<()> {
 fn first_lines(printed: &str, most: usize) -> Vec<String> {
     let mut lines: Vec<String> = text::visible_lines(printed).lines().map(str::to_owned).collect();
     if lines.len() > most {
-        let rest = counted(lines.drain(most..).count(), "more line");
-        lines.push(paint(DIM, format!("… {rest}; `run --input` shows more")));
+        // Only a part of a long text is kept, so what is left out cannot be counted.
+        lines.truncate(most);
+        lines.push(paint(DIM, "… more lines follow; `run --input` shows more"));
     }
     lines
 }

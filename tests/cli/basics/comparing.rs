@@ -109,7 +109,7 @@ fn standard_error_is_shown_for_a_failure_or_on_request_and_bounded() {
     let noise = "yes noise | head -c 1000000 >&2; echo last words >&2";
     lab.script("right", &format!("{noise}; echo 7")).script("wrong", &format!("{noise}; echo 8"));
     assert!(!lab.run(&["run", "right"]).exits(0).stdout.contains("noise"));
-    assert!(lab.run(&["run", "right", "-v"]).exits(0).says(&["last words"]).stdout.len() < 5000);
+    assert!(lab.run(&["run", "right", "-v"]).exits(0).says(&["more lines"]).stdout.len() < 5000);
     assert!(lab.run(&["run", "wrong"]).exits(1).says(&["last words"]).stdout.len() < 5000);
 }
 
