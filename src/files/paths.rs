@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,6 +16,17 @@ pub fn readable(name: impl AsRef<OsStr>) -> String {
         Some(name) if name.is_ascii() => name.to_owned(),
         _ => text::decode(name.as_ref().as_bytes()).nfc().collect(),
     }
+}
+
+/// The user's home folder. Without `HOME`, `std::env::home_dir` would have glibc load the machine's name service, which
+/// a statically linked binary cannot safely do, so the machine's own `getent` is asked.
+pub fn home() -> Option<PathBuf> {
+    static RECORDED: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let user = rustix::process::getuid().as_raw().to_string();
+        let record = Command::new("getent").args(["passwd", &user]).output().ok()?.stdout;
+        record.split(|&byte| byte == b':').nth(5).map(|home| OsStr::from_bytes(home).into())
+    });
+    std::env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(|| RECORDED.clone())
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::paths;
+
 /// System programs and libraries, and the little of `/etc` that loading them takes.
 const SYSTEM: [&str; 11] = [
     "/usr",
@@ -72,7 +74,7 @@ impl View {
 /// The canonical paths to hide: those `named`, and those that are private on any machine. The temporary folder holds
 /// other runs' scratch folders.
 pub fn secrets(named: &[PathBuf]) -> Vec<PathBuf> {
-    let usual = std::env::home_dir().into_iter().chain([std::env::temp_dir()]).chain(PROJECTS.map(PathBuf::from));
+    let usual = paths::home().into_iter().chain([std::env::temp_dir()]).chain(PROJECTS.map(PathBuf::from));
     named.iter().cloned().chain(usual).filter_map(|path| path.canonicalize().ok()).collect()
 }
 

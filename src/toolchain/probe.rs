@@ -181,7 +181,7 @@ fn steering() -> Digest {
         STEERING_VARIABLES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
     };
     let variables: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| steers(name)).collect();
-    let home = std::env::home_dir().unwrap_or_default();
+    let home = paths::home().unwrap_or_default();
     let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")];
     let moved =
         moved.into_iter().filter_map(|(variable, file)| Some(PathBuf::from(std::env::var_os(variable)?).join(file)));
