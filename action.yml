@@ -3,7 +3,7 @@ description: Verify a repository of problems and solutions, and keep ojgrade, it
 
 inputs:
   command:
-    description: "`verify` or `run`; `report`, which merges shards; or `install`, which only builds ojgrade and keeps it"
+    description: "`verify` or `run`; `report`, which merges shards; or `install`, which only installs ojgrade and keeps it"
     default: verify
   arguments:
     description: Further arguments. They are split at spaces, quotes group them, and nothing is expanded
@@ -43,6 +43,8 @@ runs:
         SHARD: ${{ inputs.shard }}
         BASELINE: ${{ inputs.baseline }}
         NAME: ${{ inputs.name }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
 
     - name: Restore ojgrade
       uses: actions/cache/restore@v4
@@ -55,8 +57,9 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/step" install
       env:
         TOOL: ${{ steps.plan.outputs.tool }}
+        RELEASE: ${{ steps.plan.outputs.release }}
     - name: Keep ojgrade
-      if: steps.install.outputs.built == 'true'
+      if: steps.install.outputs.installed == 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ steps.plan.outputs.tool }}

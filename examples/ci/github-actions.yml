@@ -1,4 +1,5 @@
 # Copy to .github/workflows/verify.yml. In place of OWNER/ojgrade@main, name a GitHub repository that holds ojgrade.
+# With a release's tag in place of main, its binary is downloaded and nothing is compiled.
 name: verify
 on: [push, pull_request]
 permissions:

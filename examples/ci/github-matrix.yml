@@ -1,5 +1,5 @@
 # Four shards and a merge. Copy to .github/workflows/. In place of OWNER/ojgrade@main, name a GitHub repository that
-# holds ojgrade.
+# holds ojgrade. With a release's tag in place of main, nothing is compiled, and the install job can go.
 name: verify in shards
 on: [push, pull_request]
 permissions:

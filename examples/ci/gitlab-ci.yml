@@ -1,15 +1,16 @@
-# Copy to .gitlab-ci.yml, and set the CI variable OJGRADE_GIT to ojgrade's git URL.
+# Copy to .gitlab-ci.yml, and set the CI variable OJGRADE_URL to where you keep the static binary, ojgrade-x86_64-linux.
 verify:
-  image: rust:1.95
+  image: gcc:14 # Any image with curl and your compilers will do.
   variables:
     OJGRADE_CACHE_DIR: $CI_PROJECT_DIR/.cache/ojgrade
   cache:
-    key: ojgrade-1 # Change this to upgrade.
+    key: ojgrade
     when: always
     paths: [.cache/]
   script:
-    - test -x .cache/bin/ojgrade || cargo install --locked --root .cache --git "$OJGRADE_GIT" ojgrade
-    - .cache/bin/ojgrade verify --json results.json --junit junit.xml
+    - curl --fail --silent --show-error --location --output /usr/local/bin/ojgrade "$OJGRADE_URL"
+    - chmod +x /usr/local/bin/ojgrade
+    - ojgrade verify --json results.json --junit junit.xml
   artifacts:
     when: always
     paths: [results.json]

@@ -1,4 +1,4 @@
-//! The GitHub Action. Its shell steps really run, and folders stand in for GitHub's caches and artifacts.
+//! The GitHub Action. Its shell steps really run, and folders stand in for GitHub's caches, artifacts and releases.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,7 +7,7 @@ use std::path::Path;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use crate::lab::{BINARY, CHECKOUT, Lab, Ran};
+use crate::lab::{BINARY, CHECKOUT, Lab, Ran, lacks_tool};
 
 const RIGHT: &str = "read a b; echo $((a + b))";
 
@@ -16,6 +16,8 @@ struct GitHub {
     /// The keys of the saved caches, the latest last.
     caches: Vec<String>,
     branch: &'static str,
+    /// What follows the `@` where the action is used.
+    version: &'static str,
     jobs: usize,
 }
 
@@ -45,7 +47,7 @@ impl GitHub {
         let lab = Lab::with_sum();
         let cargo = format!(r#"echo >>"$GITHUB_WORKSPACE/.installs"; mkdir -p "$6/bin"; ln -s '{BINARY}' "$6/bin""#);
         lab.script(".bin/cargo", &cargo).script("reference/sum/right.sh", RIGHT);
-        Self { lab, caches: Vec::new(), branch: "main", jobs: 0 }
+        Self { lab, caches: Vec::new(), branch: "main", version: "main", jobs: 0 }
     }
 
     /// One job on a fresh machine. Its log is the standard output, and its summary the standard error.
@@ -58,6 +60,8 @@ impl GitHub {
             defaults.chain(inputs.iter().copied()).map(|(name, value)| (format!("inputs.{name}"), value.into()));
         let mut context = Context(inputs.collect());
         context.0.insert("github.event.repository.default_branch".into(), "main".into());
+        context.0.insert("github.action_repository".into(), "owner/ojgrade".into());
+        context.0.insert("github.action_ref".into(), self.version.into());
         self.jobs += 1;
         fs::remove_dir_all(self.lab.path(".runner")).ok();
         self.lab.write(".runner/summary", "");
@@ -90,6 +94,7 @@ impl GitHub {
             .envs([("GITHUB_WORKSPACE", lab.path("")), ("RUNNER_TEMP", lab.path(".runner/temp files"))])
             .envs([("GITHUB_ACTIONS", "true"), ("GITHUB_ACTION_PATH", CHECKOUT), ("GITHUB_EVENT_NAME", "push")])
             .envs([("GITHUB_RUN_ID", self.jobs.to_string()), ("GITHUB_RUN_ATTEMPT", "1".into())])
+            .env("GITHUB_SERVER_URL", format!("file://{}", lab.path(".server").display()))
             .env("GITHUB_REF", format!("refs/heads/{}", self.branch))
             .env("PATH", format!("{}:{}", lab.path(".bin").display(), std::env::var("PATH").unwrap()))
             .envs(step["env"].as_object().unwrap().iter().map(|(name, value)| (name, context.fill(value))));
@@ -160,6 +165,28 @@ fn shards_share_one_install_and_leave_the_verdict_to_the_merge() {
         assert!(!github.job(&[("shard", shard)]).exits(0).stdout.contains("::error"));
     }
     github.job(&[("command", "report")]).exits(1).says(&["## ojgrade verify: failed", "::error file="]);
+    assert_eq!(github.lab.read(".installs"), "\n");
+}
+
+#[test]
+fn a_releases_tag_downloads_its_binary_and_checks_it() {
+    if lacks_tool("curl") {
+        return;
+    }
+    let mut github = GitHub { version: concat!("v", env!("CARGO_PKG_VERSION")), ..GitHub::new() };
+    let afresh = |github: &mut GitHub, command| {
+        github.caches.clear();
+        github.job(&[("command", command)])
+    };
+    afresh(&mut github, "install").exits(0).says(&["built from source"]);
+
+    let release = format!(".server/owner/ojgrade/releases/download/{}", github.version);
+    let binary = format!("{release}/ojgrade-{}-linux", std::env::consts::ARCH);
+    github.lab.script(&binary, &format!(r#"exec '{BINARY}' "$@""#));
+    Ran::of(&mut github.lab.command_of("sh", &["-c", r#"cd "$0" && sha256sum ojgrade-* >SHA256SUMS"#, &release]));
+    afresh(&mut github, "verify").exits(0).says(&["## ojgrade verify: passed"]);
+    github.lab.script(&binary, "true");
+    afresh(&mut github, "verify").exits(2).says(&["does not match its SHA256SUMS"]);
     assert_eq!(github.lab.read(".installs"), "\n");
 }
 

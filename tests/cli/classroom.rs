@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::docs::assert_fits_schema;
-use crate::lab::{BINARY, CHECKOUT, Lab, Ran, column, lacks_tool};
+use crate::lab::{BINARY, CHECKOUT, Lab, Ran, column, lacks, lacks_tool};
 
 const RIGHT: &str = "read a b; echo $((a + b))";
 /// Passes the first case of `sum` and fails the second.
@@ -168,7 +168,7 @@ fn shared_mistakes_and_suspect_tests_are_named_and_change_no_grade() {
 
 #[test]
 fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
-    if lacks_tool("python3") {
+    if lacks_tool("python3") || lacks("an x86-64 machine", cfg!(target_arch = "x86_64")) {
         return;
     }
     let lab = Lab::new();
@@ -183,6 +183,8 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let shell =
         |steps| Ran::of(lab.command_of("sh", &["-c", steps, recipe.to_str().unwrap()]).env("PATH", &path)).exits(0);
+    lab.script("shim", &format!(r#"exec '{BINARY}' "$@""#));
+    shell("! OJGRADE=./shim \"$0/pack\"").says(&["./shim is not a binary for x86-64"]);
     shell("\"$0/pack\" && cd autograder && python3 -m zipfile -e ../autograder.zip source");
     let autograde = || {
         shell("cd autograder && bash source/run_autograder");

@@ -15,6 +15,12 @@ This folder holds the public cases and checks of your assignment. To try your pr
     ojgrade run PATH-OF-YOUR-FILE-OR-FOLDER
 
 `ojgrade list` shows the problems and their limits. Your grade may also rest on cases that are not here.
+
+ojgrade runs on Linux, and on Windows inside WSL2. If you lack it, get its wheel (a file that ends in .whl) from your
+teacher, and install that with either of these. `ojgrade doctor` then shows whether your compiler is found.
+
+    uv tool install PATH-OF-THE-WHEEL
+    pipx install PATH-OF-THE-WHEEL
 ";
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
 
