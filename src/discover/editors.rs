@@ -1,18 +1,21 @@
-//! Folders in which each source is a problem of its own, with the tests that an editor saved for it.
+//! Folders in which each source is a problem of its own, with the tests that were saved for it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::layout::{CP_EDITOR, CPH, Layout, MARKED};
-use super::naming::{self, CaseFile, Naming, Side};
+use super::naming::{self, CaseFile, Side};
 use super::search::{Beside, Search};
 use super::tree::{self, Found};
-use super::{cph, scoring, solvers};
+use super::{cph, namesakes, scoring, solvers};
 use crate::files::{paths, walk};
 use crate::model::{Problem, listed};
 
 /// Those of CP Editor's languages.
 const SOURCES: [&str; 6] = ["cpp", "cc", "cxx", "c", "java", "py"];
+
+/// One problem has a solution, a brute force and a generator, but hardly more sources with saved tests.
+const MOST_OF_ONE_PROBLEM: usize = 3;
 
 /// Takes the files of such folders out of `files`. Returns their problems, and their other files.
 pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
@@ -54,6 +57,7 @@ fn saved_in(folder: &Path, files: &[PathBuf]) -> Vec<Found> {
         let file = cph::in_use(&saved[0].0, saved.iter().map(|(_, file)| file));
         all.push(found(&CPH, vec![saved[0].0.clone()], file.into_iter().cloned().collect()));
     }
+    let of_cph = all.len();
     let mut by_stem: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
     for (stem, file) in files.iter().filter_map(|file| Some((tested_stem(file)?, file))) {
         by_stem.entry(stem).or_default().push(file.clone());
@@ -67,6 +71,14 @@ fn saved_in(folder: &Path, files: &[PathBuf]) -> Vec<Found> {
         if !sources.is_empty() && !tests.iter().any(|file| files.contains(&file.with_extension("out"))) {
             all.push(found(&CP_EDITOR, sources, tests));
         }
+    }
+    let named = namesakes::split(folder, files);
+    let is_editors = |file: &PathBuf| tested_stem(file).is_some() && !files.contains(&file.with_extension("out"));
+    if !named.iter().flat_map(|found| &found.files).all(is_editors) {
+        all.truncate(of_cph);
+        // cph's tests outrank a file that may be mere scratch.
+        let is_free = |its: &Found| !all.iter().any(|other| its.sources.contains(&other.sources[0]));
+        all.extend(Vec::from_iter(named.into_iter().filter(is_free)));
     }
     all
 }
@@ -84,13 +96,17 @@ fn is_source(file: &Path) -> bool {
 }
 
 /// Whether the folder is a plain problem in spite of its saved tests. It is if it has other cases with their answers,
-/// or if it has CP Editor's for one source, and is named after that one or has no other.
+/// but for loose ones among many sources, or if it has CP Editor's for one source, and is named after that one or has
+/// no other.
 fn is_one_problem(folder: &Path, saved: &[Found], files: &[PathBuf]) -> bool {
     let below: Vec<PathBuf> = files.iter().filter(|file| file.starts_with(folder)).cloned().collect();
     let is_its_own = |inner: &Path| inner == folder || (inner.parent() == Some(folder) && tree::is_part(inner));
+    let direct: Vec<PathBuf> = below.iter().filter(|file| paths::folder_of(file) == folder).cloned().collect();
+    let is_split = saved.len() > MOST_OF_ONE_PROBLEM || !namesakes::split(folder, &direct).is_empty();
     let mut cases = naming::case_files(folder, &below);
     cases.retain(|(file, case)| {
-        case.naming != Naming::Swea
+        !case.is_scratch()
+            && (!is_split || paths::folder_of(file) != folder)
             && is_its_own(case.folder)
             && tested_stem(file).is_none_or(|_| case.folder != folder)
     });
@@ -118,8 +134,12 @@ pub fn is_usable(found: &Found, has_reference: bool) -> bool {
     if std::ptr::eq(found.layout, &CPH) {
         return found.files.iter().any(|file| cph::is_usable(file, has_reference));
     }
-    let is_answered = |input: &PathBuf| has_reference || found.files.contains(&input.with_extension("ans"));
-    found.sources.is_empty() || found.files.iter().filter(|file| naming::is_input(file)).any(is_answered)
+    if found.sources.is_empty() {
+        return true;
+    }
+    let cases = naming::case_files(&found.folder, &found.files);
+    let of_side = |side| cases.iter().map(|(_, case)| case).filter(move |case| case.side == side);
+    of_side(Side::Input).any(|input| has_reference || of_side(Side::Answer).any(|answer| answer.name == input.name))
 }
 
 /// Its solvers are the sources that the tests were saved for, and so they cannot give the answers that are missing.

@@ -27,9 +27,10 @@ pub static PLAIN: Layout = Layout { name: plain::NAME, markers: &[], load: plain
 pub static LIBRARY_CHECKER: Layout =
     Layout { name: "Library Checker", markers: &["info.toml"], load: library_checker::load };
 
-/// Editors keep tests for each source, so these two are told by more than a marker.
+/// These have tests for each source, and so are told by more than a marker.
 pub static CPH: Layout = Layout { name: "cph", markers: &[cph::FOLDER], load: cph::load };
 pub static CP_EDITOR: Layout = Layout { name: "CP Editor", markers: &["*_1.ans"], load: plain::load };
+pub static NAMESAKES: Layout = Layout { name: "named by source", markers: &["*.in"], load: plain::load };
 
 impl Layout {
     /// Whether it is somebody else's format, which ojgrade never writes into.

@@ -13,6 +13,7 @@ mod late;
 mod layout;
 mod library_checker;
 mod matching;
+mod namesakes;
 mod naming;
 mod package;
 mod packed;
@@ -36,7 +37,7 @@ pub use editors::has_saved_tests;
 pub use exclude::Exclusions;
 pub use globs::{globs, package_glob};
 pub use matching::{Match, Matcher};
-pub use naming::answer_places;
+pub use naming::{COUNTEREXAMPLE, answer_places};
 pub use packed::{Contents, open};
 pub use search::{Beside, Search};
 pub use settings::{Amount, Overrides};
@@ -70,8 +71,15 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let mut leftovers = leftovers;
     // Without a reference, tests whose answers were never filled in show nothing.
     let unusable = found.extract_if(.., |found| !editors::is_usable(found, search.reference.is_some()));
-    leftovers.extend(unusable.flat_map(|found| found.sources));
+    let unanswered: Vec<PathBuf> = unusable.flat_map(|found| found.sources).collect();
     tree::name(root, &mut found, search.unpacker);
+    if found.is_empty() && !unanswered.is_empty() {
+        let sources = listed(unanswered.iter().map(|source| paths::relative(source)), 3);
+        return Err(Error::at(root, format!("holds tests for {sources}, but none with an expected output")).fix(
+            "add the outputs, name a correct program with --reference, or see what one prints with `run --input`",
+        ));
+    }
+    leftovers.extend(unanswered);
     if found.is_empty() {
         let fix = "put inputs there as NAME.in, with answers as NAME.out, or name their folder with --cases; `ojgrade init DIR` writes an example. `run --input` and `stress --generator` need no cases";
         return Err(Error::at(root, "holds no cases").fix(fix));
@@ -122,7 +130,15 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     } else {
         Vec::new()
     };
-    strays.retain(|file| !search.config.exclude.cover(file, search.unpacker));
+    // A library comes with examples and tools of its own.
+    let libraries = search.config.language_rows.iter().flat_map(|(_, row)| &row.headers);
+    let holds_problem =
+        |folder: &Path| problems.iter().any(|its| paths::absolute(&its.origin.folder).starts_with(folder));
+    let libraries: Vec<_> = libraries.filter(|folder| !holds_problem(folder)).collect();
+    strays.retain(|file| {
+        !search.config.exclude.cover(file, search.unpacker)
+            && !libraries.iter().any(|library| paths::absolute(file).starts_with(library))
+    });
     Ok(Discovery { problems, refused, matcher, strays, owners, warnings })
 }
 

@@ -1,6 +1,7 @@
 //! Tells inputs and answers by their file names.
 
 use std::collections::{HashMap, HashSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::files::paths;
@@ -11,11 +12,19 @@ pub enum Side {
     Answer,
 }
 
+/// The name under which `stress` saves what it finds.
+pub const COUNTEREXAMPLE: &str = "counterexample";
+
 /// Templates of build tools, which end in `.in` too.
 const BUILD_FILES: [&str; 8] =
     ["makefile", "gnumakefile", "configure", "manifest", "requirements", "constraints", "doxyfile", "cmakelists.txt"];
 const BUILD_ENDINGS: [&str; 11] =
     [".h", ".hpp", ".pc", ".cmake", ".sh", ".py", ".spec", ".conf", ".xml", ".am", "-requirements"];
+
+const SOLUTIONS: [&str; 14] = ["c", "cc", "cpp", "cs", "cxx", "go", "hs", "java", "js", "kt", "pas", "py", "rb", "rs"];
+
+/// Other names for a folder of tests. They mark one only beside a solution.
+const TEST_FOLDERS: [&str; 5] = ["testcase", "testcases", "test_cases", "test-cases", "testdata"];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Naming {
@@ -29,10 +38,19 @@ pub enum Naming {
     Usaco,
     /// `TASK.in.1a` with `TASK.out.1a`.
     Coci,
-    /// `in.7.1.txt` with `out.7.1.txt`, `in1.txt` with `out1.txt`, or `in1` with `out1`.
+    /// `in.7.1.txt` with `out.7.1.txt`, `in1.txt` with `out1.txt`, or `in1` with `out1`. `ans` may stand for `out`.
     Prefix,
+    /// `NAME.inp` with `NAME.out`.
+    Inp,
     /// `input.txt` with `output.txt`.
     Swea,
+}
+
+impl Naming {
+    /// Beside other cases, such files are more likely those that a program reads and writes.
+    fn yields(self) -> bool {
+        matches!(self, Self::Prefix | Self::Inp)
+    }
 }
 
 /// What a file is to a case.
@@ -44,6 +62,13 @@ pub struct CaseFile<'a> {
     pub folder: &'a Path,
     /// The case's name below that folder.
     pub name: String,
+}
+
+impl CaseFile<'_> {
+    /// Whether it may be left over from trying one program, by hand or with `stress --save`.
+    pub fn is_scratch(&self) -> bool {
+        self.naming == Naming::Swea || self.name == COUNTEREXAMPLE
+    }
 }
 
 /// What each file is to a case, if anything, by its path below `base`. Any file may happen to be named
@@ -59,9 +84,8 @@ pub fn case_files<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseF
         .filter(|case_file| is_paired(case_file))
         .map(|case_file| (case_file.naming, case_file.folder))
         .collect();
-    // Beside other cases, `in1.txt` and `out1.txt` are more likely files that a program reads and writes.
-    if in_use.iter().any(|(naming, _)| *naming != Naming::Prefix) || files.iter().any(|file| is_input(file)) {
-        in_use.retain(|(naming, _)| *naming != Naming::Prefix);
+    if in_use.iter().any(|(naming, _)| !naming.yields()) || files.iter().any(|file| is_input(file)) {
+        in_use.retain(|(naming, _)| !naming.yields());
     }
     let holds = |case_file: &&CaseFile<'a>| {
         in_use.contains(&(case_file.naming, case_file.folder))
@@ -76,7 +100,7 @@ pub fn case_files<'a>(base: &Path, files: &'a [PathBuf]) -> Vec<(&'a Path, CaseF
 fn by_extension(file: &Path) -> Option<CaseFile<'_>> {
     let side = match paths::extension(file).as_str() {
         "in" if !is_build_file(file) => Side::Input,
-        "out" | "ans" => Side::Answer,
+        "out" | "ans" if !is_compiled(file) => Side::Answer,
         _ => return None,
     };
     Some(CaseFile { naming: Naming::Extension, side, folder: file.parent()?, name: paths::stem(file) })
@@ -133,7 +157,17 @@ fn by_judge<'a>(base: &Path, file: &'a Path) -> Option<CaseFile<'a>> {
             return case_file(Naming::Swea, folder, if rest.is_empty() { "input" } else { rest });
         }
     }
-    None
+    let case_file = |naming, side, name| Some(CaseFile { naming, side, folder, name });
+    let rest = name.strip_prefix("ans").unwrap_or_default();
+    let number = rest.strip_suffix(".txt").unwrap_or(rest).trim_start_matches(['_', '-', '.']);
+    match paths::extension(file).as_str() {
+        "inp" => case_file(Naming::Inp, Side::Input, paths::stem(file)),
+        "out" if !is_compiled(file) => case_file(Naming::Inp, Side::Answer, paths::stem(file)),
+        _ if is_number(number) && !folder.join(format!("out{rest}")).exists() => {
+            case_file(Naming::Prefix, Side::Answer, number.to_owned())
+        }
+        _ => None,
+    }
 }
 
 /// Where the answer to each input below `base` belongs, by the naming of the answers that are there.
@@ -148,6 +182,7 @@ pub fn answer_places(base: &Path, files: &[PathBuf]) -> HashMap<PathBuf, PathBuf
         let name = paths::file_name(input);
         match case_file.naming {
             Naming::Extension => input.with_extension(ending),
+            Naming::Inp => input.with_extension("out"),
             Naming::Usaco => input.with_file_name(name.replacen('I', "O", 1)),
             Naming::Coci => input.with_extension("").with_extension(format!("out.{}", paths::extension(input))),
             Naming::Prefix => input.with_file_name(name.replacen("in", "out", 1)),
@@ -173,6 +208,23 @@ fn is_build_file(path: &Path) -> bool {
         || BUILD_ENDINGS.iter().any(|ending| stem.ends_with(ending))
 }
 
+/// Whether it is the `a.out` of a compiler on Linux or macOS, and so no answer to `a.in`.
+fn is_compiled(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.ends_with("a.out")
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+}
+
+/// Whether it is a source in a language of contests.
+pub fn is_solution(path: &Path) -> bool {
+    SOLUTIONS.contains(&paths::extension(path).as_str())
+}
+
+pub fn is_test_folder(folder: &Path) -> bool {
+    TEST_FOLDERS.contains(&paths::file_name(folder).to_lowercase().as_str())
+}
+
 pub fn is_input(path: &Path) -> bool {
     by_extension(path).is_some_and(|case_file| case_file.side == Side::Input)
 }
@@ -185,7 +237,8 @@ mod tests {
     use super::*;
 
     /// An input and its answer in each naming, with `#` for a number.
-    const PAIRS: [(&str, &str); 10] = [
+    const PAIRS: [(&str, &str); 11] = [
+        ("#.inp", "#.out"),
         ("in#", "out#"),
         ("in.7.#.txt", "out.7.#.txt"),
         ("in#.txt", "out#.txt"),

@@ -86,7 +86,7 @@ fn layout_name(naming: Naming, problem: &Problem) -> &'static str {
         |case: &Case| case.input.ends_with("sample-1.in") && paths::absolute(&case.input).ends_with("test/sample-1.in");
     match naming {
         Naming::Extension if problem.cases.iter().any(is_download) => "online-judge-tools",
-        Naming::Extension | Naming::Prefix => NAME,
+        Naming::Extension | Naming::Prefix | Naming::Inp => NAME,
         Naming::AtCoder => "AtCoder",
         Naming::HackerRank => "HackerRank",
         Naming::Usaco => "USACO",

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::matching::{Match, Matcher};
+use super::naming;
 use super::search::{Beside, Search};
 use super::tree;
 use crate::files::{paths, text, walk};
@@ -38,7 +39,10 @@ pub fn find(problem: &mut Problem, beside: Beside, search: &Search<'_>) -> Resul
                 && !tools.contains(&paths::absolute(path))
                 && !TOOL_NAMES.contains(&paths::stem(path).to_lowercase().as_str())
         };
-        let home = tree::home(&problem.origin.folder, search.unpacker);
+        let home = match &problem.origin.folder {
+            folder if naming::is_test_folder(folder) => paths::tidy(&folder.join("..")),
+            folder => tree::home(folder, search.unpacker),
+        };
         problem.solvers = in_folder(&problem.origin.folder, named, search, Some(problem), languages)?;
         if problem.solvers.is_empty() && home != paths::tidy(&problem.origin.folder) {
             problem.solvers = in_folder(&home, named, search, Some(problem), languages)?
@@ -87,6 +91,8 @@ pub fn assign(reference: &Path, problems: &mut [Problem], matcher: &Matcher, sea
     }
     for solver in loose {
         match matcher.find(&paths::absolute(&solver.program.path)) {
+            // Only the problem of that one program is judged, whichever it turns out to be.
+            _ if !is_folder && search.programs.len() == 1 => given.iter_mut().for_each(|own| own.push(solver.clone())),
             Match::Problem(problem) => given[problem].push(solver),
             _ if !is_folder && problems.len() == 1 => given[0].push(solver),
             _ => {}

@@ -144,7 +144,34 @@ fn folders(root: &Path, files: &[PathBuf]) -> Vec<(PathBuf, &'static Layout)> {
             with_cases.iter().filter(|folder| **folder != root && is_part(folder)).filter_map(|folder| folder.parent());
         let plain = with_cases.iter().copied().chain(parents).filter(|folder| !taken.contains(folder));
         all.extend(plain.map(|folder| (folder, &PLAIN)));
+        if !scratch {
+            let solved = with_solutions(root, files, &all);
+            all.extend(solved.into_iter().map(|folder| (folder, &PLAIN)));
+        }
     }
     let topmost = all.iter().filter(|(folder, _)| !folder.ancestors().skip(1).any(|above| all.contains_key(above)));
     topmost.map(|(&folder, &layout)| (folder.to_owned(), layout)).collect()
+}
+
+/// The folders below `root` that hold a solution and its cases, however other folders name theirs. `found` are the
+/// problems so far, and none is swallowed but a folder of the solution's tests.
+fn with_solutions<'a>(root: &Path, files: &'a [PathBuf], found: &BTreeMap<&Path, &Layout>) -> Vec<&'a Path> {
+    let solutions = files.iter().filter(|file| naming::is_solution(file)).filter_map(|file| file.parent());
+    let is_new = |folder: &&Path| *folder != root && !folder.ancestors().any(|above| found.contains_key(above));
+    let mut own: BTreeMap<&Path, Vec<PathBuf>> = solutions.filter(is_new).map(|folder| (folder, Vec::new())).collect();
+    let is_for_tests = |folder: &Path| naming::is_test_folder(folder) || is_part(folder);
+    for file in files {
+        let folder = paths::folder_of(file);
+        let above = folder.parent().filter(|above| own.contains_key(above) && is_for_tests(folder));
+        own.get_mut(above.unwrap_or(folder)).into_iter().for_each(|own| own.push(file.clone()));
+    }
+    let is_problem = |folder: &Path, files: &[PathBuf]| {
+        let is_its_tests = |(inner, layout): (&&Path, &&Layout)| {
+            inner.parent() == Some(folder) && is_for_tests(inner) && std::ptr::eq(*layout, &PLAIN)
+        };
+        let cases = naming::case_files(folder, files);
+        cases.iter().any(|(_, case)| case.side == Side::Input && case.naming != Naming::Swea)
+            && found.iter().filter(|(inner, _)| inner.starts_with(folder)).all(is_its_tests)
+    };
+    own.into_iter().filter(|(folder, files)| is_problem(folder, files)).map(|(folder, _)| folder).collect()
 }

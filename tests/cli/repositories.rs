@@ -62,8 +62,28 @@ fn a_folders_own_cases_outrank_saved_tests_but_a_stray_input_does_not() {
     let layouts = || column(&lab.judge(&["list"]).exits(0).json()["problems"], "layout");
     lab.write("try.in", "1").case("other/1", "1", "1");
     assert_eq!(layouts(), "cph cph plain");
+    lab.case("counterexample", "1", "1");
+    assert_eq!(layouts(), "cph cph plain");
     lab.write("try.out", "1");
     assert_eq!(layouts(), "plain");
+    for name in ["c", "d"] {
+        lab.write(&format!("{name}.py"), ECHO)
+            .write(&format!(".cph/{name}.py_0f.prob"), prob(&[("1", "1")], &json!({})));
+    }
+    assert_eq!(layouts(), "cph cph cph cph plain");
+}
+
+#[test]
+fn the_reference_of_a_lone_program_may_have_any_name_among_many_problems() {
+    let lab = Lab::new();
+    for name in ["a", "b"] {
+        lab.write(&format!("{name}.py"), ECHO)
+            .write(&format!(".cph/{name}.py_0f.prob"), prob(&[("1", "")], &json!({})));
+    }
+    for reference in ["brute.py", "b_slow.py"] {
+        lab.write(reference, "print(2)\n");
+        lab.run(&["run", "a.py", "--reference", reference]).exits(1).says(&["expected 2, got 1", reference]);
+    }
 }
 
 #[test]
@@ -110,10 +130,59 @@ fn the_reference_is_named_and_a_scratch_file_is_excluded() {
 #[test]
 fn a_librarys_headers_come_by_flags_from_any_folder() {
     let lab = Lab::new();
-    lab.write(".git/HEAD", "").write("ojgrade.toml", "[language.c]\nflags = ['-Ilib']\n");
     lab.write("lib/answer.h", "#define ANSWER \"42\"\n")
         .write("src/r1/.cph/a.c_0f.prob", prob(&[("", "42")], &json!({})));
     lab.write("src/r1/a.c", "#include <stdio.h>\n#include <answer.h>\nint main(void) { puts(ANSWER); }\n");
+    lab.run(&["verify"]).exits(1).says(&["answer.h: No such file", "--flag -IDIR"]);
+    lab.write(".git/HEAD", "").write("ojgrade.toml", "[language.c]\nflags = ['-Ilib']\n");
     Ran::of(lab.command(&["run", "a.c"]).current_dir(lab.path("src/r1"))).exits(0);
-    lab.run(&["verify"]).exits(0);
+    lab.write("lib/example.c", "").write("src/new.c", "");
+    lab.run(&["verify"]).exits(0).says(&["no cases: src/new.c\n"]);
+}
+
+#[test]
+fn verify_names_the_setting_that_would_accept_what_a_judge_did() {
+    let lab = Lab::new();
+    for (problem, output, answer) in [("a", "YES", "Yes"), ("b", "0.33333333333", "0.3333333"), ("c", "1", "2")] {
+        lab.write(&format!("{problem}/main.py"), ECHO).case(&format!("{problem}/1"), output, answer);
+    }
+    lab.run(&["verify"]).exits(1).says(&["For 1 solver, only the letter case differs", "`abs_tolerance = 0.000001`"]);
+    lab.write("ojgrade.toml", "[defaults.compare]\nignore_case = true\nabs_tolerance = 0.000001\n");
+    assert_eq!(lab.judge(&["verify"]).verdicts(), "AC AC WA");
+}
+
+#[test]
+fn sources_that_share_a_folder_are_held_to_the_cases_under_their_own_names() {
+    let lab = Lab::new();
+    lab.write("r/a.py", ECHO).case("r/a1", "1", "1").case("r/a-2", "2", "2").write("r/template.py", "");
+    lab.write("r/b.py", "print(7)\n").case("r/b", "1", "7").write("r/try.in", "");
+    lab.write("r/a.in", "3").write("r/a.out", "\x7fELF");
+    let ran = lab.judge(&["verify"]).exits(0).says(&["no cases: r/template.py", "expected output: test a"]);
+    assert_eq!([ran.verdicts(), ran.cases("name")], ["AC AC", "a-2 a1"]);
+    let names = || column(&lab.judge(&["list"]).exits(0).json()["problems"], "name");
+    assert_eq!(names(), "a b");
+    lab.write("r/try.out", "");
+    assert_eq!(names(), "r");
+
+    let lab = Lab::new();
+    lab.write("a.py", ECHO).write("a.in", "1").write("b.py", ECHO).write("b.in", "2");
+    lab.run(&["verify"]).exits(2).says(&["tests for a.py, b.py, but none with an expected output"]);
+}
+
+#[test]
+fn each_solutions_folder_may_name_its_cases_in_its_own_way() {
+    let lab = Lab::new();
+    for (problem, input, answer) in [
+        ("a", "1.in", "1.out"),
+        ("b", "in1", "out1"),
+        ("c", "in1.txt", "ans1.txt"),
+        ("d", "testcases/1.inp", "testcases/1.out"),
+        ("e", "testcases/1.in", "testcases/1.ans"),
+    ] {
+        lab.write(&format!("{problem}/main.py"), ECHO);
+        lab.write(&format!("{problem}/{input}"), problem).write(&format!("{problem}/{answer}"), problem);
+    }
+    let json = lab.judge(&["verify"]).exits(0).json();
+    assert_eq!(column(&json["submissions"], "problem"), "a b c d e");
+    Ran::of(lab.command(&["verify"]).current_dir(lab.path("e"))).exits(0).says(&["1 as declared"]);
 }

@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::report::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, PLAIN, paint};
 
+const LIBRARY_HINT: &str = "name the folder of a library's headers with --flag -IDIR, or in `flags` in ojgrade.toml";
 const EXAMPLE_LINES: usize = 30;
 const INPUT_LINES: usize = 8;
 const ERROR_LINES: usize = 12;
@@ -35,7 +36,9 @@ pub fn write(
         if let Some(error) = submission.first_error.as_deref().filter(|_| detail == Detail::Brief) {
             writeln!(out, "  {}", paint(PLAIN, format!("{}:{}: {}", error.file, error.line, error.text)))?;
             writeln!(out, "  {} {}", paint(DIM, format!("{} |", error.line)), paint(PLAIN, &error.code))?;
-            section("hint", submission.hint.iter().map(|hint| paint(DOUBT, hint)).collect(), out)?;
+            let lacks_header = results.command != Command::Grade && error.text.ends_with("No such file or directory");
+            let hint = submission.hint.as_deref().or(lacks_header.then_some(LIBRARY_HINT));
+            section("hint", hint.iter().map(|hint| paint(DOUBT, hint)).collect(), out)?;
             return writeln!(out, "  {}\n", paint(DIM, "-v shows all that the compiler said"));
         }
         let message = text::visible_lines(submission.message.as_deref().unwrap_or_default());

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::figures::{self, Detail};
 use super::{failure, programs};
-use crate::model::{Results, SubmissionResult, Verdict, counted};
+use crate::model::{Leniency, Results, SubmissionResult, Verdict, counted};
 use crate::report::style::{BAD, BOLD, DIM, GOOD, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
@@ -44,6 +44,7 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         table.write(out, "")?;
         writeln!(out)?;
     }
+    write_leniencies(solvers, out)?;
     let faults: Vec<_> = results
         .problems
         .iter()
@@ -76,6 +77,24 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         counted(results.problems.len(), "problem"),
         counts.join(", ")
     ))
+}
+
+/// Judges often accept what the samples that were saved from them do not: `YES` for `Yes`, or more decimals.
+fn write_leniencies(solvers: &[SubmissionResult], out: &mut dyn Write) -> io::Result<()> {
+    let mut failing: Vec<_> =
+        solvers.iter().filter(|solver| solver.is_declared_correct() && solver.verdict == Verdict::Wa).collect();
+    for setting in [Leniency::IgnoreCase, Leniency::WithinAMillionth, Leniency::WithinAThousandth] {
+        let is_forgiven = |solver: &mut &SubmissionResult| {
+            solver.failures().all(|case| case.evidence().accepted_under.contains(&setting))
+        };
+        let forgiven = failing.extract_if(.., is_forgiven).count();
+        if forgiven > 0 {
+            let (who, what, line) = (counted(forgiven, "solver"), setting.forgives(), setting.settings().concat());
+            writeln!(out, "For {who}, only the {what} differs. To accept that, put `{line}` under")?;
+            writeln!(out, "[defaults.compare] in ojgrade.toml, or under [compare] in a problem.toml.\n")?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether it is the reference, and another correct solver could have been.
