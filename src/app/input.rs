@@ -91,7 +91,7 @@ pub fn replace_cases(
         // A checker that is asked for by name may need no answer, and one that leads from pass to pass cannot be left out.
         let is_needed = options.overrides.checker.is_some() || problem.tools.passes.get() > 1;
         if is_needed && !problem.checkers().is_empty() {
-            case.answer = Some(workspace.unpacker.spill(&case.input, "answer", "")?);
+            case.answer = Some(blank_answer(&case.input, workspace.unpacker)?);
         } else {
             problem.tools.checking = Checking::Nothing;
         }
@@ -101,6 +101,12 @@ pub fn replace_cases(
     (problem.cases, problem.groups) = (vec![case], Vec::new());
     (workspace.filtered, workspace.input) = (true, Some(GivenInput { name, checked }));
     Ok(())
+}
+
+/// For a checker, where nothing gives the answer to what comes from `origin`.
+pub fn blank_answer(origin: &Path, unpacker: &Unpacker) -> Result<PathBuf> {
+    style::note("there is no reference, so the checker's ANSWER is an empty file");
+    unpacker.spill(origin, "answer", "")
 }
 
 /// It is checked as the problem's last case is, and gets the arguments that all of them have.

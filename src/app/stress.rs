@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineOptions;
+use super::input::{self, Input};
 use super::new_cases;
 use super::programs::Programs;
 use super::watch::{self, Watch};
 use super::workspace::{ProblemOptions, Workspace, unpacking};
 use crate::analyse::Standing;
-use crate::discover::{self, Beside};
+use crate::discover::{self, Beside, COUNTEREXAMPLE};
 use crate::files::archive::Unpacker;
 use crate::files::{paths, text};
 use crate::model::{Case, Error, Problem, Program, Purpose, Recipe, Result, Size, Verdict, counted};
@@ -19,8 +20,6 @@ use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
 use crate::stress::{Coverage, FailureFinder, Goal, SearchOptions, SearchResult};
 use crate::toolchain::Builder;
-
-const SAVED: &str = "counterexample";
 
 pub struct StressOptions<'a> {
     pub search_options: SearchOptions<'a>,
@@ -48,8 +47,10 @@ pub fn once(
 }
 
 pub fn watch(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions) -> Result<Standing> {
-    let saved =
-        options.save.iter().flat_map(|folder| ["in", "out"].map(|ending| folder.join(SAVED).with_extension(ending)));
+    let saved = options
+        .save
+        .iter()
+        .flat_map(|folder| ["in", "out"].map(|ending| folder.join(COUNTEREXAMPLE).with_extension(ending)));
     let outputs: Vec<PathBuf> = saved.chain(options.json.clone()).collect();
     watch::repeat(&outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), |watch| {
         let may_have_problem = Programs { options: problems, command: None }.may_have_problem();
@@ -59,20 +60,33 @@ pub fn watch(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &En
     })
 }
 
-/// With a generator, there need be no folder: its first input is the one case.
-fn open<'a>(programs: Programs<'_>, unpacker: &'a Unpacker) -> Result<Workspace<'a>> {
-    let Some(generator) = &programs.options.overrides.generator else {
-        return programs.options.open(unpacker, Beside::Ignored, None);
+/// With a generator or a `given` input, there need be no folder: the first input is the one case.
+fn open<'a>(programs: Programs<'_>, given: Option<&Path>, unpacker: &'a Unpacker) -> Result<Workspace<'a>> {
+    let options = programs.options;
+    let Some(generator) = &options.overrides.generator else {
+        let found = options.open(unpacker, Beside::Ignored, None);
+        let is_found = || found.as_ref().is_ok_and(|workspace| programs.submissions(workspace).is_ok());
+        return match given.filter(|_| options.reference.is_some() && !programs.may_have_problem() && !is_found()) {
+            Some(input) => options.open_without_folder(Input::File(input.to_owned()).as_case(unpacker)?, unpacker),
+            None => found,
+        };
     };
     let arguments = vec!["1".to_owned(); 2];
     let name = format!("the input from `{} {}`", paths::relative(generator), arguments.join(" "));
     let mut case = Case { name: name.as_str().into(), public: true, ..Case::default() };
     let recipe = Recipe { generator: discover::with_testlib(generator.clone()), arguments, ..Recipe::default() };
     case.particulars_mut().recipe = Some(recipe);
-    let workspace = programs.open_or_improvise(&case, unpacker)?;
-    if workspace.discovery.problems.iter().all(|problem| problem.solvers.is_empty() && problem.reference.is_none()) {
-        return Err(Error::new("nothing gives the answers to the generator's inputs")
-            .fix("name a correct program, such as a brute force, with --reference"));
+    let mut workspace = programs.open_or_improvise(&case, unpacker)?;
+    let problems = &mut workspace.discovery.problems;
+    if problems.iter().all(|problem| problem.solvers.is_empty() && problem.reference.is_none()) {
+        if problems.iter().all(|problem| problem.checkers().is_empty()) {
+            return Err(Error::new("nothing gives the answers to the generator's inputs").fix(
+                "name a correct program, such as a brute force, with --reference, or give a --checker that needs none",
+            ));
+        }
+        for case in problems.iter_mut().flat_map(|problem| &mut problem.cases).filter(|own| own.name == case.name) {
+            case.answer = Some(input::blank_answer(generator, unpacker)?);
+        }
     }
     Ok(workspace)
 }
@@ -85,7 +99,7 @@ fn stress(
     watch: Option<&mut Watch>,
 ) -> Result<Standing> {
     let programs = Programs { options: problems, command: None };
-    let workspace = open(programs, unpacker)?;
+    let workspace = open(programs, options.given_input(), unpacker)?;
     if let Some(watch) = watch {
         watch.add_found(&programs.watched(&workspace), problems, &workspace);
     }
@@ -129,7 +143,7 @@ fn stress(
         });
     };
     if let Some(folder) = &options.save {
-        new_cases::write(&finding.input, &finding.answer, &folder.join(SAVED))?;
+        new_cases::write(&finding.input, &finding.answer, &folder.join(COUNTEREXAMPLE))?;
     }
     if options.add && !interrupt::requested() {
         if !finding.example.valid && !finding.example.inferred {

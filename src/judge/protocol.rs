@@ -70,6 +70,10 @@ pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points
             Protocol::Testlib(_) | Protocol::Status if crashed && !errors.starts_with("wrong ") => {
                 Err("crashed".to_owned())
             }
+            // A checker that is written in a minute gives its reason with `print`.
+            Protocol::Testlib(_) if status == 1 && kind == ToolKind::Checker && errors.trim().is_empty() => {
+                Ok(plain(false, &text::lossless(&outcome.output)))
+            }
             Protocol::Testlib(scale) => testlib(status, scale, &errors, most),
             Protocol::Status if status > 1 => Err(format!("exited with status {status}, which is no verdict")),
             Protocol::Status => Ok(plain(status == 0, &(text::lossless(&outcome.output) + &errors))),

@@ -35,7 +35,8 @@ enum Validity {
 pub struct Tester<'a> {
     pub problem: &'a Problem,
     judges: &'a Judges,
-    reference: &'a OwnProgram,
+    /// A checker may need none.
+    reference: Option<&'a OwnProgram>,
     validators: Vec<&'a InputValidator>,
     pub common: &'a Common,
     program: Runnable,
@@ -95,7 +96,15 @@ impl<'a> Tester<'a> {
             Error::at(&problem.origin.folder, "has no reference to give the answers to new inputs")
                 .fix("name a correct solver with --reference")
         };
-        let reference = programs.reference.as_ref().ok_or_else(absent)?.as_ref().map_err(Error::clone)?;
+        let reference = programs.reference.as_ref().map(|built| built.as_ref().map_err(Error::clone)).transpose()?;
+        let is_blank = |case: &Case| {
+            case.answer.as_ref().is_some_and(|answer| answer.metadata().is_ok_and(|file| file.len() == 0))
+        };
+        let needs_none =
+            common.generator.is_some() && !problem.checkers().is_empty() && problem.cases.iter().all(is_blank);
+        if reference.is_none() && !needs_none {
+            return Err(absent());
+        }
         let validators = programs
             .validators
             .iter()
@@ -255,6 +264,8 @@ impl<'a> Tester<'a> {
             let limits = RunLimits { time, ..problem.run_limits(time, &build.language) };
             let judged = judge::judge(worker, &TestSpec { build, limits, case: case.clone() }, detail);
             match judged.result.verdict {
+                // With no reference to fail on an input that is outside the problem, the checker is the first to.
+                Verdict::Je if validity == Validity::Guessed && self.reference.is_none() => Ok(None),
                 Verdict::Je => Err(Error::new(judged.result.message.unwrap_or_default())),
                 // What hangs on the machine's load would not be found again.
                 verdict => Ok((verdict != Verdict::Ac && !judged.doubtful).then_some(judged.result)),
@@ -269,17 +280,18 @@ impl<'a> Tester<'a> {
     }
 
     fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Vec<u8>> {
-        let (build, mut answer) = (&self.reference.builds.own, Vec::new());
+        let Some(reference) = self.reference else { return Ok(Vec::new()) };
+        let (build, mut answer) = (&reference.builds.own, Vec::new());
         let time =
             if validity == Validity::Guessed { GUESSED_TIME } else { prepare::reference_time_limit(self.problem) };
         let keep = |output: &mut dyn Read| {
-            output.read_to_end(&mut answer).map(drop).cannot("read its output", self.reference.name.as_ref())
+            output.read_to_end(&mut answer).map(drop).cannot("read its output", reference.name.as_ref())
         };
         let limits = self.problem.run_limits(time, &build.language);
         let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep).result;
         match made.verdict {
             Verdict::Ac | Verdict::Pc => Ok(answer),
-            _ => Err(prepare::failure_of(self.reference, &made).within("the reference itself fails")),
+            _ => Err(prepare::failure_of(reference, &made).within("the reference itself fails")),
         }
     }
 }

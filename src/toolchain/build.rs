@@ -278,7 +278,7 @@ impl<'a> Builder<'a> {
                 compiler::complaint(&outcome, toolchain)?
             );
             Err(Error::new(cause).fix(format!(
-                "check [language.{}] and its `flags` in problem.toml and ojgrade.toml, or install {}",
+                "check any --flag, and [language.{}] and its `flags` in problem.toml and ojgrade.toml, or install {}",
                 language.id, language.install
             )))
         })

@@ -30,7 +30,7 @@ fn what_is_printed_stays_text_and_its_gaps_are_marked() {
     let lab = Lab::new();
     lab.script("loud", "printf '\\033[2Jfirst\\n'; seq 30000; seq 30000 >&2; exit 3").write("in.txt", "");
     let said = lab.run(&["run", "loud", "--input", "in.txt"]).exits(1).says(&["RE loud", "first", "  30000\n"]).stdout;
-    assert!(!said.contains('\u{1b}') && said.matches(" …\n").count() == 2);
+    assert!(!said.contains('\u{1b}') && !said.contains("not checked") && said.matches(" …\n").count() == 2);
 }
 
 #[test]
@@ -103,4 +103,22 @@ fn stress_says_what_is_wrong_with_its_tools() {
     with("broken").exits(2).says(&["the generator exited with status 4", "no seed"]);
     with("absent").exits(2).says(&["absent: cannot read it"]);
     lab.run(&["stress", "fast", "--generator", "gen"]).exits(2).says(&["with --reference"]);
+}
+
+#[test]
+fn a_checker_needs_no_reference_and_may_print_its_reason() {
+    let lab = stress_lab();
+    let total = "{ read n; read l; } <\"$1\"; t=0; for v in $l; do t=$((t + v)); done; read o <\"$2\"";
+    lab.script("check", &format!("{total}; [ $o = $t ] || {{ echo the total is $t; exit 1; }}"));
+    let stress = |program| lab.run(&["stress", program, "--generator", "gen", "--checker", "check", "--tries", "5"]);
+    stress("fast").exits(1).says(&["ANSWER is an empty file", "input   1\n          64\n", "the total is 64"]);
+    stress("brute").exits(0).says(&["No failure found in 5"]);
+}
+
+#[test]
+fn a_given_input_is_shrunk_with_no_folder() {
+    let lab = stress_lab();
+    lab.write("big.txt", "7\n3 10 90 4 18 2 55\n");
+    lab.run(&["stress", "fast", "--reference", "brute", "--from", "big.txt", "--save", "found"]).exits(1);
+    assert_eq!(lab.read("found/counterexample.in"), "1\n64\n");
 }

@@ -33,8 +33,9 @@ pub fn write(results: &Results, input: &GivenInput, detail: Detail, out: &mut dy
         failure::write_warnings(submission, &submission.name, out)?;
         submission.counterexample.iter().try_for_each(|example| failure::write_counterexample(example, out))?;
     }
-    Ok(match input.checked {
-        true => tally(results.submissions.iter().map(|submission| submission.verdict)),
+    let verdicts = || results.submissions.iter().map(|submission| submission.verdict);
+    Ok(match input.checked || verdicts().all(|verdict| verdict != Verdict::Ac) {
+        true => tally(verdicts()),
         false => "The output is not checked; --reference gives a program to compare with".to_owned(),
     })
 }
