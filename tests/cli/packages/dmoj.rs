@@ -74,8 +74,8 @@ fn neither_side_has_to_flush_where_dmoj_turns_buffering_off() {
     lab.write("echo.c", format!(r#"{start} scanf("%d", &n); printf("%d\n", n); scanf("%*s"); }}"#));
     let run = || lab.judge(&["run", "echo.c", "--cases", "task", "--time-limit", "100ms"]).verdicts();
     assert_eq!(run(), "AC");
-    lab.run(&["kit", "kit", "--cases", "task", "--public", "*", "--with-checker"]).says(&["the -D flags"]);
     lab.write("task/init.yml", init);
+    lab.run(&["kit", "kit", "--cases", "task", "--public", "*", "--with-checker"]).says(&["the -D flags"]);
     assert_eq!(run(), "TLE");
     refuses(&lab, "init.yml", &init.replace("-O2", "-fwrapv"), "the compiler flag `-fwrapv`");
 }
