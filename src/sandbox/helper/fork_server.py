@@ -251,7 +251,10 @@ def end(status: "Any") -> "NoReturn":
         status = 1
     if "threading" in sys.modules:
         getattr(sys.modules["threading"], "_shutdown", int)()
-    atexit._run_exitfuncs()
+    try:
+        atexit._run_exitfuncs()
+    except BaseException:
+        pass  # Before Python 3.10, it raises the last error that it has already printed.
     is_flushed = (sys.stdin, sys.stdout, sys.stderr) == STREAMS and all(map(flush, STREAMS[1:]))
     if status is KeyboardInterrupt:
         sys.excepthook = lambda *_: None
