@@ -48,7 +48,7 @@ pub enum Command {
         #[command(flatten)]
         judging: JudgingFlags,
     },
-    /// Check that correct solvers pass, known-bad ones fail as declared, and stored answers are right
+    /// Check your own solutions: the correct ones pass every case, and the known-bad ones fail
     #[command(after_help = "Examples:\n  ojgrade verify\n  ojgrade verify --cases solutions --skip-unavailable")]
     Verify {
         #[command(flatten)]
@@ -135,7 +135,7 @@ pub enum Command {
         #[command(flatten)]
         problems: ProblemFlags,
     },
-    /// Write missing answer files from the reference
+    /// Write the missing answer files, from your reference solution
     #[command(
         after_help = "Examples:\n  ojgrade answers\n  ojgrade answers -p tetris --reference fixed.cpp --overwrite"
     )]
@@ -151,7 +151,7 @@ pub enum Command {
         #[command(flatten)]
         engine: EngineFlags,
     },
-    /// Merge shards, and make any report again from saved results
+    /// Make any report again from saved results, or merge the parts of a split run
     #[command(
         after_help = "Examples:\n  ojgrade report shard-*.json --json all.json --junit all.xml\n  ojgrade report new.json --baseline old.json"
     )]
@@ -190,7 +190,7 @@ pub enum Command {
         #[command(flatten)]
         engine: EngineFlags,
     },
-    /// Write a starter workspace
+    /// Write a working assignment to start from
     #[command(
         after_help = "Examples:\n  ojgrade init homework3\n  ojgrade init --kind pytest lab4\n  ojgrade init --demo demo"
     )]

@@ -20,16 +20,16 @@ use crate::schedule::{Coverage, OnFailure};
 #[derive(Args)]
 #[command(next_help_heading = "Problems")]
 pub struct ProblemFlags {
-    /// One problem or a tree of them, as a folder or an archive [default: ./cases, else .]
+    /// The folder or archive with the test cases, of one problem or of many [default: ./cases, else .]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
-    /// A solver, or a tree of them, in place of the problems' own
+    /// A correct solution to compare with, or a folder of them, in place of the problems' own
     #[arg(long, value_name = "PATH")]
     reference: Option<PathBuf>,
-    /// Only this problem; repeatable
+    /// Take only this problem; repeatable
     #[arg(short, long = "problem", value_name = "NAME")]
     problems: Vec<String>,
-    /// Only the cases that match; repeatable
+    /// Take only the cases that match, such as 'sample/*'; repeatable
     #[arg(long = "case", value_name = "GLOB")]
     case_globs: Vec<String>,
     /// CPU time for a case, such as 1.5s, or 3x for three times the reference's
@@ -84,7 +84,7 @@ pub struct EngineFlags {
     /// How strongly to confine programs
     #[arg(long, value_enum, value_name = "MODE", default_value_t = Confinement::Auto)]
     sandbox: Confinement,
-    /// Reuse no stored result of a run
+    /// Run everything again, and reuse no stored result
     #[arg(long)]
     fresh: bool,
 }
@@ -234,7 +234,7 @@ pub struct GradebookFlags {
     /// The gradebook's column to fill in
     #[arg(long, value_name = "COLUMN", requires = "gradebook")]
     assignment: Option<String>,
-    /// Your own sheet of manual marks, adjustments, extensions and comments; if it is absent, it is written to fill in
+    /// Your own marks, adjustments, extensions and comments. If the file is not there, a blank one is written
     #[arg(long, value_name = "CSV")]
     marks: Option<PathBuf>,
 }

@@ -14,8 +14,21 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
         let number = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
         let line = text.lines().nth(number).unwrap_or_default().trim();
         let (cause, fix) = advise(error.message(), line);
+        let fix = right_place::<T>(error.message(), line).unwrap_or(fix);
         let quoted = text::clip(line.as_bytes(), 100);
         Error::at(path, format!("line {}: {cause}\n  {} | {quoted}", number + 1, number + 1)).fix(fix)
+    })
+}
+
+/// Where a line belongs, if its key is unknown only in the table that it stands in.
+fn right_place<T: DeserializeOwned>(message: &str, line: &str) -> Option<String> {
+    let fits = |heading: &&str| toml::from_str::<T>(&format!("{heading}\n{line}")).is_ok();
+    let is_unknown_key = message.starts_with("unknown field") && !line.starts_with('[');
+    let heading =
+        ["", "[compare]", "[defaults]", "[defaults.compare]"].into_iter().filter(|_| is_unknown_key).find(fits)?;
+    Some(match heading {
+        "" => "this key belongs at the top of the file; move it above the first [table]".to_owned(),
+        _ => format!("this key belongs below a line that says {heading}"),
     })
 }
 

@@ -31,3 +31,17 @@ fn the_rerun_of_work_in_an_archive_runs_as_it_is_printed() {
     let absent = lab.run(&["run", "class.tar/class/s03/sum.sh"]).exits(2);
     absent.says(&["error: class.tar/class/s03/sum.sh: cannot read it"]);
 }
+
+#[test]
+fn a_key_in_the_wrong_table_is_told_where_it_belongs() {
+    for (file, text, advice) in [
+        ("cases/sum/problem.toml", "[compare]\ntime_limit = '1s'", "move it above the first [table]"),
+        ("cases/sum/problem.toml", "tolerance = 1e-6", "below a line that says [compare]"),
+        ("cases/sum/problem.toml", "[compare]\ntolerence = 1e-6", "did you mean `tolerance`?"),
+        ("ojgrade.toml", "time_limit = '1s'", "below a line that says [defaults]"),
+        ("ojgrade.toml", "[defaults]\nignore_case = true", "below a line that says [defaults.compare]"),
+        ("ojgrade.toml", "[defaults]\nexclude = ['old']", "move it above the first [table]"),
+    ] {
+        Lab::with_sum().write(file, text).run(&["list"]).exits(2).says(&[file, advice]);
+    }
+}
