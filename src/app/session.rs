@@ -97,7 +97,9 @@ impl Session<'_> {
     /// Judges on this machine, by the usual plan after `adjust`.
     pub fn judge_here(&self, submissions: &[Submission], adjust: impl FnOnce(&mut Plan<'_>)) -> Result<Results> {
         let Self { purpose, workspace, engine, options } = *self;
-        let programs = submissions.iter().filter_map(|submission| submission.work.program()).collect();
+        let cases = |submission: &Submission| workspace.discovery.problems[submission.problem].cases.len();
+        let programs =
+            submissions.iter().filter_map(|submission| Some((submission.work.program()?, cases(submission)))).collect();
         let builder = Builder::new(&workspace.config.languages, &engine.cache, programs).reusing(engine.reuse);
         let mut plan = Plan { submissions, ..engine.plan(workspace, &builder, purpose) };
         if !workspace.filtered {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::command::{Words, launch};
 use super::entry::{Draft, Entry};
 use super::family::Family;
+use super::linker::QuickLinker;
 use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
@@ -25,6 +26,7 @@ pub struct Builder<'a> {
     pub(super) cache: &'a Cache,
     pub(super) reuse: Reuse,
     preludes: Preludes<'a>,
+    linker: QuickLinker,
     pub(super) outside: Outside<'a>,
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry, BuildError>>,
@@ -32,8 +34,8 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// `expected` are the programs that will be asked for, which tells what is worth preparing for them.
-    pub fn new(languages: &'a Languages, cache: &'a Cache, expected: Vec<&'a Program>) -> Self {
+    /// `expected` are the programs that will be asked for, each with its number of cases. They tell what is worth preparing.
+    pub fn new(languages: &'a Languages, cache: &'a Cache, expected: Vec<(&'a Program, usize)>) -> Self {
         let (toolchains, preludes) = (Toolchains::new(cache), Preludes::new(cache, expected));
         Self {
             languages,
@@ -41,6 +43,7 @@ impl<'a> Builder<'a> {
             cache,
             reuse: Reuse::Stored,
             preludes,
+            linker: QuickLinker::default(),
             outside: Outside::new(cache.root()),
             built: Once::default(),
             checked: Once::default(),
@@ -105,6 +108,7 @@ impl<'a> Builder<'a> {
             ..launch(&language, &toolchain, words.fill(&language.run))
         };
         launch.forking = forking::of(sources, &toolchain, &launch, &inside, self.cache.root());
+        self.preludes.start_sooner(&mut launch, sources, (&language, &toolchain), &self.outside, runner);
         Ok(Runnable {
             launch,
             inside,
@@ -200,9 +204,12 @@ impl<'a> Builder<'a> {
                 launch.command.splice(1..1, profile::telling_flags(language, toolchain).iter().map(Into::into));
             }
             compiler::search_headers(&mut launch, &sources.header_folders());
-            // Whatever fails with a prelude is built again without, so that no prelude can ever cost a `CE`.
+            // Whatever fails the quick way is built again as usual, so that no shortcut can cost a `CE` or word one.
             let quick = if has_own_build || sources.profile != Profile::Release {
                 None
+            } else if let Some(outcome) = self.linker.build_with(sources, toolchain, &launch, runner)? {
+                let read = listed_headers(&outcome);
+                Some((outcome, read))
             } else {
                 self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?
             };

@@ -1,6 +1,7 @@
 //! From sources to a runnable program, by a table of languages.
 
 mod build;
+mod class_data;
 mod command;
 mod commands;
 mod compiler;
@@ -16,6 +17,7 @@ mod forking;
 mod inspect;
 mod java;
 mod language;
+mod linker;
 mod locate;
 mod notebook;
 mod once;

@@ -15,7 +15,7 @@ use super::family::Family;
 use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::probe::Toolchain;
-use super::{Language, Sources, compiler};
+use super::{Language, Sources, class_data, compiler};
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::model::{IoContext, Program, Result};
@@ -74,12 +74,13 @@ fn includes_header_first(language: &Language, source: &str) -> bool {
 
 pub struct Preludes<'a> {
     cache: &'a Cache,
-    expected: Vec<&'a Program>,
+    /// Each with the number of its cases.
+    expected: Vec<(&'a Program, usize)>,
     made: Once<Option<Entry>>,
 }
 
 impl<'a> Preludes<'a> {
-    pub fn new(cache: &'a Cache, expected: Vec<&'a Program>) -> Self {
+    pub fn new(cache: &'a Cache, expected: Vec<(&'a Program, usize)>) -> Self {
         Self { cache, expected, made: Once::default() }
     }
 
@@ -140,11 +141,40 @@ impl<'a> Preludes<'a> {
         Ok(Some((outcome, headers)))
     }
 
+    /// Lets `run` start from an archive of the JDK's classes, if one suits the sources and is at hand or worth making.
+    pub fn start_sooner(
+        &self,
+        run: &mut Launch,
+        sources: &Sources<'_>,
+        (language, toolchain): (&Language, &Toolchain),
+        outside: &Outside<'_>,
+        runner: &mut Runner,
+    ) {
+        if !class_data::suits(sources, language) {
+            return;
+        }
+        // An archive serves only the very build of the JVM that made it.
+        let key = Cache::key(&("class data", language, toolchain.identity, toolchain.stamps, runner.sandbox().tier()));
+        if self.made.is_under_way(key) {
+            return;
+        }
+        let pays = || self.expected_in(language).map(|(_, cases)| cases).sum::<usize>() >= class_data::PAYS_FROM;
+        let make = |key| {
+            pays().then(|| class_data::make(language, toolchain, self.cache, runner))??.publish(self.cache, key).ok()
+        };
+        if let Some(entry) = self.made.get(key, || Entry::find(self.cache, key, outside).map_or_else(make, Some)) {
+            class_data::apply(run, &entry.folder);
+        }
+    }
+
+    fn expected_in(&self, language: &Language) -> impl Iterator<Item = &(&'a Program, usize)> {
+        self.expected.iter().filter(|(program, _)| language.is_source(program.name.as_ref().unwrap_or(&program.path)))
+    }
+
     fn pays(&self, kind: Kind, language: &Language) -> bool {
-        let sources =
-            self.expected.iter().filter(|program| language.is_source(program.name.as_ref().unwrap_or(&program.path)));
-        let users = sources
-            .filter(|program| text::read(&program.path).is_ok_and(|source| Kind::of(language, &source) == Some(kind)));
+        let users = self.expected_in(language).filter(|(program, _)| {
+            text::read(&program.path).is_ok_and(|source| Kind::of(language, &source) == Some(kind))
+        });
         users.take(kind.pays_from()).count() == kind.pays_from()
     }
 

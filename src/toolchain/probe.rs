@@ -51,7 +51,7 @@ pub struct Toolchain {
     /// All that the version command printed.
     pub identity: Digest,
     /// The real programs as they were when probed.
-    stamps: Digest,
+    pub(super) stamps: Digest,
 }
 
 impl Toolchain {

@@ -100,20 +100,7 @@ impl Runnable {
 
     /// How to start it under a memory limit, which managed runtimes have to be told.
     pub fn launch(&self, memory: Size) -> Launch {
-        let mut launch = self.launch.clone();
-        let mib = (memory.0 >> 20).max(8);
-        // A runtime has to run out of its own stack before it runs out of the real one.
-        let stack = memory.min(LARGEST_MANAGED_STACK).kib().saturating_sub(512).max(256);
-        let values = [("{memory_mib}", mib), ("{heap_start_mib}", mib.min(256)), ("{stack_kib}", stack)];
-        for word in launch.command.iter_mut().filter(|_| self.launch.in_place.is_none()) {
-            if let Some(text) = word.to_str().filter(|text| text.contains('{')) {
-                *word = values
-                    .iter()
-                    .fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()))
-                    .into();
-            }
-        }
-        launch
+        under_memory_limit(&self.launch, memory)
     }
 
     /// With room for a sanitizer, if it has one: for its shadow memory, the margins around every object, the freed
@@ -131,4 +118,21 @@ impl Runnable {
         let text = crate::sandbox::without_scratch_folder(text);
         if self.inside.as_os_str().is_empty() { text } else { text.replace(&format!("{}/", self.inside.display()), "") }
     }
+}
+
+pub(super) fn under_memory_limit(plain: &Launch, memory: Size) -> Launch {
+    let mut launch = plain.clone();
+    let mib = (memory.0 >> 20).max(8);
+    // A runtime has to run out of its own stack before it runs out of the real one.
+    let stack = memory.min(LARGEST_MANAGED_STACK).kib().saturating_sub(512).max(256);
+    let values = [("{memory_mib}", mib), ("{heap_start_mib}", mib.min(256)), ("{stack_kib}", stack)];
+    for word in launch.command.iter_mut().filter(|_| plain.in_place.is_none()) {
+        if let Some(text) = word.to_str().filter(|text| text.contains('{')) {
+            *word = values
+                .iter()
+                .fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()))
+                .into();
+        }
+    }
+    launch
 }

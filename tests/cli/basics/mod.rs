@@ -9,6 +9,7 @@ mod discovery;
 mod precompiled;
 mod running;
 mod settings;
+mod shortcuts;
 
 use crate::lab::{Lab, Ran};
 

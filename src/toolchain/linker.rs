@@ -1,0 +1,97 @@
+//! A quicker link for a plain C program. The usual one takes longer than all the rest of a small build.
+//!
+//! Every program that suits it gets it, whatever else is being built, since where a linker puts things can decide
+//! what a stray write hits.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::command::PROGRAM;
+use super::family::Family;
+use super::once::Once;
+use super::probe::Toolchain;
+use super::{Sources, compiler};
+use crate::files::text;
+use crate::model::{Digest, Result};
+use crate::sandbox::{Launch, Outcome, Runner, Scratch};
+
+const GCC: &str = "/usr/bin/gcc";
+const GOLD: &str = "/usr/bin/ld.gold";
+const SPECS: &str = ".ojgrade-link.specs";
+/// The libraries come by their paths, so no folder is searched. Gold would list each one, and some several times.
+const NO_SEARCH: &str = "*link_libgcc:\n-nostdlib\n\n";
+const LIBRARY_FLAGS: [&str; 2] = ["-lm", "-lpthread"];
+const MATH_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
+
+/// The files that the usual link finds by their names.
+#[derive(Clone)]
+struct Libraries {
+    math: PathBuf,
+    support: PathBuf,
+    threads: PathBuf,
+    c: PathBuf,
+}
+
+#[derive(Default)]
+pub struct QuickLinker(Once<Option<Libraries>>);
+
+impl QuickLinker {
+    /// Runs the build `plain` with gold as its linker, if that is installed and no flag bears on the link.
+    pub fn build_with(
+        &self,
+        sources: &Sources<'_>,
+        toolchain: &Toolchain,
+        plain: &Launch,
+        runner: &mut Runner,
+    ) -> Result<Option<Outcome>> {
+        let Some((tool, words)) = plain.command.split_first() else { return Ok(None) };
+        let suits = cfg!(target_arch = "x86_64")
+            && sources.language.family == Family::C
+            && toolchain.tools.get("gcc").is_some_and(|gcc| gcc.path == Path::new(GCC) && gcc.path == *tool)
+            && words.iter().all(|word| word.to_str().is_some_and(is_plain))
+            && Path::new(GOLD).is_file();
+        let Some(found) = suits.then(|| self.0.get(Digest::of(b"gcc"), || Libraries::find(plain, runner))).flatten()
+        else {
+            return Ok(None);
+        };
+
+        let has = |flag: &str| words.iter().any(|word| word == flag);
+        let mentions = |header: &str| sources.files.keys().any(|name| sources.text(name).contains(header));
+        let libraries = [
+            (has("-lm") && MATH_HEADERS.into_iter().any(mentions)).then_some(&found.math),
+            Some(&found.support),
+            (has("-pthread") || has("-lpthread")).then_some(&found.threads),
+            Some(&found.c),
+            Some(&found.support),
+        ];
+        let mut launch = plain.clone();
+        launch.command.retain(|word| !LIBRARY_FLAGS.iter().any(|flag| word == flag));
+        let flags = ["-nodefaultlibs", "-fno-use-linker-plugin", &format!("-specs=./{SPECS}")].map(OsString::from);
+        launch.command.extend(flags.into_iter().chain(libraries.into_iter().flatten().map(OsString::from)));
+        let specs = format!("{NO_SEARCH}*linker:\n{GOLD}\n\n");
+        let furnish = |scratch: &Scratch| scratch.put(Path::new(SPECS), specs.as_bytes());
+        compiler::run(runner, &launch, &sources.files, Some(&furnish)).map(Some)
+    }
+}
+
+/// Whether a word of a build command leaves the link as it usually is.
+fn is_plain(word: &str) -> bool {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
+    ["-o", PROGRAM, "-pthread", "-w", "-g", "-ansi"].contains(&word)
+        || LIBRARY_FLAGS.contains(&word)
+        || (starts(&["-std=", "-O", "-D", "-U", "-I", "-W", "-pedantic"]) && !starts(&["-Wl,", "-Wa,", "-Wp,"]))
+        || (word.ends_with(".c") && !starts(&["-", "@"]))
+}
+
+impl Libraries {
+    fn find(build: &Launch, runner: &mut Runner) -> Option<Self> {
+        let launch = Launch { command: [GCC, "-print-search-dirs"].map(OsString::from).into(), ..build.clone() };
+        let told = text::lossless(&compiler::run(runner, &launch, &Default::default(), None).ok()?.output);
+        let folders = told.lines().find_map(|line| line.strip_prefix("libraries: ="))?;
+        let find = |name: &str| {
+            let files = |folder: PathBuf| ["so", "a"].map(|kind| folder.join(format!("lib{name}.{kind}")));
+            std::env::split_paths(folders).flat_map(files).find(|file| file.is_file())
+        };
+        Some(Self { math: find("m")?, support: find("gcc")?, threads: find("pthread")?, c: find("c")? })
+    }
+}
