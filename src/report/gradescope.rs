@@ -2,17 +2,50 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::grade::Grade;
 use crate::model::{
     CaseFacts, CaseResult, Points, ProblemResult, Results, Scoring, SubmissionResult, Verdict, Visibility,
 };
 
+#[derive(Serialize)]
+struct Report {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    output: String,
+    output_format: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Points>,
+    stdout_visibility: &'static str,
+    test_name_format: &'static str,
+    test_output_format: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests: Option<Vec<Test>>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Points>,
+    name: String,
+    output: Box<str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Points>,
+    status: Status,
+    visibility: Visibility,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Passed,
+    Failed,
+}
+
 pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let work = results.submissions.iter().filter_map(|work| Some((work, results.problem(&work.problem)?)));
-    let mut tests: Vec<Value> =
-        work.flat_map(|(work, problem)| [tests(work, problem), checks(work, problem)].concat()).collect();
+    let mut tests: Vec<Test> =
+        work.flat_map(|(work, problem)| tests(work, problem).into_iter().chain(checks(work, problem))).collect();
     // A penalty is a share of the whole score, so its points would give away those of the hidden cases.
     let latest = results.problems.iter().flat_map(last_shown).max().unwrap_or(Visibility::Visible);
     tests.extend(grades.iter().flat_map(Grade::corrections).map(|step| {
@@ -20,14 +53,9 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
         test(step.label, points.0 >= 0.0, latest, &comment, Some((points, Points(0.0))))
     }));
     let total: Option<Points> = grades.iter().map(Grade::total).sum();
-    let mut report = json!({ "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden" });
-    if let Some(total) = total {
-        (report["score"], report["tests"]) = (json!(total), json!(tests));
+    let output = if total.is_some() {
         let remarks = grades.iter().flat_map(|grade| grade.remarks_on_time().chain(grade.comments().iter().cloned()));
-        let remarks: Vec<String> = remarks.collect();
-        if !remarks.is_empty() {
-            report["output"] = json!(remarks.join("\n"));
-        }
+        remarks.collect::<Vec<_>>().join("\n")
     } else {
         // With no score, Gradescope says that the autograder failed, and records no grade.
         let reviews = results
@@ -37,20 +65,24 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
             .filter_map(|work| work.message.as_deref()?.lines().next());
         let lead = "This submission could not be graded, and has no score. Please tell your teacher.";
         let reasons: Vec<String> = grades.iter().flat_map(Grade::why_blank).collect();
-        report["output"] = json!(
-            [lead].into_iter().chain(reasons.iter().map(String::as_str)).chain(reviews).collect::<Vec<_>>().join("\n")
-        );
-    }
+        [lead].into_iter().chain(reasons.iter().map(String::as_str)).chain(reviews).collect::<Vec<_>>().join("\n")
+    };
+    let report = Report {
+        output,
+        output_format: "text",
+        score: total,
+        stdout_visibility: "hidden",
+        test_name_format: "text",
+        test_output_format: "text",
+        tests: total.map(|_| tests),
+    };
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }
 
-fn test(name: String, passed: bool, visibility: Visibility, output: &str, score: Option<(Points, Points)>) -> Value {
-    let mut test = json!({ "name": name, "status": if passed { "passed" } else { "failed" }, "visibility": visibility, "output": output });
-    if let Some((score, most)) = score {
-        (test["score"], test["max_score"]) = (json!(score), json!(most));
-    }
-    test
+fn test(name: String, passed: bool, visibility: Visibility, output: &str, score: Option<(Points, Points)>) -> Test {
+    let (status, (score, max_score)) = (if passed { Status::Passed } else { Status::Failed }, score.unzip());
+    Test { max_score, name, output: output.into(), score, status, visibility }
 }
 
 fn visibility(facts: &CaseFacts, problem: &ProblemResult) -> Visibility {
@@ -64,7 +96,7 @@ fn last_shown(problem: &ProblemResult) -> Option<Visibility> {
 }
 
 /// The rubric, and what a failed gate takes, so that the entries add up to the score.
-fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
+fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Test> {
     let each = || work.checks.iter().zip(&problem.checks);
     let entries = each().map(|(check, facts)| {
         let output: Vec<&str> = [facts.rule.as_str()].into_iter().chain(check.told_to_students()).collect();
@@ -86,7 +118,7 @@ fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
     entries.chain(gate).collect()
 }
 
-fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Value> {
+fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Test> {
     if work.cases.is_empty() {
         let first = work.first_error.iter().map(|error| format!("{}:{}: {}\n\n", error.file, error.line, error.text));
         let (first, message) = (first.collect::<String>(), work.message.as_deref().unwrap_or_default());

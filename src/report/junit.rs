@@ -1,8 +1,10 @@
 //! JUnit XML: a suite for each program, a test for each case. A failure is the program's, and an error is ours.
 
+use std::error::Error;
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use super::account;
 use super::terminal::failure;
@@ -35,7 +37,17 @@ pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Res
         ));
         report.add_test_suite(suite);
     }
-    out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
+    report.serialize(out).map_err(with_its_kind)
+}
+
+/// The kind of a failure to write tells a reader that has seen enough from a full disk.
+fn with_its_kind(error: SerializeError) -> io::Error {
+    let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+    let kind = causes.find_map(|cause| {
+        let shared = || cause.downcast_ref::<Arc<io::Error>>().map(Arc::as_ref);
+        cause.downcast_ref::<io::Error>().or_else(shared).map(io::Error::kind)
+    });
+    kind.map_or_else(|| io::Error::other(error), io::Error::from)
 }
 
 /// XML cannot hold most control characters, even escaped.
@@ -87,37 +99,36 @@ fn excuse(test: &mut TestCase) {
 fn suite(results: &Results, work: &SubmissionResult) -> TestSuite {
     let (slower, worse): (Vec<_>, Vec<_>) =
         account::setbacks(results, work).partition(|change| change.kind == ChangeKind::Slower);
-    let mut tests = tests(results, work);
-    if account::is_compared(results) {
-        for test in tests.iter_mut().filter(|test| is_failure(test)) {
+    let mut suite = TestSuite::new(line(&work.name));
+    for mut test in tests(results, work).chain(checks(work)) {
+        if account::is_compared(results) && is_failure(&test) {
             let case = work.cases.iter().map(|case| &case.name).find(|name| line(name) == test.name.as_str());
             let concerns =
                 |change: &&Change| change.cases.is_empty() || case.is_none_or(|case| change.cases.contains(case));
             if !worse.iter().any(concerns) {
-                excuse(test);
+                excuse(&mut test);
             }
         }
+        suite.add_test_case(test);
     }
     // What fails the run fails a test, even where no other test shows it.
-    let unshown = worse.first().filter(|_| account::is_compared(results) && !tests.iter().any(is_failure));
+    let unshown = worse.first().filter(|_| account::is_compared(results) && suite.failures == 0);
     let changes =
         unshown.map(|change| ("baseline", change)).into_iter().chain(slower.iter().map(|change| ("speed", change)));
-    tests.extend(changes.map(|(name, change)| {
+    suite.add_test_cases(changes.map(|(name, change)| {
         test(&work.name, name, status(NonSuccessKind::Failure, &change.kind.to_string(), &change.to_string(), ""))
     }));
-    let mut suite = TestSuite::new(line(&work.name));
-    suite.add_test_cases(tests).set_time(work.cases.iter().map(|case| case.cpu_ms.duration()).sum());
+    suite.set_time(work.cases.iter().map(|case| case.cpu_ms.duration()).sum());
     suite
 }
 
-fn tests(results: &Results, work: &SubmissionResult) -> Vec<TestCase> {
-    let mut tests = Vec::new();
+fn tests(results: &Results, work: &SubmissionResult) -> impl Iterator<Item = TestCase> {
     // Its failing cases are what a known-bad solver is for, so it is one test: whether it fails as declared.
     let as_a_whole = work.expected.is_some()
         && work.verdict != Verdict::Je
         && (!work.is_declared_correct() || work.as_expected == Some(true) && work.verdict != Verdict::Ac);
     let explanation = || account::explanation(results, work);
-    if as_a_whole {
+    let only = if as_a_whole {
         let status = match work.as_expected {
             Some(true) => TestCaseStatus::success(),
             Some(false) => {
@@ -125,13 +136,18 @@ fn tests(results: &Results, work: &SubmissionResult) -> Vec<TestCase> {
             }
             None => of_verdict(Verdict::Skip, work.message.as_deref(), String::new),
         };
-        tests.push(test(&work.name, &format!("is {}", work.expected.as_deref().unwrap_or_default()), status));
+        Some(test(&work.name, &format!("is {}", work.expected.as_deref().unwrap_or_default()), status))
     } else if work.cases.is_empty() {
-        tests.push(test(&work.name, "build", of_verdict(work.verdict, work.message.as_deref(), explanation)));
+        Some(test(&work.name, "build", of_verdict(work.verdict, work.message.as_deref(), explanation)))
     } else {
-        tests.extend(work.cases.iter().map(|case| of_case(results, work, case)));
-    }
-    for check in work.checks.iter().filter(|_| !work.cases.is_empty()) {
+        None
+    };
+    let cases = if only.is_some() { &[] } else { work.cases.as_slice() };
+    only.into_iter().chain(cases.iter().map(|case| of_case(results, work, case)))
+}
+
+fn checks(work: &SubmissionResult) -> impl Iterator<Item = TestCase> {
+    work.checks.iter().filter(|_| !work.cases.is_empty()).map(|check| {
         let message = check.message.as_deref().unwrap_or_default();
         let status = match check.passed {
             Some(true) => TestCaseStatus::success(),
@@ -139,9 +155,8 @@ fn tests(results: &Results, work: &SubmissionResult) -> Vec<TestCase> {
             None if message.is_empty() => of_verdict(Verdict::Skip, Some("marked by the teacher"), String::new),
             None => status(NonSuccessKind::Error, Verdict::Je.code(), message, message),
         };
-        tests.push(test(&work.name, &format!("check: {}", check.name), status));
-    }
-    tests
+        test(&work.name, &format!("check: {}", check.name), status)
+    })
 }
 
 fn of_case(results: &Results, work: &SubmissionResult, case: &CaseResult) -> TestCase {
