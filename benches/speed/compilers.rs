@@ -3,8 +3,20 @@
 use crate::race::{FEW_ROUNDS, Race, at_least};
 use crate::yard::{Yard, threads};
 
-const PROGRAMS: usize = 60;
-const CASES: usize = 3;
+struct Class {
+    programs: usize,
+    cases: usize,
+    rounds: usize,
+}
+
+const SLOW_BUILDS: Class = Class { programs: 60, cases: 3, rounds: FEW_ROUNDS };
+
+const C: &str = r#"#include <stdio.h>
+int main(void) {
+    long numbers[2 + NUMBER];
+    scanf("%ld %ld", &numbers[0], &numbers[1]);
+    printf("%ld\n", numbers[0] + numbers[1]);
+}"#;
 
 const CPP: &str = "#include <bits/stdc++.h>
 using namespace std;
@@ -25,10 +37,10 @@ public class Main {
 }";
 
 /// `build` and `run` are shell commands for the folder of one program.
-fn race(title: &str, file: &str, source: &str, build: &str, run: &str, target: f64) {
-    let yard = Yard::new();
-    yard.sum_cases("cases/sum", CASES);
-    for program in 0..PROGRAMS {
+fn race(title: &str, class: Class, file: &str, source: &str, build: &str, run: &str, target: f64) {
+    let (Class { programs, cases, rounds }, yard) = (class, Yard::new());
+    yard.sum_cases("cases/sum", cases);
+    for program in 0..programs {
         for folder in ["class", "loop"] {
             yard.write(&format!("{folder}/s{program}/{file}"), source.replace("NUMBER", &program.to_string()));
         }
@@ -39,18 +51,24 @@ fn race(title: &str, file: &str, source: &str, build: &str, run: &str, target: f
     let xargs = format!("ls loop | xargs -P {} -I @ sh -c '{each}'", threads());
     let grade = || {
         yard.forget_cache();
-        yard.ojgrade("grade class", &format!("{PROGRAMS} students: {PROGRAMS} AC"));
+        yard.ojgrade("grade class", &format!("{programs} students: {programs} AC"));
     };
-    let times = Race::new(format!("{PROGRAMS} different {title}, {CASES} cases, cold cache"), FEW_ROUNDS)
+    let times = Race::new(format!("{programs} different {title}, {cases} cases, cold cache"), rounds)
         .with("ojgrade", grade)
         .with("xargs -P", || drop(yard.shell(&xargs, 0)))
         .run();
     at_least("xargs over ojgrade", times[1] / times[0], target);
 }
 
+pub fn c() {
+    let class = Class { programs: 100, cases: 4, rounds: 9 };
+    race("small C programs", class, "sum.c", C, "gcc -O2 -o sum sum.c", "./sum", 1.5);
+}
+
 pub fn cpp() {
     race(
         "C++ programs that include bits/stdc++.h",
+        SLOW_BUILDS,
         "sum.cpp",
         CPP,
         "g++ -std=gnu++20 -O2 -o sum sum.cpp",
@@ -60,5 +78,5 @@ pub fn cpp() {
 }
 
 pub fn java() {
-    race("Java programs", "Main.java", JAVA, "javac Main.java", "java Main", 1.4);
+    race("Java programs", SLOW_BUILDS, "Main.java", JAVA, "javac Main.java", "java Main", 1.4);
 }

@@ -7,6 +7,7 @@ mod class;
 mod compilers;
 mod explain;
 mod fairness;
+mod mixed;
 mod outputs;
 mod peers;
 mod python;
@@ -18,7 +19,7 @@ mod yard;
 
 type Workload = fn();
 
-const WORKLOADS: [(&str, Workload); 15] = [
+const WORKLOADS: [(&str, Workload); 19] = [
     ("tiny", tiny::thousand),
     ("scale", tiny::scale),
     ("startup", tiny::startup),
@@ -28,6 +29,10 @@ const WORKLOADS: [(&str, Workload); 15] = [
     ("floats", outputs::floats),
     ("cpp", compilers::cpp),
     ("java", compilers::java),
+    ("jvm", tiny::java),
+    ("link", compilers::c),
+    ("mixed", mixed::class),
+    ("reports", tiny::reports),
     ("shrink", shrinking::known_bad_solvers),
     ("search", searching::without_a_grammar),
     ("regrade", class::regrade),

@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::peers;
-use crate::race::{FEW_ROUNDS, Race, at_most};
-use crate::yard::{SUM_C, Yard, threads};
+use crate::race::{FEW_ROUNDS, Race, at_least, at_most};
+use crate::yard::{SUM_C, SUM_JAVA, Yard, threads};
 
 /// Spawns the program on every input, unconfined, and looks at nothing but its status. `Command` uses `posix_spawn`.
 fn bare_loop(yard: &Yard, folder: &str, count: usize) {
@@ -71,6 +71,41 @@ pub fn scale() {
     at_most("time per case at 100,000 over that at 1,000", times[2] / times[0] / 10.0, 1.1);
     at_most("the grader's MiB at 100,000", yard.peak_mib("run sum.c --cases 100000 --fresh"), 100.0);
     at_most("the same with --json", yard.peak_mib("run sum.c --cases 100000 --fresh --json results.json"), 100.0);
+}
+
+/// One program passes everything, and one is wrong on every third case.
+pub fn reports() {
+    const COUNT: usize = 50_000;
+    let yard = Yard::new();
+    yard.sum_cases("cases", COUNT);
+    println!("\n50,000 tiny cases, with every report");
+    let programs = [("all pass", "a + b", COUNT), ("a third fail", "a + b + (a % 3 == 2)", COUNT - COUNT / 3)];
+    for (what, sum, passed) in programs {
+        yard.write("sum.c", SUM_C.replace("a + b", sum));
+        let reports = "--json r.json --junit r.xml --markdown r.md --csv r.csv --html pages --gradescope g.json";
+        let peak = yard.peak_mib(&format!("run sum.c --cases cases --fresh --sandbox require {reports}"));
+        let count = |file: &str, text: &str| std::fs::read_to_string(yard.path(file)).unwrap().matches(text).count();
+        assert_eq!(count("g.json", r#""status": "passed""#), passed);
+        assert_eq!([count("r.xml", "<testcase "), count("r.xml", "<failure ")], [COUNT, COUNT - passed]);
+        at_most(&format!("the grader's MiB where {what}"), peak, 100.0);
+    }
+}
+
+pub fn java() {
+    const COUNT: usize = 100;
+    let yard = Yard::new();
+    yard.sum_cases("cases", COUNT);
+    yard.write("Main.java", SUM_JAVA);
+    yard.shell("mkdir classes && javac -d classes Main.java", 0);
+    let case = "java -cp classes Main < cases/@.in | cmp - cases/@.out";
+    let xargs = format!("seq 0 {} | xargs -P {} -I @ sh -c '{case}'", COUNT - 1, threads());
+    let judge = || drop(yard.ojgrade("run Main.java --cases cases --fresh", &format!("AC {COUNT} of {COUNT}")));
+    judge();
+    let times = Race::new(format!("Java with Scanner and printf, {COUNT} tiny cases"), 5)
+        .with("ojgrade", judge)
+        .with("xargs -P with cmp", || drop(yard.shell(&xargs, 0)))
+        .run();
+    at_least("xargs over ojgrade", times[1] / times[0], 1.1);
 }
 
 pub fn startup() {

@@ -10,6 +10,15 @@ use tempfile::TempDir;
 pub const SUM_C: &str =
     "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
 
+pub const SUM_JAVA: &str = r#"import java.util.Scanner;
+public class Main {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        long a = in.nextLong(), b = in.nextLong();
+        System.out.printf("%d%n", a + b);
+    }
+}"#;
+
 pub fn threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
