@@ -9,5 +9,6 @@ pub mod pace;
 mod side;
 pub mod slowdown;
 mod standing;
+pub mod timeouts;
 
 pub use standing::Standing;

@@ -26,6 +26,11 @@ pub struct Pace {
     pub suggested_ms: Millis,
 }
 
+/// A limit that is fair to right programs, where a solver takes so long.
+pub(super) fn ample(slowest: Millis) -> Millis {
+    slowest.times(LEEWAY).max(LEAST)
+}
+
 /// `limit` is before any language's factor. Nothing, without a correct solver.
 pub fn of(limit: Millis, correct: &[&SubmissionResult], too_slow: &[&SubmissionResult]) -> Option<Pace> {
     let timed = |solver: &&SubmissionResult| {
@@ -40,7 +45,7 @@ pub fn of(limit: Millis, correct: &[&SubmissionResult], too_slow: &[&SubmissionR
     let by_time = |a: &Timed, b: &Timed| a.cpu_ms.0.total_cmp(&b.cpu_ms.0);
     let slowest_correct = correct.iter().filter_map(timed).max_by(by_time)?;
     let fastest_too_slow = too_slow.iter().filter_map(timed).min_by(by_time);
-    let ample = slowest_correct.cpu_ms.times(LEEWAY).max(LEAST).0;
+    let ample = ample(slowest_correct.cpu_ms).0;
     // Where that would let a slow one through, the limit is as many times above the one as below the other.
     let between =
         fastest_too_slow.as_ref().filter(|slow| slow.cpu_ms.0 < 1.4 * ample && slow.cpu_ms > slowest_correct.cpu_ms);

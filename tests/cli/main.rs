@@ -35,6 +35,7 @@ mod slurm;
 mod strengthen;
 mod stress;
 mod student_pages;
+mod timeouts;
 mod totals;
 mod watch;
 mod wording;

@@ -45,6 +45,7 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
         writeln!(out, "\n{} {}", paint(DOUBT.bold(), "no total:"), paint(PLAIN, matter))?;
         writeln!(out, "  fix: {}", decision.remedy)?;
     }
+    super::timeouts::write(results, out)?;
     Ok(format!(
         "\n{}: {}",
         counted(grades.len(), "student"),

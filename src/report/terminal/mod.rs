@@ -10,6 +10,7 @@ pub mod intake;
 pub mod problems;
 mod programs;
 mod solvers;
+mod timeouts;
 
 use std::io::{self, Write};
 
