@@ -62,7 +62,7 @@ const REVEALING: [&str; 11] = [
     "forName",
 ];
 
-/// Whether the program is sure to do the same with the archive as without.
+/// Whether the archive can change nothing in what the program works out.
 pub fn suits(sources: &Sources<'_>, language: &Language) -> bool {
     let is_revealing = |bytes: &Vec<u8>| {
         // Java reads escapes in names too.
