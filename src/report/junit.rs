@@ -143,7 +143,7 @@ fn tests(results: &Results, work: &SubmissionResult) -> impl Iterator<Item = Tes
         None
     };
     let cases = if only.is_some() { &[] } else { work.cases.as_slice() };
-    only.into_iter().chain(cases.iter().map(|case| of_case(results, work, case)))
+    only.into_iter().chain(cases.iter().enumerate().map(|(place, case)| of_case(results, work, case, place)))
 }
 
 fn checks(work: &SubmissionResult) -> impl Iterator<Item = TestCase> {
@@ -159,8 +159,13 @@ fn checks(work: &SubmissionResult) -> impl Iterator<Item = TestCase> {
     })
 }
 
-fn of_case(results: &Results, work: &SubmissionResult, case: &CaseResult) -> TestCase {
-    let details = || account::uncoloured(|out| failure::write_case(results, work, case, out));
+fn of_case(results: &Results, work: &SubmissionResult, case: &CaseResult, place: usize) -> TestCase {
+    // A search by name for each of many failures would take longer than the judging.
+    let facts = || {
+        let problem = results.problem(&work.problem)?;
+        problem.cases.get(place).filter(|facts| facts.name == case.name).or_else(|| problem.case(&case.name))
+    };
+    let details = || account::uncoloured(|out| failure::write_case(results, work, (case, facts()), out));
     let mut test = test(&work.name, &case.name, of_verdict(case.verdict, case.message.as_deref(), details));
     test.set_time(case.cpu_ms.duration());
     test

@@ -56,7 +56,7 @@ pub fn write(
         let facts = results.problem(&submission.problem).and_then(|problem| problem.case(&case.name));
         let title = facts.map_or_else(|| case.name.to_string(), CaseFacts::title);
         writeln!(out, "{} on {}{others}", heading(case.verdict), paint(BOLD, title))?;
-        write_case(results, submission, case, out)?;
+        write_case(results, submission, (case, facts), out)?;
     }
     let mut told = Vec::new();
     for (case, cause) in submission
@@ -112,7 +112,7 @@ pub fn examples<'a>(results: &Results, submission: &'a SubmissionResult) -> Vec<
 pub fn write_case(
     results: &Results,
     submission: &SubmissionResult,
-    case: &CaseResult,
+    (case, facts): (&CaseResult, Option<&CaseFacts>),
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let retimed = if case.retimed { " (also when run again alone)" } else { "" };
@@ -121,7 +121,7 @@ pub fn write_case(
     if case.verdict == Verdict::Je {
         return writeln!(out);
     }
-    if let Some(facts) = results.problem(&submission.problem).and_then(|problem| problem.case(&case.name)) {
+    if let Some(facts) = facts {
         let mut lines = clipped(&facts.input_preview, INPUT_LINES);
         if facts.input_preview.ends_with('…') || facts.input_preview.lines().count() > INPUT_LINES {
             lines.push(paint(DIM, format!("({} in all)", Size(facts.input_bytes))));
