@@ -8,13 +8,16 @@ use std::path::Path;
 use super::spec::{Mode, TestSpec};
 use crate::files::text;
 use crate::model::{Content, Error, IoContext, Millis, NamedFile, ProgramKind, Result, RunLimits, Size};
-use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch};
+use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch, Usage};
 use crate::toolchain;
 
 const DEFAULT_OUTPUT: Size = Size::mib(64);
 /// A run may go on to this multiple of its limit. If it finishes by then, it is worth timing again alone.
 const GRACE: f64 = 1.5;
 const LEAST_GRACE: Millis = Millis(50.0);
+/// A fork's time and memory are within these margins of a fresh run's.
+const CLOSE_TIME: f64 = 0.75;
+const CLOSE_MEMORY: Size = Size::mib(8);
 
 /// How much is wanted of a run, each with all before it. It never changes a result.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +52,12 @@ impl TestSpec<'_> {
             processes: processes.unwrap_or(self.build.processes),
             last_signal: self.build.last_signal,
         })
+    }
+
+    /// Whether a slightly different measure could have given another verdict.
+    pub(super) fn is_close_call(&self, usage: &Usage) -> bool {
+        usage.memory + CLOSE_MEMORY > self.bounds().memory
+            || (usage.breach.is_none() && Millis::from(usage.cpu) > self.limits.time.times(CLOSE_TIME))
     }
 
     pub(super) fn start<'r>(

@@ -95,7 +95,10 @@ fn attempt(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<J
 fn pass(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Result<(Judged, Option<NextPass>)> {
     let Worker { runner, comparator, .. } = worker;
     let Some(interactor) = spec.case.interactor() else {
-        let (outcome, output) = spec.execute(runner, detail, |output| receive(comparator, &spec.case, output))?;
+        let (outcome, output) = runner.confirming(
+            |runner| spec.execute(runner, detail, |output| receive(comparator, &spec.case, output)),
+            |ran| ran.as_ref().map_or(true, |(outcome, _)| spec.is_close_call(&outcome.usage)),
+        )?;
         let mut trial = Trial::of_ending(spec, &outcome)?;
         if let Some(output) = trial.needs(output) {
             checks::make(worker, &mut trial, &outcome, output)?;

@@ -80,12 +80,22 @@ pub struct Runner {
     sandbox: Arc<Sandbox>,
     helper: Option<Helper>,
     forking: ForkingHelpers,
+    start: Start,
+}
+
+/// How the present or the last run starts.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Fresh,
+    Forked,
+    /// Whether or not it could be forked.
+    FreshOnRequest,
 }
 
 impl Runner {
     /// The helper starts with the first run.
     pub fn new(sandbox: &Arc<Sandbox>) -> Self {
-        Self { sandbox: Arc::clone(sandbox), helper: None, forking: ForkingHelpers::default() }
+        Self { sandbox: Arc::clone(sandbox), helper: None, forking: ForkingHelpers::default(), start: Start::Fresh }
     }
 
     pub fn sandbox(&self) -> &Arc<Sandbox> {
@@ -97,10 +107,25 @@ impl Runner {
         self.start(request)?.finish()
     }
 
+    /// Does `work`, which makes one run. If that was a fork and its result `is_doubtful`, it does it again afresh.
+    pub fn confirming<T>(&mut self, mut work: impl FnMut(&mut Self) -> T, is_doubtful: impl Fn(&T) -> bool) -> T {
+        self.start = Start::Fresh;
+        let first = work(self);
+        if self.start != Start::Forked || !is_doubtful(&first) {
+            return first;
+        }
+        drop(first);
+        self.start = Start::FreshOnRequest;
+        let second = work(self);
+        self.start = Start::Fresh;
+        second
+    }
+
     /// An error is always the grader's own.
     pub fn start(&mut self, mut request: Request<'_>) -> Result<Running<'_>> {
-        let Self { sandbox, helper, forking } = self;
-        let forker = forking.place_for(&request, sandbox.tier, &sandbox.secrets);
+        let Self { sandbox, helper, forking, start } = self;
+        let may_fork = std::mem::replace(start, Start::Fresh) != Start::FreshOnRequest;
+        let forker = may_fork.then(|| forking.place_for(&request, sandbox.tier, &sandbox.secrets)).flatten();
         let stdin =
             request.stdin.take().map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok).map_err(lost)?;
         let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
@@ -119,6 +144,7 @@ impl Runner {
         if let Some(place) = forker
             && let Some(Ok(scratch)) = place.take().map(|forker| hand_over(place, forker))
         {
+            *start = Start::Forked;
             return Ok(Running::new(place, stdout_reader, stderr_reader, scratch, &request));
         }
         let mut attempt = || sandbox.helper_for(request.launch, helper.take()).and_then(|fit| hand_over(helper, fit));

@@ -15,6 +15,12 @@ use crate::syntax::leading_imports;
 
 /// The options that a fork takes over unchanged.
 const OPTIONS: [&str; 4] = ["-B", "-u", "-O", "-OO"];
+/// With these, a program could tell that it was forked: by its CPU clock, its stack or its frozen objects.
+#[rustfmt::skip]
+const TELLING: [&str; 11] = [
+    "process_time", "thread_time", "getrusage", "os.times", "CPUTIME", "settrace", "setprofile", "print_stack",
+    "inspect.stack", "faulthandler", "gc.freeze",
+];
 
 /// Nothing unless `launch` is plainly the interpreter and a script in the folder `inside`.
 pub fn of(
@@ -37,8 +43,13 @@ pub fn of(
         return None;
     }
 
-    let own = sources.files.keys().filter(|name| !name.starts_with(DRIVER_FOLDER)).flat_map(|name| name.iter());
-    let own_modules: BTreeSet<String> = own.map(|part| paths::stem(Path::new(part))).collect();
+    let own = || sources.files.iter().filter(|(name, _)| !name.starts_with(DRIVER_FOLDER));
+    let could_tell = |bytes: &[u8]| TELLING.iter().any(|word| memchr::memmem::find(bytes, word.as_bytes()).is_some());
+    if own().any(|(name, bytes)| sources.language.is_source(name) && could_tell(bytes)) {
+        return None;
+    }
+    let own_modules: BTreeSet<String> =
+        own().flat_map(|(name, _)| name.iter()).map(|part| paths::stem(Path::new(part))).collect();
     let is_installed = |module: &String| {
         let places = tool.packages.iter().map(|folder| folder.join(module.split('.').collect::<PathBuf>()));
         !module.starts_with('.')
@@ -53,8 +64,9 @@ pub fn of(
         let leading = if text.contains("import") { leading_imports(&text) } else { Vec::new() };
         leading.into_iter().take_while(is_foreign).filter(is_installed)
     };
-    // A driver is the script, and it loads the program.
-    let packages: BTreeSet<String> = BTreeSet::from([script, &sources.main]).into_iter().flat_map(of_file).collect();
+    // The driver of calls loads the program at once. A suite does other things first, and may never load it.
+    let loaded = [script].into_iter().chain(sources.driver.framework.is_none().then_some(sources.main.as_path()));
+    let packages: BTreeSet<String> = loaded.collect::<BTreeSet<_>>().into_iter().flat_map(of_file).collect();
     Some(Arc::new(Forking {
         interpreter: launch.command[..=options].to_vec(),
         environment: launch.environment.clone(),

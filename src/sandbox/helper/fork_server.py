@@ -37,6 +37,8 @@ SYS_LANDLOCK_RESTRICT_SELF = 446
 SIGINT, SIGKILL = 2, 9
 LARGEST_ORDER = 192 << 10
 LARGEST_LIMIT = 2**31 - 1
+# To search more objects for finalizers would add to a program's peak memory.
+MOST_SEARCHED_BLOCKS = 20_000
 # The frames of ours that lie below the program's.
 DEPTH = 3
 # The generators that are seeded once, when their module loads. `random` sees to itself.
@@ -203,25 +205,38 @@ def become_main(arguments: "list[str]") -> "dict[str, Any]":
 
 def run(arguments: "list[str]") -> object:
     """Returns what `sys.exit` would be given."""
+    main, uncaught = become_main(arguments), None
     try:
         with open(arguments[0], "rb", buffering=0) as file:
             code = compile(file.read(), arguments[0], "exec", dont_inherit=True)
         del file
         # Unlike `exec`, this call takes up no further depth.
-        Function(code, become_main(arguments))()  # type: ignore[misc]
-        return None
+        Function(code, main)()  # type: ignore[misc]
     except SystemExit as exit:
         return exit.code
     except BaseException as error:
-        uncaught = error.with_traceback(error.__traceback__.tb_next if error.__traceback__ else None)
-    for stream in (sys.stderr, sys.stdout):
-        flush(stream)
-    sys.last_type, sys.last_value, sys.last_traceback = type(uncaught), uncaught, uncaught.__traceback__
-    try:
-        sys.excepthook(type(uncaught), uncaught, uncaught.__traceback__)
-    except SystemExit as exit:
-        return exit.code
-    return KeyboardInterrupt if type(uncaught) is KeyboardInterrupt else 1
+        uncaught = without_own_frames(error)
+    finally:
+        flush(getattr(sys, "stderr", None))
+        flush(getattr(sys, "stdout", None))
+    if uncaught is not None:
+        sys.last_type, sys.last_value, sys.last_traceback = type(uncaught), uncaught, uncaught.__traceback__
+        try:
+            sys.excepthook(type(uncaught), uncaught, uncaught.__traceback__)
+        except SystemExit as exit:
+            return exit.code
+    main.pop("__file__", None)
+    main.pop("__cached__", None)
+    return None if uncaught is None else KeyboardInterrupt if type(uncaught) is KeyboardInterrupt else 1
+
+
+def without_own_frames(error: BaseException) -> BaseException:
+    trace = error.__traceback__
+    while trace:
+        if trace.tb_next and trace.tb_next.tb_frame.f_globals is globals():
+            trace.tb_next = None
+        trace = trace.tb_next
+    return error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
 
 
 def flush(stream: "Any") -> bool:
@@ -244,28 +259,33 @@ def has_finalizers() -> bool:
     )
 
 
-def end(status: "Any") -> "NoReturn":
+def end_early(status: int) -> None:
     """Taking the interpreter apart costs more than most runs do, so it is left out where nothing could tell."""
-    if status is not None and status is not KeyboardInterrupt and not isinstance(status, int):
-        print(status, file=sys.stderr)
-        status = 1
+    if len(sys._current_frames()) > 1 or sys.getallocatedblocks() > BLOCKS + MOST_SEARCHED_BLOCKS:
+        return
     if "threading" in sys.modules:
         getattr(sys.modules["threading"], "_shutdown", int)()
-    try:
-        atexit._run_exitfuncs()
-    except BaseException:
-        pass  # Before Python 3.10, it raises the last error that it has already printed.
+    atexit._run_exitfuncs()
     is_flushed = (sys.stdin, sys.stdout, sys.stderr) == STREAMS and all(map(flush, STREAMS[1:]))
+    if is_flushed and len(sys._current_frames()) == 1 and abs(status) <= LARGEST_LIMIT and not has_finalizers():
+        EXIT(status)
+
+
+def end(status: "Any") -> "NoReturn":
     if status is KeyboardInterrupt:
         sys.excepthook = lambda *_: None
         raise KeyboardInterrupt
-    if is_flushed and len(sys._current_frames()) == 1 and abs(status or 0) <= LARGEST_LIMIT and not has_finalizers():
-        EXIT(int(status or 0))
+    try:
+        if status is None or type(status) is int:
+            end_early(status or 0)
+    except BaseException:
+        # The program's classes can fail the search, and before Python 3.10 an exit handler's error is raised again.
+        pass
     gc.unfreeze()
     raise SystemExit(status)
 
 
 hide_own_frames()
 start()
-OWN_MODULE = sys.modules["__main__"]
+OWN_MODULE, BLOCKS = sys.modules["__main__"], sys.getallocatedblocks()
 end(run(confine(serve())))

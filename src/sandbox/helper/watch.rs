@@ -76,7 +76,7 @@ impl Watcher {
     ) -> io::Result<Usage> {
         let (mut reaped, mut meter, bounds) = (Reaped::default(), Meter::default(), &fork.share_of(bounds));
         let ending = self.wait((fork.pid, Some(fork.ending())), started, bounds, channel, &mut reaped, &mut meter);
-        let (wall, exit) = (started.elapsed(), fork.kill_and_reap(&mut reaped)?);
+        let (wall, exit) = (started.elapsed(), fork.kill_and_reap(&mut reaped).step("hear from the fork server")?);
         Ok(fork.with_start(meter.usage((exit, ending?.1), wall, &reaped, bounds)))
     }
 

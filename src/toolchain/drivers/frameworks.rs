@@ -86,5 +86,5 @@ impl TestFramework {
 pub struct Installed {
     /// In place of the main file or class.
     pub(super) start: Vec<String>,
-    pub(super) framework: Option<TestFramework>,
+    pub(in crate::toolchain) framework: Option<TestFramework>,
 }

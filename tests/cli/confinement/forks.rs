@@ -43,6 +43,14 @@ const AWKWARD: &[&str] = &[
     "import os, signal\nsignal.signal(signal.SIGUSR1, lambda *_: print('caught', flush=True))\nos.kill(os.getpid(), signal.SIGUSR1)\nos.abort()",
     "import resource\nprint([resource.getrlimit(getattr(resource, 'RLIMIT_' + kind)) for kind in ('STACK', 'FSIZE', 'CPU', 'NOFILE')])",
     "import os\nos.fork()",
+    "import atexit, os\natexit.register(os._exit, 0)\natexit.register(os.write, 1, b'second')\nprint('first')",
+    "class Meta(type):\n    __eq__ = lambda *_: True\nclass Own(metaclass=Meta): pass\nown = Own()",
+    "import sys\nsys.stderr = None\nsys.exit('in words')",
+    "import gc\nout = open(1, 'w')\nout.write('frozen')\ngc.freeze()",
+    "import threading\nthreading.Thread(target=lambda: (threading.main_thread().join(), print(__file__))).start()",
+    "import sys\nsys.setrecursionlimit(1e6)",
+    "import traceback\ntraceback.print_stack()",
+    "import time\nprint(time.process_time() > 0.004)",
     "print(1 is 1)",
     "held = bytearray(b'x') * (200 << 20)",
     "input()\ninput()",
@@ -126,9 +134,26 @@ fn packages_load_once_and_every_run_is_charged_for_them() {
         assert!(case["cpu_ms"].as_f64() >= Some(100.0) && case["memory_kib"].as_u64() > Some(44 << 10), "{case}");
     }
     assert_eq!(run("", "heavy", &["--time-limit", "50ms", "--all-cases"]).cases("verdict"), "TLE TLE TLE");
+    // Near a limit, a fresh run decides.
+    let most = ran.json()["submissions"][0]["cases"][0]["memory_kib"].as_u64().unwrap() + (6 << 10);
+    assert_eq!(outcomes(&run("", "heavy", &["--memory-limit", &format!("{most}KiB")])), ["False"; 3]);
     assert_eq!(outcomes(&run("print(end='')", "heavy", &[])), ["False"; 3]);
     assert_eq!(outcomes(&run("", "noisy", &[])), ["hello"; 3]);
     assert_eq!(outcomes(&run("", "sharing", &[])), ["False"; 3]);
+}
+
+#[test]
+fn a_suite_runs_before_the_packages_of_a_submission_load() {
+    let lab = Lab::new();
+    let has_them = lab.command_of("python3", &["-c", "import numpy, pytest"]).output();
+    if lacks_kernel() || lacks("numpy and pytest", has_them.is_ok_and(|ran| ran.status.success())) {
+        return;
+    }
+    lab.write("cases/p/problem.toml", "[[suite]]\nname = 'unit'\nframework = 'pytest'\nfiles = ['checks.py']");
+    let test = "(): assert 'numpy' not in sys.modules\n";
+    lab.write("cases/p/checks.py", format!("import sys\ndef test_a{test}def test_b{test}"));
+    lab.write("reference/p/own.py", "pass\n").write("own.py", "import numpy\n");
+    assert_eq!(lab.judge(&["run", "own.py", "-j1"]).cases("verdict"), "AC AC");
 }
 
 #[test]
@@ -156,7 +181,7 @@ def refused(deed):
     except OSError:
         return True
     return False
-server, deed = os.getppid(), input()
+server, deed, began = os.getppid(), input(), time.time()
 print("done" if FORKED == (deed != "True") and eval(deed) else "escaped")
 "#;
     for rig in rigs(&CONFINING) {
@@ -170,7 +195,7 @@ print("done" if FORKED == (deed != "True") and eval(deed) else "escaped")
             "all(refused(f'open(\"/proc/{server}/{file}\").close()') for file in ('mem', 'environ', 'fd/0'))",
             "open('kept', 'w').write('x') and not setattr(sys, 'kept', 1) and not os.environ.update(KEPT='1')",
             "not (os.listdir() or hasattr(sys, 'kept') or 'KEPT' in os.environ)",
-            "any(time.process_time() > 5 for _ in iter(int, 1))",
+            "any(time.time() > began + 9 for _ in iter(int, 1))",
             "[print('x' * 999) for _ in range(9999)]",
             "os.kill(os.getpid(), signal.SIGSEGV)",
             "1",
