@@ -64,7 +64,7 @@ pub enum Command {
     Stress {
         /// A source file, a folder of sources, an executable or a #! script
         program: PathBuf,
-        /// A program that prints an input, called with SEED SIZE. With --reference, no folder of cases is needed
+        /// A program that prints an input, called with SEED SIZE. With --reference or --checker, no folder of cases is needed
         #[arg(long, value_name = "PROGRAM")]
         generator: Option<PathBuf>,
         /// Search again whenever a program or a setting is saved
