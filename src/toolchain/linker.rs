@@ -20,6 +20,8 @@ const GOLD: &str = "/usr/bin/ld.gold";
 const SPECS: &str = ".ojgrade-link.specs";
 /// The libraries come by their paths, so no folder is searched. Gold would list each one, and some several times.
 const NO_SEARCH: &str = "*link_libgcc:\n-nostdlib\n\n";
+/// Gold needs only a few parts of each library, and reads those sooner than it maps the whole.
+const FLAGS: [&str; 3] = ["-nodefaultlibs", "-fno-use-linker-plugin", "-Wl,--no-map-whole-files"];
 const LIBRARY_FLAGS: [&str; 2] = ["-lm", "-lpthread"];
 const MATH_HEADERS: [&str; 3] = ["math.h", "complex.h", "fenv.h"];
 
@@ -66,8 +68,8 @@ impl QuickLinker {
         ];
         let mut launch = plain.clone();
         launch.command.retain(|word| !LIBRARY_FLAGS.iter().any(|flag| word == flag));
-        let flags = ["-nodefaultlibs", "-fno-use-linker-plugin", &format!("-specs=./{SPECS}")].map(OsString::from);
-        launch.command.extend(flags.into_iter().chain(libraries.into_iter().flatten().map(OsString::from)));
+        launch.command.extend(FLAGS.into_iter().chain([&*format!("-specs=./{SPECS}")]).map(OsString::from));
+        launch.command.extend(libraries.into_iter().flatten().map(OsString::from));
         let specs = format!("{NO_SEARCH}*linker:\n{GOLD}\n\n");
         let furnish = |scratch: &Scratch| scratch.put(Path::new(SPECS), specs.as_bytes());
         compiler::run(runner, &launch, &sources.files, Some(&furnish)).map(Some)
