@@ -21,7 +21,8 @@ const MOST_OF_ONE_PROBLEM: usize = 3;
 pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
     let mut folders: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
     files.iter().for_each(|file| folders.entry(paths::folder_of(file)).or_default().push(file.clone()));
-    let is_marker = |file: &&PathBuf| MARKED.iter().flat_map(|layout| layout.markers).any(|name| file.ends_with(name));
+    let markers = || MARKED.iter().flat_map(|layout| layout.markers);
+    let is_marker = |file: &&PathBuf| file.file_name().is_some_and(|name| markers().any(|marker| name == *marker));
     let marked: BTreeSet<&Path> = files.iter().filter(is_marker).map(|file| paths::folder_of(file)).collect();
     let (mut found, mut rest, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (folder, own) in folders {
@@ -39,7 +40,7 @@ pub fn take(files: &mut Vec<PathBuf>) -> (Vec<Found>, Vec<PathBuf>) {
         found.extend(saved);
         taken.insert(folder.to_owned());
     }
-    files.retain(|file| !taken.contains(paths::folder_of(file)));
+    files.retain(|file| taken.is_empty() || !taken.contains(paths::folder_of(file)));
     (found, rest)
 }
 

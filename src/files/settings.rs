@@ -37,7 +37,9 @@ fn right_place<T: DeserializeOwned>(message: &str, line: &str) -> Option<String>
 pub fn refuse_misnamed(wanted: &Path, files: &[PathBuf]) -> Result<()> {
     let name = paths::file_name(wanted);
     let is_meant = |file: &&PathBuf| {
-        file.parent() == wanted.parent() && paths::file_name(file).to_lowercase().trim_end_matches(".txt") == name
+        file.file_name().is_some_and(|its| its.len() >= name.len())
+            && paths::file_name(file).to_lowercase().trim_end_matches(".txt") == name
+            && file.parent() == wanted.parent()
     };
     match files.iter().find(is_meant).filter(|_| wanted.symlink_metadata().is_err()) {
         Some(file) => Err(Error::at(file, "is not read under this name").fix(format!("rename it to {name}"))),

@@ -64,7 +64,7 @@ fn children_but(folder: &Path, unwanted: fn(&OsStr) -> bool) -> Result<Vec<PathB
             children.push(entry.path());
         }
     }
-    children.sort();
+    children.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(children)
 }
 
