@@ -185,7 +185,9 @@ fn the_gradescope_recipe_scores_a_submission_and_hides_what_is_not_public() {
         |steps| Ran::of(lab.command_of("sh", &["-c", steps, recipe.to_str().unwrap()]).env("PATH", &path)).exits(0);
     lab.script("shim", &format!(r#"exec '{BINARY}' "$@""#));
     shell("! OJGRADE=./shim \"$0/pack\"").says(&["./shim is not a binary for x86-64"]);
-    shell("\"$0/pack\" && cd autograder && python3 -m zipfile -e ../autograder.zip source");
+    // A test build is mostly debugging information, which takes seconds to compress.
+    Ran::of(&mut lab.command_of("strip", &["-o", "small", BINARY])).exits(0);
+    shell("OJGRADE=./small \"$0/pack\" && cd autograder && python3 -m zipfile -e ../autograder.zip source");
     let autograde = || {
         shell("cd autograder && bash source/run_autograder");
         lab.read("autograder/results/results.json")

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Write;
 use std::ptr;
 
-/// Narrower stripes keep the helper smaller, but take a system call each at every start. A debug build's code is
-/// spread over more pages.
-const STRIPE_PAGES: usize = if cfg!(debug_assertions) { 4 } else { 8 };
+/// Narrower stripes keep the helper smaller, but take a system call each at every start. A debug build has more code
+/// to cover, and tests start it thousands of times.
+const STRIPE_PAGES: usize = if cfg!(debug_assertions) { 12 } else { 8 };
 
 /// Gives back the pages of code and constants that only setting up needed. A program's peak memory starts from that of
 /// the process that spawns it, so this is the least that any run can show.

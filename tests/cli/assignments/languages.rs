@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::lab::{Lab, SUM_C, column, lacks_tool};
+use crate::lab::{Lab, Ran, SUM_C, column, lacks_tool};
 
 fn notebook(cells: &[&str]) -> String {
     let code = |(index, source): (usize, &&str)| {
@@ -163,7 +163,8 @@ fn ruby_is_built_in_and_yields_to_a_users_own_row() {
     let ran = lab.judge(&["grade", "class"]);
     assert_eq!(ran.cases("verdict"), "AC AC RE MLE", "{ran:?}");
     ran.says(&["p.rb:5", "p.rb:2"]);
-    lab.run(&["doctor"]).says(&["ruby", "csharp"]);
+    // With every toolchain in reach, this would build a program in each.
+    Ran::of(lab.command(&["doctor"]).env("PATH", lab.path("nowhere"))).says(&["ruby", "csharp"]);
 
     let lab = Lab::with_sum();
     lab.write("ojgrade.toml", "[language.ruby]\nextensions = [\"rb\"]\nrun = [\"sh\", \"{main}\"]\n");

@@ -33,9 +33,10 @@ fn the_precompiled_header_changes_no_verdict() {
     for (name, (_, source)) in names.iter().zip(&programs) {
         lab.write(name, source);
     }
-    // With more jobs, some builds would go ahead without the header while it is being made.
-    let arguments: Vec<&str> =
-        ["run", "-j", "1", "--no-explain"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    // With more jobs, some builds would go ahead without the header while it is being made. An old standard has a
+    // far smaller header.
+    let flags = ["run", "-j", "1", "--no-explain", "--flag=-std=gnu++11"];
+    let arguments: Vec<&str> = flags.into_iter().chain(names.iter().map(String::as_str)).collect();
     let ran = lab.judge(&arguments).exits(1).says(&["7.cpp:2:", "undeclared"]);
 
     assert_eq!(ran.verdicts(), programs.map(|(verdict, _)| verdict).join(" "));

@@ -94,7 +94,7 @@ fn a_small_program_is_not_charged_for_the_memory_of_what_started_the_grader() {
     let held = std::hint::black_box(vec![1u8; 400 << 20]);
     let sizes = lab.write("sum.c", SUM_C).judge(&["run", "sum.c"]).exits(0).cases("memory_kib");
     drop(held);
-    // The least that a run can show is the helper's own size, and unoptimised code is spread over far more pages.
+    // The least that a run can show is the helper's own size, and a debug build's code is spread over more pages.
     let most_kib = if cfg!(debug_assertions) { 8 << 10 } else { 4 << 10 };
     assert!(sizes.split(' ').all(|size| (1..most_kib).contains(&size.parse::<u32>().unwrap())), "{sizes}");
 }
