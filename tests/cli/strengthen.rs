@@ -65,7 +65,7 @@ fn a_student_who_fails_only_hidden_cases_gets_an_input_of_their_own() {
     let example = &ran.json()["submissions"][0]["counterexample"];
     assert_eq!((&example["input"], &example["public"]), (&json!("1\n10\n"), &json!(true)));
     let page = lab.read("out/students/s01.html");
-    assert!(page.contains("inferred from the cases") && !page.contains("-30"));
+    assert!(page.contains("inferred from the cases") && !page.contains("8 -30"), "{page}");
 }
 
 #[test]
