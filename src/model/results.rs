@@ -120,20 +120,15 @@ pub struct ProblemResult {
     pub cases: Vec<CaseFacts>,
 }
 
+/// One case of a problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseFacts {
     pub name: CaseName,
     pub public: bool,
-    /// What a student is told that it is about, whether or not it is public.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub label: Option<String>,
-    /// What the program is started with.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub arguments: Vec<String>,
-    /// The names of the files that are put in its working folder.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub files: Vec<String>,
+    // Boxed, since most cases have none and a problem may have very many.
+    #[serde(flatten)]
+    pub extras: Option<Box<CaseExtras>>,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
     /// Of how a program gets this case: its arguments, its files and their encoding.
@@ -144,9 +139,6 @@ pub struct CaseFacts {
     pub checking_hash: Option<Digest>,
     /// The start of the input. It ends in `…` if there is more.
     pub input_preview: String,
-    /// Of a public case whose input is longer than the preview: up to 16 KiB of it, cut likewise.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub public_input: Option<String>,
     #[serde(default)]
     pub input_bytes: u64,
     /// The answer is the reference's output, not a stored file.
@@ -154,6 +146,24 @@ pub struct CaseFacts {
     pub answer_from_reference: bool,
     #[serde(flatten)]
     pub worth: Worth,
+}
+
+/// What only some cases have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CaseExtras {
+    /// What a student is told that it is about, whether or not it is public.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// What the program is started with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// The names of the files that are put in its working folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// Of a public case whose input is longer than the preview: up to 16 KiB of it, cut likewise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_input: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -256,6 +266,12 @@ impl ProblemResult {
 }
 
 impl CaseFacts {
+    pub fn extras(&self) -> &CaseExtras {
+        static NONE: CaseExtras =
+            CaseExtras { label: None, arguments: Vec::new(), files: Vec::new(), public_input: None };
+        self.extras.as_deref().unwrap_or(&NONE)
+    }
+
     /// What it is called to a student, who sees no hidden case's name. `number` is its place, from 1.
     pub fn title_for_students(&self, number: usize) -> String {
         let name = if self.public { self.name.to_string() } else { format!("hidden case {number}") };
@@ -264,7 +280,7 @@ impl CaseFacts {
 
     /// Its arguments, as one would type them.
     pub fn command_line(&self) -> String {
-        shlex::try_join(self.arguments.iter().map(String::as_str)).unwrap_or_default()
+        shlex::try_join(self.extras().arguments.iter().map(String::as_str)).unwrap_or_default()
     }
 
     pub fn title(&self) -> String {
@@ -272,7 +288,7 @@ impl CaseFacts {
     }
 
     fn labelled(&self, name: String) -> String {
-        self.label.as_ref().map(|label| format!("{name} ({label})")).unwrap_or(name)
+        self.extras().label.as_ref().map(|label| format!("{name} ({label})")).unwrap_or(name)
     }
 }
 

@@ -14,8 +14,8 @@ use crate::files::text::{self, hash_of};
 use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    AnswerSource, Case, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing, Millis, Part,
-    Problem, Result, Size, TimeLimit, Verdict,
+    AnswerSource, Case, CaseExtras, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing,
+    Millis, Part, Problem, Result, Size, TimeLimit, Verdict,
 };
 
 const PREVIEW: usize = 240;
@@ -280,18 +280,21 @@ impl PreparedCase {
         if let Ok(input) = text::open(self.input(case), problem.contents.inputs) {
             input.take(if case.public { PUBLIC_INPUT } else { PREVIEW } as u64 + 1).read_to_end(&mut start).ok();
         }
-        CaseFacts {
-            name: case.name.clone(),
-            public: case.public,
+        let extras = CaseExtras {
             label: case.particulars().label.clone(),
             arguments: case.particulars().arguments.clone(),
             files: case.particulars().files.iter().map(|file| paths::readable(&file.name)).collect(),
+            public_input: (case.public && start.len() > PREVIEW).then(|| text::clip(&start, PUBLIC_INPUT)),
+        };
+        CaseFacts {
+            name: case.name.clone(),
+            public: case.public,
+            extras: (extras != CaseExtras::default()).then(|| Box::new(extras)),
             input_hash: self.input_hash,
             answer_hash: self.answer_hash,
             setup_hash: fingerprint.get(Part::Setup),
             checking_hash: fingerprint.get(Part::Checks),
             input_preview: text::clip(&start, PREVIEW),
-            public_input: (case.public && start.len() > PREVIEW).then(|| text::clip(&start, PUBLIC_INPUT)),
             input_bytes: self.input_size.0,
             answer_from_reference: self.notes().answered_by_reference,
             worth: case.worth.clone(),

@@ -95,7 +95,9 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         .zip(&state.prepared_cases)
         .enumerate()
         .filter(|(index, _)| plan.preparation.purpose.hashes_cases() || failed(*index));
-    let facts = wanted.map(|(_, (case, prepared_case))| {
+    // A list that grew as it went would hold its contents twice at each step.
+    let mut cases = Vec::with_capacity(wanted.clone().count());
+    cases.extend(wanted.map(|(_, (case, prepared_case))| {
         let unprepared = || {
             if plan.shard.is_some() && !interrupt::requested() {
                 PreparedCase::survey(problem, case)
@@ -105,7 +107,7 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         };
         let stand_in = prepared_case.get().is_none().then(unprepared).unwrap_or_default();
         prepared_case.get().unwrap_or(&stand_in).facts(problem, case, judges)
-    });
+    }));
     let reference = state.programs.get().and_then(|programs| programs.reference.as_ref()?.as_ref().ok());
 
     ProblemResult {
@@ -125,7 +127,7 @@ fn of_problem(state: &ProblemState<'_>, submissions: &[SubmissionResult], plan: 
         answers_by_reference: problem.origin.kind == OriginKind::AnsweredByReference,
         faults: input_faults(state, plan),
         groups: problem.groups.clone(),
-        cases: facts.collect(),
+        cases,
     }
 }
 

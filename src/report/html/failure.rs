@@ -49,8 +49,8 @@ impl<'a> Failure<'a> {
     }
 
     pub fn of_case(case: &'a CaseResult, facts: &'a CaseFacts, reader: Reader) -> Self {
-        let (arguments, files) = (facts.command_line(), listed(&facts.files, 20));
-        let whole_input = facts.public_input.as_deref();
+        let (arguments, files) = (facts.command_line(), listed(&facts.extras().files, 20));
+        let whole_input = facts.extras().public_input.as_deref();
         Self {
             arguments,
             files,

@@ -127,7 +127,7 @@ pub fn write_case(
             lines.push(paint(DIM, format!("({} in all)", Size(facts.input_bytes))));
         }
         section("args", clipped(&facts.command_line(), 1), out)?;
-        section("files", clipped(&listed(&facts.files, 8), 1), out)?;
+        section("files", clipped(&listed(&facts.extras().files, 8), 1), out)?;
         section("input", lines, out)?;
     }
     write_evidence(case, PRINTED_LINES, out)?;
