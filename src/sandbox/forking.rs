@@ -27,8 +27,8 @@ struct Kind {
 }
 
 impl ForkingHelpers {
-    /// The place of the helper that will fork this run. The first run of a kind is left to start afresh, since it may
-    /// be the only one.
+    /// The place of the helper that will fork this run. Unless many are expected, the first run of a kind is left to
+    /// start afresh, since it may be the only one.
     pub fn place_for(&mut self, request: &Request<'_>, tier: Tier, secrets: &[PathBuf]) -> Option<&mut Option<Helper>> {
         let (launch, forking) = (request.launch, forkable(request, tier)?);
 
@@ -39,10 +39,10 @@ impl ForkingHelpers {
             request.bounds.stack,
         ));
         let known = self.0.iter().position(|kind| kind.key == key).map(|place| self.0.remove(place));
-        let is_first = known.is_none();
+        let may_be_alone = known.is_none() && !forking.expects_many;
         self.0.drain(..self.0.len().saturating_sub(MOST_KINDS - 1));
         self.0.push(known.unwrap_or(Kind { key, is_unfit: false, helper: None }));
-        let kind = self.0.last_mut().filter(|kind| !is_first && !kind.is_unfit)?;
+        let kind = self.0.last_mut().filter(|kind| !may_be_alone && !kind.is_unfit)?;
 
         if kind.helper.is_none() {
             let interpreter = Launch {

@@ -55,6 +55,8 @@ pub struct Forking {
     pub packages: Vec<String>,
     /// The names by which the program's own files can be imported.
     pub own_modules: BTreeSet<String>,
+    /// So many runs are to come that even the first is worth a started interpreter.
+    pub expects_many: bool,
 }
 
 /// Limits on a run's whole process tree.

@@ -22,6 +22,9 @@ const TELLING: [&str; 11] = [
     "inspect.stack", "faulthandler", "gc.freeze",
 ];
 
+/// From this many runs in all, each job is likely to have several.
+const MANY_RUNS: usize = 64;
+
 /// Nothing unless `launch` is plainly the interpreter and a script in the folder `inside`.
 pub fn of(
     sources: &Sources<'_>,
@@ -29,6 +32,7 @@ pub fn of(
     launch: &Launch,
     inside: &Path,
     cache: &Path,
+    expected_runs: impl FnOnce() -> usize,
 ) -> Option<Arc<Forking>> {
     let (python, rest) = launch.command.split_first().filter(|_| sources.language.family == Family::Python)?;
     let tool = toolchain.tools.values().find(|tool| tool.path == *python && !tool.packages.is_empty())?;
@@ -73,5 +77,6 @@ pub fn of(
         programs: cache.to_owned(),
         packages: packages.into_iter().collect(),
         own_modules,
+        expects_many: expected_runs() >= MANY_RUNS,
     }))
 }

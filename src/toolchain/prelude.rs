@@ -158,13 +158,17 @@ impl<'a> Preludes<'a> {
         if self.made.is_under_way(key) {
             return;
         }
-        let pays = || self.expected_in(language).map(|(_, cases)| cases).sum::<usize>() >= class_data::PAYS_FROM;
+        let pays = || self.expected_runs(language) >= class_data::PAYS_FROM;
         let make = |key| {
             pays().then(|| class_data::make(language, toolchain, self.cache, runner))??.publish(self.cache, key).ok()
         };
         if let Some(entry) = self.made.get(key, || Entry::find(self.cache, key, outside).map_or_else(make, Some)) {
             class_data::apply(run, &entry.folder);
         }
+    }
+
+    pub fn expected_runs(&self, language: &Language) -> usize {
+        self.expected_in(language).map(|(_, cases)| cases).sum()
     }
 
     fn expected_in(&self, language: &Language) -> impl Iterator<Item = &(&'a Program, usize)> {

@@ -143,6 +143,17 @@ fn packages_load_once_and_every_run_is_charged_for_them() {
 }
 
 #[test]
+fn even_the_first_of_many_runs_is_forked() {
+    if lacks_kernel() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("main.py", format!("print({IS_FORKED})"));
+    (1..=64).for_each(|case| _ = lab.case(&format!("cases/p/{case}"), "\n", "True\n"));
+    assert_eq!(lab.judge(&["run", "main.py", "-j1"]).cases("verdict"), ["AC"; 64].join(" "));
+}
+
+#[test]
 fn a_suite_runs_before_the_packages_of_a_submission_load() {
     let lab = Lab::new();
     let has_them = lab.command_of("python3", &["-c", "import numpy, pytest"]).output();
