@@ -73,8 +73,8 @@ pub fn class() {
         times[1] / times[0]
     };
     let (mixed, passing) = ("40 AC", "60 AC");
-    at_most("with causes over without", ratio("a third fail, cold cache", 3, "mixed", mixed, true), 1.5);
+    at_most("with causes over without", ratio("a third fail, cold cache", 7, "mixed", mixed, true), 1.5);
     // The margin is the noise of the measurement.
     at_most("with causes over without", ratio("a third fail, unchanged", 41, "mixed", mixed, false), 1.05);
-    at_most("with causes over without", ratio("all pass, cold cache", 3, "passing", passing, true), 1.05);
+    at_most("with causes over without", ratio("all pass, cold cache", 7, "passing", passing, true), 1.05);
 }

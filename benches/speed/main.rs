@@ -19,26 +19,27 @@ mod yard;
 
 type Workload = fn();
 
+/// Those with the most files come last, since a file system can be slow for a while after their removal.
 const WORKLOADS: [(&str, Workload); 19] = [
-    ("tiny", tiny::thousand),
-    ("scale", tiny::scale),
     ("startup", tiny::startup),
+    ("tiny", tiny::thousand),
     ("python", python::plain),
     ("numpy", python::numpy),
+    ("jvm", tiny::java),
+    ("link", compilers::c),
     ("output", outputs::large),
     ("floats", outputs::floats),
     ("cpp", compilers::cpp),
     ("java", compilers::java),
-    ("jvm", tiny::java),
-    ("link", compilers::c),
     ("mixed", mixed::class),
-    ("reports", tiny::reports),
     ("shrink", shrinking::known_bad_solvers),
     ("search", searching::without_a_grammar),
-    ("regrade", class::regrade),
-    ("class", class::sizes),
     ("explain", explain::class),
+    ("regrade", class::regrade),
     ("fairness", fairness::under_load),
+    ("class", class::sizes),
+    ("reports", tiny::reports),
+    ("scale", tiny::scale),
 ];
 
 fn main() {
