@@ -19,7 +19,7 @@ mod yard;
 
 type Workload = fn();
 
-/// Those with the most files come last, since a file system can be slow for a while after their removal.
+/// The quick ones come first.
 const WORKLOADS: [(&str, Workload); 19] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
