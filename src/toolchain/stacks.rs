@@ -85,6 +85,8 @@ impl Runnable {
                 command,
                 folder: self.launch.folder.clone(),
                 toolchain: self.launch.toolchain.clone(),
+                // With any other setting, it would cost a new helper, and so would the next run.
+                tracing: self.launch.tracing,
                 ..Launch::default()
             };
             let request = Request::new(&launch, Bounds::for_tool(Duration::from_secs(10), Size::mib(1024)));
