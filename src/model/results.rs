@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, FirstError,
@@ -127,7 +127,7 @@ pub struct CaseFacts {
     pub name: CaseName,
     pub public: bool,
     // Boxed, since most cases have none and a problem may have very many.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "always_some")]
     pub extras: Option<Box<CaseExtras>>,
     pub input_hash: Option<Digest>,
     pub answer_hash: Option<Digest>,
@@ -251,6 +251,11 @@ fn whole_if_possible<S: Serializer>(time: &Option<Millis>, serializer: S) -> Res
         Some(Millis(ms)) if ms.fract() == 0.0 => serializer.serialize_some(&(*ms as u64)),
         other => other.serialize(serializer),
     }
+}
+
+/// Left to itself, a flattened `Option` takes a damaged field for an absent one.
+fn always_some<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }
 
 impl Results {

@@ -40,11 +40,13 @@ fn a_newer_schema_and_other_files_are_refused() {
     lab.write("cut.json", &FIRST_RELEASE[..900]).write("empty.json", "").write("other.json", "[1]");
     edit(&lab, "old.json", "short.json", |results| drop(results["problems"][0]["cases"].as_array_mut().unwrap().pop()));
     edit(&lab, "old.json", "renamed.json", |results| results["problems"][0]["name"] = "other".into());
+    edit(&lab, "old.json", "mistyped.json", |results| results["problems"][0]["cases"][0]["label"] = 5.into());
     for (file, cause) in [
         ("newer.json", "schema 2, which is newer"),
         ("cut.json", "is not a results file"),
         ("empty.json", "is not a results file"),
         ("other.json", "is not a results file"),
+        ("mistyped.json", "is not a results file"),
         ("absent.json", "cannot read it"),
         ("short.json", "the cases of s01/sum.sh are not those of sum"),
         ("renamed.json", "the problem sum, which is not listed"),
