@@ -107,8 +107,8 @@ impl<'a> Builder<'a> {
             starts_tasks_silently: sources.starts_tasks_silently(),
             ..launch(&language, &toolchain, words.fill(&language.run))
         };
-        let expected_runs = || self.preludes.expected_runs(&language);
-        launch.forking = forking::of(sources, &toolchain, &launch, &inside, self.cache.root(), expected_runs);
+        let expects_runs = |least| self.preludes.expects_runs(&language, least);
+        launch.forking = forking::of(sources, &toolchain, &launch, &inside, self.cache.root(), expects_runs);
         self.preludes.start_sooner(&mut launch, sources, (&language, &toolchain), &self.outside, runner);
         Ok(Runnable {
             launch,

@@ -32,7 +32,7 @@ pub fn of(
     launch: &Launch,
     inside: &Path,
     cache: &Path,
-    expected_runs: impl FnOnce() -> usize,
+    expects_runs: impl FnOnce(usize) -> bool,
 ) -> Option<Arc<Forking>> {
     let (python, rest) = launch.command.split_first().filter(|_| sources.language.family == Family::Python)?;
     let tool = toolchain.tools.values().find(|tool| tool.path == *python && !tool.packages.is_empty())?;
@@ -77,6 +77,6 @@ pub fn of(
         programs: cache.to_owned(),
         packages: packages.into_iter().collect(),
         own_modules,
-        expects_many: expected_runs() >= MANY_RUNS,
+        expects_many: expects_runs(MANY_RUNS),
     }))
 }

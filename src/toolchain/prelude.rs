@@ -158,7 +158,7 @@ impl<'a> Preludes<'a> {
         if self.made.is_under_way(key) {
             return;
         }
-        let pays = || self.expected_runs(language) >= class_data::PAYS_FROM;
+        let pays = || self.expects_runs(language, class_data::PAYS_FROM);
         let make = |key| {
             pays().then(|| class_data::make(language, toolchain, self.cache, runner))??.publish(self.cache, key).ok()
         };
@@ -167,8 +167,10 @@ impl<'a> Preludes<'a> {
         }
     }
 
-    pub fn expected_runs(&self, language: &Language) -> usize {
-        self.expected_in(language).map(|(_, cases)| cases).sum()
+    /// It counts no further than `least`, since every Python build of a class asks.
+    pub fn expects_runs(&self, language: &Language, least: usize) -> bool {
+        let runs = self.expected_in(language).flat_map(|(_, cases)| 0..*cases);
+        runs.take(least).count() == least
     }
 
     fn expected_in(&self, language: &Language) -> impl Iterator<Item = &(&'a Program, usize)> {
