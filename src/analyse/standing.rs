@@ -27,6 +27,7 @@ impl Standing {
     pub fn of_submission(command: Command, submission: &SubmissionResult) -> Self {
         let good = match command {
             _ if submission.verdict == Verdict::Je => return Self::Error,
+            _ if submission.undecided_checks().next().is_some() => false,
             Command::Run => {
                 matches!(submission.verdict, Verdict::Ac | Verdict::Skip) && submission.failed_checks().next().is_none()
             }

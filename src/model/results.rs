@@ -311,7 +311,8 @@ impl SubmissionResult {
     /// Whether there is anything to tell of it.
     pub fn has_remarks(&self) -> bool {
         let is_lucky = self.cases.iter().any(|case| case.cause().is_some());
-        self.verdict != Verdict::Ac || self.failed_checks().next().is_some() || !self.warnings.is_empty() || is_lucky
+        let has_checks_to_tell = self.failed_checks().chain(self.undecided_checks()).next().is_some();
+        self.verdict != Verdict::Ac || has_checks_to_tell || !self.warnings.is_empty() || is_lucky
     }
 
     pub fn passed(&self) -> usize {

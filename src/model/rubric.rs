@@ -61,8 +61,11 @@ pub struct CheckFacts {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CheckResult {
     pub name: String,
-    /// Null for a check that could not be made, and for a mark that is not given yet. Any mark passes.
+    /// Null where nothing shows either, and for a mark that is not given yet. Any mark passes.
     pub passed: Option<bool>,
+    /// Why `passed` is null. Without it, the check is a manual one, or ojgrade failed to make it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open: Option<Open>,
     pub score: Option<Points>,
     pub max_score: Points,
     pub message: Option<String>,
@@ -71,7 +74,23 @@ pub struct CheckResult {
     pub message_for_students: Option<String>,
 }
 
+/// Why a check has neither passed nor failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Open {
+    /// The evidence leaves a doubt, which `message` names. The teacher decides, unless it cannot change the score.
+    Undecided,
+    /// The program does not compile, so there was nothing to check. It earns nothing, and a gate takes nothing.
+    NotBuilt,
+}
+
 impl CheckResult {
+    /// Whether the score waits for the teacher to decide it.
+    pub fn awaits_decision(&self) -> bool {
+        self.passed.is_none() && self.open == Some(Open::Undecided) && self.score.is_none()
+    }
+
     pub fn has_failed(&self) -> bool {
         self.passed == Some(false)
     }

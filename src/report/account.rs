@@ -47,6 +47,9 @@ pub fn headline(work: &SubmissionResult) -> String {
         _ if let (Verdict::Ac, Some(check)) = (work.verdict, work.failed_checks().next()) => {
             format!("fails the check {}", check.name)
         }
+        _ if let (Verdict::Ac, Some(check)) = (work.verdict, work.undecided_checks().next()) => {
+            format!("leaves a doubt in the check {}", check.name)
+        }
         _ => format!("{} ({}){first}", work.verdict, work.verdict.meaning()),
     }
 }

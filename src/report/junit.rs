@@ -152,6 +152,8 @@ fn checks(work: &SubmissionResult) -> impl Iterator<Item = TestCase> {
         let status = match check.passed {
             Some(true) => TestCaseStatus::success(),
             Some(false) => status(NonSuccessKind::Failure, "check", message, message),
+            None if check.awaits_decision() => status(NonSuccessKind::Failure, "undecided", message, message),
+            None if check.score.is_some() => of_verdict(Verdict::Skip, Some("not checked"), String::new),
             None if message.is_empty() => of_verdict(Verdict::Skip, Some("marked by the teacher"), String::new),
             None => status(NonSuccessKind::Error, Verdict::Je.code(), message, message),
         };

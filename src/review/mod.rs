@@ -2,8 +2,10 @@
 
 mod causes;
 mod diagnose;
+mod memory;
 mod rubric;
 mod subject;
+mod warnings;
 
 pub use causes::find_causes;
 pub use rubric::make_checks;

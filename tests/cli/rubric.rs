@@ -32,7 +32,7 @@ fn checks_add_points_to_a_program_that_passes_a_case_and_a_gate_takes_all() {
         .says(&["sum.py:1 has a loop", "sum.py:2 calls `eval`\\nsum.py does not use `int`"]);
     assert_eq!(
         outcome(&ran),
-        ["120.0: true true", "110.0: false true", "0.0: true false", "0.0: true true", "0.0: false false"]
+        ["120.0: true true", "110.0: false true", "0.0: true false", "0.0: true true", "0.0: null null"]
     );
     assert_eq!(
         (ran.verdicts().as_str(), &ran.json()["submissions"][0]["max_score"]),

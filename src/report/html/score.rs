@@ -17,6 +17,7 @@ pub enum Outcome {
     Passed,
     Failed,
     Unmade,
+    Undecided,
     Awaited,
 }
 
@@ -26,6 +27,7 @@ impl Outcome {
             Self::Passed => "passed",
             Self::Failed => "failed",
             Self::Unmade => "not checked",
+            Self::Undecided => "waits for the teacher",
             Self::Awaited => "no mark yet",
         }
     }
@@ -35,7 +37,7 @@ impl Outcome {
         match self {
             Self::Passed => "AC",
             Self::Failed => "WA",
-            Self::Unmade | Self::Awaited => "JE",
+            Self::Unmade | Self::Undecided | Self::Awaited => "JE",
         }
     }
 }
@@ -60,6 +62,7 @@ fn of_check<'a>(check: &CheckResult, facts: &'a CheckFacts, reader: Reader) -> P
         (None, true) => Some(Outcome::Awaited),
         // A mark speaks for itself.
         (Some(_), true) => None,
+        (None, false) if check.awaits_decision() => Some(Outcome::Undecided),
         (None, false) => Some(Outcome::Unmade),
         (Some(true), false) => Some(Outcome::Passed),
         (Some(false), false) => Some(Outcome::Failed),
@@ -69,7 +72,7 @@ fn of_check<'a>(check: &CheckResult, facts: &'a CheckFacts, reader: Reader) -> P
     let remark = if facts.gate && check.has_failed() {
         Some("This check is a gate: failing it makes the problem's score 0.")
     } else {
-        is_unearned.then_some("Its points go only to a program that passes at least one case.")
+        is_unearned.then_some("Its points go only to a program that passes a case that is worth points.")
     };
     let message = reader.message_of(check);
     let (label, comment) = (check.name.clone(), message.map(str::to_owned));

@@ -74,8 +74,12 @@ pub fn write(
     write_warnings(submission, &names, out)?;
     for check in submission.checks.iter().filter(|check| check.passed != Some(true)) {
         let Some(message) = &check.message else { continue };
-        let lead =
-            if check.has_failed() { paint(BAD.bold(), "FAILED") } else { paint(style::OURS.bold(), Verdict::Je) };
+        let lead = match (check.has_failed(), check.open) {
+            (true, _) => paint(BAD.bold(), "FAILED"),
+            _ if check.score.is_some() => continue,
+            (false, None) => paint(style::OURS.bold(), Verdict::Je),
+            (false, Some(_)) => paint(style::OURS.bold(), "UNDECIDED"),
+        };
         writeln!(out, "{lead} {} on the check {}", paint(BOLD, &names), paint(BOLD, &check.name))?;
         let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
         text::visible_lines(message).lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;

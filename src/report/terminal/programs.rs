@@ -225,6 +225,8 @@ fn write_checks(results: &Results, submission: &SubmissionResult, out: &mut dyn 
             Some(true) => Cell::styled(style::GOOD, "ok"),
             Some(false) => Cell::styled(style::BAD, "FAILED"),
             None if facts.manual => Cell::default(),
+            None if check.awaits_decision() => Cell::styled(style::OURS, "UNDECIDED"),
+            None if check.score.is_some() => Cell::styled(DIM, "not checked"),
             None => Cell::verdict(Verdict::Je),
         };
         let score = check.score.map_or("-".to_owned(), |score| score.to_string());
