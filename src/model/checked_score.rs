@@ -38,13 +38,14 @@ impl SubmissionResult {
         if let Some((unmade, _)) = each().find(|(check, facts)| is_unmade(check) && !facts.manual) {
             (self.verdict, self.message) = (Verdict::Je, Some(format!("cannot make the check {}", told(unmade))));
             self.as_expected = self.as_expected.and(Some(false));
-        } else if let Some(failed) =
-            self.checks.iter().find(|check| check.has_failed()).filter(|_| self.as_expected == Some(true))
-        {
-            (self.as_expected, self.message) = (Some(false), Some(format!("it fails the check {}", told(failed))));
-        } else if let Some(open) = self.undecided_checks().next().map(told).filter(|_| self.as_expected == Some(true)) {
-            (self.as_expected, self.message) = (Some(false), Some(format!("it leaves a doubt in the check {open}")));
-        };
+        } else if self.as_expected == Some(true) {
+            let failed = self.failed_checks().map(|check| format!("it fails the check {}", told(check)));
+            let open = self.undecided_checks().map(|check| format!("it leaves a doubt in the check {}", told(check)));
+            let fault = failed.chain(open).next();
+            if fault.is_some() {
+                (self.as_expected, self.message) = (Some(false), fault);
+            }
+        }
     }
 
     /// So that printing a sample's answer earns nothing, a check's points need a case that counts, if any case does.
