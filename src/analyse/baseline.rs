@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::side::Side;
-use super::slowdown;
+use super::{slowdown, totals};
 use crate::model::{
-    CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, Fingerprint, Part, ProblemResult, Results,
-    Verdict,
+    CaseFacts, CaseName, CaseResult, Cause, Change, ChangeKind, Command, Fingerprint, Part, Points, ProblemResult,
+    Results, Verdict,
 };
 
 type Facts<'a> = HashMap<&'a str, (&'a ProblemResult, HashMap<&'a str, &'a CaseFacts>)>;
@@ -59,15 +59,8 @@ impl<'a> Side<'a> {
     }
 
     fn change(&self, kind: ChangeKind, before: Option<String>, after: Option<String>, causes: Vec<Cause>) -> Change {
-        Change {
-            kind,
-            problem: self.work.problem.clone(),
-            submission: Some(self.work.name.clone()),
-            cases: Vec::new(),
-            before,
-            after,
-            causes,
-        }
+        let submission = Some(self.work.name.clone());
+        Change { submission, before, after, causes, ..Change::new(kind, &self.work.problem) }
     }
 }
 
@@ -95,11 +88,11 @@ pub fn changes(old: &Results, new: &Results, max_slowdown: Option<f64>) -> Vec<C
         }
     }
     if new.complete {
-        changes.extend(
-            before.into_values().map(|then| then.change(ChangeKind::Gone, Some(then.standing()), None, Vec::new())),
-        );
+        let gone = before.into_values().filter(|then| !new.narrowed || new_facts.contains_key(then.identity().1));
+        changes.extend(gone.map(|then| then.change(ChangeKind::Gone, Some(then.standing()), None, Vec::new())));
     }
     changes.extend(new.problems.iter().flat_map(|problem| of_problem(old, new, problem, &old_facts, &new_facts)));
+    totals::add(old, new, &mut changes);
     changes.sort_by_key(|change| change.kind);
     changes
 }
@@ -111,15 +104,7 @@ fn of_problem(
     old_facts: &Facts<'_>,
     new_facts: &Facts<'_>,
 ) -> Vec<Change> {
-    let change = |kind, cases, after| Change {
-        kind,
-        problem: problem.name.clone(),
-        submission: None,
-        cases,
-        before: None,
-        after,
-        causes: Vec::new(),
-    };
+    let change = |kind, cases, after| Change { cases, after, ..Change::new(kind, &problem.name) };
     let earlier = old_facts.get(problem.name.as_str());
     let new_faults =
         problem.faults.iter().filter(|fault| earlier.is_none_or(|(earlier, _)| !earlier.faults.contains(fault)));
@@ -177,14 +162,14 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
         && !then.results.filtered
         && now.results.complete
         && now.work.verdict != Verdict::Je;
-    let same = then
-        .work
-        .score
-        .zip(now.work.score)
-        .map_or(then.work.score == now.work.score, |(before, after)| before.same_as(after));
+    // While a mark is awaited there is no score, but the cases' can move all the same.
+    let so_far = |side: Side<'_>| side.work.cases_score.filter(|_| side.work.score.is_none());
+    let same = Points::are_same(then.work.score, now.work.score) && Points::are_same(so_far(then), so_far(now));
     if comparable && !same {
-        let grade =
-            |side: Side<'_>| Some(side.work.score.map_or(side.work.verdict.to_string(), |score| score.to_string()));
+        let grade = |side: Side<'_>| {
+            let awaiting = so_far(side).map(|cases| format!("{cases} for the cases so far"));
+            side.work.score.map(|score| score.to_string()).or(awaiting).or(Some(side.work.verdict.to_string()))
+        };
         let mut causes: BTreeSet<Cause> = changes.iter().flat_map(|change| change.causes.clone()).collect();
         let worths = |side: Side<'_>| {
             (
@@ -193,14 +178,20 @@ fn of_submission(then: Side<'_>, now: Side<'_>) -> Vec<Change> {
             )
         };
         causes.extend((worths(then) != worths(now)).then_some(Cause::Scoring));
-        changes.push(now.change(
-            ChangeKind::GradeMoved,
-            grade(then),
-            grade(now),
-            if causes.is_empty() { all_causes() } else { causes.into_iter().collect() },
-        ));
+        causes.extend(marks_differ(then, now).then_some(Cause::Marks));
+        let causes = if causes.is_empty() { all_causes() } else { causes.into_iter().collect() };
+        let moved = now.change(ChangeKind::GradeMoved, grade(then), grade(now), causes);
+        changes.push(Change { student: now.work.author.clone(), ..moved });
     }
     changes
+}
+
+fn marks_differ(then: Side<'_>, now: Side<'_>) -> bool {
+    let marks = |side: Side<'_>| {
+        let checks = side.work.checks.iter().zip(&side.problem.checks).filter(|(_, facts)| facts.manual);
+        checks.filter_map(|(check, _)| Some((check.name.clone(), check.score?))).collect::<Vec<_>>()
+    };
+    marks(then) != marks(now)
 }
 
 /// Cases that changed alike, for the same causes, make one change.

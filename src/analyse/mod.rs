@@ -1,5 +1,6 @@
 //! From results to results, and to what they come to.
 
+pub mod arithmetic;
 pub mod audit;
 pub mod baseline;
 pub mod insight;
@@ -10,5 +11,6 @@ mod side;
 pub mod slowdown;
 mod standing;
 pub mod timeouts;
+mod totals;
 
 pub use standing::Standing;

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineOptions;
+use super::guard::Guard;
 use super::workspace::ProblemOptions;
 use crate::analyse::Standing;
 use crate::compare::{Comparator, Remainder};
@@ -14,7 +15,7 @@ use crate::files::{atomic, paths, text, walk};
 use crate::model::{Comparison, Content, Error, IoContext, Problem, Purpose, Result};
 use crate::report::answers::Tally;
 use crate::report::progress::Progress;
-use crate::report::style;
+use crate::report::{Kind, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan, ProblemState};
 use crate::toolchain::Builder;
@@ -33,7 +34,9 @@ pub fn answers(
     engine: &EngineOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
+    let guard = Guard::of_json(json, Kind::Answers, problems.inputs())?;
     let mut workspace = problems.open(unpacker, Beside::Ignored, None)?;
+    workspace.check_outputs(&guard, problems, None)?;
     let stored = &workspace.discovery.problems;
     if let Some(problem) = stored.iter().find(|problem| problem.is_read_only() && !problem.cases.is_empty()) {
         let fix = "choose other problems with -p; `run` and `grade` take missing answers from the reference anyway";

@@ -1,5 +1,6 @@
 //! `ojgrade grade`.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Instant;
 
@@ -10,9 +11,12 @@ use super::{best, demo, judging, marks};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
+use crate::files::paths;
 use crate::grade::Markable;
 use crate::intake::{self, Class, Request, Roster};
-use crate::model::{Insight, Purpose, Result, Results, RubricCheck, Submission, Verdict, Work, counted};
+use crate::model::{
+    Command, Extent, Insight, Purpose, Result, Results, RubricCheck, Submission, Verdict, Work, counted,
+};
 use crate::report::{self, style, terminal};
 
 pub fn grade(
@@ -21,12 +25,12 @@ pub fn grade(
     options: &JudgingOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let (started, baseline, roster) = (Instant::now(), options.baseline()?, gradebook.roster()?);
-    let opened = gradebook.open(roster.as_ref())?;
-    let (workspace, mut class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let started = Instant::now();
+    let Intake { workspace, mut class, gradebook, roster } = take_in(path, gradebook, options, unpacker)?;
+    let (baseline, opened) = (options.baseline()?, gradebook.open(roster.as_ref())?);
     let marks =
         gradebook.marks.as_deref().map(|file| marks::read_or_start(file, &markable(&class, &workspace))).transpose()?;
-    let engine = options.engine.start(&workspace, [path.to_owned()])?;
+    let engine = options.engine.start(&workspace, gradebook.inputs().chain([path]).map(Path::to_owned))?;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
     if !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
         options.engine.admit_students(&engine)?;
@@ -38,13 +42,19 @@ pub fn grade(
         results.warnings.extend(class.warnings);
         (results.assignment, results.late) = (workspace.config.class.name.clone(), workspace.config.late);
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
+        (results.roster_file, results.narrowed) = (gradebook.roster.as_deref().map(paths::relative), class.narrowed);
         match &marks {
             Some(_) if results.shard.is_some() => {
                 style::note("a shard takes no marks; give --marks to `ojgrade report`")
             }
-            Some(marks) => marks.apply(results),
+            Some(marks) => {
+                marks.apply(results);
+                results.marks_file = gradebook.marks.as_deref().map(paths::relative);
+            }
             None => {}
         }
+        // Only now are the grades known.
+        baseline.iter().for_each(|baseline| baseline.compare(results, options.reports.policy));
         if results.complete {
             results.insights = insights(results, &session)?;
         }
@@ -59,9 +69,8 @@ pub fn dry_run(
     options: &JudgingOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let (_, roster) = (options.baseline()?, gradebook.roster()?);
-    gradebook.open(roster.as_ref())?;
-    let (workspace, mut class) = take_in(path, roster.as_ref(), gradebook, options, unpacker)?;
+    let Intake { workspace, mut class, gradebook, .. } = take_in(path, gradebook, options, unpacker)?;
+    options.baseline()?;
     class.warnings.iter().for_each(style::warning);
     for (place, _) in &class.undecided {
         class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
@@ -83,21 +92,47 @@ pub fn dry_run(
     Ok(if doubtful == 0 { Standing::Yes } else { Standing::No })
 }
 
+/// All that is known before anything is judged.
+struct Intake<'a> {
+    workspace: Workspace<'a>,
+    class: Class,
+    /// With what `[class]` adds to the flags.
+    gradebook: GradebookOptions,
+    roster: Option<Roster>,
+}
+
 fn take_in<'a>(
-    class: &Path,
-    roster: Option<&Roster>,
-    gradebook: &GradebookOptions,
+    path: &Path,
+    flags: &GradebookOptions,
     options: &JudgingOptions,
     unpacker: &'a Unpacker,
-) -> Result<(Workspace<'a>, Class)> {
-    let gradebook_file = gradebook.target.as_deref();
-    options.reports.check(gradebook_file, &Vec::from_iter(gradebook.inputs().chain([class])))?;
-    let workspace = options.problems.open(unpacker, Beside::Ignored, Some(class))?;
-    best::check(&workspace, options)?;
-    let own_files = &Vec::from_iter(options.reports.targets().chain(gradebook.inputs()).chain(gradebook_file));
+) -> Result<Intake<'a>> {
+    let reports = &options.reports;
+    let guard =
+        reports.guard(flags.target.as_deref(), flags.inputs().chain([path]).chain(options.problems.inputs()))?;
+    let workspace = options.problems.open(unpacker, Beside::Ignored, Some(path))?;
     let Workspace { discovery, config, .. } = &workspace;
-    let class = intake::take_in(&Request { class, roster, own_files, discovery, config, unpacker })?;
-    Ok((workspace, class))
+    // An autograder sees one student, and neither the class's roster nor its marks.
+    let gradebook = if reports.gradescope.is_some() { flags.clone() } else { flags.or_those_of(&config.class) };
+    workspace.check_outputs(&guard, &options.problems, Some(path))?;
+    let roster = gradebook.roster()?;
+    let opened = gradebook.open(roster.as_ref())?;
+    best::check(&workspace, options)?;
+    let own_files = reports.targets().chain(gradebook.inputs()).chain(gradebook.target.as_deref());
+    let own_files = &Vec::from_iter(own_files.chain(reports.baseline.as_ref().map(|baseline| baseline.path.as_path())));
+    let request = Request { class: path, roster: roster.as_ref(), own_files, discovery, config, unpacker };
+    let class = intake::take_in(&request)?;
+    let students: HashSet<&str> = markable(&class, &workspace).handed_in.into_iter().map(|(id, _)| id).collect();
+    let coming = Extent {
+        narrowed: class.narrowed,
+        students: students.len(),
+        has_marks: gradebook.marks.is_some(),
+        has_roster: roster.is_some(),
+        ..options.extent(Command::Grade, &workspace)
+    };
+    gradebook.check(&guard, opened.as_ref().map(|(_, gradebook)| gradebook), &coming)?;
+    reports.check_pages(Command::Grade, &class.authors)?;
+    Ok(Intake { workspace, class, gradebook, roster })
 }
 
 fn markable<'a>(class: &'a Class, workspace: &'a Workspace) -> Markable<'a> {

@@ -30,10 +30,12 @@ pub fn judge(
             results
         }
     };
+    results.narrowed = session.options.extent(results.command, session.workspace).narrowed;
     if let Some(baseline) = baseline {
-        baseline.compare(&mut results);
+        let policy = session.options.reports.policy;
+        baseline.compare(&mut results, policy);
         if results.complete && confirm_slowdowns(session, &mut results, &submissions)? {
-            baseline.compare(&mut results);
+            baseline.compare(&mut results, policy);
         }
     }
     if session.options.shrink && results.complete {

@@ -1,28 +1,44 @@
 //! `ojgrade report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::baseline::Baseline;
-use super::marks;
 use super::reports::{GradebookOptions, ReportOptions};
+use super::{marks, origin};
 use crate::analyse::{Standing, merge, slowdown};
 use crate::files::archive::Unpacker;
+use crate::files::paths;
 use crate::grade::Markable;
-use crate::model::{Command, Error, Result, listed};
+use crate::model::{Command, Error, Extent, Result, listed};
 use crate::report::{json, style};
 
 pub fn report(
     files: &[PathBuf],
-    gradebook: &GradebookOptions,
+    flags: &GradebookOptions,
     reports: &ReportOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let inputs: Vec<&Path> = files.iter().map(PathBuf::as_path).chain(gradebook.inputs()).collect();
-    reports.check(gradebook.target.as_deref(), &inputs)?;
-    let (baseline, roster) = (reports.baseline.as_ref().map(Baseline::load).transpose()?, gradebook.roster()?);
-    let opened = gradebook.open(roster.as_ref())?;
+    let guard = reports.guard(flags.target.as_deref(), files.iter().map(PathBuf::as_path).chain(flags.inputs()))?;
+    let baseline = reports.baseline.as_ref().map(Baseline::load).transpose()?;
     let read = files.iter().map(|path| Ok((path.clone(), json::read(path)?))).collect::<Result<_>>()?;
     let merge::Merged { mut results, lacking } = merge::merge(read)?;
+    let folder = origin::folder(&results, &files[0], unpacker);
+    unpacker.look_from(folder.clone());
+    let is_class = results.command == Command::Grade && reports.gradescope.is_none();
+    let settings = if is_class { origin::settings(&results, unpacker)? } else { None };
+    let mut gradebook = settings.as_ref().map_or_else(|| flags.clone(), |settings| flags.or_those_of(&settings.class));
+    guard.spare(gradebook.inputs().chain(settings.iter().filter_map(|settings| settings.file.as_deref())))?;
+    let sources = results.submissions.iter().flat_map(|work| &work.sources).map(|source| folder.join(&source.path));
+    guard.spare(Vec::from_iter(sources).iter().map(PathBuf::as_path))?;
+    // The roster of [class] may have grown since, and only a gradebook has need of it here.
+    gradebook.roster.take_if(|_| flags.roster.is_none() && flags.target.is_none());
+    let roster = gradebook.roster()?;
+    let opened = gradebook.open(roster.as_ref())?;
+    let mut coming = Extent::of(&results);
+    coming.has_marks |= gradebook.marks.is_some();
+    coming.has_roster |= roster.is_some();
+    gradebook.check(&guard, opened.as_ref().map(|(_, gradebook)| gradebook), &coming)?;
+    reports.check_pages(results.command, &results.authors)?;
     let graded = |id: &String| results.authors.iter().any(|author| author.id == *id);
     if let Some(roster) = roster.as_ref().filter(|roster| !roster.students.iter().all(|student| graded(&student.id))) {
         return Err(Error::at(&roster.path, "is not the roster that these results were graded with")
@@ -35,8 +51,9 @@ pub fn report(
                 .fix("give the results of `ojgrade grade`"));
         }
         marks::read_or_start(file, &Markable::of(&results))?.apply(&mut results);
+        results.marks_file = pathdiff::diff_paths(paths::absolute(file), &folder).map(paths::readable);
     }
-    baseline.inspect(|baseline| baseline.compare(&mut results));
+    baseline.inspect(|baseline| baseline.compare(&mut results, reports.policy));
     let doubtful = listed(slowdown::unconfirmed(&results), 5);
     if !doubtful.is_empty() {
         style::warning(format!("timed only once, so the slowdown may be noise: {doubtful}; judge with --repeat 5"));

@@ -1,18 +1,23 @@
 //! Which reports are asked for, and the writing of them.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::baseline::BaselineOptions;
+use super::guard::{self, Guard};
 use super::pages;
 use crate::analyse::Standing;
+use crate::discover::ClassTable;
 use crate::files::archive::Unpacker;
 use crate::grade::{self, Missing, Policy};
 use crate::intake::Roster;
-use crate::model::{Error, Result, Results};
+use crate::model::{Author, Command, Error, Extent, Result, Results};
 use crate::report::gradebook::Gradebook;
+use crate::report::html::ReportFolder;
 use crate::report::terminal::{self, Detail};
-use crate::report::{self, Format, csv, github, gradescope, json, junit, markdown, style};
+use crate::report::{self, Format, Kind, csv, github, gradescope, json, junit, markdown, style};
+use crate::sandbox::interrupt;
 
 pub struct ReportOptions {
     pub baseline: Option<BaselineOptions>,
@@ -26,6 +31,7 @@ pub struct ReportOptions {
     pub detail: Detail,
 }
 
+#[derive(Clone)]
 pub struct GradebookOptions {
     pub roster: Option<PathBuf>,
     pub target: Option<PathBuf>,
@@ -34,6 +40,12 @@ pub struct GradebookOptions {
 }
 
 impl GradebookOptions {
+    /// With the roster and the marks that `[class]` names, where no flag names others.
+    pub fn or_those_of(&self, class: &ClassTable) -> Self {
+        let Self { roster, target, assignment, marks } = self.clone();
+        Self { roster: roster.or(class.roster.clone()), target, assignment, marks: marks.or(class.marks.clone()) }
+    }
+
     /// The teacher's own files, which no report may replace.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         self.roster.as_deref().into_iter().chain(self.marks.as_deref())
@@ -45,55 +57,66 @@ impl GradebookOptions {
 
     /// The gradebook that is asked for, and where it goes.
     pub fn open<'a>(&'a self, roster: Option<&'a Roster>) -> Result<Option<(&'a Path, Gradebook<'a>)>> {
-        let open = |(target, roster)| Ok((target, Gradebook::new(roster, self.assignment.as_deref())?));
-        self.target.as_deref().zip(roster).map(open).transpose()
+        let Some(target) = self.target.as_deref() else { return Ok(None) };
+        let roster = roster.ok_or_else(|| {
+            Error::new("--gradebook fills in a roster, and there is none")
+                .fix("give --roster, or `roster` under [class] in ojgrade.toml")
+        })?;
+        Ok(Some((target, Gradebook::new(roster, self.assignment.as_deref())?)))
     }
-}
 
-/// Whether a report may be written from results that are not all there.
-#[derive(Clone, Copy, PartialEq)]
-enum Needs {
-    Anything,
-    /// It holds grades, which partial ones must never replace.
-    Everything,
+    /// What `guard` has yet to check once the class is known. Some of the problems must not fill the column of all.
+    pub fn check(&self, guard: &Guard, gradebook: Option<&Gradebook<'_>>, coming: &Extent) -> Result<()> {
+        guard.spare(self.inputs())?;
+        self.marks.iter().try_for_each(|marks| guard.spare_all_in(marks))?;
+        if gradebook.is_some() && coming.narrowed && self.assignment.is_none() {
+            return Err(Error::new(
+                "-p leaves out work that the class handed in, so the rest would fill the whole column",
+            )
+            .fix("grade without -p, or give --assignment the column that is for these problems alone"));
+        }
+        gradebook.map_or(Ok(()), |gradebook| guard.check_gradebook(gradebook))?;
+        guard.keep_fuller(coming)
+    }
 }
 
 impl ReportOptions {
-    /// A new format is a flag, a field and a row here.
-    fn files(&self) -> Vec<(&Path, Format, Needs)> {
-        let all: [(&Option<PathBuf>, Format, Needs); _] = [
-            (&self.json, json::write, Needs::Anything),
-            (&self.junit, junit::write, Needs::Anything),
-            (&self.markdown, markdown::write, Needs::Anything),
-            (&self.csv, csv::write, Needs::Everything),
-            (&self.gradescope, gradescope::write, Needs::Everything),
+    /// A new format is a flag, a field, a `Kind` and a row here.
+    fn files(&self) -> Vec<(&Path, Kind, Format)> {
+        let all: [(&Option<PathBuf>, Kind, Format); _] = [
+            (&self.json, Kind::Results, json::write),
+            (&self.junit, Kind::Junit, junit::write),
+            (&self.markdown, Kind::Markdown, markdown::write),
+            (&self.csv, Kind::Csv, csv::write),
+            (&self.gradescope, Kind::Gradescope, gradescope::write),
         ];
-        all.into_iter().filter_map(|(target, format, needs)| Some((target.as_deref()?, format, needs))).collect()
+        all.into_iter().filter_map(|(target, kind, format)| Some((target.as_deref()?, kind, format))).collect()
     }
 
-    /// Refuses what is sure to fail, before any time is spent on judging. `more` is a further file to be written, and
-    /// `inputs` are files that no report may replace.
-    pub fn check(&self, more: Option<&Path>, inputs: &[&Path]) -> Result<()> {
-        let targets: Vec<&Path> = self.files().into_iter().map(|(target, ..)| target).chain(more).collect();
-        for (index, target) in targets.iter().enumerate() {
-            if targets[..index].contains(target) {
-                return Err(Error::at(target, "is named for two reports").fix("give each its own file"));
-            }
-            if target.is_dir() {
-                return Err(Error::at(target, "is a folder").fix("name a file for the report"));
-            }
-            if target
-                .canonicalize()
-                .is_ok_and(|real| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real)))
-            {
-                return Err(Error::at(target, "is read by this command, and the report would replace it")
-                    .fix("name another file"));
-            }
-        }
-        match self.html.as_deref().filter(|folder| report::is_stdout(folder) || folder.is_file()) {
-            Some(file) => Err(Error::at(file, "is not a folder").fix("give --html a folder to write the pages into")),
-            None => Ok(()),
-        }
+    /// Guards these reports and the `gradebook`. `inputs` are what the command names besides the baseline.
+    pub fn guard<'a>(
+        &'a self,
+        gradebook: Option<&'a Path>,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Guard> {
+        let others = [(gradebook, Kind::Gradebook), (self.html.as_deref(), Kind::Pages)];
+        let files = self.files().into_iter().map(|(target, kind, _)| (target, kind));
+        let outputs = files.chain(others.into_iter().filter_map(|(target, kind)| Some((target?, kind))));
+        Guard::new(outputs, inputs.into_iter().chain(self.baseline.as_ref().map(|baseline| baseline.path.as_path())))
+    }
+
+    /// Fails if a page would replace a file that is not one.
+    pub fn check_pages(&self, command: Command, students: &[Author]) -> Result<()> {
+        self.html.iter().try_for_each(|path| ReportFolder(path.clone()).for_command(command).check_free_for(students))
+    }
+
+    /// An autograder's result without a score would say that the autograder failed.
+    fn policy_for(&self, results: &Results) -> Policy {
+        if self.is_autograder(results) { Policy { missing: Missing::Zero } } else { self.policy }
+    }
+
+    fn is_autograder(&self, results: &Results) -> bool {
+        self.gradescope.is_some() && results.authors.len() <= 1
     }
 
     /// Where reports will go, which is nobody's work.
@@ -109,36 +132,40 @@ impl ReportOptions {
         gradebook: Option<&(&Path, Gradebook<'_>)>,
         started: Option<Instant>,
     ) -> Standing {
-        // An autograder's result without a score would say that the autograder failed.
-        let is_autograder = self.gradescope.is_some() && results.authors.len() <= 1;
-        let policy = if is_autograder { Policy { missing: Missing::Zero } } else { self.policy };
+        let policy = self.policy_for(results);
         grade::record(results, policy);
-        let (results, grades) = (&*results, grade::all(results, policy));
-        let allowed = |target: &Path, needs| {
-            let reason = pages::why_partial(results).filter(|_| needs == Needs::Everything);
-            reason
-                .inspect(|reason| style::warning(format!("{} is not written, since {reason}", target.display())))
-                .is_none()
+        let (results, grades, extent) = (&*results, grade::all(results, policy), Extent::of(results));
+        // That a run was cut short shows only now. Under `run --fail-fast`, the first failure is the whole answer.
+        let is_cut_short = !results.complete && (results.command != Command::Run || interrupt::requested());
+        let allowed = |target: &Path, kind| {
+            let holds_grades = matches!(kind, Kind::Csv | Kind::Gradescope | Kind::Gradebook);
+            let fuller = is_cut_short.then(|| guard::check_extent(target, kind, &extent).err()).flatten();
+            let partial = pages::why_partial(results).filter(|_| holds_grades);
+            let gradeless = partial.map(|reason| format!("{} is not written, since {reason}", target.display()));
+            gradeless.or(fuller.map(|refusal| refusal.one_line())).map(style::warning).is_none()
+        };
+        let save = |target: &Path, kind: Kind, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
+            report::save(target, fill).inspect(|()| kind.label(target, &extent))
         };
         let several_students =
             || Error::new("--gradescope takes one student's work").fix("grade a folder that holds only that student");
         let mut written: Vec<Result<()>> = Vec::new();
-        for (target, format, _) in self.files().into_iter().filter(|(target, _, needs)| allowed(target, *needs)) {
-            written.push(if self.gradescope.as_deref() == Some(target) && !is_autograder {
+        for (target, kind, format) in self.files().into_iter().filter(|(target, kind, _)| allowed(target, *kind)) {
+            written.push(if kind == Kind::Gradescope && !self.is_autograder(results) {
                 Err(several_students())
             } else {
-                report::save(target, |out| format(results, &grades, out))
+                save(target, kind, &|out| format(results, &grades, out))
             });
         }
-        if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Needs::Everything)) {
-            written.push(report::save(target, |out| gradebook.write(&grades, out)));
+        if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Kind::Gradebook)) {
+            let saved = save(target, Kind::Gradebook, &|out| gradebook.write(&grades, out));
+            written.push(saved.inspect(|()| gradebook.advice(target).into_iter().for_each(style::note)));
         }
-
-        written.extend(self.html.as_deref().map(|folder| pages::write(results, &grades, unpacker, folder)));
+        let folder = self.html.as_deref().filter(|folder| allowed(folder, Kind::Pages));
+        written.extend(folder.map(|folder| pages::write(results, &grades, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
-        let annotate =
-            |out: &mut dyn std::io::Write| if github::is_running() { github::annotate(results, out) } else { Ok(()) };
+        let annotate = |out: &mut dyn Write| if github::is_running() { github::annotate(results, out) } else { Ok(()) };
         if !self.targets().chain(gradebook.map(|(target, _)| *target)).any(report::is_stdout) {
             let elapsed = started.map(|started| started.elapsed().into());
             written.push(report::print(|out| {
@@ -147,7 +174,7 @@ impl ReportOptions {
             }));
         } else {
             // The runner reads standard error too.
-            annotate(&mut std::io::stderr()).ok();
+            annotate(&mut io::stderr()).ok();
         }
         let failures = written.into_iter().filter_map(Result::err).map(style::error).count();
         if failures > 0 { Standing::Error } else { Standing::of(results) }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::failures::Failures;
+use super::guard::Guard;
 use super::input::{self, Input};
 use super::judging;
 use super::programs::Programs;
@@ -13,7 +14,7 @@ use super::workspace::unpacking;
 use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
-use crate::model::{Purpose, Reader, Result};
+use crate::model::{Command, Extent, Purpose, Reader, Result};
 
 pub struct RunOptions {
     /// It is judged besides the programs.
@@ -28,8 +29,12 @@ impl RunOptions {
         Programs { options: &self.judging.problems, command: self.command.as_deref() }
     }
 
+    fn guard(&self) -> Result<Guard> {
+        self.judging.reports.guard(None, self.judging.problems.inputs().chain(self.input.as_deref()))
+    }
+
     fn open_input(&self) -> Result<Option<Input>> {
-        self.judging.reports.check(None, self.input.as_deref().as_slice())?;
+        self.guard()?;
         self.input.as_deref().map(Input::open).transpose()
     }
 }
@@ -65,6 +70,10 @@ fn judge(
         watch.add_found(&programs.watched(&workspace), &options.problems, &workspace);
     }
     let submissions = programs.submissions(&workspace)?;
+    let (guard, extent) = (run.guard()?, options.extent(Command::Run, &workspace));
+    workspace.check_outputs(&guard, &options.problems, None)?;
+    guard.keep_fuller(&Extent { whole: extent.whole && input.is_none(), ..extent })?;
+    options.reports.check_pages(Command::Run, &[])?;
     let private = options.problems.programs.iter().filter(|path| !is_installed(path)).cloned();
     let engine = &options.engine.start(&workspace, private)?;
     match given {

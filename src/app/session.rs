@@ -1,11 +1,14 @@
 //! One command's judging on this machine.
 
+use std::path::Path;
+
 use super::baseline::Baseline;
 use super::engine::{Engine, EngineOptions};
 use super::reports::ReportOptions;
 use super::workspace::{ProblemOptions, Workspace};
+use crate::files::paths;
 use crate::judge::Detail;
-use crate::model::{Command, Error, Explaining, Problem, Purpose, Result, Results, Shard, Submission, Work};
+use crate::model::{Command, Error, Explaining, Extent, Problem, Purpose, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
 use crate::report::terminal;
 use crate::schedule::{self, Coverage, OnFailure, Plan};
@@ -26,6 +29,16 @@ pub struct JudgingOptions {
 }
 
 impl JudgingOptions {
+    /// What the reports will cover if the run comes to its end, but for the class.
+    pub fn extent(&self, command: Command, workspace: &Workspace) -> Extent {
+        let problems = workspace.discovery.problems.iter().filter(|problem| !problem.cases.is_empty());
+        Extent {
+            whole: !workspace.filtered && !matches!(self.distribution, Distribution::Here(Some(_))),
+            narrowed: command == Command::Verify && !self.problems.problems.is_empty(),
+            ..Extent::new(command, problems.map(|problem| problem.name.as_str()))
+        }
+    }
+
     /// A Slurm task leaves the comparing to the command that submitted it.
     pub fn baseline(&self) -> Result<Option<Baseline>> {
         let is_task = matches!(self.distribution, Distribution::SlurmTask { .. });
@@ -116,6 +129,8 @@ impl Session<'_> {
             wanted(&problem.name) || (purpose.command() == Command::Verify && !problem.cases.is_empty())
         });
         workspace.name_archives(&mut results);
+        results.working_folder = Some(paths::readable(paths::absolute(Path::new("."))));
+        results.settings_file = workspace.config.file.as_deref().map(|file| workspace.unpacker.shown(file));
         results.input.clone_from(&workspace.input);
         results.rerun_flags.clone_from(&workspace.rerun_flags);
         results.rerun_flags.extend(match options.explaining {

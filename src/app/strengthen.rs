@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::engine::{Engine, EngineOptions};
+use super::guard::Guard;
 use super::new_cases;
 use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
@@ -40,12 +41,18 @@ pub fn strengthen(
     settings: &EngineOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let workspace = problems.open(unpacker, Beside::Solvers, options.class.as_deref())?;
+    let (json, work) = (options.json.as_deref(), options.class.as_deref());
+    let guard =
+        Guard::of_json(json, report::Kind::Strengthen, problems.inputs().chain(work).chain(options.save.as_deref()))?;
+    let workspace = problems.open(unpacker, Beside::Solvers, work)?;
+    workspace.check_outputs(&guard, problems, work)?;
     let Workspace { discovery, config, .. } = &workspace;
     let problems = || discovery.problems.iter().enumerate().filter(|(_, problem)| !problem.cases.is_empty());
     problems().filter(|_| options.add).try_for_each(|(_, problem)| check_addable(problem))?;
-    let take_in =
-        |class| intake::take_in(&Request { class, roster: None, own_files: &Vec::new(), discovery, config, unpacker });
+    let own_files = &Vec::from_iter(
+        [&config.class.roster, &config.class.marks, &options.json].into_iter().flatten().map(PathBuf::as_path),
+    );
+    let take_in = |class| intake::take_in(&Request { class, roster: None, own_files, discovery, config, unpacker });
     let class = options.class.as_deref().map(take_in).transpose()?;
     let mut submissions = workspace.solvers();
     submissions.retain(|solver| {

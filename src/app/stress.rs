@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineOptions;
+use super::guard::Guard;
 use super::input::{self, Input};
 use super::new_cases;
 use super::programs::Programs;
@@ -15,7 +16,7 @@ use crate::files::{paths, text};
 use crate::model::{Case, Error, Problem, Program, Purpose, Recipe, Result, Size, Verdict, counted};
 use crate::report::progress::Progress;
 use crate::report::terminal::{Detail, failure};
-use crate::report::{self, style};
+use crate::report::{self, Kind, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Plan};
 use crate::stress::{Coverage, FailureFinder, Goal, SearchOptions, SearchResult};
@@ -31,6 +32,12 @@ pub struct StressOptions<'a> {
 }
 
 impl StressOptions<'_> {
+    fn outputs(&self) -> Vec<(PathBuf, Kind)> {
+        let pair = |folder: &PathBuf| ["in", "out"].map(|ending| folder.join(COUNTEREXAMPLE).with_extension(ending));
+        let saved = self.save.iter().flat_map(pair).map(|path| (path, Kind::Counterexample));
+        saved.chain(self.json.clone().map(|path| (path, Kind::Stress))).collect()
+    }
+
     /// The input to shrink, if there is no search.
     fn given_input(&self) -> Option<&Path> {
         if let Goal::From(input) = self.search_options.goal { Some(input) } else { None }
@@ -47,12 +54,8 @@ pub fn once(
 }
 
 pub fn watch(options: &StressOptions<'_>, problems: &ProblemOptions, engine: &EngineOptions) -> Result<Standing> {
-    let saved = options
-        .save
-        .iter()
-        .flat_map(|folder| ["in", "out"].map(|ending| folder.join(COUNTEREXAMPLE).with_extension(ending)));
-    let outputs: Vec<PathBuf> = saved.chain(options.json.clone()).collect();
-    watch::repeat(&outputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(), |watch| {
+    let outputs = options.outputs();
+    watch::repeat(&Vec::from_iter(outputs.iter().map(|(path, _)| path.as_path())), |watch| {
         let may_have_problem = Programs { options: problems, command: None }.may_have_problem();
         watch.add_named(problems, problems.overrides.generator.is_none() || may_have_problem);
         options.given_input().into_iter().for_each(|file| watch.add(file));
@@ -99,7 +102,11 @@ fn stress(
     watch: Option<&mut Watch>,
 ) -> Result<Standing> {
     let programs = Programs { options: problems, command: None };
+    let outputs = options.outputs();
+    let outputs = outputs.iter().map(|(path, kind)| (path.as_path(), *kind));
+    let guard = Guard::new(outputs, problems.inputs().chain(options.given_input()))?;
     let workspace = open(programs, options.given_input(), unpacker)?;
+    workspace.check_outputs(&guard, problems, None)?;
     if let Some(watch) = watch {
         watch.add_found(&programs.watched(&workspace), problems, &workspace);
     }

@@ -7,12 +7,15 @@ use super::session::{JudgingOptions, Session};
 use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
-use crate::model::{Error, IfUnavailable, Purpose, Result, listed};
+use crate::model::{Command, Error, IfUnavailable, Purpose, Result, listed};
 
 pub fn verify(unavailable: IfUnavailable, options: &JudgingOptions, unpacker: &Unpacker) -> Result<Standing> {
-    options.reports.check(None, &[])?;
+    let guard = options.reports.guard(None, options.problems.inputs())?;
     let (started, baseline) = (Instant::now(), options.baseline()?);
     let workspace = &options.problems.open(unpacker, Beside::Solvers, None)?;
+    workspace.check_outputs(&guard, &options.problems, None)?;
+    guard.keep_fuller(&options.extent(Command::Verify, workspace))?;
+    options.reports.check_pages(Command::Verify, &[])?;
     let submissions = workspace.solvers();
     if submissions.is_empty() {
         workspace.report_refusals();

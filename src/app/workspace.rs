@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::guard::Guard;
 use crate::analyse::Standing;
 use crate::discover::{self, Beside, Config, Discovery, Exclusions, Overrides, Search};
 use crate::files::archive::Unpacker;
@@ -63,6 +64,19 @@ impl Workspace<'_> {
         }
     }
 
+    /// Fails if the command would write to what it has found to read. `class` holds students' work.
+    pub fn check_outputs(&self, guard: &Guard, options: &ProblemOptions, class: Option<&Path>) -> Result<()> {
+        let (Config { file, class: table, languages, .. }, problems) = (&self.config, &self.discovery.problems);
+        let named = [file, &table.roster, &table.marks].into_iter().flatten().chain([&self.root]);
+        guard.spare(named.map(PathBuf::as_path))?;
+        guard.spare_problems(problems)?;
+        let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|solver| solver.program.path.as_path());
+        let own: Vec<&Path> = problems.iter().map(|problem| problem.origin.folder.as_path()).chain(solvers).collect();
+        let folders = own.iter().copied().chain(options.inputs()).chain(class).chain([self.root.as_path()]);
+        guard.spare_sources_in(folders, languages)?;
+        class.map_or(Ok(()), |class| guard.spare_students(class, &own, languages))
+    }
+
     /// Fails if any of the submissions is for a package that was refused.
     pub fn check_judgeable(&self, submissions: &[Submission]) -> Result<()> {
         let asked_for =
@@ -111,6 +125,12 @@ impl ProblemOptions {
     /// The checker and the generator that the flags name.
     pub fn tools(&self) -> impl Iterator<Item = &PathBuf> {
         self.overrides.checker.iter().chain(&self.overrides.generator)
+    }
+
+    /// Every file and folder that the command line names to be read.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let flags = [&self.cases, &self.reference, &self.config].into_iter().flatten();
+        flags.chain(self.tools()).chain(&self.programs).map(PathBuf::as_path)
     }
 
     /// Whether a flag names the problem.

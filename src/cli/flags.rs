@@ -229,7 +229,7 @@ pub struct GradebookFlags {
     #[arg(long, value_name = "CSV")]
     roster: Option<PathBuf>,
     /// Write the roster again with the grades filled in, for Canvas or Moodle to import
-    #[arg(id = "gradebook", long, value_name = "FILE", requires = "roster")]
+    #[arg(id = "gradebook", long, value_name = "FILE")]
     target: Option<PathBuf>,
     /// The gradebook's column to fill in
     #[arg(long, value_name = "COLUMN", requires = "gradebook")]

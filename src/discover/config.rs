@@ -28,7 +28,7 @@ pub(super) struct File {
     language: BTreeMap<LanguageId, LanguageTable>,
     /// Says which of a student's files is the solution.
     r#override: Vec<Override>,
-    /// What the assignment is called, and which of a student's versions counts.
+    /// What the assignment is called, its roster and marks, and which of a student's versions counts.
     class: ClassTable,
     /// The deadline, and what late work costs.
     late: Option<LateTable>,
@@ -44,6 +44,10 @@ pub struct ClassTable {
     /// Which of a student's several files or attempts counts: `"review"`, `"last"` or `"best"`. Default: `"review"` for
     /// files, `"last"` for attempts.
     pub choose: Option<Choose>,
+    /// The class list, as for `--roster`. The path is relative to this file's folder.
+    pub roster: Option<PathBuf>,
+    /// Your own marks, as for `--marks`: a file, or a folder of them. The path is relative to this file's folder.
+    pub marks: Option<PathBuf>,
 }
 
 /// What counts, of a student's several candidates or attempts.
@@ -107,6 +111,10 @@ impl Config {
             language_rows.push((id, row));
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
+        let mut class = file.class;
+        for named in [&mut class.roster, &mut class.marks].into_iter().flatten() {
+            *named = defaults.file.resolve(named);
+        }
         Ok(Self {
             exclude: Exclusions::new(&file.exclude, defaults.file.path())?,
             file: path,
@@ -114,7 +122,7 @@ impl Config {
             languages,
             language_rows,
             overrides: file.r#override,
-            class: file.class,
+            class,
             late: file.late.map(LatePolicy::from),
         })
     }

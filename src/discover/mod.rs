@@ -31,7 +31,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
-pub use config::{Choose, Config, Override};
+pub use config::{Choose, ClassTable, Config, Override};
 pub use cph::FOLDER as CPH_FOLDER;
 pub use editors::has_saved_tests;
 pub use exclude::Exclusions;
@@ -63,6 +63,8 @@ pub struct Discovery {
     pub strays: Vec<PathBuf>,
     /// The sources that an editor saved tests for, by their absolute paths, each with its problem.
     pub owners: Vec<(PathBuf, usize)>,
+    /// The `submit` globs of the problems that are not selected.
+    pub others_submit: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -104,7 +106,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
     // What is wrong with a problem that nobody asked for is not this run's concern.
-    let (mut problems, mut refused, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut problems, mut refused, mut owners, mut others_submit) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (found, problem, own_warnings) in loaded {
         if matcher.is_selected(&found.name) {
             // One package that cannot be judged must not close a whole contest.
@@ -116,6 +118,8 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
             owners.extend(found.sources.iter().map(|source| (paths::absolute(source), problems.len())));
             problems.push(problem);
             warnings.extend(own_warnings);
+        } else {
+            others_submit.extend(problem.into_iter().flat_map(|problem| problem.assembly.submit));
         }
     }
     if refused.len() == problems.len() {
@@ -139,7 +143,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
         !search.config.exclude.cover(file, search.unpacker)
             && !libraries.iter().any(|library| paths::absolute(file).starts_with(library))
     });
-    Ok(Discovery { problems, refused, matcher, strays, owners, warnings })
+    Ok(Discovery { problems, refused, matcher, strays, owners, others_submit, warnings })
 }
 
 /// A problem that has no folder, only the defaults, the flags and this one case.
@@ -160,7 +164,7 @@ pub fn without_folder(name: &str, case: Case, search: &Search<'_>) -> Result<Dis
         solvers::assign(reference, &mut problems, &matcher, search)?;
     }
     let (refused, strays, owners, warnings) = Default::default();
-    Ok(Discovery { problems, refused, matcher, strays, owners, warnings })
+    Ok(Discovery { problems, refused, matcher, strays, owners, others_submit: Vec::new(), warnings })
 }
 
 /// Whether a folder says that it is a problem.

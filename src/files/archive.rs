@@ -34,12 +34,14 @@ pub struct Unpacker {
     /// The same the other way round. An archive that was looked into in vain has no folder.
     folders: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
     left_out: RefCell<HashMap<PathBuf, String>>,
+    /// What the names that it is asked to locate are relative to, if not to the current folder.
+    base: RefCell<PathBuf>,
 }
 
 impl Unpacker {
     pub fn new(interrupted: fn() -> bool, on_creation: fn(&Path)) -> Self {
-        let (holder, count, names, folders, left_out) = Default::default();
-        Self { interrupted, holder, on_creation, count, names, folders, left_out }
+        let (holder, count, names, folders, left_out, base) = Default::default();
+        Self { interrupted, holder, on_creation, count, names, folders, left_out, base }
     }
 
     /// Returns a folder that is named like the archive and holds its entries. Paths below it are shown to the user as
@@ -139,10 +141,19 @@ impl Unpacker {
     /// The reverse of [`Self::shown`]: where the file is that the user knows by this name. An archive on the way is
     /// unpacked if it has not been yet.
     pub fn locate(&self, shown: &Path) -> PathBuf {
+        self.find(&self.base.borrow().join(shown))
+    }
+
+    /// From now on, the names to locate are those that a command in this folder showed.
+    pub fn look_from(&self, folder: PathBuf) {
+        self.base.replace(folder);
+    }
+
+    fn find(&self, shown: &Path) -> PathBuf {
         let (Some(parent), Some(name)) = (shown.parent(), shown.file_name()) else { return shown.to_owned() };
         let known = self.folders.borrow().get(parent).cloned();
         let folder = known.unwrap_or_else(|| {
-            let place = self.locate(parent);
+            let place = self.find(parent);
             if stem(&place).is_none() || !place.is_file() {
                 return Some(place);
             }

@@ -5,6 +5,7 @@ pub mod atomic;
 pub mod cache;
 mod extract;
 pub mod journal;
+pub mod label;
 pub mod paths;
 pub mod settings;
 pub mod temporary;

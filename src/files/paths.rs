@@ -56,6 +56,22 @@ pub fn absolute(path: &Path) -> PathBuf {
     tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
 }
 
+/// Where `path` leads once every link is followed, also if nothing is there yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    fn follow(path: &Path, links_left: u8) -> PathBuf {
+        if let Ok(real) = path.canonicalize() {
+            return real;
+        }
+        let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else { return path.to_owned() };
+        let place = tidy(&follow(parent, links_left).join(last));
+        match place.read_link().ok().filter(|_| links_left > 0) {
+            Some(target) => follow(&folder_of(&place).join(target), links_left - 1),
+            None => place,
+        }
+    }
+    follow(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()), 8)
+}
+
 /// `path` as seen from the current folder. What was unpacked keeps its whole path, which its unpacker can rename.
 pub fn relative(path: &Path) -> String {
     let path = absolute(path);

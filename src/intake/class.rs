@@ -10,6 +10,8 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     pub unmatched: Vec<Unmatched>,
     pub warnings: Vec<String>,
+    /// Some of the work is for a problem that is not selected.
+    pub narrowed: bool,
     /// The students whose best work only judging can tell, by their places. Until then, their last stands for it.
     pub undecided: Vec<(usize, Student)>,
 }

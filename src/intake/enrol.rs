@@ -132,6 +132,13 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
             [members] if of_groups.iter().filter(|other| groups.named_by(other) == [members]).count() == 1 => {
                 members.iter().for_each(|&place| enrolled[place].take_over_shared(upload.clone()));
                 groups::join(&mut enrolled, members);
+                if let Some(MoodleNumber::Download(number)) = upload.author.moodle_number {
+                    for &place in members {
+                        let author = &mut enrolled[place].author;
+                        (author.moodle_number, author.group) =
+                            (Some(MoodleNumber::Group(number)), upload.author.name.clone());
+                    }
+                }
             }
             ref namesakes => strangers.push(estranged(upload.clone(), &namesakes.concat(), &mut enrolled, &index)),
         }
@@ -143,11 +150,11 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
     let mut likely_groups = Vec::new();
     for (upload, (places, by_name)) in uploads.into_iter().zip(found) {
         let listed_as = places.first().and_then(|&place| roster.students[place].name.as_deref());
-        let is_known = upload.id_kind == IdKind::Moodle && !places.is_empty();
+        let is_known = upload.id_kind != IdKind::Canvas && !places.is_empty();
         if !is_known
             && (groups::seems_a_groups(&upload, listed_as) || (nobody_is_known && upload.id_kind == IdKind::Moodle))
         {
-            likely_groups.extend(upload.author.name.clone());
+            likely_groups.push(upload.author.name.clone().unwrap_or_else(|| upload.author.id.clone()));
         }
         match places.as_slice() {
             &[place] if !by_name || claims[place] == 1 => enrolled[place].take_over(upload),
@@ -183,7 +190,8 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
             listed(strangers.iter().map(named), 50)
         ));
     }
-    if matches!(roster.kind, RosterKind::Moodle { .. }) {
+    // In a team assignment, Moodle would take a participant's number for that of some group.
+    if matches!(roster.kind, RosterKind::Moodle { .. }) && of_groups.is_empty() && likely_groups.is_empty() {
         for (upload, student) in enrolled.iter_mut().zip(&roster.students) {
             upload.author.moodle_number = student.id.parse().ok().map(MoodleNumber::Worksheet);
         }

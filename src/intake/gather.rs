@@ -74,6 +74,7 @@ impl Upload {
             history: History { times, ..History::default() },
             id_kind: latest.id_kind,
             other_ids: latest.other_ids.clone(),
+            group_names: latest.group_names.clone(),
             base: base.into(),
             ..Self::default()
         }

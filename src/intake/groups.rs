@@ -48,9 +48,12 @@ impl Groups {
     /// The members of each group whose name an upload bears.
     pub fn named_by(&self, upload: &Upload) -> Vec<&[usize]> {
         let name = if upload.id_kind == IdKind::Chosen { Some(&upload.author.id) } else { upload.author.name.as_ref() };
-        let Some(name) = name.map(|name| as_downloaded(name, upload.id_kind)) else { return Vec::new() };
-        let named = self.0.iter().filter(|(group, _)| as_downloaded(group, upload.id_kind) == name);
-        named.map(|(_, members)| members.as_slice()).collect()
+        let bearing = |name: &String| {
+            let name = as_downloaded(name, upload.id_kind);
+            let named = self.0.iter().filter(|(group, _)| as_downloaded(group, upload.id_kind) == name);
+            named.map(|(_, members)| members.as_slice()).collect::<Vec<_>>()
+        };
+        name.into_iter().chain(&upload.group_names).map(bearing).find(|groups| !groups.is_empty()).unwrap_or_default()
     }
 
     /// The groups whose name none of the uploads bears.
@@ -110,8 +113,13 @@ pub fn join(enrolled: &mut [Upload], members: &[usize]) {
 
 /// Whether an upload seems to bear a group's name. `listed_as` is the roster's name for the id that it carries.
 pub fn seems_a_groups(upload: &Upload, listed_as: Option<&str>) -> bool {
-    let is_from_lms = matches!(upload.id_kind, IdKind::Canvas | IdKind::Moodle);
-    let Some(name) = upload.author.name.as_deref().filter(|_| is_from_lms).map(headings::plain) else { return false };
+    let name = match upload.id_kind {
+        IdKind::Canvas | IdKind::Moodle => upload.author.name.as_ref(),
+        IdKind::Known if !upload.group_names.is_empty() && listed_as.is_none() => Some(&upload.author.id),
+        IdKind::Opaque if listed_as.is_none() => upload.group_names.first(),
+        _ => None,
+    };
+    let Some(name) = name.map(|name| headings::plain(name)) else { return false };
     let Some(listed_as) = listed_as.filter(|_| upload.id_kind == IdKind::Canvas) else {
         return headings::GROUP.iter().any(|word| name.contains(word));
     };

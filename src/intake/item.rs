@@ -11,6 +11,8 @@ pub struct Item {
     pub author: Author,
     pub id_kind: IdKind,
     pub other_ids: Vec<String>,
+    /// The parts of its name that may be a group's name, the likeliest first.
+    pub group_names: Vec<String>,
     pub content: Content,
     /// The file's name without a number that the LMS may have added.
     pub probable_name: Option<String>,
@@ -49,6 +51,7 @@ impl Item {
             author,
             id_kind,
             other_ids: Vec::new(),
+            group_names: Vec::new(),
             content,
             probable_name: None,
             attempt: None,

@@ -27,8 +27,10 @@ pub use class::Class;
 pub use request::Request;
 pub use roster::{Roster, RosterKind};
 
+use crate::discover::Match;
 use crate::files::paths;
 use crate::model::{Error, Result, Unmatched, listed};
+use crate::toolchain::is_submitted;
 
 pub fn take_in(request: &Request) -> Result<Class> {
     let &Request { class, roster, discovery, config, .. } = request;
@@ -59,6 +61,12 @@ pub fn take_in(request: &Request) -> Result<Class> {
                 .push(format!("an [[override]] names the student {}, who is not in this class", choice.student));
         }
     }
+    taken.narrowed =
+        uploads.iter().flat_map(|upload| &upload.files).any(|file| match discovery.matcher.by_name(&file.name) {
+            Match::FilteredOut => true,
+            Match::Problem(_) => false,
+            Match::Nothing | Match::Ambiguous => is_submitted(&discovery.others_submit, &file.name),
+        });
     for upload in &uploads {
         taken.add(Student::new(upload, request));
     }

@@ -46,6 +46,8 @@ pub struct Enrolled {
     pub extension: Option<Moment>,
     /// Moodle holds their work, but they never submitted it.
     pub is_draft: bool,
+    /// Moodle takes no new grade for them.
+    pub is_locked: bool,
 }
 
 /// The place of `ID` in Canvas's export, which has the name in one column or in two.
@@ -168,6 +170,7 @@ impl Roster {
             late,
             submitted: submitted.map(|cell| dates::read(&cell).ok_or(cell)),
             extension: extension.map(Moment::end_of_minute),
+            is_locked: self.worksheet.is_some_and(|worksheet| worksheet.is_locked(&self.rows[0], &self.rows[row])),
             is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),
         })
     }

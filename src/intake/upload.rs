@@ -12,6 +12,8 @@ pub struct Upload {
     pub id_kind: IdKind,
     /// What else the student is known by, such as an email address or a student number.
     pub other_ids: Vec<String>,
+    /// The parts of its name in the download that may be a group's name, the likeliest first.
+    pub group_names: Vec<String>,
     /// What the files' names are relative to, as a path below the class.
     pub base: PathBuf,
     pub files: Vec<NamedFile>,

@@ -13,9 +13,15 @@ const DRAFT: [&str; 15] = [
     "juodraštis", "черновик", "مسودة", "草稿", "下書き", "초안",
 ];
 
+/// "No", as the column that tells whether a grade can be changed has it.
+#[rustfmt::skip]
+const NO: [&str; 16] =
+    ["no", "nein", "non", "não", "nee", "nej", "nei", "ne", "nie", "ei", "нет", "لا", "否", "いいえ", "아니오", "아니요"];
+
 #[derive(Clone, Copy)]
 pub struct Worksheet {
     pub grade: usize,
+    /// Where the grades are the words of a scale, this column lists those.
     pub maximum: usize,
     pub feedback: Option<usize>,
     pub submitted: Option<usize>,
@@ -41,9 +47,10 @@ fn maximum_by_shape(rows: &[Row]) -> Option<usize> {
     let is_word = |cell: String| !cell.is_empty() && !cell.contains(char::is_numeric);
     let is_maximum = |&column: &usize| {
         let first = cells(rows, column).next().unwrap_or_default();
-        is_number(&first)
+        let is_scale = first.contains('\n');
+        (is_number(&first) || is_scale)
             && cells(rows, column).all(|cell| cell == first)
-            && cells(rows, column - 1).all(|cell| cell.is_empty() || is_number(&cell))
+            && cells(rows, column - 1).all(|cell| cell.is_empty() || is_number(&cell) || is_scale)
             && cells(rows, column + 1).all(is_word)
             && (column + 2..=column + 3).any(|column| holds_times(rows, column))
     };
@@ -55,7 +62,9 @@ impl Worksheet {
     pub fn of(rows: &[Row]) -> Option<Self> {
         let header = rows.first()?;
         let named = |heading| columns(header, &[heading]).first().copied();
-        let maximum = columns(header, &headings::MOODLE_MAXIMUM).first().copied().or_else(|| maximum_by_shape(rows))?;
+        let scale = named("scale").filter(|_| named("identifier") == Some(0) && named("grade").is_some());
+        let maximum =
+            columns(header, &headings::MOODLE_MAXIMUM).first().copied().or(scale).or_else(|| maximum_by_shape(rows))?;
         let times: Vec<usize> = (maximum + 1..header.len()).filter(|&column| holds_times(rows, column)).collect();
         Some(Self {
             grade: named("grade").or(maximum.checked_sub(1))?,
@@ -77,6 +86,14 @@ impl Worksheet {
     pub fn ids(self, rows: &[Row]) -> Vec<usize> {
         let is_id = |cell: String| cell.is_empty() || pattern!(r"^(?:\S+@\S+|[[:alpha:]]*\d{4,})$").is_match(&cell);
         (2..self.grade).filter(|&column| cells(rows, column).all(is_id)).collect()
+    }
+
+    /// Whether Moodle says that the grade cannot be changed. The state of a marking workflow may stand before that.
+    pub fn is_locked(self, header: &Row, row: &Row) -> bool {
+        let named = columns(header, &["gradecanbechanged"]);
+        let places = if named.is_empty() { vec![self.maximum + 1, self.maximum + 2] } else { named };
+        let mut cells = places.into_iter().filter_map(|column| row.get(column));
+        cells.any(|cell| NO.contains(&sheet::content(cell).to_lowercase().as_str()))
     }
 
     pub fn is_draft(self, row: &Row) -> bool {

@@ -25,7 +25,7 @@ pub struct CaseResult {
     pub hint: Option<String>,
     pub diff: Option<Box<Diff>>,
     // Boxed, so that the many cases that pass stay small.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "super::results::always_some")]
     pub evidence: Option<Box<Evidence>>,
 }
 

@@ -36,6 +36,9 @@ pub struct Author {
     /// What Moodle's import of feedback files knows them by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moodle_number: Option<MoodleNumber>,
+    /// In a Moodle team assignment, the name of their group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,8 +47,10 @@ pub struct Author {
 pub enum MoodleNumber {
     /// The participant's, from the grading worksheet.
     Worksheet(u64),
-    /// From their upload's name. In group work that is the group's, which may equal a stranger's.
+    /// From their upload's name.
     Download(u64),
+    /// From the name of their group's upload. All its members get one page.
+    Group(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -33,6 +33,20 @@ pub struct Results {
     /// The flags that a command needs to find the same problems under the same limits.
     #[serde(default)]
     pub rerun_flags: Vec<String>,
+    /// `-p` left out problems. Under `grade`, they are ones that the class has handed in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub narrowed: bool,
+    /// The folder that the command ran in. The other paths start from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working_folder: Option<String>,
+    /// The ojgrade.toml that was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings_file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster_file: Option<String>,
+    /// The file or folder whose marks these results hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks_file: Option<String>,
     /// The assignment's name, from `[class]` in ojgrade.toml.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assignment: Option<String>,
@@ -254,7 +268,9 @@ fn whole_if_possible<S: Serializer>(time: &Option<Millis>, serializer: S) -> Res
 }
 
 /// Left to itself, a flattened `Option` takes a damaged field for an absent one.
-fn always_some<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+pub(super) fn always_some<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 

@@ -1,10 +1,16 @@
 //! Grades as a spreadsheet: one row for each student.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::files::text;
 use crate::grade::{DecisionKind, Grade};
-use crate::model::{Points, Results, Verdict};
+use crate::intake::sheet;
+use crate::model::{Command, Extent, Points, Results, Verdict};
+
+/// The headings that follow the problems' own, and those that only some classes have after them.
+const AFTER_PROBLEMS: [&str; 3] = ["total", "late", "notes"];
+const OPTIONAL: [&str; 3] = ["name", "penalty", "adjustments"];
 
 /// A cell that a spreadsheet will not take for a formula.
 pub fn inert(cell: &str) -> String {
@@ -29,7 +35,7 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
     let header = ["student"]
         .into_iter()
         .chain(problems.clone())
-        .chain(["total", "late", "notes"])
+        .chain(AFTER_PROBLEMS)
         .chain(named.then_some("name"))
         .chain(["penalty", "adjustments"].into_iter().filter(|_| corrected));
     let mut rows = vec![header.map(inert).collect()];
@@ -50,6 +56,27 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
         );
     }
     write_rows(&rows, out)
+}
+
+/// What the grades in a file cover, as far as its cells tell. There is nothing for any other file, nor for one to which
+/// somebody has added a column.
+pub fn extent_of(path: &Path, command: Command) -> Option<Extent> {
+    let rows = sheet::read(path, |_| true).ok()??;
+    let header: Vec<String> = rows[0].iter().map(|cell| sheet::content(cell)).collect();
+    let total = header.windows(3).rposition(|three| three == AFTER_PROBLEMS).filter(|total| *total > 0)?;
+    let (problems, more) = (&header[1..total], &header[total + 3..]);
+    if header[0] != "student" || !more.iter().all(|heading| OPTIONAL.contains(&heading.as_str())) {
+        return None;
+    }
+    let cells = |column: usize| rows[1..].iter().filter_map(move |row| row.get(column));
+    let adjustments = more.iter().position(|heading| heading == "adjustments").map(|place| total + 3 + place);
+    let command = if more.is_empty() { command } else { Command::Grade };
+    let handed_in = cells(total + 2).filter(|notes| notes.matches(": MISSING").count() < problems.len());
+    Some(Extent {
+        students: if command == Command::Grade { handed_in.count() } else { 0 },
+        has_marks: adjustments.is_some_and(|column| cells(column).any(|cell| cell != "0")),
+        ..Extent::new(command, problems.iter().map(String::as_str))
+    })
 }
 
 /// Why a cell is blank or zero without a run, what lateness cost, and what the intake noted.

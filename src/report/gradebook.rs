@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::csv::{inert, write_rows};
 use super::{feedback_comment, style};
@@ -11,6 +12,10 @@ use crate::model::{Error, Points, Result, listed, rounded};
 
 /// What Canvas has in place of the grade of a student who need not do the assignment.
 const EXCUSED: &str = "EX";
+
+/// The columns by which Canvas knows a student.
+const CANVAS_IDENTITY: [&str; 9] =
+    ["student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section"];
 
 pub struct Gradebook<'a> {
     roster: &'a Roster,
@@ -80,7 +85,15 @@ impl<'a> Gradebook<'a> {
             |cell: &str| has_decimal_comma(cell) || (is_moodle && cell.contains(',') && !cell.contains('.'));
         let maximums: Option<Vec<f64>> =
             cells.iter().map(|cell| number(cell, decimal_comma(cell)).filter(|maximum| *maximum > 0.0)).collect();
+        let is_scale =
+            is_moodle && (cells.iter().any(|cell| cell.contains('\n')) || header.contains(&"Scale".to_owned()));
         let unscaled = || {
+            if is_scale {
+                return fail(
+                    "is graded on a scale of words, and nothing tells which total earns which".into(),
+                    "set the assignment's grade type to Point and download the worksheet again, or use --csv".into(),
+                );
+            }
             fail(
                 format!("gives no maximum grade for {}", header[column]),
                 "give the assignment a number of points, and export again".into(),
@@ -94,6 +107,44 @@ impl<'a> Gradebook<'a> {
         })
     }
 
+    /// The roster's columns that the file has. Canvas would offer to undo what has changed in the others since.
+    fn columns(&self) -> Vec<usize> {
+        let is_kept = |&column: &usize| column == self.column || !is_beyond_identity(self.roster, column);
+        (0..self.roster.rows[0].len()).filter(is_kept).collect()
+    }
+
+    /// Whether a file seems to be an earlier gradebook, and not an export that may hold the teacher's own entries.
+    pub fn succeeds(&self, path: &Path) -> bool {
+        let Ok(earlier) = Roster::read(path) else { return false };
+        let rest = |roster: &Roster| {
+            let cells = |row| {
+                (2..roster.rows[0].len()).filter(|column| *column != self.column).map(move |column| (row, column))
+            };
+            (0..roster.rows.len()).flat_map(cells).map(|(row, column)| roster.cell(row, column)).collect::<Vec<_>>()
+        };
+        match (earlier.kind, self.roster.kind) {
+            (RosterKind::Moodle { feedback, .. }, RosterKind::Moodle { .. }) => feedback.is_none_or(|column| {
+                (0..earlier.rows.len()).any(|row| earlier.cell(row, column).contains("How the grade adds up:"))
+            }),
+            (RosterKind::Canvas, RosterKind::Canvas) => {
+                let others = (0..earlier.rows[0].len()).filter(|&column| is_beyond_identity(&earlier, column));
+                others.count() == 1 || rest(&earlier) == rest(self.roster)
+            }
+            _ => false,
+        }
+    }
+
+    /// What the teacher has to know before uploading the file.
+    pub fn advice(&self, target: &Path) -> Option<String> {
+        matches!(self.roster.kind, RosterKind::Moodle { .. }).then(|| {
+            format!(
+                "upload {} before any feedback.zip; after that, or a second time, Moodle skips its rows unless you tick \
+                 \"Allow updating records that have been modified more recently in Moodle\"",
+                target.display()
+            )
+        })
+    }
+
     /// Every cell without a new grade stays as it was.
     pub fn write(&self, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
         if let Some(work) = grades.iter().find_map(Grade::unbounded) {
@@ -103,7 +154,7 @@ impl<'a> Gradebook<'a> {
             )));
         }
         let grades: HashMap<&str, &Grade<'_>> = grades.iter().map(|grade| (grade.id, grade)).collect();
-        let (mut rows, mut capped) = (self.roster.rows.clone(), Vec::new());
+        let (mut rows, mut capped, mut locked) = (self.roster.rows.clone(), Vec::new(), Vec::new());
         for (student, maximum) in self.roster.students.iter().zip(&self.maximums) {
             let row = &mut rows[student.row];
             for &column in &self.roster.name_columns {
@@ -114,6 +165,10 @@ impl<'a> Gradebook<'a> {
             let Some((grade, mut scaled)) = grade.and_then(|grade| Some((grade, grade.scaled_to(*maximum)?))) else {
                 continue;
             };
+            if student.is_locked {
+                locked.push(format!("{} ({})", student.id, rounded(scaled)));
+                continue;
+            }
             // Canvas takes extra credit. Moodle skips a grade above the maximum, even if only rounding put it there.
             let is_above = !Points(*maximum).reaches(Points(scaled));
             if !is_above || self.roster.kind != RosterKind::Canvas {
@@ -138,8 +193,25 @@ impl<'a> Gradebook<'a> {
                 listed(capped, 10)
             ));
         }
+        if !locked.is_empty() {
+            style::warning(format!(
+                "the worksheet says that these students' grades cannot be changed, so their rows stay as they were: {}; \
+                 unlock them or clear their overrides in Moodle's gradebook, and download the worksheet again",
+                locked.join(", ")
+            ));
+        }
+        if self.roster.kind == RosterKind::Canvas {
+            let columns = self.columns();
+            for row in &mut rows {
+                *row = columns.iter().map(|&column| row.get(column).cloned().unwrap_or_default()).collect();
+            }
+        }
         write_rows(&rows, out)
     }
+}
+
+fn is_beyond_identity(roster: &Roster, column: usize) -> bool {
+    !CANVAS_IDENTITY.contains(&roster.cell(0, column).replace(' ', "").to_lowercase().as_str())
 }
 
 /// `Homework 1` of `Homework 1 (4821)`.

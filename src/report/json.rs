@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::analyse::arithmetic;
 use crate::files::text;
 use crate::grade::Grade;
 use crate::model::{Error, IoContext, Result, Results, SCHEMA};
@@ -29,8 +30,9 @@ pub fn read(path: &Path) -> Result<Results> {
         return Err(Error::at(path, cause).fix("upgrade ojgrade"));
     }
     let results: Results = serde_json::from_str(&text).map_err(unreadable)?;
-    match results.contradiction() {
-        Some(what) => Err(Error::at(path, format!("is damaged: {what}")).fix("write it again with --json")),
+    match results.contradiction().or_else(|| arithmetic::miscount(&results)) {
+        Some(what) => Err(Error::at(path, format!("is damaged: {what}"))
+            .fix("write it again with --json; to change a grade, use --marks")),
         None => Ok(results),
     }
 }

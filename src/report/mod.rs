@@ -10,6 +10,7 @@ pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod kind;
 pub mod kit;
 pub mod markdown;
 pub mod progress;
@@ -20,6 +21,7 @@ pub mod terminal;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use self::kind::Kind;
 use crate::files::atomic;
 use crate::grade::Grade;
 use crate::model::{IoContext, Result, Results};

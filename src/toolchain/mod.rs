@@ -36,6 +36,7 @@ mod suite;
 pub use build::Builder;
 pub use drivers::TestFramework;
 pub use error::BuildError;
+pub use executable::is_script;
 pub use language::{Language, Languages};
 pub use locate::on_path;
 pub use notebook::{is_notebook, notebook_code};

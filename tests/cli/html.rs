@@ -118,7 +118,7 @@ fn an_interrupted_run_leaves_the_students_pages_alone() {
     assert!(warnings.contains("report/students are not written"), "{warnings}");
     assert_eq!(files(&lab, "report/students"), ["s1.html"]);
     assert_eq!(lab.read("report/students/s1.html"), before);
-    assert!(lab.read("report/index.html").contains("These results are incomplete"));
+    assert!(warnings.contains("to regrade") && !lab.read("report/index.html").contains("incomplete"));
 }
 
 #[test]
@@ -168,9 +168,11 @@ fn no_lesser_run_replaces_the_pages_of_a_class() {
     assert_eq!(files(&lab, "report"), ["details", "index.html", "run", "students", "verify"]);
 
     for part in [["--case", "sample/1"], ["-p", "twice"], ["--shard", "1/2"]] {
-        lab.run(&[&GRADE[..], &part, &["--json", "part.json"]].concat()).says(&["report/students are not written"]);
+        lab.run(&[&GRADE[..], &part].concat()).exits(2).says(&["report/students are not written"]);
+        lab.run(&[&["grade", "class", "--json", "part.json"], &part[..]].concat());
         lab.run(&["report", "part.json", "--html", "report"]).says(&["report/students are not written"]);
-        assert_eq!(pages()[0], before[0], "{part:?}");
+        assert_eq!(pages(), before, "{part:?}");
+        fs::remove_file(lab.path("part.json")).unwrap();
     }
     lab.run(&["grade", "class", "-p", "twice", "--html", "other"]).exits(0);
     assert_eq!(files(&lab, "other/students"), ["s1.html"]);

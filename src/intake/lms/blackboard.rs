@@ -42,6 +42,9 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
         let content = original.cloned().map_or(Content::Receipt, Content::File);
         let mut item = Item::new(entry.path, id.to_owned(), IdKind::Known, content);
         (item.author.name, item.attempt) = (user.map(|(_, name)| name.clone()), Some(entry.time.clone()));
+        // A group's work has the group's name in place of a user's, and nothing tells where that starts.
+        item.group_names = entry.head.match_indices('_').map(|(at, _)| entry.head[at + 1..].to_owned()).collect();
+        item.group_names.retain(|name| name.len() >= id.len());
         let stated = receipts.submitted.get(&(entry.head.clone(), entry.time.clone()));
         item.author.submitted = stated.copied().or_else(|| dates::read(&entry.time));
         item

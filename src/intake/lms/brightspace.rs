@@ -1,4 +1,5 @@
 //! Brightspace: `USER-ASSIGNMENT - Full Name - Sep 24, 2024 926 PM`, as a folder or in front of each file's name.
+//! Some sites have `USER-ASSIGNMENT - NUMBER_Full Name_Sep 24, 2024 926 PM_ORIGINAL`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
 fn item(path: &Path) -> Option<(Item, String)> {
     let given = paths::file_name(path).replace(['\u{202f}', '\u{a0}'], " ");
     let found =
-        pattern!(r"^(\d+)[\p{Pd}−](\d+) ?[\p{Pd}−] ?(.+?) ?[\p{Pd}−] ?(\w+\.? \w+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: ?[\p{Pd}−] ?(.+))?$")
+        pattern!(r"^(\d+)[\p{Pd}−](\d+) ?[\p{Pd}−] ?(.+?) ?[\p{Pd}−_] ?([^\W_]+\.? [^\W_]+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: ?[\p{Pd}−_] ?(.+))?$")
             .captures(&given)?;
     let month =
         found[4].split(' ').find_map(|word| word.get(..3).filter(|start| start.starts_with(char::is_alphabetic)))?;
@@ -39,10 +40,16 @@ fn item(path: &Path) -> Option<(Item, String)> {
     let time = jiff::civil::DateTime::strptime(format!("%Y %b %d {clock}"), written).ok()?;
     let content = Content::of(path, found.get(9).map(|file| file.as_str()))?;
     let mut item = Item::new(path, found[1].to_owned(), IdKind::Opaque, content);
-    let (numbers, words): (Vec<&str>, Vec<&str>) = pattern!(r" [\p{Pd}−] ")
-        .split(&found[3])
-        .partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
-    item.author.name = Some(words.join(" - ")).filter(|name| !name.is_empty());
+    let has_underscores = given[found.get(3)?.end()..].starts_with('_');
+    let fields: Vec<&str> = if has_underscores {
+        found[3].split('_').collect()
+    } else {
+        pattern!(r" [\p{Pd}−] ").split(&found[3]).collect()
+    };
+    item.group_names = [&found[3]].iter().chain(&fields).map(|field| (*field).to_owned()).collect();
+    let (numbers, words): (Vec<&str>, Vec<&str>) =
+        fields.into_iter().partition(|field| !field.contains(' ') && field.contains(|c: char| c.is_ascii_digit()));
+    item.author.name = Some(words.join(if has_underscores { " " } else { " - " })).filter(|name| !name.is_empty());
     item.other_ids = numbers.into_iter().map(str::to_owned).collect();
     item.author.submitted = Some(time.into());
     item.attempt = Some(time.strftime("%F %R").to_string());

@@ -31,9 +31,10 @@ fn item(path: &Path) -> Option<Item> {
         (part("name").filter(|name| !name.is_empty()), part("question").is_none().then(|| part("late").is_some()));
     item.question = part("question");
     item.serial = part("serial").and_then(|serial| serial.parse().ok()).unwrap_or_default();
-    // Canvas numbers a name that is uploaded again, and a browser one that is downloaded again.
+    // Canvas numbers a name that is uploaded again, and a browser one that is downloaded again. The number goes in
+    // front of all the endings, as in `my-1.add.h`, or of the last.
     let numbered = pattern!(
-        r"^(.+?)(?: ?\(\d+\))?(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})?((?:\.tar)?\.[^.]+)?$"
+        r"^(.+?)(?: ?\(\d+\))?(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})?((?:\.[[:alpha:]][[:alnum:]]*)*\.[^.]+)?$"
     );
     item.probable_name = Some(numbered.replace(&file, "$1$2").into_owned());
     Some(item)

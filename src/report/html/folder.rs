@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
 
 use super::feedback;
-use super::page::{CLASS_TITLE, FEEDBACK, INDEX, STUDENTS};
+use super::page::{CLASS_TITLE, DETAILS, FEEDBACK, INDEX, STUDENTS};
 use crate::files::{atomic, text, walk};
-use crate::model::{Digest, Error, IoContext, Result, Results};
+use crate::model::{Author, Command, Digest, Error, Extent, IoContext, Result, Results};
 
 const LONGEST_STEM: usize = 100;
 
@@ -22,25 +22,56 @@ fn mark(page: &str) -> String {
     format!("<!DOCTYPE html>\n<!-- ojgrade {} -->\n", Digest::of(page.as_bytes()))
 }
 
-/// How the line after the mark tells what a page is about.
+/// How the line after the mark tells what a page is about, and the next one, in the index, all that the pages cover.
 const PROBLEMS: &str = "<!-- problems";
+const EXTENT: &str = "<!-- extent";
 
 fn problem_hashes(results: &Results) -> impl Iterator<Item = String> {
     results.problems.iter().map(|problem| Digest::of(problem.name.as_bytes()).to_string())
 }
 
 impl ReportFolder {
-    pub fn holds_a_class(&self) -> bool {
+    /// Whether pages are written to this path below a report's folder, or to a folder above it.
+    pub fn claims(below: &Path) -> bool {
+        below.iter().next().is_none_or(|first| [INDEX, FEEDBACK, DETAILS, STUDENTS].iter().any(|own| first == *own))
+    }
+
+    /// The pages of `run` and `verify` go into a subfolder of one that holds a class's.
+    pub fn for_command(mut self, command: Command) -> Self {
+        if command != Command::Grade && self.holds_a_class() {
+            self.0.push(if command == Command::Run { "run" } else { "verify" });
+        }
+        self
+    }
+
+    fn holds_a_class(&self) -> bool {
         self.read(INDEX).is_some_and(|index| index.contains(&format!("{CLASS_TITLE}</title>")))
     }
 
-    /// Whether the students' pages that are there tell of all these results' problems, and of others too.
-    pub fn tells_students_more_than(&self, results: &Results) -> bool {
-        let pages = walk::children(&self.0.join(STUDENTS)).unwrap_or_default();
-        let page = pages.iter().find_map(|page| self.read(&format!("{STUDENTS}/{}", page.file_name()?.to_str()?)));
-        let line = page.as_deref().and_then(|page| page.lines().nth(2)?.strip_prefix(PROBLEMS)?.strip_suffix("-->"));
-        let told: HashSet<&str> = line.unwrap_or_default().split_whitespace().collect();
-        told.len() > results.problems.len() && problem_hashes(results).all(|hash| told.contains(hash.as_str()))
+    /// What the pages that are there cover. Where the index does not tell, the students' pages tell most of it.
+    pub fn extent(&self) -> Option<Extent> {
+        let comment = |page: String, line: usize, lead: &str| {
+            Some(page.lines().nth(line)?.strip_prefix(lead)?.strip_suffix("-->")?.to_owned())
+        };
+        let stated = self.read(INDEX).and_then(|index| serde_json::from_str(&comment(index, 3, EXTENT)?).ok());
+        stated.or_else(|| {
+            let files = walk::children(&self.0.join(STUDENTS)).ok()?;
+            let page = files.iter().find_map(|file| self.read(&format!("{STUDENTS}/{}", file.file_name()?.to_str()?)));
+            let hashes = comment(page?, 2, PROBLEMS)?;
+            let problems = hashes.split_whitespace().filter_map(|hash| serde_json::from_value(hash.into()).ok());
+            Some(Extent { problems: problems.collect(), ..Extent::new(Command::Grade, []) })
+        })
+    }
+
+    /// Fails if a file that is not ours stands where the index, or a page about one of these students, has to go.
+    pub fn check_free_for(&self, students: &[Author]) -> Result<()> {
+        self.check_free(INDEX)?;
+        if students.iter().any(|student| student.moodle_number.is_some()) {
+            self.check_free(FEEDBACK)?;
+        }
+        let names = file_names(students.iter().map(|student| student.id.as_str()));
+        let mut pages = names.iter().flat_map(|name| [DETAILS, STUDENTS].map(|section| format!("{section}/{name}")));
+        pages.try_for_each(|page| self.check_free(&page))
     }
 
     fn read(&self, page: &str) -> Option<String> {
@@ -50,6 +81,9 @@ impl ReportFolder {
     pub fn put(&self, page: &str, results: &Results, content: &impl Template) -> Result<()> {
         atomic::write_with(&self.0.join(page), |out| {
             writeln!(out, "{}{PROBLEMS} {} -->", mark(page), Vec::from_iter(problem_hashes(results)).join(" "))?;
+            if page == INDEX {
+                writeln!(out, "{EXTENT} {} -->", serde_json::to_string(&Extent::of(results))?)?;
+            }
             Template::write_into(content, out)
         })
     }

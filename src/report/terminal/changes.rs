@@ -1,5 +1,6 @@
 //! What differs from the baseline.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::figures::Detail;
@@ -14,7 +15,10 @@ const LISTED: usize = 20;
 pub fn write(changes: &[Change], detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     let kinds = || changes.chunk_by(|a, b| a.kind == b.kind);
     let count = |same: &[Change]| match same[0].kind {
-        ChangeKind::GradeMoved => format!("{} moved", counted(same.len(), "grade")),
+        ChangeKind::GradeMoved => {
+            let students: HashSet<_> = same.iter().map(|change| &change.student).collect();
+            format!("{} moved", counted(students.len(), "grade"))
+        }
         kind => format!("{} {kind}", same.len()),
     };
     let counts: Vec<String> = kinds().map(count).collect();

@@ -30,14 +30,13 @@ fn a_corrected_test_reruns_alone_and_tells_whose_grade_moved() {
     assert_fits_schema(&ran);
     assert_eq!(reran(&ran), "s01/sum.sh:2 s02/sum.sh:2 s03/sum.sh:2");
     assert_eq!(changes(&ran).len(), 4);
-    // The baseline may be replaced by the new results.
-    let again = ["grade", "class", "--baseline", "old.json", "--json", "old.json"];
+    let again = ["grade", "class", "--baseline", "old.json", "--json", "new.json"];
     lab.run(&again).exits(0).says(&[
         "1 regressed, 2 grades moved, 1 fixed",
         "s01/sum.sh: 50 -> 100 (the answer changed)",
         "s02/sum.sh: 50 -> 0 (the answer changed)",
     ]);
-    lab.run(&again).exits(0).says(&["Since the baseline: no change"]);
+    lab.run(&["grade", "class", "--baseline", "new.json"]).exits(0).says(&["Since the baseline: no change"]);
 }
 
 #[test]

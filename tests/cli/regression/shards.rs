@@ -24,11 +24,11 @@ fn shards_are_even_and_keep_a_submission_together() {
 fn a_missing_or_repeated_shard_is_named() {
     let lab = class();
     sharded(&lab, &["grade", "class"], 3).exits(0);
-    lab.write("grades.csv", "kept").write("copy.json", lab.read("2.json"));
+    lab.write("copy.json", lab.read("2.json"));
     let lacking = lab.judge(&["report", "1.json", "2.json", "--csv", "grades.csv"]).exits(2);
     let results = lacking.says(&["shard 3/3 is missing"]).json();
     assert!(results["complete"] == false && results["submissions"][0]["score"].is_null());
-    assert_eq!(lab.read("grades.csv"), "kept");
+    assert!(!lab.path("grades.csv").exists());
     let repeated = lab.run(&["report", "1.json", "2.json", "copy.json", "3.json"]);
     repeated.exits(2).says(&["copy.json", "shard 2/3 is repeated", "2.json"]);
     edit(&lab, "3.json", "cut.json", |results| results["shard"]["finished"] = false.into());
