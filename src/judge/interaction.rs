@@ -25,12 +25,18 @@ pub fn interact(worker: &mut Worker, spec: &TestSpec<'_>, interactor: &Judge<'_>
     let bounds = spec.bounds();
     let (mut wall, longest) = (bounds.wall, bounds.wall * 8 + interactor.time.duration());
     loop {
+        let resumptions = sandbox::interrupt::resumptions();
         let interaction = match interactor.protocol {
             Protocol::CmsManager(how) => {
                 communication::manage(worker, spec, interactor, how, Bounds { wall, ..bounds })
             }
             _ => converse(worker, spec, interactor, Bounds { wall, ..bounds }, None),
-        }?;
+        };
+        // One side waits for the grader to start the other and to close its input, so a pause spoils the run.
+        if sandbox::interrupt::resumptions() != resumptions {
+            continue;
+        }
+        let interaction = interaction?;
         // Waiting for a slow or starved interactor is not idling. The program gets more time, until both sides have
         // sat still for most of its own.
         let kept_waiting = wall.saturating_sub(interaction.interactor.usage.busy) < bounds.wall * 3 / 4;

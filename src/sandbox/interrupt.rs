@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM};
 
 use crate::model::{Error, Result};
 
@@ -24,6 +24,7 @@ const REMOVAL: Duration = Duration::from_millis(150);
 
 /// The signal that came last, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+static RESUMPTIONS: AtomicUsize = AtomicUsize::new(0);
 static ALARM: OnceLock<PipeReader> = OnceLock::new();
 static TEMPORARY_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Held by work that must not be cut short.
@@ -41,6 +42,8 @@ fn register() -> io::Result<()> {
             signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
             signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
         }
+        // SAFETY: the handler only adds to an atomic number.
+        unsafe { signal_hook::low_level::register(SIGCONT, || _ = RESUMPTIONS.fetch_add(1, Ordering::SeqCst)) }?;
         ALARM.get_or_init(|| alarm);
         // A machine that has no thread to spare still stops, if later.
         thread::Builder::new().spawn(exit_after_grace).ok();
@@ -94,6 +97,11 @@ pub fn remove_at_exit(folder: &Path) {
 /// The grader is not cut short while this value lives. Its holder has to watch for a request itself.
 pub fn postpone_exit() -> impl Sized {
     POSTPONED.lock()
+}
+
+/// How often the grader has gone on after a pause, such as Ctrl-Z's.
+pub fn resumptions() -> usize {
+    RESUMPTIONS.load(Ordering::SeqCst)
 }
 
 pub fn requested() -> bool {

@@ -58,6 +58,8 @@ pub struct Spawn {
     pub folder: Option<OsString>,
     pub in_place: Option<OsString>,
     pub bounds: Bounds,
+    /// For standard output and standard error: whether it is a pipe that the grader reads.
+    pub read_by_grader: [bool; 2],
 }
 
 impl Spawn {
@@ -76,7 +78,8 @@ impl Spawn {
             push(&mut environment, value, 0);
         }
         let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
-        Self { command, environment, folder, in_place, bounds: request.bounds }
+        let read_by_grader = [request.stdout.is_none(), request.stderr.is_none()];
+        Self { command, environment, folder, in_place, bounds: request.bounds, read_by_grader }
     }
 }
 

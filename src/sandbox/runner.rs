@@ -126,11 +126,11 @@ impl Runner {
         let Self { sandbox, helper, forking, start } = self;
         let may_fork = std::mem::replace(start, Start::Fresh) != Start::FreshOnRequest;
         let forker = may_fork.then(|| forking.place_for(&request, sandbox.tier, &sandbox.secrets)).flatten();
+        let order = Order::Run(Box::new(Spawn::of(&request)));
         let stdin =
             request.stdin.take().map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok).map_err(lost)?;
         let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
         let (stderr, stderr_reader) = given_or_piped(request.stderr.take()).map_err(lost)?;
-        let order = Order::Run(Box::new(Spawn::of(&request)));
         let streams = [&stdin, &stdout, &stderr].map(AsFd::as_fd);
         let descriptors: Vec<_> = streams.into_iter().chain(request.fifos.iter().map(AsFd::as_fd)).collect();
         let hand_over = |place: &mut Option<Helper>, mut helper: Helper| -> Result<Option<Scratch>> {

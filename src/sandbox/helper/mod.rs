@@ -6,6 +6,7 @@
 //! kills what is left and removes the scratch folders.
 
 mod ballast;
+mod clock;
 mod fork_server;
 mod landlock;
 mod namespaces;

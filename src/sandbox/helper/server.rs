@@ -5,6 +5,7 @@ use std::os::fd::OwnedFd;
 use std::thread;
 use std::time::Instant;
 
+use super::clock::Clock;
 use super::fork_server::ForkServer;
 use super::spawn::Spawner;
 use super::step::Step;
@@ -82,8 +83,7 @@ impl Server<'_> {
         let started = Instant::now();
         let mut usage = match self.fork_server.as_mut().map(|server| server.fork(&order, &stdio, &place)) {
             Some(Ok(fork)) => {
-                drop(stdio);
-                self.watcher.watch_fork(fork, started, &order.bounds, self.channel)?
+                self.watcher.watch_fork(fork, Clock::new(started, &order, stdio), &order.bounds, self.channel)?
             }
             unforked => {
                 let has_failed = unforked.is_some();
@@ -94,8 +94,7 @@ impl Server<'_> {
                     tree::kill_descendants(&mut tree::Reaped::default());
                 }
                 let program = self.spawner.spawn(&order, &stdio, &place)?;
-                drop(stdio);
-                self.watcher.watch(program, started, &order.bounds, self.channel)?
+                self.watcher.watch(program, Clock::new(started, &order, stdio), &order.bounds, self.channel)?
             }
         };
         if self.workplace.is_full_after_run() {

@@ -24,7 +24,7 @@ const OPEN_FILES: u64 = 1024;
 const CHILD_STACK: usize = 64 << 10;
 
 /// Drops whatever came from the user's shell or Rust's runtime, so that every run starts alike: descriptors, signal
-/// handlers, the umask and soft limits.
+/// handlers, the umask, soft limits and the layout of memory.
 pub fn forget_inheritance() {
     let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let open: Vec<c_int> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
@@ -43,6 +43,9 @@ pub fn forget_inheritance() {
     // One byte is too small for a core file, and is the value that also stops a piped core handler.
     limit(Resource::Core, 1).ok();
     limit(Resource::Nofile, OPEN_FILES).ok();
+    // What a variable holds before it is set is mostly an address, so random addresses would give random scores.
+    // SAFETY: the call takes a number and touches no memory.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
 }
 
 /// Blocks exactly these signals, and returns them as a set.

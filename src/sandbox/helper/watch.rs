@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, RawPid, Signal};
 
+use super::clock::Clock;
 use super::fork_server::Fork;
 use super::spawn::block_signals;
 use super::step::{Step, checked};
@@ -44,10 +45,10 @@ impl Watcher {
     }
 
     /// Returns once the program and everything that it started are gone.
-    pub fn watch(&self, program: Pid, started: Instant, bounds: &Bounds, channel: &mut Channel) -> io::Result<Usage> {
+    pub fn watch(&self, program: Pid, mut clock: Clock, bounds: &Bounds, channel: &mut Channel) -> io::Result<Usage> {
         let (mut reaped, mut meter) = (Reaped::default(), Meter::default());
-        let ending = self.wait((program, None), started, bounds, channel, &mut reaped, &mut meter);
-        let wall = started.elapsed();
+        let ending = self.wait((program, None), &mut clock, bounds, channel, &mut reaped, &mut meter);
+        let wall = clock.elapsed();
 
         if let (Ok((_, Some(Breach::Cpu | Breach::Idle | Breach::Memory))), Some(signal)) =
             (&ending, bounds.last_signal)
@@ -70,13 +71,13 @@ impl Watcher {
     pub fn watch_fork(
         &self,
         mut fork: Fork<'_>,
-        started: Instant,
+        mut clock: Clock,
         bounds: &Bounds,
         channel: &mut Channel,
     ) -> io::Result<Usage> {
         let (mut reaped, mut meter, bounds) = (Reaped::default(), Meter::default(), &fork.share_of(bounds));
-        let ending = self.wait((fork.pid, Some(fork.ending())), started, bounds, channel, &mut reaped, &mut meter);
-        let (wall, exit) = (started.elapsed(), fork.kill_and_reap(&mut reaped).step("hear from the fork server")?);
+        let ending = self.wait((fork.pid, Some(fork.ending())), &mut clock, bounds, channel, &mut reaped, &mut meter);
+        let (wall, exit) = (clock.elapsed(), fork.kill_and_reap(&mut reaped).step("hear from the fork server")?);
         Ok(fork.with_start(meter.usage((exit, ending?.1), wall, &reaped, bounds)))
     }
 
@@ -105,14 +106,14 @@ impl Watcher {
     fn wait(
         &self,
         (program, fork): (Pid, Option<BorrowedFd<'_>>),
-        started: Instant,
+        clock: &mut Clock,
         bounds: &Bounds,
         channel: &mut Channel,
         reaped: &mut Reaped,
         meter: &mut Meter,
     ) -> io::Result<(Exit, Option<Breach>)> {
         let killed = Exit::Signal(libc::SIGKILL);
-        let mut next_tick = started + TICK;
+        let mut next_tick = Instant::now() + TICK;
         loop {
             let timeout = Timespec::try_from(next_tick.saturating_duration_since(Instant::now())).unwrap_or_default();
             let endings = fork.unwrap_or(self.endings.as_fd());
@@ -138,7 +139,7 @@ impl Watcher {
                 let alone = bounds.processes == 1 && self.tier != Tier::Off;
                 let pids = if alone { vec![program] } else { tree::descendants() };
                 let processes: Vec<_> = pids.into_iter().filter_map(Process::read).collect();
-                if let Some(breach) = meter.measure(&processes, reaped, started.elapsed(), bounds) {
+                if let Some(breach) = meter.measure(&processes, reaped, clock.tick(), bounds) {
                     return Ok((killed, Some(breach)));
                 }
                 next_tick = Instant::now() + TICK;
