@@ -10,6 +10,7 @@ mod output;
 mod run;
 mod sanitizer;
 mod stopped;
+mod valgrind;
 
 pub use compiler::{first_error, telling_warnings};
 pub use exception::{in_test, uncaught};
@@ -18,5 +19,6 @@ pub use hint::Hint;
 pub use leniency::{accepting, is_drawing};
 pub use output::{agrees, of_difference};
 pub use run::{InputPlace, OutputIs, of_all_cases, of_run};
-pub use sanitizer::{finding, report_in, unset_value};
+pub use sanitizer::{finding, report_in};
 pub use stopped::stopped_at;
+pub use valgrind::{valgrind_finding, watched_to_the_end};

@@ -1,4 +1,4 @@
-//! Puts a sanitizer's report, or valgrind's, into plain sentences about the student's own line.
+//! Puts a sanitizer's report into plain sentences about the student's own line.
 
 use std::ops::RangeInclusive;
 
@@ -6,9 +6,9 @@ use regex::Captures;
 
 use super::exception::RECURSES;
 use crate::files::text::{self, pattern};
-use crate::model::{Diagnosis, FaultKind, Place, counted};
+use crate::model::{Diagnosis, FaultKind, Place, Warning, counted};
 use crate::sandbox::Ends;
-use crate::toolchain::{OwnFiles, Sources};
+use crate::toolchain::{OwnFiles, Runnable, Sources};
 
 /// Standard error from the first thing that a sanitizer, an assertion or the C++ runtime printed.
 pub fn report_in(errors: &Ends) -> Option<String> {
@@ -26,13 +26,13 @@ pub fn report_in(errors: &Ends) -> Option<String> {
 struct Report<'a> {
     text: &'a str,
     sources: &'a Sources<'a>,
-    own: OwnFiles,
+    own: &'a OwnFiles,
     place: Option<Place>,
 }
 
-/// `report` has its addresses turned into lines.
-pub fn finding(report: &str, sources: &Sources<'_>) -> Option<Diagnosis> {
-    let own = sources.own_files();
+/// `report` is of a run of `build`, and has its addresses turned into lines.
+pub fn finding(report: &str, sources: &Sources<'_>, build: &Runnable) -> Option<Diagnosis> {
+    let own = &build.own_files;
     // Later stacks tell where the memory came from.
     let first_stack = if report.contains("LeakSanitizer") { report } else { report.split("\n\n").next()? };
     let place = first_stack.lines().find_map(|line| own.place_in(line));
@@ -43,26 +43,47 @@ pub fn finding(report: &str, sources: &Sources<'_>) -> Option<Diagnosis> {
         None if first.contains("Sanitizer") => report.of_memory(first)?,
         None => report.aborted(first),
     };
+    let is_bad_pointer = kind == FaultKind::NullPointer || says == WILD || says == MISALIGNED;
+    let (kind, says) = report.why_no_pointer(&build.warnings).filter(|_| is_bad_pointer).unwrap_or((kind, says));
     Some(Diagnosis::new(kind, report.place, says))
 }
 
-/// What valgrind says of a value that was never set.
-pub fn unset_value(errors: &Ends, own: &OwnFiles) -> Option<Diagnosis> {
-    let errors = String::from_utf8_lossy(errors.end());
-    let report = &errors[pattern!(r"(?m)^==\d+== .*uninitialised").find(&errors)?.start()..];
-    let (verb, place) = if report.lines().next()?.contains("write(buf)") {
-        // Output is written long after the line that printed it.
-        ("prints", None)
-    } else {
-        // Later stacks tell where the memory came from.
-        let mut stack = report.lines().skip(1).take_while(|line| pattern!(r"^==\d+== +(?:at|by) 0x").is_match(line));
-        ("uses", Some(stack.find_map(|line| own.place_in(line))?))
-    };
-    let why = "A local variable, or memory from `malloc`, holds anything until it is given a value.";
-    Some(Diagnosis::new(FaultKind::Uninitialised, place, format!("{verb} a value that was never set. {why}")))
-}
-
 impl Report<'_> {
+    /// What is used as a pointer may be null only by chance. The compiler has then warned of its line.
+    fn why_no_pointer(&self, warnings: &[Warning]) -> Option<(FaultKind, String)> {
+        let place = self.place.as_ref()?;
+        let mut on_line = warnings.iter().filter(|warning| warning.file == place.file && warning.line == place.line);
+        on_line.find_map(|Warning { text, .. }| {
+            let format = pattern!(
+                r"format .(%\S+). expects argument of type .[^*’']*\*., but argument \d+ has type .([^*’']*).( |$)"
+            );
+            match format.captures(text) {
+                Some(found) if self.line().contains("scanf") => Some((
+                    FaultKind::Undefined,
+                    format!(
+                        "gives `scanf` a value where `{}` needs an address. Write `&` before the variable.",
+                        &found[1]
+                    ),
+                )),
+                Some(found) => Some((
+                    FaultKind::Undefined,
+                    format!("gives `{}` a value of type `{}`, which it takes for an address.", &found[1], &found[2]),
+                )),
+                None => text
+                    .contains("is used uninitialized")
+                    .then(|| (FaultKind::Uninitialised, "uses a pointer that was never set.".to_owned())),
+            }
+        })
+    }
+
+    /// The source line of the fault.
+    fn line(&self) -> String {
+        let line = |place: &Place| {
+            Some(self.sources.own_text(&place.file).lines().nth(place.line.checked_sub(1)?)?.to_owned())
+        };
+        self.place.as_ref().and_then(line).unwrap_or_default()
+    }
+
     fn undefined(&self, what: &str, column: Option<usize>) -> (FaultKind, String) {
         if let Some(found) = pattern!(r"^index (-?\d+) out of bounds for type '[^\[]*\[(\d+|\*)\]").captures(what) {
             let (index, length) = (&found[1], found[2].parse::<usize>().ok());
@@ -153,20 +174,23 @@ impl Report<'_> {
         Some(match () {
             () if has("memory leaks") => (FaultKind::Leak, "allocates memory that is never freed.".to_owned()),
             () if has("heap-use-after-free") => (FaultKind::UseAfterFree, format!("{verb} memory that is no longer allocated.{freed}")),
+            // What lies before a variable can look like the mark of a freed block.
+            () if (has("attempting") || has("mismatch")) && !self.text.contains("allocated by thread") => {
+                (FaultKind::Undefined, NOT_ALLOCATED.to_owned())
+            }
             () if has("double-free") => (FaultKind::UseAfterFree, format!("frees memory a second time.{freed}")),
             () if has("use-after") => (FaultKind::UseAfterFree, format!("{verb} a local variable whose block or function has ended.")),
             () if has("stack-overflow") && self.text.matches("    #").count() > 50 => (FaultKind::StackOverflow, RECURSES.to_owned()),
             () if has("stack-overflow") => (FaultKind::StackOverflow, "needs more stack than there is. Its local variables may be too large.".to_owned()),
             () if has("-overflow") || has("-underflow") => (FaultKind::OutOfBounds, format!("{verb} {}", self.outside())),
             () if has("SEGV") && self.text.contains("zero page") => (FaultKind::NullPointer, NULL.to_owned()),
-            () if has("SEGV") || has("BUS") => {
-                (FaultKind::Undefined, "uses memory that is not the program's to use. A pointer may be unset or point to a constant, or an index may be far out of range.".to_owned())
-            }
+            () if has("SEGV") || has("BUS") => (FaultKind::Undefined, WILD.to_owned()),
             () if has("FPE") => (FaultKind::DivisionByZero, "divides by zero.".to_owned()),
-            () if has("not malloc") => (FaultKind::Undefined, "frees memory that did not come from `malloc` or `new`.".to_owned()),
+            () if has("not malloc") => (FaultKind::Undefined, NOT_ALLOCATED.to_owned()),
             () if has("mismatch") => (FaultKind::Undefined, "frees memory in another way than it was allocated. `new[]` needs `delete[]`, and `malloc` needs `free`.".to_owned()),
             () if has("negative-size") => (FaultKind::OutOfBounds, "gives a negative size to a function that copies or fills memory.".to_owned()),
-() if has("overlap") => (FaultKind::Undefined, "copies between two pieces of memory that overlap.".to_owned()),
+            () if has("overlap") => (FaultKind::Undefined, "copies between two pieces of memory that overlap.".to_owned()),
+            () if has("ABRT") && self.line().contains("abort") => (FaultKind::Exception, "calls `abort`, which ends the program as a crash.".to_owned()),
             () if has("ABRT") || has("ILL") || has("out of memory") || has("allocation size") => return None,
             () => (FaultKind::Undefined, "uses memory in a way that is undefined.".to_owned()),
         })
@@ -237,5 +261,7 @@ impl Report<'_> {
 
 const NULL: &str = "uses a pointer that is null.";
 const MISALIGNED: &str = "uses a pointer to where no value of its type can be. It may never have been set.";
+const WILD: &str = "uses memory that is not the program's to use. A pointer may be unset or point to a constant, or an index may be far out of range.";
+const NOT_ALLOCATED: &str = "frees memory that did not come from `malloc` or `new`.";
 const BEFORE: &str = "before the start";
 const PAST: &str = "past the end";

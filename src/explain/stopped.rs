@@ -2,7 +2,7 @@
 
 use crate::model::{Diagnosis, FaultKind, Place};
 use crate::sandbox::Breach;
-use crate::toolchain::Sources;
+use crate::toolchain::{OwnFiles, Sources};
 
 /// How runtimes begin the stack that they print when asked, innermost frame first.
 const DUMPS: [&str; 6] = [
@@ -19,9 +19,15 @@ const KEEPS_READING: &str = "begins a loop that keeps trying to read, and gets n
 const STILL_RECURSES: &str = "is part of a recursion that was still going on when the program was stopped. It never ends, or it makes too many calls.";
 
 /// `is_out_of_input` says that it has had the time to read all of its input many times over.
-pub fn stopped_at(errors: &str, breach: Breach, is_out_of_input: bool, sources: &Sources<'_>) -> Option<Diagnosis> {
+pub fn stopped_at(
+    errors: &str,
+    breach: Breach,
+    is_out_of_input: bool,
+    sources: &Sources<'_>,
+    own: &OwnFiles,
+) -> Option<Diagnosis> {
     let start = DUMPS.iter().find_map(|opening| errors.find(opening))?;
-    let (own, start) = (sources.own_files(), errors[..start].rfind('\n').map_or(0, |end| end + 1));
+    let start = errors[..start].rfind('\n').map_or(0, |end| end + 1);
     let frames: Vec<Place> = errors[start..].lines().filter_map(|line| own.place_in(line)).take(200).collect();
     let innermost = frames.first()?.clone();
     let said = |kind, place, says: &str| Some(Diagnosis::new(kind, Some(place), says));

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Framework, HomeFlags, Include, LanguageId, LanguageTable, NamedFile, Suite};
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,17 @@ pub enum Profile {
     Diagnose,
     /// It runs under valgrind, which alone can tell a value that was never set.
     Valgrind,
+}
+
+/// How much of a program was compiled with its profile's flags.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Coverage {
+    Whole,
+    /// The program holds this source of its author's, and the build compiled it in a way that ojgrade did not see.
+    Without(String),
+    /// There was no build, or the problem's own called no compiler that ojgrade knows.
+    #[default]
+    Nothing,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

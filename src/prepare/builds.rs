@@ -1,5 +1,6 @@
 //! The builds of one program that solves a problem: its own, and one with each suite.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::judges::Judges;
@@ -43,6 +44,12 @@ impl Builds {
     pub fn identity(&self) -> Digest {
         let suites: Vec<_> = self.suites.iter().map(|build| build.as_ref().ok().map(|build| build.identity)).collect();
         Digest::of_value(&(self.own.identity, suites))
+    }
+
+    /// Those that the problem's cases run, each once.
+    pub fn of_cases<'a>(&'a self, problem: &'a Problem) -> impl Iterator<Item = Result<&'a Runnable, BuildError>> {
+        let mut met = HashSet::new();
+        problem.cases.iter().filter(move |case| met.insert(case.suite())).map(|case| self.for_case(case))
     }
 
     pub fn for_case(&self, case: &Case) -> Result<&Runnable, BuildError> {

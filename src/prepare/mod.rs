@@ -8,6 +8,7 @@ mod pace;
 mod preparation;
 mod prepared_case;
 mod programs;
+mod steadiness;
 mod validation;
 
 pub use builds::{Builds, list_tests};

@@ -2,12 +2,13 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+use std::time::Instant;
 
 use super::making::Maker;
-use super::outputs;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms};
+use super::{outputs, steadiness};
 use crate::files::cache::Cache;
 use crate::files::paths;
 use crate::files::text::{self, hash_of};
@@ -15,8 +16,9 @@ use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
     AnswerSource, Case, CaseExtras, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing,
-    Millis, Part, Problem, Result, Size, TimeLimit, Verdict,
+    Millis, Part, Problem, Purpose, Result, Size, TimeLimit, Verdict,
 };
+use crate::toolchain::Sources;
 
 const PREVIEW: usize = 240;
 const PUBLIC_INPUT: usize = 16 << 10;
@@ -48,7 +50,10 @@ pub struct Notes {
     made_input: Option<PathBuf>,
     /// A program's output, where no file holds the answer.
     made_answer: Option<PathBuf>,
-    answered_by_reference: bool,
+    /// When the reference's output became the answer, if it did.
+    answered_by_reference: Option<Instant>,
+    /// Whether the reference gives that answer again, once anybody has asked.
+    steady: OnceLock<Result<(), Box<Error>>>,
     /// How the reference failed on it.
     pub(super) reference_failure: Option<Box<Error>>,
     /// What a validator holds against the input.
@@ -227,7 +232,7 @@ impl PreparedCase {
         (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
         if let Some(hash) = output {
             let path = self.set_answer(job.preparation.cache, hash)?;
-            self.note().answered_by_reference = true;
+            self.note().answered_by_reference = Some(Instant::now());
             // One in a legacy encoding has other readings, which the judge tries.
             if text::legacy_sample(&path).is_none() {
                 let spec = self.spec_so_far(job.problem, job.case, job.programs.judges.as_ref().map_err(Error::clone)?);
@@ -235,8 +240,45 @@ impl PreparedCase {
                     |text: &str| text.replace(&path.display().to_string(), &format!("the output of {}", solver.name));
                 judge::check_answers(worker, &spec).map_err(|error| error.reworded(named))?;
             }
+            // The answer is about to be stored or handed out.
+            if job.preparation.purpose == Purpose::Answers {
+                self.check_steady(job.problem, job.case, job.programs, job.preparation, worker)?;
+            }
         }
         Ok(())
+    }
+
+    /// Refuses an answer that is the reference's output, if another run of the reference does not meet it.
+    pub fn check_steady(
+        &self,
+        problem: &Problem,
+        case: &Case,
+        programs: &ProblemPrograms,
+        preparation: Preparation<'_>,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let (Some(answered), Some(Ok(reference))) = (self.notes().answered_by_reference, &programs.reference) else {
+            return Ok(());
+        };
+        let mut check = || {
+            let (build, judges) = (&reference.builds.own, programs.judges.as_ref().map_err(Error::clone)?);
+            let limits = problem.run_limits(reference_time_limit(problem), &build.language);
+            let spec = TestSpec { build, limits, case: self.spec_so_far(problem, case, judges) };
+            let key = Digest::of_value(&("steady", spec.fingerprint()?.key()));
+            if reference.runs.get(key).is_none() {
+                let sources = Sources::gather(&reference.program, &problem.assembly, preparation.builder.languages);
+                steadiness::check(
+                    &reference.name,
+                    &sources.map_err(|error| error.to_error())?,
+                    &spec,
+                    answered,
+                    worker,
+                )?;
+                reference.runs.append(key, &StoredRun::default());
+            }
+            Ok(())
+        };
+        self.notes().steady.get_or_init(|| check().map_err(Box::new)).clone().map_err(|error| *error)
     }
 
     /// Runs one of the problem's solvers, unless that run is stored. With no answer yet, its output is kept.
@@ -296,7 +338,7 @@ impl PreparedCase {
             checking_hash: fingerprint.get(Part::Checks),
             input_preview: text::clip(&start, PREVIEW),
             input_bytes: self.input_size.0,
-            answer_from_reference: self.notes().answered_by_reference,
+            answer_from_reference: self.notes().answered_by_reference.is_some(),
             worth: case.worth.clone(),
         }
     }

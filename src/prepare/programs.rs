@@ -31,6 +31,7 @@ pub struct ProblemPrograms {
 /// One of the problem's own programs, with its stored runs.
 pub struct OwnProgram {
     pub name: String,
+    pub(super) program: Program,
     pub builds: Builds,
     pub(super) runs: Journal<StoredRun>,
 }
@@ -142,6 +143,6 @@ impl OwnProgram {
             Some(problem) => Builds::new(own, program, (problem, Profile::Release), preparation.builder, runner),
             None => Builds::only(own),
         };
-        Ok(Self { name: paths::relative(&program.path), builds, runs })
+        Ok(Self { name: paths::relative(&program.path), program: program.clone(), builds, runs })
     }
 }

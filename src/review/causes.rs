@@ -195,7 +195,9 @@ impl Search<'_> {
                 }
                 built => built.map_err(|error| error.to_error())?,
             };
-            if let (Finding::Fault(unset), _) = valgrind.examine(index, Look::ForFaults, Printing::Ignored, worker)? {
+            if let (Finding::Fault(unset), _) = valgrind.examine(index, Look::ForFaults, Printing::Ignored, worker)?
+                && unset.kind == FaultKind::Uninitialised
+            {
                 cause = Some(unset);
             }
         }

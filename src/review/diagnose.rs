@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::subject::Subject;
 use crate::explain;
 use crate::judge::{self, Printing, TestSpec, Worker};
-use crate::model::{Diagnosis, Error, Millis, Profile, Result, RunLimits, Size, Warning};
+use crate::model::{Diagnosis, Error, FaultKind, Millis, Profile, Result, RunLimits, Size, Warning};
 use crate::prepare::Builds;
-use crate::sandbox::{Breach, Outcome};
-use crate::toolchain::{BuildError, Sources};
+use crate::sandbox::{Breach, Exit, Outcome};
+use crate::toolchain::{BuildError, Runnable, Sources};
+
+const UNTOLD: &str = "was stopped by a sanitizer. It had closed standard error, so the report is lost.";
 
 /// An unoptimised build with sanitizers is about this much slower, and valgrind that much.
 const SLOWDOWN: f64 = 5.0;
@@ -23,7 +25,10 @@ const SMALL_INPUT: Size = Size(256 << 10);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Finding {
+    /// It was watched to its end, and did no wrong.
     Nothing,
+    /// There was no run, or it was cut short, or nothing shows that it was watched.
+    Unseen,
     TimedOut,
     Fault(Diagnosis),
 }
@@ -35,6 +40,8 @@ pub enum Look {
     ForFaults,
     /// The same, and what it has not freed by then is a fault too. The search for that is much of a short run.
     ForLeaksToo,
+    /// The same for a program that has timed out before, and so gets little time.
+    Briefly,
     /// It is known to fill its stack, so it gets a smaller one.
     AtStack,
     /// It is known not to end, so it is stopped soon and asked where it is.
@@ -44,8 +51,8 @@ pub enum Look {
 pub struct Diagnoser<'a> {
     subject: Subject<'a>,
     profile: Profile,
-    sources: Sources<'a>,
-    builds: Builds,
+    pub(super) sources: Sources<'a>,
+    pub(super) builds: Builds,
 }
 
 impl<'a> Diagnoser<'a> {
@@ -70,17 +77,21 @@ impl<'a> Diagnoser<'a> {
     ) -> Result<(Finding, Option<Outcome>)> {
         let build = match self.builds.for_case(&self.subject.problem.cases[index]) {
             // That test never ran either.
-            Err(BuildError::Compile(_)) => return Ok((Finding::Nothing, None)),
+            Err(BuildError::Compile(_)) => return Ok((Finding::Unseen, None)),
             build => build.map_err(|error| error.to_error())?,
         };
         let (case, usual) =
             (self.subject.case(index)?, self.subject.problem.run_limits(self.subject.time_limit, &build.language));
         let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
         let look_after = if is_out_of_input && build.can_be_sanitized() { LOOK_AT_C_AFTER } else { LOOK_AFTER };
-        let build = &if look == Look::ForLeaksToo { build.clone() } else { build.without_leak_search() };
+        let build = &if matches!(look, Look::ForLeaksToo | Look::Briefly) {
+            build.clone()
+        } else {
+            build.without_leak_search()
+        };
         let dumping = (look == Look::WhereItIs).then(|| build.with_stack_dump());
         let (build, limits) = match (look, &dumping) {
-            (_, Some(None)) => return Ok((Finding::Nothing, None)),
+            (_, Some(None)) => return Ok((Finding::Unseen, None)),
             // A run goes on to half as much again as its limit.
             (_, Some(Some(build))) => {
                 (build, RunLimits { time: Millis(usual.time.0.min(look_after.0 / 1.5)), ..usual })
@@ -89,6 +100,10 @@ impl<'a> Diagnoser<'a> {
                 build,
                 RunLimits { memory: usual.memory.min(Size::mib(32)), time: usual.time.max(LEAST_TIME), ..usual },
             ),
+            (Look::Briefly, _) if self.profile == Profile::Valgrind => {
+                (build, RunLimits { time: LEAST_TIME.times(2.0), ..usual })
+            }
+            (Look::Briefly, _) => (build, RunLimits { time: LEAST_TIME, ..usual }),
             _ if self.profile == Profile::Valgrind => (build, RunLimits { time: VALGRIND_TIME, ..usual }),
             _ => (build, RunLimits { time: usual.time.times(SLOWDOWN).max(LEAST_TIME), ..usual }),
         };
@@ -96,8 +111,8 @@ impl<'a> Diagnoser<'a> {
         let unbuffered = (printing == Printing::Kept).then(|| build.unbuffered()).flatten();
         let outcome =
             judge::observe(worker, &TestSpec { build: unbuffered.as_ref().unwrap_or(build), limits, case }, printing)?;
-        let report =
-            explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized() && !outcome.usage.succeeded());
+        // A shell line that starts the program may end well however the program did.
+        let report = explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized());
         let report = report.map(|report| build.with_lines(&report, &mut worker.runner));
         let found = match outcome.usage.breach {
             Some(Breach::Starved | Breach::Denied) => return Err(Error::new("the machine is too busy to run it")),
@@ -105,15 +120,25 @@ impl<'a> Diagnoser<'a> {
             Some(breach @ (Breach::Cpu | Breach::Idle | Breach::Memory)) if dumping.is_some() => {
                 let parts = [outcome.errors.end(), &outcome.errors.start]
                     .map(|part| String::from_utf8_lossy(part).into_owned());
-                report
-                    .into_iter()
-                    .chain(parts)
-                    .find_map(|errors| explain::stopped_at(&errors, breach, is_out_of_input, &self.sources))
+                report.into_iter().chain(parts).find_map(|errors| {
+                    explain::stopped_at(&errors, breach, is_out_of_input, &self.sources, &build.own_files)
+                })
             }
-            _ if self.profile == Profile::Valgrind => explain::unset_value(&outcome.errors, &build.own_files),
-            _ => report.and_then(|report| explain::finding(&report, &self.sources)),
+            _ if self.profile == Profile::Valgrind => explain::valgrind_finding(&outcome.errors, build),
+            _ if let Some(report) = report => explain::finding(&report, &self.sources, build),
+            _ => (self.profile == Profile::Diagnose && outcome.usage.exit == Exit::Status(Runnable::SANITIZER_STATUS))
+                .then(|| Diagnosis::new(FaultKind::Undefined, None, UNTOLD)),
         };
-        let timed_out = matches!(outcome.usage.breach, Some(Breach::Cpu | Breach::Idle));
-        Ok((found.map_or(if timed_out { Finding::TimedOut } else { Finding::Nothing }, Finding::Fault), Some(outcome)))
+        let finding = match (found, outcome.usage.breach) {
+            (Some(fault), _) => Finding::Fault(fault),
+            (None, Some(Breach::Cpu | Breach::Idle)) => Finding::TimedOut,
+            (None, None)
+                if self.profile != Profile::Valgrind || explain::watched_to_the_end(&outcome.errors, build) =>
+            {
+                Finding::Nothing
+            }
+            (None, _) => Finding::Unseen,
+        };
+        Ok((finding, Some(outcome)))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::subject::Subject;
 use crate::judge::Worker;
-use crate::model::{CheckResult, Demand, Error, Open, Profile, Result, RubricCheck};
-use crate::toolchain::BuildError;
+use crate::model::{CheckResult, Coverage, Demand, Error, Open, Place, Profile, Result, RubricCheck};
+use crate::toolchain::{BuildError, Runnable, Sources};
 
 const LISTED: usize = 10;
 
@@ -73,6 +73,21 @@ pub(super) fn unmade(error: BuildError) -> Error {
         }
         other => other.to_error(),
     }
+}
+
+/// What keeps builds that showed no fault from being proof that there is none.
+pub(super) fn doubt<'a>(sources: &Sources<'_>, builds: impl Iterator<Item = &'a Runnable>) -> Result<Option<Outcome>> {
+    const UNSEEN: &str = "the build calls no compiler that ojgrade can give its flags to";
+    let coverages: Vec<&Coverage> = builds.map(|build| &build.coverage).collect();
+    let doubt = match coverages.iter().find(|coverage| matches!(coverage, Coverage::Without(_))) {
+        Some(Coverage::Without(file)) => Some(format!("the build compiles {file} without ojgrade's flags")),
+        _ if coverages.contains(&&Coverage::Whole) => sources.silencer().map(|(Place { file, line }, what)| {
+            format!("{file}:{line} has `{what}`, which can hide a fault from this check")
+        }),
+        _ if sources.has_own_build_file() => Some(UNSEEN.to_owned()),
+        _ => return Err(Error::new(UNSEEN).fix("have `build` call gcc, clang, javac or rustc, or remove the check")),
+    };
+    Ok(doubt.map(Outcome::Undecided))
 }
 
 pub(super) fn first_few(lines: &[impl ToString]) -> String {

@@ -1,17 +1,20 @@
 //! The jobs, and how a worker does each.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::store::Store;
 use super::{Plan, ProblemState};
 use crate::explain;
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, CaseResult, Digest, Error, FirstError, LanguageId, Profile, Program, Result, SourceFile, Submission,
-    Verdict, Work,
+    Assembly, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Result, RunLimits,
+    SourceFile, Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
 use crate::toolchain::{BuildError, Runnable, Sources};
+
+/// A run that takes longer is left to the usual build, so that a time-out is not sat through twice.
+const QUICK_PASS: Millis = Millis(100.0);
 
 pub enum Job {
     /// Build a problem's own programs.
@@ -48,7 +51,10 @@ pub enum Done {
 /// A submission, built.
 pub struct BuiltSubmission {
     pub builds: Builds,
-    problem: usize,
+    /// Its place among the plan's submissions.
+    place: usize,
+    /// Where its own build only confirms passes: the usual one, made when a case first needs it.
+    usual: OnceLock<Result<Runnable, BuildError>>,
     store: Option<Store>,
 }
 
@@ -97,9 +103,9 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker:
                 prepared_case: PreparedCase::prepare(state.problem, source, programs, plan.preparation, worker),
             }
         }
-        Job::Build { index, place } => Done::Built { index, built: build(&plan.submissions[place], plan, worker) },
+        Job::Build { index, place } => Done::Built { index, built: build(place, plan, worker) },
         Job::Judge { index, case, program, again } => {
-            let state = &states[program.problem];
+            let state = &states[plan.submissions[program.place].problem];
             let judged = run(state, case, &program, again, plan, worker);
             let judged = judged.unwrap_or_else(|error| Judged::error(&state.problem.cases[case].name, &error));
             Done::Judged { index, case, judged }
@@ -107,8 +113,8 @@ pub fn carry_out(job: Job, plan: &Plan<'_>, states: &[ProblemState<'_>], worker:
     }
 }
 
-fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built {
-    let builder = plan.preparation.builder;
+fn build(place: usize, plan: &Plan<'_>, worker: &mut Worker) -> Built {
+    let (builder, submission) = (plan.preparation.builder, &plan.submissions[place]);
     let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
     let (mut hint, mut first_error) = (None, None);
     let program = match &submission.work {
@@ -118,7 +124,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
                     identity = Some((sources.language.id.clone(), sources.digest()));
                     toolchain = builder.describe_toolchain(&sources);
                     origins.clone_from(&sources.origins);
-                    builder.build(&sources, &mut worker.runner).inspect_err(|error| {
+                    builder.build_quickly(&sources, &mut worker.runner).inspect_err(|error| {
                         hint = sources.pasted_character();
                         if let BuildError::Compile(errors) = error {
                             first_error = explain::first_error(errors, &sources).map(Box::new);
@@ -149,7 +155,7 @@ fn build(submission: &Submission, plan: &Plan<'_>, worker: &mut Worker) -> Built
             ),
             None => Builds::only(own),
         };
-        Arc::new(BuiltSubmission { store, problem: submission.problem, builds })
+        Arc::new(BuiltSubmission { store, place, usual: OnceLock::new(), builds })
     };
     Built { identity, sources: origins, hint, first_error, toolchain, program: program.map(built) }
 }
@@ -175,12 +181,37 @@ fn run(
     };
     let spec = TestSpec { build, limits: problem.run_limits(limit.clone()?, &build.language), case: case_spec };
     let store = built.store.as_ref().map(|store| spec.fingerprint().map(|print| (store, print.key()))).transpose()?;
-    let mut judged = store.and_then(|(store, key)| store.get(key, case)).unwrap_or_else(|| {
-        let mut judged = judge::judge_repeatedly(worker, &spec, plan.repeats, plan.detail);
-        judged.result.retimed = again;
-        store.inspect(|(store, key)| store.put(*key, case, &judged));
-        judged
-    });
+    let mut judged = match store.and_then(|(store, key)| store.get(key, case)) {
+        Some(stored) => stored,
+        None => {
+            let mut judged = decide(spec, built, plan, worker)?;
+            judged.result.retimed = again;
+            store.inspect(|(store, key)| store.put(*key, case, &judged));
+            judged
+        }
+    };
+    if let (Verdict::Wa | Verdict::Pc, Some(programs)) = (judged.result.verdict, state.programs.get()) {
+        prepared_case.check_steady(problem, case, programs, plan.preparation, worker)?;
+    }
     judged.result.reference_cpu_ms = prepared_case.reference_cpu;
     Ok(judged)
+}
+
+/// A build that was made by a shortcut may confirm a quick pass. Everything else is the usual build's to decide.
+fn decide(spec: TestSpec<'_>, built: &BuiltSubmission, plan: &Plan<'_>, worker: &mut Worker) -> Result<Judged> {
+    let submission = &plan.submissions[built.place];
+    let Some(program) = submission.work.program().filter(|_| spec.build.only_confirms()) else {
+        return Ok(judge::judge_repeatedly(worker, &spec, plan.repeats, plan.detail));
+    };
+    if built.usual.get().is_none() {
+        let limits = RunLimits { time: Millis(spec.limits.time.0.min(QUICK_PASS.0)), ..spec.limits };
+        let judged = judge::judge_repeatedly(worker, &TestSpec { limits, ..spec.clone() }, plan.repeats, plan.detail);
+        if judged.result.verdict == Verdict::Ac {
+            return Ok(judged);
+        }
+    }
+    let assembly = &plan.problems[submission.problem].assembly;
+    let usual = built.usual.get_or_init(|| prepare::build(program, assembly, plan.preparation, &mut worker.runner));
+    let build = usual.as_ref().map_err(BuildError::to_error)?;
+    Ok(judge::judge_repeatedly(worker, &TestSpec { build, ..spec }, plan.repeats, plan.detail))
 }

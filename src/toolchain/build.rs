@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::command::{Words, launch};
 use super::entry::{Draft, Entry};
 use super::family::Family;
-use super::linker::QuickLinker;
+use super::linker::{Link, QuickLinker};
 use super::once::Once;
 use super::outside::{Outside, listed_headers};
 use super::prelude::Preludes;
@@ -65,6 +65,17 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
+        self.build_with(sources, Link::Usual, runner)
+    }
+
+    /// Builds by a shortcut where there is one. See [`Runnable::only_confirms`].
+    pub fn build_quickly(&self, sources: &Sources<'_>, runner: &mut Runner) -> Result<Runnable, BuildError> {
+        let is_plain_c = sources.language.family == Family::C && sources.language.is_source(Path::new("a.c"));
+        let link = if is_plain_c && !sources.has_own_build() { Link::Quick } else { Link::Usual };
+        self.build_with(sources, link, runner)
+    }
+
+    fn build_with(&self, sources: &Sources<'_>, link: Link, runner: &mut Runner) -> Result<Runnable, BuildError> {
         if sources.kind == ProgramKind::Answers {
             return Ok(Runnable::answers(sources.language.id.clone(), sources.working_files.clone(), sources.digest()));
         }
@@ -81,15 +92,16 @@ impl<'a> Builder<'a> {
             folders,
             runner.sandbox().tier(),
         ));
-        let entry = self.built.get(key, || {
-            let free = match Entry::find(self.cache, key, &self.outside) {
+        let place = Digest::of_value(&(key, link));
+        let entry = self.built.get(place, || {
+            let free = match Entry::find(self.cache, place, &self.outside) {
                 Ok(entry) if entry.notes.compile_error.is_some() && self.reuse == Reuse::Nothing => {
                     entry.discard(self.cache)
                 }
                 Ok(entry) => return Ok(entry),
                 Err(free) => free,
             };
-            Ok(self.compile_in_any_edition(sources, &language, &toolchain, runner)?.publish(self.cache, free)?)
+            Ok(self.compile_in_any_edition(sources, &language, &toolchain, link, runner)?.publish(self.cache, free)?)
         })?;
         let outside_hash = Digest::of_value(&(folders, entry.notes.headers.hash));
         if let Some(error) = entry.notes.compile_error {
@@ -138,6 +150,8 @@ impl<'a> Builder<'a> {
             family: language.family,
             last_signal: None,
             warnings: entry.notes.warnings,
+            coverage: entry.notes.coverage,
+            link: entry.notes.link,
         })
     }
 
@@ -166,9 +180,10 @@ impl<'a> Builder<'a> {
         sources: &Sources<'_>,
         language: &Language,
         toolchain: &Toolchain,
+        link: Link,
         runner: &mut Runner,
     ) -> Result<Draft, BuildError> {
-        let draft = self.compile(sources, language, toolchain, runner);
+        let draft = self.compile(sources, language, toolchain, link, runner);
         let has_failed = draft
             .as_ref()
             .map_or_else(|error| matches!(error, BuildError::Compile(_)), |draft| draft.notes.compile_error.is_some());
@@ -178,7 +193,7 @@ impl<'a> Builder<'a> {
             .iter_mut()
             .filter(|word| *word == "--edition=2021")
             .for_each(|word| *word = format!("--edition={edition}"));
-        self.compile(sources, &own, toolchain, runner)
+        self.compile(sources, &own, toolchain, link, runner)
     }
 
     fn compile(
@@ -186,6 +201,7 @@ impl<'a> Builder<'a> {
         sources: &Sources<'_>,
         language: &Language,
         toolchain: &Toolchain,
+        link: Link,
         runner: &mut Runner,
     ) -> Result<Draft, BuildError> {
         let (mut draft, mut headers) = (Draft::new(self.cache)?, BTreeSet::new());
@@ -204,13 +220,17 @@ impl<'a> Builder<'a> {
             {
                 launch.command.splice(1..1, profile::telling_flags(language, toolchain).iter().map(Into::into));
             }
-            compiler::search_headers(&mut launch, &sources.header_folders());
+            compiler::search_headers(&mut launch, sources);
             // Whatever fails the quick way is built again as usual, so that no shortcut can cost a `CE` or word one.
             let quick = if has_own_build || sources.profile != Profile::Release {
                 None
-            } else if let Some(outcome) = self.linker.build_with(sources, toolchain, &launch, runner)? {
-                let read = listed_headers(&outcome);
-                Some((outcome, read))
+            } else if link == Link::Quick {
+                let outcome = self.linker.build_with(sources, toolchain, &launch, runner)?;
+                outcome.filter(|outcome| outcome.usage.succeeded()).map(|outcome| {
+                    draft.notes.link = Link::Quick;
+                    let read = listed_headers(&outcome);
+                    (outcome, read)
+                })
             } else {
                 self.preludes.build_with(sources, toolchain, &launch, &self.outside, runner)?
             };
@@ -223,7 +243,8 @@ impl<'a> Builder<'a> {
                 }
             };
             headers.extend(read);
-            draft.notes.warnings.extend(profile::warnings(&outcome, sources));
+            let log = profile::log(&outcome, sources);
+            draft.notes.warnings.extend(profile::warnings(&log, sources));
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
                 let is_changed = sources.project.is_some() || sources.manifest.is_some();
@@ -236,6 +257,7 @@ impl<'a> Builder<'a> {
             }
             // Tools keep their own caches in hidden folders.
             draft.take(&outcome, |name| !name.as_os_str().as_encoded_bytes().starts_with(b"."))?;
+            draft.notes.coverage = profile::coverage(&log, sources, &draft);
         }
         draft.notes.headers = self.outside.headers(headers);
         let own_run = sources.project.as_ref().and_then(|project| project.run.as_ref());

@@ -1,9 +1,11 @@
 //! Runs a compiler in the sandbox, and tells the program's failure from ours.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::Sources;
+use super::family::Family;
 use super::outside::LISTING;
 use super::probe::Toolchain;
 use crate::files::text;
@@ -32,8 +34,21 @@ const MACHINE_FAULTS: [&str; 19] = [
     "Stale file handle", "Too many open files in system",
 ];
 
-/// Makes a C or C++ compiler search these folders, after those that its command names.
-pub fn search_headers(launch: &mut Launch, folders: &BTreeSet<PathBuf>) {
+/// Makes a C or C++ compiler search the program's own folders for headers, after those that its command names.
+///
+/// A folder serves `#include <…>` only if a source needs that. Otherwise a student's `time.h` would take the place of
+/// the system's, even inside the system's own headers.
+pub fn search_headers(launch: &mut Launch, sources: &Sources<'_>) {
+    let (mut folders, is_ours) =
+        (sources.header_folders(), !sources.language.has_users_build && !sources.has_own_build());
+    if sources.language.family == Family::C && is_ours {
+        let top = launch.command.iter_mut().find(|word| *word == "-I.");
+        top.filter(|_| !sources.needs_angle_search(Path::new("")))
+            .into_iter()
+            .for_each(|word| *word = "-iquote.".into());
+        let quoted = folders.extract_if(.., |folder| !sources.needs_angle_search(folder));
+        launch.command.extend(quoted.flat_map(|folder| ["-iquote".into(), folder.into()]));
+    }
     if !folders.is_empty() {
         let given = launch.environment.extract_if(.., |(name, _)| name == "CPATH").next();
         let all = given.iter().flat_map(|(_, value)| std::env::split_paths(value)).chain(folders.iter().cloned());

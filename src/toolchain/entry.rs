@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::linker::Link;
 use super::outside::{Headers, Outside};
 use crate::files::cache::{Cache, Section};
 use crate::files::{journal, paths, text};
-use crate::model::{Content, Digest, Error, IoContext, Result, Warning};
+use crate::model::{Content, Coverage, Digest, Error, IoContext, Result, Warning};
 use crate::sandbox::Outcome;
 
 const FILES: &str = "files";
@@ -23,6 +24,8 @@ pub struct Notes {
     pub main_class: Option<String>,
     pub compile_error: Option<String>,
     pub warnings: Vec<Warning>,
+    pub coverage: Coverage,
+    pub link: Link,
     pub headers: Headers,
 }
 

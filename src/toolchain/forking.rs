@@ -22,6 +22,9 @@ const TELLING: [&str; 11] = [
     "inspect.stack", "faulthandler", "gc.freeze",
 ];
 
+/// Objects have other addresses in a fork, and those decide their order in a set.
+const BY_ADDRESS: [&str; 3] = ["set(", " id(", "hash("];
+
 /// From this many runs in all, each job is likely to have several.
 const MANY_RUNS: usize = 64;
 
@@ -48,7 +51,10 @@ pub fn of(
     }
 
     let own = || sources.files.iter().filter(|(name, _)| !name.starts_with(DRIVER_FOLDER));
-    let could_tell = |bytes: &[u8]| TELLING.iter().any(|word| memchr::memmem::find(bytes, word.as_bytes()).is_some());
+    let could_tell = |bytes: &[u8]| {
+        let has = |word: &&str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
+        TELLING.iter().any(has) || (has(&"class ") && BY_ADDRESS.iter().any(has))
+    };
     if own().any(|(name, bytes)| sources.language.is_source(name) && could_tell(bytes)) {
         return None;
     }

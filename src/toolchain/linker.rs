@@ -1,10 +1,12 @@
 //! A quicker link for a plain C program. The usual one takes longer than all the rest of a small build.
 //!
-//! Every program that suits it gets it, whatever else is being built, since where a linker puts things can decide
-//! what a stray write hits.
+//! Where a linker puts things can decide what a stray write hits, and which of two symbols wins. So a program that
+//! could notice is linked as usual, and the quick link only ever confirms a pass.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::command::PROGRAM;
 use super::family::Family;
@@ -14,6 +16,14 @@ use super::{Sources, compiler};
 use crate::files::text;
 use crate::model::{Digest, Result};
 use crate::sandbox::{Launch, Outcome, Runner, Scratch};
+use crate::syntax::Definition;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Link {
+    #[default]
+    Usual,
+    Quick,
+}
 
 const GCC: &str = "/usr/bin/gcc";
 const GOLD: &str = "/usr/bin/ld.gold";
@@ -51,7 +61,8 @@ impl QuickLinker {
             && sources.language.family == Family::C
             && toolchain.tools.get("gcc").is_some_and(|gcc| gcc.path == Path::new(GCC) && gcc.path == *tool)
             && words.iter().all(|word| word.to_str().is_some_and(is_plain))
-            && Path::new(GOLD).is_file();
+            && Path::new(GOLD).is_file()
+            && !sources.files.keys().any(|name| sources.language.uses(name) && has_static_data(sources, name));
         let Some(found) = suits.then(|| self.0.get(Digest::of(b"gcc"), || Libraries::find(plain, runner))).flatten()
         else {
             return Ok(None);
@@ -72,8 +83,18 @@ impl QuickLinker {
         launch.command.extend(libraries.into_iter().flatten().map(OsString::from));
         let specs = format!("{NO_SEARCH}*linker:\n{GOLD}\n\n");
         let furnish = |scratch: &Scratch| scratch.put(Path::new(SPECS), specs.as_bytes());
-        compiler::run(runner, &launch, &sources.files, Some(&furnish)).map(Some)
+        let outcome = compiler::run(runner, &launch, &sources.files, Some(&furnish))?;
+        // A warning often means that the program reads what it never wrote.
+        let printed = text::lossless(&outcome.errors.start);
+        let is_doubtful = printed.lines().any(|line| line.contains("warning:") && !line.contains("unused"));
+        Ok((!is_doubtful).then_some(outcome))
     }
+}
+
+fn has_static_data(sources: &Sources<'_>, name: &Path) -> bool {
+    let text = sources.text(name);
+    text.contains("static")
+        || sources.language.parse(&text).definitions().iter().any(|(_, kind)| *kind == Definition::Global)
 }
 
 /// Whether a word of a build command leaves the link as it usually is.
@@ -81,7 +102,8 @@ fn is_plain(word: &str) -> bool {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
     ["-o", PROGRAM, "-pthread", "-w", "-g", "-ansi"].contains(&word)
         || LIBRARY_FLAGS.contains(&word)
-        || (starts(&["-std=", "-O", "-D", "-U", "-I", "-W", "-pedantic"]) && !starts(&["-Wl,", "-Wa,", "-Wp,"]))
+        || (starts(&["-std=", "-O", "-D", "-U", "-I", "-iquote.", "-W", "-pedantic"])
+            && !starts(&["-Wl,", "-Wa,", "-Wp,"]))
         || (word.ends_with(".c") && !starts(&["-", "@"]))
 }
 

@@ -63,6 +63,8 @@ impl<'a> Outside<'a> {
         let packages = toolchain.tools.values().flat_map(|tool| &tool.packages).map(PathBuf::as_path);
         let roots = language.paths.iter().map(|path| (Path::new(path), usize::MAX));
         let roots = roots.chain(language.libraries.iter().map(|path| (path.as_path(), 0)));
+        let linked = linked_libraries(language);
+        let roots = roots.chain(linked.iter().map(|path| (path.as_path(), 0)));
         let roots = roots.chain(packages.chain(named).map(|path| (path, PACKAGE_DEPTH)));
         let stamp = |(root, depth): (&Path, usize)| {
             self.folders.get(Digest::of_value(&(root.as_os_str(), depth)), || self.stamp(root, depth))
@@ -82,6 +84,17 @@ impl<'a> Outside<'a> {
         });
         Digest::of_value(&stamps.collect::<Vec<_>>())
     }
+}
+
+/// The installed files that the build's `-l` flags stand for. Those of the C library count as the toolchain.
+fn linked_libraries(language: &Language) -> Vec<PathBuf> {
+    let folders =
+        ["/usr/local/lib", "/usr/lib64", "/usr/lib", &format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH)];
+    let names = language.build.iter().flat_map(|word| word.split(' ')).filter_map(|word| word.strip_prefix("-l"));
+    let files = names
+        .filter(|name| !["m", "pthread"].contains(name))
+        .flat_map(|name| ["so", "a"].map(|kind| format!("lib{name}.{kind}")));
+    files.flat_map(|file| folders.map(|folder| Path::new(folder).join(&file))).filter(|path| path.is_file()).collect()
 }
 
 /// The headers that a compiler listed, less the program's own, which have relative names.

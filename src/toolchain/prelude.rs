@@ -96,7 +96,10 @@ impl<'a> Preludes<'a> {
     ) -> Result<Option<(Outcome, BTreeSet<PathBuf>)>> {
         let language = &*sources.language;
         let mut kinds = sources.compiled().into_iter().map(|name| Kind::of(language, &sources.text(name)));
-        let own_header = sources.files.contains_key(Path::new(HEADER));
+        // The precompiled header has read the system's headers, and not those of the program's that would hide them.
+        let searches_own =
+            plain.command.iter().any(|word| word == "-I.") || plain.environment.iter().any(|(name, _)| name == "CPATH");
+        let own_header = searches_own && sources.files.len() > 1;
         let Some(kind) = kinds.next().flatten().filter(|kind| !own_header && kinds.all(|other| other == Some(*kind)))
         else {
             return Ok(None);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::OwnFiles;
 use super::family::Family;
-use crate::model::{Digest, LanguageId, NamedFile, ProgramKind, Size, Warning};
+use super::linker::Link;
+use crate::model::{Coverage, Digest, LanguageId, NamedFile, ProgramKind, Size, Warning};
 use crate::sandbox::{Bounds, LastSignal, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
@@ -45,6 +46,8 @@ pub struct Runnable {
     pub last_signal: Option<LastSignal>,
     /// The compiler's, in a profile that asks for them.
     pub warnings: Vec<Warning>,
+    pub coverage: Coverage,
+    pub(super) link: Link,
     /// A file such as `input.txt` that its sources always open.
     pub opens: Option<String>,
     pub habit: Option<Habit>,
@@ -58,6 +61,20 @@ pub enum Habit {
 }
 
 impl Runnable {
+    /// The status with which a sanitizer ends a run. It tells of a fault even if standard error has been closed.
+    pub const SANITIZER_STATUS: i32 = 86;
+
+    /// Whether it was made by a shortcut, so that its passes count and its failures do not.
+    pub fn only_confirms(&self) -> bool {
+        self.link == Link::Quick
+    }
+
+    /// Whether a run that starts `path` starts something that this build made.
+    pub fn has_made(&self, path: &Path) -> bool {
+        let mut made = self.files.iter().map(|file| file.name.as_path()).chain([Path::new(super::command::PROGRAM)]);
+        made.any(|name| path.ends_with(name))
+    }
+
     /// The user's own shell command, with the user's environment, in the current folder.
     pub fn command(line: &str) -> Self {
         let launch = Launch {
@@ -88,6 +105,8 @@ impl Runnable {
             family: Family::Other,
             last_signal: None,
             warnings: Vec::new(),
+            coverage: Coverage::Nothing,
+            link: Link::Usual,
             opens: None,
             habit: None,
         }

@@ -63,6 +63,8 @@ pub struct Sources<'a> {
     pub(super) passive: BTreeSet<PathBuf>,
     /// The student's copies of provided headers, each with its original.
     pub(super) forwarded: BTreeMap<PathBuf, PathBuf>,
+    /// The names that the teacher's code or commands know the program's files by, by what they were.
+    pub(super) asked_for: BTreeMap<PathBuf, PathBuf>,
     /// The names that changed last of all, by what they were.
     pub(super) renamed: BTreeMap<PathBuf, PathBuf>,
     /// Taken before the provided files and the driver had a say.
@@ -99,6 +101,7 @@ impl<'a> Sources<'a> {
             teachers,
             passive,
             forwarded,
+            asked_for: BTreeMap::new(),
             renamed,
             own_digest,
         }
@@ -108,7 +111,7 @@ impl<'a> Sources<'a> {
         let named = self
             .origins
             .iter()
-            .map(|origin| (self.settled(&self.name_for(Path::new(&origin.name))), origin.name.clone()));
+            .map(|origin| (self.as_built(&self.name_for(Path::new(&origin.name))), origin.name.clone()));
         let own: Vec<_> =
             named.filter(|(name, _)| self.files.contains_key(name) && !self.teachers.contains(name)).collect();
         let lines = own
@@ -116,6 +119,22 @@ impl<'a> Sources<'a> {
             .map(|(name, known)| (known.clone(), self.files[name].split(|&byte| byte == b'\n').count()))
             .collect();
         OwnFiles(own, lines)
+    }
+
+    /// Gives a file another name in the build. Its author still knows it by the old one.
+    pub(super) fn rename(&mut self, old: &Path, new: PathBuf) {
+        let Some(bytes) = self.files.remove(old) else { return };
+        let known = self.origins.iter().map(|origin| self.name_for(Path::new(&origin.name)));
+        let first = known.into_iter().find(|name| self.as_built(name) == old).unwrap_or_else(|| old.to_owned());
+        if self.main == old {
+            self.main.clone_from(&new);
+        }
+        self.files.insert(new.clone(), bytes);
+        self.asked_for.insert(first, new);
+    }
+
+    fn as_built(&self, name: &Path) -> PathBuf {
+        self.settled(self.asked_for.get(name).map_or(name, PathBuf::as_path))
     }
 
     pub(super) fn settled(&self, name: &Path) -> PathBuf {
@@ -165,7 +184,7 @@ impl<'a> Sources<'a> {
         String::from_utf8_lossy(self.files.get(name).map_or(&[], Vec::as_slice))
     }
 
-    pub(super) fn referenced(&self) -> Vec<PathBuf> {
+    pub(in crate::toolchain) fn referenced(&self) -> Vec<PathBuf> {
         self.files.keys().flat_map(|name| self.language.family.references(name, &self.text(name))).collect()
     }
 

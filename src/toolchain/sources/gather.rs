@@ -131,11 +131,8 @@ impl<'a> Sources<'a> {
     }
 
     fn include(&mut self, include: &Include) -> Result<(), BuildError> {
-        if let Some((stem, bytes)) =
-            include.submission_stem.as_ref().and_then(|stem| Some((stem, self.files.remove(&self.main)?)))
-        {
-            self.main = PathBuf::from(format!("{stem}.{}", paths::extension(&self.main)));
-            self.files.insert(self.main.clone(), bytes);
+        if let Some(stem) = &include.submission_stem {
+            self.rename(&self.main.clone(), format!("{stem}.{}", paths::extension(&self.main)).into());
         }
         self.unbuffered |= include.unbuffered;
         let owner = Program { constants: include.constants.clone(), ..Program::default() };

@@ -23,6 +23,18 @@ impl Sources<'_> {
         headers
     }
 
+    /// Whether a source asks in angle brackets for a file in `folder`, and means that file and not the system's.
+    pub fn needs_angle_search(&self, folder: &Path) -> bool {
+        let is_meant = |header: &str| {
+            let file = folder.join(header);
+            let is_the_systems = || folder.as_os_str().is_empty() && Path::new("/usr/include").join(header).is_file();
+            self.files.contains_key(&file) && (self.teachers.contains(&file) || !is_the_systems())
+        };
+        let code = self.files.keys().filter(|name| self.files.len() > 1 && self.language.uses(name));
+        code.flat_map(|name| imports(Grammar::Cpp, &self.text(name)))
+            .any(|header| matches!(&header, Import::Header(name) if is_meant(name)))
+    }
+
     /// The folders that a compiler has to search to find all of the program's own headers.
     pub fn header_folders(&self) -> BTreeSet<PathBuf> {
         let nested = || self.files.keys().filter(|name| !self.language.is_source(name) && name.iter().count() > 1);

@@ -77,9 +77,7 @@ impl Sources<'_> {
             own.count(),
             has_own_build_file || self.teachers.contains(&self.main) || !self.language.is_source(&self.main),
         ) {
-            let bytes = self.files.remove(&self.main).unwrap_or_default();
-            self.files.insert(name.clone(), bytes);
-            self.main.clone_from(name);
+            self.rename(&self.main.clone(), name.clone());
         }
         // So does one that differs only in letter case, which the student's own system may not mind.
         for name in wanted.into_iter().filter(|_| !has_own_build_file) {
@@ -88,11 +86,8 @@ impl Sources<'_> {
                 .keys()
                 .find(|own| own.as_os_str().eq_ignore_ascii_case(&name) && !self.teachers.contains(*own));
             let alike = alike.filter(|_| !self.files.contains_key(&name) && assembly.has_own_build()).cloned();
-            if let Some((own, bytes)) = alike.and_then(|own| self.files.remove_entry(&own)) {
-                if self.main == own {
-                    self.main.clone_from(&name);
-                }
-                self.files.insert(name, bytes);
+            if let Some(own) = alike {
+                self.rename(&own, name);
             }
         }
         Ok(())

@@ -112,9 +112,8 @@ impl Sources<'_> {
             modules.filter(|module| !(is_header(module) && is_handed_in(module) && language.is_source(&self.main)));
         let best =
             modules.min_by_key(|module| (!stem.contains(&paths::stem(module).to_lowercase()), is_handed_in(module)));
-        if let Some((name, bytes)) = best.cloned().and_then(|name| Some((name, self.files.remove(&self.main)?))) {
-            self.files.insert(name.clone(), bytes);
-            self.main = name;
+        if let Some(name) = best.cloned() {
+            self.rename(&self.main.clone(), name);
         }
     }
 

@@ -8,6 +8,7 @@ mod comparing;
 mod discovery;
 mod precompiled;
 mod running;
+mod same_score;
 mod settings;
 mod shortcuts;
 

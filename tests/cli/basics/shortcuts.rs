@@ -56,7 +56,7 @@ fn the_quick_linker_changes_no_verdict_and_no_complaint() {
     let (quick, usual) = (judge(&[]), judge(&["--flag=-Wl,-O0"]));
     assert!(usual.0.contains("undefined reference to `absent'"), "{}", usual.0);
     assert_eq!(quick.0, usual.0);
-    assert_eq!((quick.1, usual.1), (3, 0));
+    assert_eq!((quick.1, usual.1), (2, 0));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! `[[check]]`: what a program's source uses, its memory, its warnings, and linters.
 
+mod builds;
+mod memory;
+
 use crate::lab::{Lab, Ran, SUM_C, column, lacks_tool};
 
 fn with_checks(checks: &[&str]) -> Lab {
