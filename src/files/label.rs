@@ -16,7 +16,7 @@ const LARGEST: usize = 1 << 16;
 /// Does nothing where the file system keeps no such attributes.
 pub fn put(path: &Path, label: &impl Serialize) {
     let hash = path.is_file().then(|| text::hash_of(path, Content::Bytes).ok()).flatten();
-    if let Some(value) = hash.and_then(|hash| postcard::to_io(&(hash, label), Vec::new()).ok()) {
+    if let Some(value) = hash.and_then(|hash| serde_json::to_vec(&(hash, label)).ok()) {
         setxattr(path, NAME, &value, XattrFlags::empty()).ok();
     }
 }
@@ -25,6 +25,6 @@ pub fn put(path: &Path, label: &impl Serialize) {
 pub fn of<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let mut value = vec![0; LARGEST];
     let length = getxattr(path, NAME, &mut value[..]).ok()?;
-    let (hash, label): (Digest, T) = postcard::from_bytes(&value[..length]).ok()?;
+    let (hash, label): (Digest, T) = serde_json::from_slice(&value[..length]).ok()?;
     (text::hash_of(path, Content::Bytes).ok()? == hash).then_some(label)
 }

@@ -4,8 +4,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use jiff::civil::DateTime;
+
 use crate::files::paths;
 use crate::files::text::pattern;
+use crate::intake::dates;
 use crate::intake::item::{Content, Item, Reading};
 use crate::intake::upload::IdKind;
 use crate::model::Result;
@@ -30,14 +33,10 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
 fn item(path: &Path) -> Option<(Item, String)> {
     let given = paths::file_name(path).replace(['\u{202f}', '\u{a0}'], " ");
     let found =
-        pattern!(r"^(\d+)[\p{Pd}−](\d+) ?[\p{Pd}−] ?(.+?) ?[\p{Pd}−_] ?([^\W_]+\.? [^\W_]+),? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: ?[\p{Pd}−_] ?(.+))?$")
+        pattern!(r"^(\d+)[\p{Pd}−](\d+) ?[\p{Pd}−] ?(.+?) ?[\p{Pd}−_] ?([^\W_]+\.? (?:de )?[^\W_]+)(?:,| de)? (\d{4}) (\d{1,2})[:_]?(\d\d)(?: ([AP]M))?(?: ?[\p{Pd}−_] ?(.+))?$")
             .captures(&given)?;
-    let month =
-        found[4].split(' ').find_map(|word| word.get(..3).filter(|start| start.starts_with(char::is_alphabetic)))?;
-    let day = found[4].split(' ').find(|word| word.parse::<u8>().is_ok())?;
-    let (clock, half) = found.get(8).map_or(("%H:%M", ""), |half| ("%I:%M%p", half.as_str()));
-    let written = format!("{} {month} {day} {}:{}{half}", &found[5], &found[6], &found[7]);
-    let time = jiff::civil::DateTime::strptime(format!("%Y %b %d {clock}"), written).ok()?;
+    let half = found.get(8).map_or("", |half| half.as_str());
+    let time = time(&found[4], &format!("{}, {}:{} {half}", &found[5], &found[6], &found[7]))?;
     let content = Content::of(path, found.get(9).map(|file| file.as_str()))?;
     let mut item = Item::new(path, found[1].to_owned(), IdKind::Opaque, content);
     let has_underscores = given[found.get(3)?.end()..].starts_with('_');
@@ -54,4 +53,16 @@ fn item(path: &Path) -> Option<(Item, String)> {
     item.author.submitted = Some(time.into());
     item.attempt = Some(time.strftime("%F %R").to_string());
     Some((item, found[2].to_owned()))
+}
+
+/// `rest` is the year and the clock. Only the English months are known when they are cut short.
+fn time(month_and_day: &str, rest: &str) -> Option<DateTime> {
+    let words = || month_and_day.split(' ');
+    let short = || {
+        let month = words().find_map(|word| word.get(..3).filter(|start| start.starts_with(char::is_alphabetic)))?;
+        let day = words().find(|word| word.parse::<u8>().is_ok())?;
+        let clock = if rest.ends_with('M') { "%I:%M %p" } else { "%H:%M" };
+        DateTime::strptime(format!("%b %d %Y, {clock}"), format!("{month} {day} {}", rest.trim_end())).ok()
+    };
+    short().or_else(|| Some(dates::read(&format!("{month_and_day} {rest}"))?.clock))
 }

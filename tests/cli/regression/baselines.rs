@@ -118,3 +118,28 @@ fn a_judge_error_is_nobodys_regression() {
     lab.write("class/s01/sum.sh", "#!/no/such/shell\n");
     assert_eq!(changes(&since(&lab, &["grade", "class"]).exits(2)), [""; 0]);
 }
+
+#[test]
+fn a_moved_total_is_told_with_its_reason() {
+    let lab = class();
+    lab.write("cases/sum/problem.toml", "[[check]]\nname = 'style'\npoints = 10\nmanual = true\n");
+    lab.write("ojgrade.toml", "[class]\nmarks = 'marks.csv'\n[late]\ndue = '2026-03-02 23:59'\npenalty = 10\n");
+    let marks = |rows: &str| lab.write("marks.csv", format!("student,check,points,submitted,due\n{rows}\n"));
+    let unchanged = "s01,style,5,2026-03-03 10:00,";
+    marks(unchanged).run(&["grade", "class", "--json", "old.json"]).exits(0);
+    for (rows, told) in [
+        (unchanged, "Since the baseline: no change"),
+        ("s01,style,10,2026-03-03 10:00,", "s01/sum.sh: 105 -> 110, total 94.5 -> 99 (a mark changed)"),
+        ("s01,style,5,2026-03-03 10:00,2026-03-04 10:00", "s01: total 94.5 -> 105 (their extension changed)"),
+        ("s01,style,5,2026-03-01 10:00,", "s01: total 94.5 -> 105 (the time of submission changed)"),
+        ("s01,style,5,2026-03-03 10:00,\ns01,,3,,", "s01: total 94.5 -> 97.5 (an adjustment changed)"),
+        ("s01,style,,2026-03-03 10:00,", "105 -> 100 for the cases so far, total 94.5 -> blank (a mark changed)"),
+    ] {
+        for command in [["grade", "class"], ["report", "old.json"]] {
+            marks(rows).run(&[&command[..], &["--baseline", "old.json"]].concat()).says(&[told]);
+        }
+    }
+    marks(unchanged).write("cases/sum/2.out", "41\n");
+    let ran = lab.run(&["grade", "class", "--baseline", "old.json"]);
+    ran.says(&["1 grade moved", "s01/sum.sh: 105 -> 55, total 94.5 -> 49.5 (the answer changed)"]);
+}

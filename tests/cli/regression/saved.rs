@@ -41,7 +41,25 @@ fn a_newer_schema_and_other_files_are_refused() {
     edit(&lab, "old.json", "short.json", |results| drop(results["problems"][0]["cases"].as_array_mut().unwrap().pop()));
     edit(&lab, "old.json", "renamed.json", |results| results["problems"][0]["name"] = "other".into());
     edit(&lab, "old.json", "mistyped.json", |results| results["problems"][0]["cases"][0]["label"] = 5.into());
+    for (file, pointer, value) in [
+        ("high.json", "/submissions/0/score", 3000),
+        ("raised.json", "/submissions/1/score", 100),
+        ("negative.json", "/submissions/0/score", -5),
+        ("case.json", "/submissions/0/cases/0/score", 3000),
+        ("maximum.json", "/submissions/0/max_score", 3000),
+    ] {
+        edit(&lab, "old.json", file, |results| *results.pointer_mut(pointer).unwrap() = value.into());
+    }
+    edit(&lab, "old.json", "evidence.json", |results| results["submissions"][1]["cases"][0]["stderr"] = 5.into());
+    edit(&lab, "old.json", "twice.json", |results| results["submissions"][1] = results["submissions"][0].clone());
     for (file, cause) in [
+        ("high.json", "a score of 3000 out of 100"),
+        ("raised.json", "which its cases and checks cannot give"),
+        ("negative.json", "a score of -5"),
+        ("case.json", "a score of 3000"),
+        ("maximum.json", "is out of 3000"),
+        ("evidence.json", "is not a results file"),
+        ("twice.json", "s01 does not have one submission for each problem"),
         ("newer.json", "schema 2, which is newer"),
         ("cut.json", "is not a results file"),
         ("empty.json", "is not a results file"),
