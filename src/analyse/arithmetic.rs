@@ -16,6 +16,12 @@ pub fn miscount(results: &Results) -> Option<String> {
 
 fn of_submission(work: &SubmissionResult, problem: &ProblemResult, scheme: &Scheme) -> Option<String> {
     let mut again = work.clone();
+    // A ruling is held to its bounds alone, since the marks that gave it are not at hand.
+    again.without_ruling();
+    let is_beyond = |score: &Points| score.0 < 0.0 || (work.max_score.0 > 0.0 && !work.max_score.reaches(*score));
+    if let Some(score) = work.score.filter(|score| work.score != again.score && is_beyond(score)) {
+        return Some(format!("{} has a score of {score} out of {}", work.name, work.max_score));
+    }
     let (score, cases_score, most) = (again.score, again.cases_score, again.max_score);
     if matches!(again.verdict, Verdict::Missing | Verdict::Review) && score.is_some() {
         return Some(format!("{} is {}, and yet has a score", work.name, again.verdict));
@@ -31,8 +37,9 @@ fn of_submission(work: &SubmissionResult, problem: &ProblemResult, scheme: &Sche
     let is_earned = |score: Points, earned: Points| {
         earned.reaches(score) && score.reaches(Points(of_cases.0.min(0.0))) && (!is_bounded || most.reaches(score))
     };
+    let are_cases_bounded = is_bounded || (most.0 > 0.0 && score.is_some_and(|score| most.reaches(score)));
     let each_case =
-        again.cases.iter().filter_map(|case| case.score).filter(|score| is_bounded && !most.reaches(*score));
+        again.cases.iter().filter_map(|case| case.score).filter(|score| are_cases_bounded && !most.reaches(*score));
     let sums = [(score, Points(of_cases.0 + of_checks.0)), (cases_score, of_cases)];
     let unearned = sums.into_iter().filter_map(|(score, earned)| score.filter(|score| !is_earned(*score, earned)));
     let wrong = unearned.chain(each_case).next()?;

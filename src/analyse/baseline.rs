@@ -191,7 +191,12 @@ fn marks_differ(then: Side<'_>, now: Side<'_>) -> bool {
         let checks = side.work.checks.iter().zip(&side.problem.checks).filter(|(_, facts)| facts.manual);
         checks.filter_map(|(check, _)| Some((check.name.clone(), check.score?))).collect::<Vec<_>>()
     };
-    marks(then) != marks(now)
+    let rulings = |side: Side<'_>| {
+        let cases = side.work.case_marks().iter().map(|mark| (mark.name.clone(), mark.points));
+        let checks = side.work.checks.iter().filter_map(|check| Some((check.name.clone(), check.mark?)));
+        (side.work.set_score().map(|mark| mark.points), Vec::from_iter(cases), Vec::from_iter(checks))
+    };
+    marks(then) != marks(now) || rulings(then) != rulings(now)
 }
 
 /// Cases that changed alike, for the same causes, make one change.

@@ -26,12 +26,12 @@ impl Standing {
 
     pub fn of_submission(command: Command, submission: &SubmissionResult) -> Self {
         let good = match command {
-            _ if submission.verdict == Verdict::Je => return Self::Error,
+            _ if submission.verdict == Verdict::Je && submission.awaits_teacher() => return Self::Error,
             _ if submission.undecided_checks().next().is_some() => false,
             Command::Run => {
                 matches!(submission.verdict, Verdict::Ac | Verdict::Skip) && submission.failed_checks().next().is_none()
             }
-            Command::Grade => submission.verdict != Verdict::Review,
+            Command::Grade => !submission.awaits_teacher(),
             Command::Verify => submission.as_expected != Some(false),
         };
         if good { Self::Yes } else { Self::No }

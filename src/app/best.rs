@@ -50,7 +50,7 @@ pub fn choose(class: &mut Class, session: &Session<'_>, with_marks: impl Fn(&mut
         return Ok(());
     }
     let mut judged = results.submissions.iter().map(|work| outcome(work, &results));
-    let late = session.workspace.config.late;
+    let late = session.workspace.config.late.as_ref();
     for (place, student) in &students {
         let outcomes: Outcomes = (student.attempts.iter())
             .map(|attempt| attempt.candidates.iter().map(|all| judged.by_ref().take(all.len()).collect()).collect())
@@ -87,7 +87,12 @@ impl Outcome {
     }
 }
 
-fn best(student: &Student, outcomes: &Outcomes, late: Option<LatePolicy>, with_marks: &impl Fn(&mut Author)) -> Picked {
+fn best(
+    student: &Student,
+    outcomes: &Outcomes,
+    late: Option<&LatePolicy>,
+    with_marks: &impl Fn(&mut Author),
+) -> Picked {
     let pick = |attempt: usize| {
         let best = |all: &Vec<Outcome>| highest(all.iter().map(Outcome::score)).unwrap_or(all.len() - 1);
         Pick { attempt, candidates: outcomes[attempt].iter().map(best).collect() }
@@ -98,7 +103,7 @@ fn best(student: &Student, outcomes: &Outcomes, late: Option<LatePolicy>, with_m
             outcomes[attempt].iter().zip(&pick.candidates).map(|(all, &one)| all[one].score()).sum::<Option<_>>()?;
         let mut author = student.picked(&pick).author;
         with_marks(&mut author);
-        let lateness = late.map(|late| late.lateness(author.submitted, author.late, author.due));
+        let lateness = late.map(|late| late.lateness(&author));
         Some(score - lateness.and_then(|lateness| lateness.penalty(Points(score))).map_or(0.0, |penalty| penalty.0))
     };
     let totals: Vec<Option<f64>> = (0..outcomes.len()).map(total).collect();

@@ -12,11 +12,9 @@ use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::grade::Markable;
+use crate::grade::{self, Markable, Marks};
 use crate::intake::{self, Class, Request, Roster};
-use crate::model::{
-    Command, Extent, Insight, Purpose, Result, Results, RubricCheck, Submission, Verdict, Work, counted,
-};
+use crate::model::{Command, Extent, Insight, Purpose, Result, Results, Submission, Verdict, Work, counted};
 use crate::report::{self, style, terminal};
 
 pub fn grade(
@@ -28,30 +26,33 @@ pub fn grade(
     let started = Instant::now();
     let Intake { workspace, mut class, gradebook, roster } = take_in(path, gradebook, options, unpacker)?;
     let (baseline, opened) = (options.baseline()?, gradebook.open(roster.as_ref())?);
-    let marks =
-        gradebook.marks.as_deref().map(|file| marks::read_or_start(file, &markable(&class, &workspace))).transpose()?;
+    let marks = read_marks(&gradebook, &class, &workspace)?;
     let engine = options.engine.start(&workspace, gradebook.inputs().chain([path]).map(Path::to_owned))?;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
     if !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
         options.engine.admit_students(&engine)?;
     }
     let session = Session { purpose: Purpose::Grade, workspace: &workspace, engine: &engine, options };
-    best::choose(&mut class, &session, |author| marks.iter().for_each(|marks| marks.apply_times(author)))?;
+    let late = workspace.config.late.as_ref();
+    best::choose(&mut class, &session, |author| marks.iter().for_each(|marks| marks.apply_times(author, late)))?;
     judging::judge(&session, class.submissions, baseline.as_ref(), |results| {
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
-        (results.assignment, results.late) = (workspace.config.class.name.clone(), workspace.config.late);
+        (results.assignment, results.late) = (workspace.config.class.name.clone(), late.cloned());
+        results.left_out = workspace.discovery.matcher.left_out();
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
         (results.roster_file, results.narrowed) = (gradebook.roster.as_deref().map(paths::relative), class.narrowed);
-        match &marks {
-            Some(_) if results.shard.is_some() => {
+        match (gradebook.marks.as_deref(), &marks) {
+            (Some(_), _) if results.shard.is_some() => {
                 style::note("a shard takes no marks; give --marks to `ojgrade report`")
             }
-            Some(marks) => {
+            (Some(file), Some(marks)) => {
                 marks.apply(results);
-                results.marks_file = gradebook.marks.as_deref().map(paths::relative);
+                results.marks_file = Some(paths::relative(file));
             }
-            None => {}
+            // Only judging shows what there is to decide, and so which rows the template needs.
+            (Some(file), None) if results.complete => return marks::start(file, results),
+            _ => {}
         }
         // Only now are the grades known.
         baseline.iter().for_each(|baseline| baseline.compare(results, options.reports.policy));
@@ -75,10 +76,8 @@ pub fn dry_run(
     for (place, _) in &class.undecided {
         class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
     }
-    match gradebook.marks.as_deref() {
-        Some(file) if marks::exists(file) => drop(marks::read_or_start(file, &markable(&class, &workspace))?),
-        Some(file) => style::note(format!("{} is not there; grading will write it for you to fill in", file.display())),
-        None => {}
+    if let (None, Some(file)) = (read_marks(&gradebook, &class, &workspace)?, &gradebook.marks) {
+        style::note(format!("{} is not there; grading will write it for you to fill in", file.display()));
     }
     let works = || class.submissions.iter().map(|submission| &submission.work);
     let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
@@ -115,6 +114,7 @@ fn take_in<'a>(
     // An autograder sees one student, and neither the class's roster nor its marks.
     let gradebook = if reports.gradescope.is_some() { flags.clone() } else { flags.or_those_of(&config.class) };
     workspace.check_outputs(&guard, &options.problems, Some(path))?;
+    discovery.check_public_files()?;
     let roster = gradebook.roster()?;
     let opened = gradebook.open(roster.as_ref())?;
     best::check(&workspace, options)?;
@@ -135,20 +135,30 @@ fn take_in<'a>(
     Ok(Intake { workspace, class, gradebook, roster })
 }
 
+/// The marks, if they are there yet. Times that cannot be compared are refused here, since the marks may give others.
+fn read_marks(gradebook: &GradebookOptions, class: &Class, workspace: &Workspace) -> Result<Option<Marks>> {
+    let marks = gradebook.marks.as_deref().map(|file| marks::read(file, &markable(class, workspace)));
+    let (marks, late) = (marks.transpose()?.flatten(), workspace.config.late.as_ref());
+    let mut students = class.authors.clone();
+    for student in &mut students {
+        marks.iter().for_each(|marks| marks.apply_times(student, late));
+    }
+    grade::check_clocks(late, &students).map(|()| marks)
+}
+
 fn markable<'a>(class: &'a Class, workspace: &'a Workspace) -> Markable<'a> {
     let problems = &workspace.discovery.problems;
     let works =
         class.submissions.iter().filter(|submission| !matches!(submission.work, Work::Settled(Verdict::Missing, _)));
     Markable {
         students: &class.authors,
-        rubrics: problems
-            .iter()
-            .map(|problem| (problem.name.as_str(), problem.rubric.iter().map(RubricCheck::facts).collect()))
-            .collect(),
+        problems: problems.iter().map(Into::into).collect(),
+        left_out: workspace.discovery.matcher.left_out(),
+        lacks_cases: false,
         handed_in: works
             .filter_map(|work| Some((work.author.as_deref()?, problems[work.problem].name.as_str())))
             .collect(),
-        late: workspace.config.late,
+        late: workspace.config.late.as_ref(),
     }
 }
 

@@ -9,12 +9,12 @@ use crate::analyse::Standing;
 use crate::discover::Beside;
 use crate::files::archive::Unpacker;
 use crate::files::{atomic, paths, text, walk};
-use crate::model::{Error, Listing, Problem, ProgramKind, Protocol, Purpose, Result, Tool, counted};
-use crate::report::kit::{Judges, Kit, PublicCase};
+use crate::model::{Error, Problem, ProgramKind, Protocol, Purpose, Result, Tool, counted};
 use crate::report::progress::Progress;
+use crate::report::view::{Judges, StudentView};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
-use crate::schedule::{self, Plan, ProblemState};
+use crate::schedule::{self, Plan};
 use crate::toolchain::Builder;
 
 pub fn kit(
@@ -31,7 +31,6 @@ pub fn kit(
         );
     }
     let workspace = problems.open(unpacker, Beside::Ignored, None)?;
-    let mut kit = Kit::new(&workspace.discovery.problems, &workspace.config.language_rows)?;
     let mut public = workspace.discovery.problems.clone();
     public.iter_mut().for_each(|problem| problem.keep_cases(|case| case.public));
     public.retain(|problem| {
@@ -51,9 +50,16 @@ pub fn kit(
     if interrupt::requested() {
         return Ok(Standing::Error);
     }
-    states.iter().try_for_each(|state| add(&mut kit, state, judges))?;
+    let assignment =
+        StudentView::of_assignment(&workspace.discovery, &workspace.config.language_rows, &states, judges)?;
+    for problem in assignment.problems.iter().filter(|problem| problem.lacks_checker) {
+        style::warning(format!(
+            "{} has a checker, and the kit only compares with the stored answers; --with-checker hands it out",
+            problem.name
+        ));
+    }
 
-    let files = kit.finish();
+    let files = report::kit::files(&assignment)?;
     for (name, source) in &files {
         let mut content = source.open()?;
         atomic::write_with(&folder.join(name), |out| io::copy(&mut content, out).map(drop))?;
@@ -91,24 +97,4 @@ fn obstacle(problem: &Problem, judges: Judges) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-fn add(kit: &mut Kit, state: &ProblemState<'_>, judges: Judges) -> Result<()> {
-    let problem = state.problem;
-    let unprepared = || Error::at(&problem.origin.folder, "its cases could not be prepared");
-    let cases = problem.cases.iter().zip(&state.prepared_cases).map(|(case, prepared)| {
-        if let Some(Listing::Failed(error)) = case.suite().map(|suite| &problem.suites[suite].listing) {
-            return Err(error.clone());
-        }
-        let prepared = prepared.get().ok_or_else(unprepared)?;
-        Ok(PublicCase { case, input: prepared.input(case), answer: prepared.answer(problem, case)?.path })
-    });
-    let cases: Vec<PublicCase<'_>> = cases.collect::<Result<_>>()?;
-    if !problem.checkers().is_empty() && judges == Judges::Withheld {
-        style::warning(format!(
-            "{} has a checker, and the kit only compares with the stored answers; --with-checker hands it out",
-            problem.name
-        ));
-    }
-    kit.add(problem, &cases, state.time_limit.get().ok_or_else(unprepared)?.clone()?, judges)
 }

@@ -1,30 +1,35 @@
-//! `--marks`: reads the teacher's file, or starts it.
+//! `--marks`: reads the teacher's file or folder, or starts it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
-use crate::grade::{Markable, Marks};
-use crate::model::{Error, IoContext, Result, counted};
+use crate::grade::{self, Markable, Marks};
+use crate::model::{Error, IoContext, Result, Results, counted};
 use crate::report::{self, csv, style};
 
-pub fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-/// A file that is not there is written as a template. That is an error all the same, since its name may be a slip.
-pub fn read_or_start(path: &Path, markable: &Markable<'_>) -> Result<Marks> {
+/// Nothing, if they are not there yet.
+pub fn read(path: &Path, markable: &Markable<'_>) -> Result<Option<Marks>> {
     if report::is_stdout(path) {
         return Err(Error::new("--marks takes a file, not `-`").fix("name one, such as marks.csv"));
     }
-    if exists(path) {
-        return Marks::read(path, markable).inspect(|marks| marks.warnings.iter().for_each(style::warning));
+    let marks = path.symlink_metadata().is_ok().then(|| Marks::read(path, markable)).transpose()?;
+    Ok(marks.inspect(|marks| marks.warnings.iter().for_each(style::warning)))
+}
+
+/// Writes a template for marks that are not there. That is an error all the same, since their name may be a slip.
+pub fn start<T>(path: &Path, results: &Results) -> Result<T> {
+    let is_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    let file = if is_folder { path.join("marks.csv") } else { path.to_owned() };
+    if is_folder {
+        fs::create_dir(path).cannot("create it", path)?;
     }
     let rows: Vec<Vec<String>> =
-        markable.template().into_iter().map(|row| row.into_iter().map(csv::inert).collect()).collect();
-    File::create_new(path).and_then(|mut file| csv::write_rows(&rows, &mut file)).cannot("write it", path)?;
+        grade::template(results).iter().map(|row| row.iter().map(|cell| csv::inert(cell)).collect()).collect();
+    File::create_new(&file).and_then(|mut out| csv::write_rows(&rows, &mut out)).cannot("write it", &file)?;
     let cause = format!(
         "did not exist, so ojgrade wrote it with {} to fill in, and wrote no grades",
         counted(rows.len() - 1, "row")
     );
-    Err(Error::at(path, cause).fix("fill it in and run this command again; if you meant another file, delete this one"))
+    Err(Error::at(&file, cause)
+        .fix("fill it in and run this command again; if you meant another file, delete this one"))
 }

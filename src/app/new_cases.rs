@@ -2,16 +2,51 @@
 
 use std::path::Path;
 
+use crate::discover;
 use crate::files::{atomic, paths, text};
-use crate::model::{Digest, Error, Problem, Result};
+use crate::model::{Case, Digest, Error, Problem, Result};
 use crate::report::style;
 
-pub fn check_addable(problem: &Problem) -> Result<()> {
-    if problem.is_read_only() || !problem.cases.iter().all(|case| paths::extension(&case.input) == "in") {
-        return Err(Error::at(&problem.origin.folder, "is not in ojgrade's own layout, so no case can be added to it")
-            .fix("use --save"));
+/// Takes the new cases of a problem that declares no groups.
+const UNGROUPED: &str = "stress";
+const STEM: &str = "found-";
+
+/// What a new case is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// It only has to be run.
+    Regression,
+    /// It has to be hidden, and worth points.
+    Grading,
+}
+
+/// The subfolder for new cases. Where groups are declared every case needs one, and the last is the most general.
+pub fn folder(problem: &Problem, purpose: Use) -> Result<&str> {
+    let refusal = |cause: &str| Error::at(&problem.origin.folder, cause);
+    let stored = || problem.cases.iter().chain(&problem.set_aside).filter(|case| case.suite().is_none());
+    if problem.is_read_only() || !stored().all(|case| paths::extension(&case.input) == "in") {
+        return Err(refusal("is not in ojgrade's own layout, so no case can be added to it").fix("use --save"));
     }
-    Ok(())
+    let public = discover::globs(&problem.origin.public)?;
+    let is_hidden = |case: &&Case| {
+        let name = format!("{}/{STEM}0", folder_of(case));
+        if problem.origin.public.is_empty() { !discover::is_sample(&name) } else { !public.is_match(name) }
+    };
+    // A new case gets a share only where another does.
+    let sharing = || stored().filter(|case| case.particulars().points.is_none());
+    let counting = || sharing().filter(|case| case.worth.points.0 > 0.0);
+    let any = || counting().next_back().or(sharing().next_back());
+    match counting().rfind(is_hidden).or_else(|| any().filter(|_| purpose == Use::Regression)) {
+        Some(case) => Ok(folder_of(case)),
+        None if counting().next().is_some() => Err(refusal("would make a new case public")
+            .fix("leave a folder that has points out of `public`, or use --save")),
+        None => Err(refusal("has no points left for a new case, which would count for nothing")
+            .fix("use --save, and give each new case its `points`")),
+    }
+}
+
+fn folder_of(case: &Case) -> &str {
+    case.worth.group.as_deref().unwrap_or(UNGROUPED)
 }
 
 pub fn write(input: &[u8], answer: &[u8], stem: &Path) -> Result<()> {
@@ -21,8 +56,7 @@ pub fn write(input: &[u8], answer: &[u8], stem: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Where groups are declared every case needs one, and the last is the most general.
-pub fn add(input: &[u8], answer: &[u8], problem: &Problem) -> Result<()> {
+pub fn add(input: &[u8], answer: &[u8], problem: &Problem, purpose: Use) -> Result<()> {
     let (hash, mut cases) = (Digest::of(input), problem.cases.iter().chain(&problem.set_aside));
     if let Some(twin) =
         cases.find(|case| text::hash_of(&case.input, problem.contents.inputs).is_ok_and(|own| own == hash))
@@ -30,6 +64,6 @@ pub fn add(input: &[u8], answer: &[u8], problem: &Problem) -> Result<()> {
         style::note(format!("it is already the case {}", twin.name));
         return Ok(());
     }
-    let folder = problem.origin.folder.join(problem.groups.last().map_or("stress", |group| &group.name));
-    write(input, answer, &folder.join(format!("found-{}", &hash.to_string()[..8])))
+    let folder = problem.origin.folder.join(folder(problem, purpose)?);
+    write(input, answer, &folder.join(format!("{STEM}{}", &hash.to_string()[..8])))
 }

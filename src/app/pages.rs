@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::files::archive::Unpacker;
 use crate::grade::Grade;
 use crate::model::{Command, Result, Results};
-use crate::report::html::{self, Reader, ReportFolder};
+use crate::report::html::{self, ReportFolder};
 use crate::report::style;
+use crate::report::view::{GradeView, StudentView};
 
 /// Why results give no grades, if they are only a part.
 pub fn why_partial(results: &Results) -> Option<&'static str> {
@@ -17,21 +18,27 @@ pub fn why_partial(results: &Results) -> Option<&'static str> {
     }
 }
 
-pub fn write(results: &Results, grades: &[Grade<'_>], unpacker: &Unpacker, path: &Path) -> Result<()> {
-    let (folder, mut readers) = (ReportFolder(path.to_owned()).for_command(results.command), vec![Reader::Teacher]);
+pub fn write(
+    results: &Results,
+    grades: &[Grade<'_>],
+    views: &[StudentView<GradeView<'_>>],
+    unpacker: &Unpacker,
+    path: &Path,
+) -> Result<()> {
+    let (folder, mut for_students) = (ReportFolder(path.to_owned()).for_command(results.command), None);
     if results.command == Command::Grade {
         match why_partial(results) {
             Some(reason) => style::warning(format!(
                 "the pages in {} are not written, since {reason}",
                 path.join(html::STUDENTS).display()
             )),
-            None => readers.push(Reader::Student),
+            None => for_students = Some(views),
         }
     } else if folder.0 != path {
         style::note(format!("{} holds a class's pages, so these go to {}", path.display(), folder.0.display()));
     }
-    html::write(results, grades, &readers, unpacker, &folder)?;
-    if readers.contains(&Reader::Student) {
+    html::write(results, grades, for_students, unpacker, &folder)?;
+    if for_students.is_some() {
         let (index, students) = (path.join("index.html"), path.join(html::STUDENTS));
         style::note(format!("open {}; the pages to hand back are in {}", index.display(), students.display()));
     }

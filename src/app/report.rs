@@ -6,10 +6,11 @@ use super::baseline::Baseline;
 use super::reports::{GradebookOptions, ReportOptions};
 use super::{marks, origin};
 use crate::analyse::{Standing, merge, slowdown};
+use crate::discover::Choose;
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::grade::Markable;
-use crate::model::{Command, Error, Extent, Result, listed};
+use crate::grade::{self, Markable};
+use crate::model::{Command, Error, Extent, Result, Results, listed};
 use crate::report::{json, style};
 
 pub fn report(
@@ -44,14 +45,33 @@ pub fn report(
         return Err(Error::at(&roster.path, "is not the roster that these results were graded with")
             .fix("grade again with this --roster"));
     }
+    let late = settings.as_ref().map_or_else(|| results.late.clone(), |settings| settings.late.clone());
+    let deadlines =
+        |results: &Results| (results.late.clone(), Vec::from_iter(results.authors.iter().map(|author| author.due)));
+    let judged_under = deadlines(&results);
     // Incomplete results give no grades, and would give a template that lacks rows.
     if let Some(file) = gradebook.marks.as_deref().filter(|_| results.complete) {
         if results.command != Command::Grade {
             return Err(Error::at(&files[0], "holds no class, so there is nobody to mark")
                 .fix("give the results of `ojgrade grade`"));
         }
-        marks::read_or_start(file, &Markable::of(&results))?.apply(&mut results);
+        let Some(marks) = marks::read(file, &Markable { late: late.as_ref(), ..Markable::of(&results) })? else {
+            grade::change_policy(&mut results, late);
+            return marks::start(file, &results);
+        };
+        marks.apply(&mut results);
         results.marks_file = pathdiff::diff_paths(paths::absolute(file), &folder).map(paths::readable);
+    }
+    let change = grade::change_policy(&mut results, late);
+    // Without the settings there is nowhere to add a zone, and those totals stay blank.
+    if let Some(settings) = &settings {
+        grade::check_clocks(results.late.as_ref(), &results.authors)?;
+        change.into_iter().for_each(style::note);
+        if settings.class.choose == Some(Choose::Best) && deadlines(&results) != judged_under {
+            style::warning(
+                "`choose = \"best\"` chose among attempts by the old deadlines; run `ojgrade grade` to choose again",
+            );
+        }
     }
     baseline.inspect(|baseline| baseline.compare(&mut results, reports.policy));
     let doubtful = listed(slowdown::unconfirmed(&results), 5);

@@ -1,5 +1,6 @@
 //! Which reports are asked for, and the writing of them.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -16,6 +17,7 @@ use crate::model::{Author, Command, Error, Extent, Result, Results};
 use crate::report::gradebook::Gradebook;
 use crate::report::html::ReportFolder;
 use crate::report::terminal::{self, Detail};
+use crate::report::view::StudentView;
 use crate::report::{self, Format, Kind, csv, github, gradescope, json, junit, markdown, style};
 use crate::sandbox::interrupt;
 
@@ -84,11 +86,11 @@ impl ReportOptions {
     /// A new format is a flag, a field, a `Kind` and a row here.
     fn files(&self) -> Vec<(&Path, Kind, Format)> {
         let all: [(&Option<PathBuf>, Kind, Format); _] = [
-            (&self.json, Kind::Results, json::write),
-            (&self.junit, Kind::Junit, junit::write),
-            (&self.markdown, Kind::Markdown, markdown::write),
-            (&self.csv, Kind::Csv, csv::write),
-            (&self.gradescope, Kind::Gradescope, gradescope::write),
+            (&self.json, Kind::Results, Format::Whole(json::write)),
+            (&self.junit, Kind::Junit, Format::Whole(junit::write)),
+            (&self.markdown, Kind::Markdown, Format::Whole(markdown::write)),
+            (&self.csv, Kind::Csv, Format::Whole(csv::write)),
+            (&self.gradescope, Kind::Gradescope, Format::ForStudents(gradescope::write)),
         ];
         all.into_iter().filter_map(|(target, kind, format)| Some((target.as_deref()?, kind, format))).collect()
     }
@@ -135,6 +137,7 @@ impl ReportOptions {
         let policy = self.policy_for(results);
         grade::record(results, policy);
         let (results, grades, extent) = (&*results, grade::all(results, policy), Extent::of(results));
+        let views = LazyCell::new(|| StudentView::of_grades(results, &grades));
         // That a run was cut short shows only now. Under `run --fail-fast`, the first failure is the whole answer.
         let is_cut_short = !results.complete && (results.command != Command::Run || interrupt::requested());
         let allowed = |target: &Path, kind| {
@@ -154,15 +157,18 @@ impl ReportOptions {
             written.push(if kind == Kind::Gradescope && !self.is_autograder(results) {
                 Err(several_students())
             } else {
-                save(target, kind, &|out| format(results, &grades, out))
+                save(target, kind, &|out| match format {
+                    Format::Whole(write) => write(results, &grades, out),
+                    Format::ForStudents(write) => write(&views, out),
+                })
             });
         }
         if let Some((target, gradebook)) = gradebook.filter(|(target, _)| allowed(target, Kind::Gradebook)) {
-            let saved = save(target, Kind::Gradebook, &|out| gradebook.write(&grades, out));
+            let saved = save(target, Kind::Gradebook, &|out| gradebook.write(&grades, &views, out));
             written.push(saved.inspect(|()| gradebook.advice(target).into_iter().for_each(style::note)));
         }
         let folder = self.html.as_deref().filter(|folder| allowed(folder, Kind::Pages));
-        written.extend(folder.map(|folder| pages::write(results, &grades, unpacker, folder)));
+        written.extend(folder.map(|folder| pages::write(results, &grades, &views, unpacker, folder)));
         results.warnings.iter().for_each(style::warning);
         self.warn_of_secrecy(results);
         let annotate = |out: &mut dyn Write| if github::is_running() { github::annotate(results, out) } else { Ok(()) };

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::engine::{Engine, EngineOptions};
 use super::guard::Guard;
-use super::new_cases;
+use super::new_cases::{self, Use};
 use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
 use crate::analyse::pace::{self, Pace};
@@ -106,7 +106,7 @@ fn check_addable(problem: &Problem) -> Result<()> {
         return Err(Error::at(&problem.origin.folder, "has cases with `args`, which a new file would lack")
             .fix("use --save, and write a [[case]] for each"));
     }
-    new_cases::check_addable(problem)
+    new_cases::folder(problem, Use::Grading).map(drop)
 }
 
 fn search(
@@ -151,7 +151,7 @@ fn store(holes: &Holes, problem: &Problem, folder: Option<&Path>, add: bool) -> 
             new_cases::write(&case.input, &case.answer, &stem)?;
         }
         if add {
-            new_cases::add(&case.input, &case.answer, problem)?;
+            new_cases::add(&case.input, &case.answer, problem, Use::Grading)?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::engine::EngineOptions;
 use super::guard::Guard;
 use super::input::{self, Input};
-use super::new_cases;
+use super::new_cases::{self, Use};
 use super::programs::Programs;
 use super::watch::{self, Watch};
 use super::workspace::{ProblemOptions, Workspace, unpacking};
@@ -114,7 +114,7 @@ fn stress(
     workspace.check_judgeable(&submissions)?;
     let problem = &workspace.discovery.problems[submissions[0].problem];
     if options.add {
-        new_cases::check_addable(problem)?;
+        new_cases::folder(problem, Use::Regression)?;
     }
     let engine = engine.start(&workspace, [])?;
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
@@ -157,7 +157,7 @@ fn stress(
             return Err(Error::new("an unchecked input is not added as a case")
                 .fix("give the problem a `grammar` or a `validator`, or use --save"));
         }
-        new_cases::add(&finding.input, &finding.answer, problem)?;
+        new_cases::add(&finding.input, &finding.answer, problem, Use::Regression)?;
     }
     Ok(Standing::No)
 }

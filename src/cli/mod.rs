@@ -14,7 +14,7 @@ use crate::analyse::Standing;
 use crate::app::{self, answers::Differing, init::Contents, run::RunOptions, stress::StressOptions};
 use crate::files::archive::Unpacker;
 use crate::model::{IfUnavailable, Result};
-use crate::report::{kit::Judges, style};
+use crate::report::{style, view::Judges};
 use crate::sandbox::interrupt;
 use crate::stress::{Goal, HoleSearch, SearchOptions};
 

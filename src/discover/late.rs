@@ -1,10 +1,9 @@
 //! `[late]` in ojgrade.toml.
 
-use jiff::{Span, SpanRelativeTo};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::model::{LatePolicy, Moment, Period};
+use crate::model::{LatePolicy, Moment, Period, Zone, seconds_in};
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -14,6 +13,9 @@ pub struct LateTable {
     #[serde(deserialize_with = "deadline")]
     #[cfg_attr(test, schemars(with = "String"))]
     due: Moment,
+    /// The time zone of every time that has no offset, such as `"America/New_York"`. Days are then days on that clock.
+    /// Default: none, so times with an offset and times without one cannot be compared.
+    zone: Option<Zone>,
     /// How long after the deadline work is still on time, such as `"15m"`, `"2h"` or `"1d"`. For later work, periods
     /// count from `due`. Default: none.
     #[serde(default, deserialize_with = "seconds")]
@@ -28,8 +30,8 @@ pub struct LateTable {
 }
 
 impl From<LateTable> for LatePolicy {
-    fn from(LateTable { due, grace, penalty, per }: LateTable) -> Self {
-        Self { due, grace_seconds: grace, penalty, per }
+    fn from(LateTable { due, zone, grace, penalty, per }: LateTable) -> Self {
+        Self { due, zone, grace_seconds: grace, penalty, per }
     }
 }
 
@@ -45,9 +47,7 @@ fn deadline<'de, D: Deserializer<'de>>(from: D) -> Result<Moment, D::Error> {
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     let text = String::deserialize(from)?;
-    let length = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-    let seconds = length.ok().and_then(|length| u32::try_from(length.as_secs()).ok());
-    seconds
+    seconds_in(&text)
         .ok_or_else(|| D::Error::custom(format!("`{text}` is not a length of time, such as \"15m\", \"2h\" or \"1d\"")))
 }
 

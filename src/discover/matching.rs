@@ -98,6 +98,11 @@ impl Matcher {
         self.position(name).map(|index| self.problems[index].selected)
     }
 
+    /// The names of the problems that are not selected.
+    pub fn left_out(&self) -> Vec<String> {
+        self.problems.iter().filter(|problem| problem.selected.is_none()).map(|problem| problem.name.clone()).collect()
+    }
+
     pub(super) fn is_selected(&self, name: &str) -> bool {
         self.problems.iter().any(|problem| problem.name == name && problem.selected.is_some())
     }

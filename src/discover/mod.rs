@@ -22,6 +22,7 @@ mod points;
 mod polygon;
 mod scoring;
 mod search;
+mod secrets;
 mod settings;
 mod solvers;
 mod standard;
@@ -39,7 +40,9 @@ pub use globs::{globs, package_glob};
 pub use matching::{Match, Matcher};
 pub use naming::{COUNTEREXAMPLE, answer_places};
 pub use packed::{Contents, open};
+pub use plain::is_sample;
 pub use search::{Beside, Search};
+pub use secrets::HiddenFiles;
 pub use settings::{Amount, Overrides};
 pub use solvers::entry_files;
 pub use suites::set_tests;
@@ -63,9 +66,26 @@ pub struct Discovery {
     pub strays: Vec<PathBuf>,
     /// The sources that an editor saved tests for, by their absolute paths, each with its problem.
     pub owners: Vec<(PathBuf, usize)>,
-    /// The `submit` globs of the problems that are not selected.
+    /// The problems that are not selected.
+    others: Vec<Problem>,
+    /// Their `submit` globs.
     pub others_submit: Vec<String>,
     pub warnings: Vec<String>,
+}
+
+impl Discovery {
+    pub fn hidden_files(&self) -> HiddenFiles {
+        HiddenFiles::of(self.problems.iter().chain(&self.others))
+    }
+
+    /// Refuses a hidden file among those of a public case or suite, whichever problem it is of.
+    pub fn check_public_files(&self) -> Result<()> {
+        if !self.problems.iter().any(secrets::gives_files) {
+            return Ok(());
+        }
+        let hidden = self.hidden_files();
+        self.problems.iter().try_for_each(|problem| hidden.check_public(problem))
+    }
 }
 
 pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
@@ -106,7 +126,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
     // What is wrong with a problem that nobody asked for is not this run's concern.
-    let (mut problems, mut refused, mut owners, mut others_submit) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut problems, mut refused, mut owners, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (found, problem, own_warnings) in loaded {
         if matcher.is_selected(&found.name) {
             // One package that cannot be judged must not close a whole contest.
@@ -119,7 +139,7 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
             problems.push(problem);
             warnings.extend(own_warnings);
         } else {
-            others_submit.extend(problem.into_iter().flat_map(|problem| problem.assembly.submit));
+            others.extend(problem);
         }
     }
     if refused.len() == problems.len() {
@@ -143,7 +163,8 @@ pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
         !search.config.exclude.cover(file, search.unpacker)
             && !libraries.iter().any(|library| paths::absolute(file).starts_with(library))
     });
-    Ok(Discovery { problems, refused, matcher, strays, owners, others_submit, warnings })
+    let others_submit = others.iter().flat_map(|problem| problem.assembly.submit.clone()).collect();
+    Ok(Discovery { problems, refused, matcher, strays, owners, others, others_submit, warnings })
 }
 
 /// A problem that has no folder, only the defaults, the flags and this one case.
@@ -164,7 +185,16 @@ pub fn without_folder(name: &str, case: Case, search: &Search<'_>) -> Result<Dis
         solvers::assign(reference, &mut problems, &matcher, search)?;
     }
     let (refused, strays, owners, warnings) = Default::default();
-    Ok(Discovery { problems, refused, matcher, strays, owners, others_submit: Vec::new(), warnings })
+    Ok(Discovery {
+        problems,
+        refused,
+        matcher,
+        strays,
+        owners,
+        others: Vec::new(),
+        others_submit: Vec::new(),
+        warnings,
+    })
 }
 
 /// Whether a folder says that it is a problem.
@@ -184,9 +214,8 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     let layers = Layers { defaults: &config.defaults, own: &own };
     problem.origin.named = layers.iter().flat_map(Settings::named_paths).collect();
     let mut files = std::mem::take(&mut found.files);
-    let mut named = Vec::new();
     if !problem.origin.named.is_empty() && !found.layout.is_package() {
-        named.extend(files.extract_if(.., |file| problem.origin.names(&paths::absolute(file))));
+        files.retain(|file| !problem.origin.names(&paths::absolute(file)));
     }
     let mut source = ProblemFolder {
         folder,
@@ -208,12 +237,12 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     layers.apply_rubric(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;
-    layers.check_provided(&problem, &named)?;
     if search.reference.is_none() {
         // A package says which of its programs are solvers.
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
         solvers::find(&mut problem, beside, search)?;
     }
+    secrets::check_runs(&problem)?;
     settings::narrow_headers(&mut problem)?;
     Ok(problem)
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -161,6 +162,18 @@ pub fn lossless(bytes: &[u8]) -> String {
 
 fn continues_a_character(byte: u8) -> bool {
     byte & 0xC0 == 0x80
+}
+
+/// The bytes of each character. In a legacy encoding, a run of bytes beyond ASCII counts as one.
+pub fn characters(bytes: &[u8]) -> Vec<Range<usize>> {
+    let is_utf8 = str::from_utf8(bytes).is_ok();
+    let joins = |a: &u8, b: &u8| if is_utf8 { continues_a_character(*b) } else { !a.is_ascii() && !b.is_ascii() };
+    let mut end = 0;
+    let span = |character: &[u8]| {
+        end += character.len();
+        end - character.len()..end
+    };
+    bytes.chunk_by(joins).map(span).collect()
 }
 
 /// At most the first `most` bytes, without splitting a character.

@@ -1,14 +1,31 @@
-//! What the teacher has to settle before the grades are final.
+//! What the teacher has to settle before the grades are final, and how.
 
+use super::deadline::ZONE_FIX;
+use super::marks_sheet::{SET_PASSED, SET_SCORE};
 use super::student::Grade;
-use crate::model::{Insight, Lateness, Results, Verdict};
+use crate::model::{Insight, Lateness, OVERRIDE_LEAD, Results, SubmissionResult, TimeDoubt, Verdict};
 
 pub struct Decision<'a> {
     pub kind: DecisionKind,
     /// The ids of those whom it concerns.
     pub students: Vec<&'a str>,
     pub what: String,
+    /// In words.
     pub remedy: String,
+    /// Lines for ojgrade.toml that have a file judged.
+    pub settings: Option<&'a str>,
+    /// The rows of the marks file that settle it.
+    pub wanted: Vec<Wanted<'a>>,
+}
+
+/// A cell of the marks file that the teacher has to fill in.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub(super) student: &'a str,
+    /// Empty for a time.
+    pub(super) problem: &'a str,
+    pub(super) check: &'a str,
+    pub column: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +34,8 @@ pub enum DecisionKind {
     Review,
     SuspectTest,
     Mark,
+    Check,
+    SkippedCases,
     Time,
     AdjustmentAlone,
 }
@@ -28,8 +47,22 @@ impl DecisionKind {
             Self::Review => "REVIEW",
             Self::SuspectTest => "suspect test",
             Self::Mark => "mark to give",
+            Self::Check => "check to decide",
+            Self::SkippedCases => "cases to run",
             Self::Time => "time to give",
             Self::AdjustmentAlone => "adjustment",
+        }
+    }
+}
+
+impl<'a> Wanted<'a> {
+    /// What is known of the row beforehand.
+    pub fn cell(&self, column: &str) -> &'a str {
+        match column {
+            "student" => self.student,
+            "problem" => self.problem,
+            "check" => self.check,
+            _ => "",
         }
     }
 }
@@ -38,8 +71,14 @@ impl DecisionKind {
 pub fn decisions<'a>(results: &'a Results, grades: &[Grade<'a>]) -> Vec<Decision<'a>> {
     let mut all: Vec<Decision<'a>> = Vec::new();
     for decision in grades.iter().flat_map(Grade::decisions) {
-        match all.iter_mut().find(|known| known.what == decision.what && known.remedy == decision.remedy) {
-            Some(known) => known.students.extend(decision.students),
+        let is_alike = |known: &&mut Decision<'a>| {
+            (&known.what, &known.remedy, known.settings) == (&decision.what, &decision.remedy, decision.settings)
+        };
+        match all.iter_mut().find(is_alike) {
+            Some(known) => {
+                known.students.extend(decision.students);
+                known.wanted.extend(decision.wanted);
+            }
             None => all.push(decision),
         }
     }
@@ -50,6 +89,8 @@ pub fn decisions<'a>(results: &'a Results, grades: &[Grade<'a>]) -> Vec<Decision
                 students: students.iter().map(String::as_str).collect(),
                 what: insight.to_string(),
                 remedy: format!("check the answer of {case}; if it is wrong, correct it and grade again"),
+                settings: None,
+                wanted: Vec::new(),
             });
         }
     }
@@ -60,48 +101,105 @@ pub fn decisions<'a>(results: &'a Results, grades: &[Grade<'a>]) -> Vec<Decision
 impl<'a> Grade<'a> {
     /// For the teacher's eyes.
     pub fn decisions(&self) -> Vec<Decision<'a>> {
-        let decision = |kind, what: String, remedy: &str| Decision {
+        let unjudged = self.submissions.iter().filter(|work| work.awaits_teacher()).map(|work| self.of_unjudged(work));
+        let marks = self.awaited_marks().map(|(work, check)| {
+            let what = format!("{}: no mark yet for `{}`", work.problem, check.name);
+            let remedy = format!("give its `points`, from 0 to {}, in the --marks file", check.max_score);
+            self.decision(DecisionKind::Mark, what, &remedy, [(work.problem.as_str(), check.name.as_str(), "points")])
+        });
+        let undecided =
+            self.submissions.iter().flat_map(|work| work.undecided_checks().map(move |check| (work, check)));
+        let checks = undecided.map(|(work, check)| {
+            let doubt = check.message.as_deref().unwrap_or_default().replace('\n', "; ");
+            let what = format!("{}: `{}` is undecided: {doubt}", work.problem, check.name);
+            let remedy = "look at the program, and give `set_passed` in the --marks file";
+            self.decision(DecisionKind::Check, what, remedy, [(work.problem.as_str(), check.name.as_str(), SET_PASSED)])
+        });
+        let skipped = self.submissions.iter().filter(|work| work.needs_all_cases()).map(|work| {
+            let what = format!("{}: with the mark for a case, cases that were skipped count", work.problem);
+            self.decision(DecisionKind::SkippedCases, what, "grade again with --all-cases", [])
+        });
+        let is_absent = !self.submissions.iter().any(SubmissionResult::is_handed_in);
+        let alone = (is_absent && self.total().is_none() && !self.adjustments().is_empty()).then(|| {
+            let what = "there is an adjustment, but no work to add it to".to_owned();
+            self.decision(DecisionKind::AdjustmentAlone, what, "pass --missing zero to count it", [])
+        });
+        unjudged.chain(marks).chain(checks).chain(skipped).chain(self.of_time()).chain(alone).collect()
+    }
+
+    /// Each of `wanted` is a problem, a check and a column.
+    fn decision(
+        &self,
+        kind: DecisionKind,
+        what: String,
+        remedy: &str,
+        wanted: impl IntoIterator<Item = (&'a str, &'a str, &'static str)>,
+    ) -> Decision<'a> {
+        let wanted =
+            wanted.into_iter().map(|(problem, check, column)| Wanted { student: self.id, problem, check, column });
+        Decision {
             kind,
             students: vec![self.id],
             what,
             remedy: remedy.to_owned(),
+            settings: None,
+            wanted: wanted.collect(),
+        }
+    }
+
+    fn of_unjudged(&self, work: &'a SubmissionResult) -> Decision<'a> {
+        let of_case = || work.failures().find(|case| case.verdict == Verdict::Je)?.message.as_deref();
+        let message = work.message.as_deref().or_else(of_case).unwrap_or(work.verdict.meaning());
+        let (problem, score) = (work.problem.as_str(), (work.problem.as_str(), "", SET_SCORE));
+        if work.verdict == Verdict::Je {
+            let unmade = work.unmade_checks(self.rubric(work)).map(|check| (problem, check.name.as_str(), SET_PASSED));
+            let mut wanted: Vec<_> = unmade.filter(|_| work.cases_score.is_some()).collect();
+            wanted.extend(wanted.is_empty().then_some(score));
+            let remedy = "remove the cause, which is not the student's, and grade again";
+            return self.decision(DecisionKind::JudgeError, format!("{problem}: {message}"), remedy, wanted);
+        }
+        // The lines after the first say how to have the work judged.
+        let (words, settings) =
+            message.split_once(OVERRIDE_LEAD).map_or((message, None), |(words, lines)| (words, Some(lines.trim())));
+        let (cause, advice) = words.trim().split_once('\n').unwrap_or((words.trim(), ""));
+        let remedy = match (advice, settings) {
+            ("", None) => {
+                "look at what was handed in; if there is a program, put its files among the student's and grade again"
+            }
+            ("", Some(_)) => "say which file is the solution, and grade again",
+            _ => advice,
         };
-        let unjudged = self.submissions.iter().filter_map(|work| {
-            let of_case = || work.failures().find(|case| case.verdict == Verdict::Je)?.message.as_deref();
-            let message = work.message.as_deref().or_else(of_case).unwrap_or(work.verdict.meaning());
-            let (kind, (cause, remedy)) = match work.verdict {
-                // The lines after the first say how to settle it.
-                Verdict::Review => (
-                    DecisionKind::Review,
-                    message
-                        .split_once('\n')
-                        .unwrap_or((message, "name the file with an [[override]] in ojgrade.toml, and grade again")),
-                ),
-                Verdict::Je => (
-                    DecisionKind::JudgeError,
-                    (message, "remove the cause, which is not the student's, and grade again"),
-                ),
-                _ => return None,
-            };
-            Some(decision(kind, format!("{}: {cause}", work.problem), remedy.trim()))
-        });
-        let marks = self.awaited_marks().map(|(work, check)| {
-            let what = format!("{}: no mark yet for `{}`", work.problem, check.name);
-            decision(
-                DecisionKind::Mark,
-                what,
-                &format!("give its `points`, from 0 to {}, in the --marks file", check.max_score),
-            )
-        });
-        let time = (self.lateness() == Some(Lateness::NeedsTime)).then(|| {
-            let what = "late, but the download does not say by how much".to_owned();
-            decision(DecisionKind::Time, what, "give the time as `submitted` in the --marks file")
-        });
-        let is_absent = self.submissions.iter().all(|work| work.verdict == Verdict::Missing);
-        let alone = (is_absent && self.total().is_none() && !self.adjustments().is_empty()).then(|| {
-            let what = "there is an adjustment, but no work to add it to".to_owned();
-            decision(DecisionKind::AdjustmentAlone, what, "pass --missing zero to count it")
-        });
-        unjudged.chain(marks).chain(time).chain(alone).collect()
+        Decision { settings, ..self.decision(DecisionKind::Review, format!("{problem}: {cause}"), remedy, [score]) }
+    }
+
+    fn of_time(&self) -> Option<Decision<'a>> {
+        let Lateness::Unknown(doubt) = self.lateness()? else { return None };
+        let unreadable = &self.author?.unreadable;
+        let stated = |what: &str, cell: &Option<String>| match cell
+            .as_deref()
+            .filter(|cell| cell.contains(char::is_alphanumeric))
+        {
+            Some(cell) => format!("{what} `{cell}` cannot be read"),
+            None => format!("there is work, but the worksheet lacks {what}"),
+        };
+        let give_time = "give the time as `submitted` in the --marks file";
+        let (what, remedy, column) = match doubt {
+            TimeDoubt::OnlyFlagged => {
+                ("late, but the download does not say by how much".to_owned(), give_time, Some("submitted"))
+            }
+            TimeDoubt::UnreadableTime => {
+                (stated("the time of submission", &unreadable.submitted), give_time, Some("submitted"))
+            }
+            TimeDoubt::UnreadableDeadline => (
+                stated("their deadline", &unreadable.due),
+                "give its date and time as `due` in the --marks file",
+                Some("due"),
+            ),
+            TimeDoubt::NoZone => {
+                ("only one of the deadline and the time of submission has an offset".to_owned(), ZONE_FIX, None)
+            }
+        };
+        let remedy = if column.is_some() { remedy.to_owned() } else { format!("{remedy}, and grade again") };
+        Some(self.decision(DecisionKind::Time, what, &remedy, column.map(|column| ("", "", column))))
     }
 }

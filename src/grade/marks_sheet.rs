@@ -1,68 +1,154 @@
-//! The cells of the teacher's marks file, as typed values.
+//! The cells of the teacher's marks files, as typed values.
 
+use std::fmt;
 use std::path::Path;
+use std::rc::Rc;
 
 use crate::files::text::pattern;
+use crate::files::{paths, walk};
 use crate::intake::sheet::{self, Row};
-use crate::model::{Error, Moment, Points, Result, closest, listed};
+use crate::model::{Error, Moment, Points, Result, closest, listed, seconds_in};
 
+/// The columns that every template has.
 pub const COLUMNS: [&str; 7] = ["student", "problem", "check", "points", "submitted", "due", "comment"];
+pub const SET_SCORE: &str = "set_score";
+pub const SET_PASSED: &str = "set_passed";
+/// The columns that overrule ojgrade.
+const RULING_COLUMNS: [&str; 3] = [SET_SCORE, SET_PASSED, "case_name"];
 /// A column that is only there for the teacher to read.
 pub const NAME_COLUMN: &str = "name";
 
 /// One row.
 pub struct Entry {
-    pub row: usize,
+    pub place: RowPlace,
     pub student: String,
     pub problem: Option<String>,
     pub check: Option<String>,
+    pub case: Option<String>,
     pub points: Option<Points>,
+    pub set_score: Option<SetScore>,
+    pub set_passed: Option<bool>,
     pub submitted: Option<Moment>,
-    pub due: Option<Moment>,
+    pub due: Option<Due>,
     pub comment: Option<String>,
 }
 
-pub fn in_row(path: &Path, row: usize, error: Error) -> Error {
-    error.within(format!("{}: row {row}", path.display()))
+#[derive(Clone)]
+pub struct RowPlace {
+    pub file: Rc<Path>,
+    pub row: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SetScore {
+    Points(Points),
+    Missing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Due {
+    At(Moment),
+    /// So many seconds after the deadline that the student has without the marks.
+    Later(u32),
+}
+
+impl fmt::Display for RowPlace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: row {}", self.file.display(), self.row)
+    }
+}
+
+fn all_columns() -> impl Iterator<Item = &'static str> + Clone {
+    COLUMNS.into_iter().chain(RULING_COLUMNS)
 }
 
 fn headings(row: &Row) -> Vec<String> {
     row.iter().map(|cell| sheet::content(cell).to_lowercase()).collect()
 }
 
+/// The rows of a file, or of each CSV file in a folder.
 pub fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
+    if !path.is_dir() {
+        return read_file(path.into(), warnings);
+    }
+    let mut files = walk::children(path)?;
+    files.retain(|file| {
+        !walk::is_never_work(file.file_name().unwrap_or_default()) && !paths::file_name(file).starts_with("~$")
+    });
+    let (sheets, others): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| !file.is_dir() && matches!(paths::extension(file).as_str(), "csv" | "tsv"));
+    if !others.is_empty() {
+        let others = listed(others.iter().map(|file| paths::file_name(file)), 6);
+        warnings.push(format!("{}: only the .csv and .tsv files in it are read, and not {others}", path.display()));
+    }
+    let each = sheets.into_iter().map(|file| read_file(file.as_path().into(), warnings));
+    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+fn read_file(file: Rc<Path>, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
     let headless = || {
-        Error::at(path, "has no header row with the column `student`")
+        Error::at(&file, "has no header row with the column `student`")
             .fix(format!("start it with the row {}", COLUMNS.join(",")))
     };
-    let rows = sheet::read_numbered(path, |row| headings(row).iter().any(|heading| heading == COLUMNS[0]))?;
-    let rows = rows.ok_or_else(headless)?;
-    let header = headings(&rows[0].1);
-    let unread = unread_columns(&header).map_err(|error| in_row(path, rows[0].0, error))?;
-    if !unread.is_empty() {
-        warnings.push(format!(
-            "{}: these columns are not read: {}; those that count are {}",
-            path.display(),
-            listed(unread, 6),
-            COLUMNS.join(", ")
-        ));
+    let readings = sheet::readings(&file, |row| headings(row).iter().any(|heading| heading == COLUMNS[0]))?;
+    // Rows that were pasted below may have commas where the file has semicolons, and must not hide its start.
+    let rows = readings.into_iter().max_by_key(|rows| (std::cmp::Reverse(rows[0].0), rows[0].1.len()));
+    let (mut header, mut is_unsplit, mut entries) = (Vec::new(), false, Vec::new());
+    for (number, row) in rows.ok_or_else(headless)? {
+        let place = RowPlace { file: file.clone(), row: number };
+        let split = split_at_commas(&row);
+        if let Some(pasted) = split.as_ref().filter(|split| is_further_header(split)) {
+            (header, is_unsplit) = (headings(pasted), true);
+        } else if header.is_empty() || headings(&row) == header || is_further_header(&row) {
+            (header, is_unsplit) = (headings(&row), false);
+            let unread = listed(unread_columns(&header).map_err(|error| error.within(&place))?, 6);
+            let warning = format!(
+                "{}: these columns are not read: {unread}; those that count are {}",
+                file.display(),
+                listed(all_columns(), usize::MAX)
+            );
+            warnings.extend((!unread.is_empty() && !warnings.contains(&warning)).then_some(warning));
+        } else if row.iter().any(|cell| !sheet::content(cell).is_empty()) {
+            let row = split.filter(|_| is_unsplit).unwrap_or(row);
+            entries.push(entry(&place, &row, &header).map_err(|error| error.within(&place))?);
+        }
     }
-    let is_filled = |row: &Row| row.iter().any(|cell| !sheet::content(cell).is_empty());
-    let body = rows[1..].iter().filter(|(_, row)| is_filled(row) && headings(row) != header);
-    body.map(|(number, row)| entry(*number, row, &header).map_err(|error| in_row(path, *number, error))).collect()
+    Ok(entries)
+}
+
+/// A remedy comes with a header of its own, so that it can be pasted below any other rows.
+fn is_further_header(row: &Row) -> bool {
+    let names = headings(row);
+    names.iter().any(|name| name == COLUMNS[0])
+        && all_columns().filter(|column| names.iter().any(|name| name == column)).count() > 1
+}
+
+/// A line that is pasted into a spreadsheet, or into a file with other separators, is all in the first cell.
+fn split_at_commas(row: &Row) -> Option<Row> {
+    let (line, _) = row.split_first().filter(|(_, rest)| rest.iter().all(|cell| cell.trim().is_empty()))?;
+    let mut cells = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes()).into_records();
+    Some(cells.next()?.ok()?.iter().map(str::to_owned).collect())
 }
 
 /// The teacher may keep columns of their own, but a misspelt one would lose marks.
 fn unread_columns(header: &[String]) -> Result<Vec<&str>> {
-    if let Some(twice) = COLUMNS.iter().find(|column| header.iter().filter(|heading| heading == *column).count() > 1) {
+    let count = |column: &str| header.iter().filter(|heading| *heading == column).count();
+    if let Some(twice) = all_columns().find(|column| count(column) > 1) {
         return Err(
             Error::new(format!("there are two columns `{twice}`")).fix("keep one, and give each mark its own row")
         );
     }
-    let absent = || COLUMNS.into_iter().filter(|column| !header.iter().any(|heading| heading == column));
-    let others =
-        header.iter().map(String::as_str).filter(|name| !COLUMNS.contains(name) && !["", NAME_COLUMN].contains(name));
-    match others.clone().find_map(|other| Some((other, closest(other, absent())?))) {
+    let is_other = |name: &&str| all_columns().chain(["", NAME_COLUMN]).all(|column| column != *name);
+    let others = header.iter().map(String::as_str).filter(is_other);
+    // The teacher's own `score`, `passed` or `case` is no slip for one of the longer names.
+    let meant = |other: &str| {
+        let is_near = |column: &&str| count(column) == 0 && strsim::damerau_levenshtein(other, column) <= 2;
+        RULING_COLUMNS
+            .into_iter()
+            .find(is_near)
+            .or_else(|| closest(other, COLUMNS.into_iter().filter(|column| count(column) == 0)))
+    };
+    match others.clone().find_map(|other| Some((other, meant(other)?))) {
         Some((other, meant)) => {
             Err(Error::new(format!("unknown column `{other}`")).fix(format!("did you mean `{meant}`?")))
         }
@@ -70,7 +156,7 @@ fn unread_columns(header: &[String]) -> Result<Vec<&str>> {
     }
 }
 
-fn entry(number: usize, row: &Row, header: &[String]) -> Result<Entry> {
+fn entry(at: &RowPlace, row: &Row, header: &[String]) -> Result<Entry> {
     let quote = "put a cell that holds a comma in double quotes, or write a decimal point";
     let content = |place: usize| row.get(place).map(|cell| sheet::content(cell)).filter(|cell| !cell.is_empty());
     let place = |name: &str| header.iter().position(|heading| heading == name);
@@ -79,11 +165,14 @@ fn entry(number: usize, row: &Row, header: &[String]) -> Result<Entry> {
         return Err(Error::new(format!("`{stray}` is under no heading")).fix(quote));
     }
     let [student, problem, check, points, submitted, due, comment] = COLUMNS.map(|name| content(place(name)?));
-    let follows_points = place("points").map(|points| points + 1) == place("comment");
-    if let Some((whole, rest)) = points.as_ref().zip(comment.as_ref()).filter(|_| follows_points)
-        && pattern!(r"^[-+]?\d+,\d{1,2}$").is_match(&format!("{whole},{rest}"))
-    {
-        return Err(Error::new(format!("`{whole},{rest}` is split between `points` and `comment`")).fix(quote));
+    let [set_score, set_passed, case] = RULING_COLUMNS.map(|name| content(place(name)?));
+    for (column, cell) in [("points", &points), (SET_SCORE, &set_score)] {
+        let is_beside = place(column).map(|number| number + 1) == place("comment");
+        if let Some((whole, rest)) = cell.as_ref().zip(comment.as_ref()).filter(|_| is_beside)
+            && pattern!(r"^[-+]?\d+,\d{1,2}$").is_match(&format!("{whole},{rest}"))
+        {
+            return Err(Error::new(format!("`{whole},{rest}` is split between `{column}` and `comment`")).fix(quote));
+        }
     }
     if comment
         .as_ref()
@@ -91,21 +180,46 @@ fn entry(number: usize, row: &Row, header: &[String]) -> Result<Entry> {
     {
         return Err(Error::new("the comment runs on into the rows below").fix("close its double quote"));
     }
-    let undated = |cause: String| {
-        Error::new(cause).fix("write it as 2026-03-02T23:59, with the T, so that a spreadsheet leaves it as it is")
-    };
-    // A spreadsheet writes 23:59 back as 23:59:00.
-    let whole_minute = |due: Moment| if due.clock.second() == 0 { due.end_of_minute() } else { due };
     Ok(Entry {
-        row: number,
+        place: at.clone(),
         student: student.ok_or_else(|| Error::new("there is no student").fix("give every row the student's id"))?,
         problem,
         check,
+        case,
         points: points.as_deref().map(read_points).transpose()?,
-        submitted: submitted.as_deref().map(str::parse).transpose().map_err(undated)?,
-        due: due.as_deref().map(Moment::deadline).transpose().map_err(undated)?.map(whole_minute),
+        set_score: set_score.as_deref().map(read_score).transpose()?,
+        set_passed: set_passed.as_deref().map(read_yes_or_no).transpose()?,
+        submitted: submitted.as_deref().map(str::parse).transpose().map_err(|cause| Error::new(cause).fix(DATE_FIX))?,
+        due: due.as_deref().map(read_due).transpose()?,
         comment: comment.map(|text| text.replace("\r\n", "\n").replace('\r', "\n")),
     })
+}
+
+const DATE_FIX: &str = "write it as 2026-03-02T23:59, with the T, so that a spreadsheet leaves it as it is";
+
+fn read_due(cell: &str) -> Result<Due> {
+    // A spreadsheet takes what starts with + for a formula, and may put = in front.
+    if let Some(seconds) =
+        seconds_in(&cell.trim_start_matches(['=', '+', ' ']).to_lowercase()).filter(|_| !cell.contains(':'))
+    {
+        return Ok(Due::Later(seconds));
+    }
+    let due = Moment::deadline(cell)
+        .map_err(|cause| Error::new(cause).fix(format!("{DATE_FIX}; or give more time, as in 2d or 36h")))?;
+    // A spreadsheet writes 23:59 back as 23:59:00.
+    Ok(Due::At(if due.clock.second() == 0 { due.end_of_minute() } else { due }))
+}
+
+fn read_score(cell: &str) -> Result<SetScore> {
+    if cell.eq_ignore_ascii_case("missing") { Ok(SetScore::Missing) } else { read_points(cell).map(SetScore::Points) }
+}
+
+fn read_yes_or_no(cell: &str) -> Result<bool> {
+    match cell.to_lowercase().as_str() {
+        "yes" | "y" | "true" | "1" => Ok(true),
+        "no" | "n" | "false" | "0" => Ok(false),
+        _ => Err(Error::new(format!("`{SET_PASSED}` is `{cell}`")).fix("write yes or no")),
+    }
 }
 
 fn read_points(cell: &str) -> Result<Points> {

@@ -1,9 +1,10 @@
 //! How a total adds up, in words that a student may read.
 
 use super::student::Grade;
-use crate::model::{Lateness, Points, Verdict, rounded};
+use crate::model::{Lateness, Moment, Points, SubmissionResult, Verdict, rounded};
 
 /// One line of the sum.
+#[derive(Clone, PartialEq)]
 pub struct Step {
     pub label: String,
     /// What it adds to the total, if that is known. A penalty is negative.
@@ -29,24 +30,73 @@ impl Grade<'_> {
     /// Each problem's score, and then `corrections`. They add up to the total.
     pub fn steps(&self) -> Vec<Step> {
         let problems = self.submissions.iter().map(|work| {
-            let is_missing = work.verdict == Verdict::Missing;
+            let is_missing = !work.is_handed_in();
+            let remarks: Vec<String> =
+                is_missing.then(|| "not handed in".to_owned()).into_iter().chain(self.rulings(work)).collect();
             Step {
                 label: work.problem.clone(),
                 points: self.score(work).or(self.subtotal().filter(|_| is_missing).and(Some(Points(0.0)))),
                 out_of: Some(work.max_score),
-                comment: is_missing.then(|| "not handed in".to_owned()),
+                comment: (!remarks.is_empty()).then(|| remarks.join("; ")),
             }
         });
         problems.chain(self.corrections()).collect()
     }
 
+    /// What the teacher put in place of a problem's score, or of the points of its cases and checks.
+    pub fn rulings(&self, work: &SubmissionResult) -> Vec<String> {
+        let with = |words: String, comment: &Option<String>| {
+            comment.as_ref().map(|comment| format!("{words}: {comment}")).unwrap_or(words)
+        };
+        if let Some(mark) = work.set_score() {
+            let words = if mark.points.is_some() { "the teacher set this score" } else { "the teacher decided so" };
+            return vec![with(words.to_owned(), &mark.comment)];
+        }
+        let known = self.results.problem(&work.problem).map_or(&[][..], |problem| &problem.cases);
+        let cases = work.case_marks().iter().filter_map(|mark| {
+            let (facts, number) = known.iter().zip(1..).find(|(facts, _)| facts.name == mark.name)?;
+            let (title, most) = (facts.title_for_students(number), facts.worth.points);
+            let title = if facts.public { format!("case {title}") } else { title };
+            let words = mark.points.map(|points| format!("the teacher gave {points} / {most} for {title}"));
+            Some(with(words.unwrap_or(title), &mark.comment))
+        });
+        let checks = work.checks.iter().filter_map(|check| {
+            let (name, most) = (&check.name, check.max_score);
+            Some(match check.mark?.points {
+                Some(points) => format!("the teacher gave {points} / {most} for the check {name}"),
+                None if check.has_failed() => format!("the teacher decided that it fails the check {name}"),
+                None => format!("the teacher decided that it passes the check {name}"),
+            })
+        });
+        cases.chain(checks).collect()
+    }
+
+    /// Those of every problem, each on one line.
+    pub fn remarks_on_marks(&self) -> impl Iterator<Item = String> {
+        self.submissions.iter().flat_map(|work| {
+            self.rulings(work).into_iter().map(|words| format!("{}: {}", work.problem, words.replace('\n', " ")))
+        })
+    }
+
+    /// A time on the class's clock, if it has one.
+    fn shown(&self, time: Moment) -> Moment {
+        self.results.late.as_ref().map_or(time, |late| late.on_the_clock(time))
+    }
+
+    /// An LMS may also give a student an earlier deadline than the class's.
+    fn own_deadline(&self) -> Option<String> {
+        let due = self.shown(self.extension()?);
+        let is_earlier = self.results.late.as_ref().is_some_and(|late| due.seconds_after(self.shown(late.due)) < 0);
+        Some(format!("{} {due}", if is_earlier { "due" } else { "extended to" }))
+    }
+
     /// What comes after the scores: the penalty, the adjustments, and what keeps the total from falling below 0.
     pub fn corrections(&self) -> Vec<Step> {
         let step = |label: String, points, comment| Step { label, points, out_of: None, comment };
-        let late = self.lateness().filter(|_| self.is_late()).map(|lateness| {
-            let times = [("handed in", self.submitted()), ("extended to", self.extension())];
-            let times: Vec<String> =
-                times.iter().filter_map(|(what, time)| Some(format!("{what} {}", (*time)?))).collect();
+        let late = self.lateness().filter(|lateness| matches!(lateness, Lateness::Late { .. } | Lateness::Unknown(_)));
+        let late = late.map(|lateness| {
+            let submitted = self.submitted().map(|time| format!("handed in {}", self.shown(time)));
+            let times: Vec<String> = submitted.into_iter().chain(self.own_deadline()).collect();
             let penalty = self.penalty().map(|penalty| Points(0.0 - penalty.0));
             step(lateness.to_string(), penalty, (!times.is_empty()).then(|| times.join(", ")))
         });
@@ -63,7 +113,7 @@ impl Grade<'_> {
     /// How late the work is, where a policy has settled that, and any extension.
     pub fn remarks_on_time(&self) -> impl Iterator<Item = String> {
         let late = self.lateness().filter(|lateness| matches!(lateness, Lateness::Late { .. }));
-        late.map(|late| late.to_string()).into_iter().chain(self.extension().map(|due| format!("extended to {due}")))
+        late.map(|late| late.to_string()).into_iter().chain(self.own_deadline())
     }
 
     /// Why there is no total. It is empty if there is one.
@@ -74,8 +124,9 @@ impl Grade<'_> {
         let unscored = self.submissions.iter().filter(|work| work.score.is_none()).filter_map(|work| {
             let why = match work.verdict {
                 Verdict::Missing => return None,
-                Verdict::Review => "waits for the teacher to look at it",
-                Verdict::Je => "could not be judged, through no fault of the program",
+                Verdict::Review if work.awaits_teacher() => "waits for the teacher to look at it",
+                Verdict::Je if work.awaits_teacher() => "could not be judged, through no fault of the program",
+                _ if work.undecided_checks().next().is_some() => "waits for the teacher to decide a check",
                 _ if work.cases_score.is_some() && self.manual_checks(work).any(|check| check.score.is_none()) => {
                     "waits for the teacher's mark"
                 }
@@ -83,7 +134,7 @@ impl Grade<'_> {
             };
             Some(format!("{} {why}", work.problem))
         });
-        let untimed = (self.lateness() == Some(Lateness::NeedsTime))
+        let untimed = matches!(self.lateness(), Some(Lateness::Unknown(_)))
             .then(|| "the late penalty waits for the time of submission".to_owned());
         let reasons: Vec<String> = unscored.chain(untimed).collect();
         if reasons.is_empty() { vec!["nothing was handed in".to_owned()] } else { reasons }

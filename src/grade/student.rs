@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use super::policy::{Missing, Policy};
 use crate::model::{
-    Adjustment, Author, CheckResult, Lateness, Moment, MoodleNumber, Points, Results, SubmissionResult, Verdict,
-    rounded,
+    Adjustment, Author, CheckFacts, CheckResult, Lateness, Moment, MoodleNumber, Points, Results, SubmissionResult,
+    TimeDoubt, Verdict, rounded,
 };
 
 pub struct Grade<'a> {
     pub id: &'a str,
     pub submissions: &'a [SubmissionResult],
-    author: Option<&'a Author>,
-    results: &'a Results,
+    pub(super) author: Option<&'a Author>,
+    pub(super) results: &'a Results,
     policy: Policy,
 }
 
@@ -35,15 +35,15 @@ impl<'a> Grade<'a> {
     /// By the policy where there is one, and else by the download's word.
     pub fn is_late(&self) -> bool {
         match self.lateness() {
-            Some(lateness) => matches!(lateness, Lateness::Late { .. } | Lateness::NeedsTime),
+            Some(lateness) => matches!(lateness, Lateness::Late { .. } | Lateness::Unknown(TimeDoubt::OnlyFlagged)),
             None => self.author.is_some_and(|author| author.late == Some(true)),
         }
     }
 
     /// There is none without a policy for late work, or without work.
     pub fn lateness(&self) -> Option<Lateness> {
-        let author = self.author.filter(|_| self.submissions.iter().any(|work| work.verdict != Verdict::Missing))?;
-        Some(self.results.late?.lateness(author.submitted, author.late, author.due))
+        let author = self.author.filter(|_| self.submissions.iter().any(SubmissionResult::is_handed_in))?;
+        Some(self.results.late.as_ref()?.lateness(author))
     }
 
     pub fn submitted(&self) -> Option<Moment> {
@@ -52,6 +52,11 @@ impl<'a> Grade<'a> {
 
     pub fn moodle_number(&self) -> Option<MoodleNumber> {
         self.author?.moodle_number
+    }
+
+    /// In a Moodle team assignment, the name of their group.
+    pub fn group(&self) -> Option<&'a str> {
+        self.author?.group.as_deref()
     }
 
     /// Their own deadline, if they were given one.
@@ -68,22 +73,18 @@ impl<'a> Grade<'a> {
         self.author.map_or(&[], |author| &author.comments)
     }
 
-    /// The checks of `work` that the teacher marks by hand.
-    pub fn manual_checks(&self, work: &'a SubmissionResult) -> impl Iterator<Item = &'a CheckResult> + use<'a> {
-        let facts = self.results.problem(&work.problem).map_or(&[][..], |problem| &problem.checks);
-        work.checks.iter().zip(facts).filter(|(_, facts)| facts.manual).map(|(check, _)| check)
+    pub(super) fn rubric(&self, work: &SubmissionResult) -> &'a [CheckFacts] {
+        self.results.problem(&work.problem).map_or(&[], |problem| &problem.checks)
     }
 
-    /// The check whose failure makes a problem's score 0.
-    pub fn failed_gate(&self, work: &'a SubmissionResult) -> Option<&'a CheckResult> {
-        let mut checks = work.checks.iter().zip(&self.results.problem(&work.problem)?.checks);
-        checks.find(|(check, facts)| facts.gate && check.has_failed()).map(|(check, _)| check)
+    /// The checks of `work` that the teacher marks by hand.
+    pub fn manual_checks(&self, work: &'a SubmissionResult) -> impl Iterator<Item = &'a CheckResult> + use<'a> {
+        work.checks.iter().zip(self.rubric(work)).filter(|(_, facts)| facts.manual).map(|(check, _)| check)
     }
 
     /// The marks that the teacher has yet to give.
     pub fn awaited_marks(&self) -> impl Iterator<Item = (&'a SubmissionResult, &'a CheckResult)> {
-        let handed_in =
-            self.submissions.iter().filter(|work| work.author.is_some() && work.verdict != Verdict::Missing);
+        let handed_in = self.submissions.iter().filter(|work| work.author.is_some() && work.set_score().is_none());
         handed_in.flat_map(|work| {
             self.manual_checks(work).filter(|check| check.score.is_none()).map(move |check| (work, check))
         })
@@ -105,8 +106,7 @@ impl<'a> Grade<'a> {
 
     /// The sum of the scores. There is none while any work that counts has no score, or if none counts.
     pub fn subtotal(&self) -> Option<Points> {
-        let counts =
-            |work: &&SubmissionResult| work.verdict != Verdict::Missing || self.policy.missing == Missing::Zero;
+        let counts = |work: &&SubmissionResult| work.is_handed_in() || self.policy.missing == Missing::Zero;
         let mut counted = self.submissions.iter().filter(counts).peekable();
         counted.peek()?;
         counted.map(|work| self.score(work)).sum()
@@ -114,9 +114,9 @@ impl<'a> Grade<'a> {
 
     /// The points that lateness takes, if that is known.
     pub fn penalty(&self) -> Option<Points> {
-        match self.lateness().filter(|_| self.is_late()) {
-            Some(lateness) => lateness.penalty(self.subtotal()?),
-            None => Some(Points(0.0)),
+        match self.lateness() {
+            Some(lateness @ (Lateness::Late { .. } | Lateness::Unknown(_))) => lateness.penalty(self.subtotal()?),
+            _ => Some(Points(0.0)),
         }
     }
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
+use crate::files::text::{self, pattern};
+
 /// The same for the same seed.
 pub fn mutate(case: &[u8], seed: u64) -> Vec<u8> {
     let (rng, mut input) = (&mut Rng::with_seed(seed), case.to_vec());
@@ -27,15 +29,20 @@ fn change(input: &mut Vec<u8>, rng: &mut Rng) -> Option<()> {
         }
     }
     // A sign or a letter changes places with another, which keeps how many there are of each.
-    let is_alone = |at: usize| !input[at].is_ascii_whitespace() && !input[at].is_ascii_digit();
-    let others: Vec<usize> = (start..input.len()).filter(|&at| is_alone(at)).collect();
-    let other = rng.choice(others).filter(|_| is_alone(place))?;
-    input.swap(place, other);
+    let mut letters = text::characters(input);
+    letters.retain(|own| {
+        own.start >= start && !input[own.start].is_ascii_whitespace() && !input[own.start].is_ascii_digit()
+    });
+    let (one, other) = (letters.iter().find(|own| own.contains(&place))?, rng.choice(&letters)?);
+    let (first, second) = if one.start < other.start { (one, other) } else { (other, one) };
+    let between = input.get(first.end..second.start)?;
+    let swapped = [&input[second.clone()], between, &input[first.clone()]].concat();
+    input[first.start..second.end].copy_from_slice(&swapped);
     Some(())
 }
 
 fn numbers(input: &[u8], start: usize) -> Vec<(Range<usize>, i64)> {
     let text = std::str::from_utf8(&input[start..]).unwrap_or_default();
-    let found = crate::files::text::pattern!(r"\b[0-9]{1,18}\b").find_iter(text);
+    let found = pattern!(r"\b[0-9]{1,18}\b").find_iter(text);
     found.filter_map(|own| Some((start + own.start()..start + own.end(), own.as_str().parse().ok()?))).collect()
 }

@@ -111,7 +111,7 @@ impl StudentFiles<'_> {
             return Ok(files);
         }
         let reason = format!("several attempts could count: {}", listed(self.upload.history.times.keys(), 6));
-        Err(Some(self.ask(problem, files.last(), reason)))
+        Err(Some(self.ask_for(problem, &files[files.len() - 1], reason)))
     }
 
     fn candidates_of(&self, id: &str, problem: usize, choice: Choice) -> Vec<Candidate> {

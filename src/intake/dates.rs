@@ -1,6 +1,7 @@
 //! Times as an LMS writes them for people: `Monday, 2 March 2026, 11:59 PM`, in the teacher's language.
 
 use jiff::civil::DateTime;
+use jiff::tz::Offset;
 
 use crate::files::text::pattern;
 use crate::model::Moment;
@@ -54,5 +55,6 @@ fn in_words(text: &str) -> Option<Moment> {
         (true, _) => number(1)? % 12,
         _ => number(1)?,
     };
-    DateTime::new(year, month, day, hour, number(2)?, number(3)?, 0).ok().map(Moment::from)
+    let offset = after.split_whitespace().any(|word| word == "utc").then_some(Offset::UTC);
+    DateTime::new(year, month, day, hour, number(2)?, number(3)?, 0).ok().map(|clock| Moment { clock, offset })
 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use super::deadlines::{self, Stated};
 use super::groups::{self, Groups};
 use super::roster::{Enrolled, Roster, RosterKind};
 use super::upload::{IdKind, Upload};
-use crate::model::{Author, MoodleNumber, listed};
+use crate::model::{Author, LatePolicy, MoodleNumber, UnreadableTimes, listed};
 
 /// The roster's students, by what they can be looked up by.
 #[derive(Default)]
@@ -116,10 +117,16 @@ impl Index {
 }
 
 /// One upload for each student on the roster, in its order, then those from nobody on it.
-pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) -> Vec<Upload> {
+pub fn enrol(
+    uploads: Vec<Upload>,
+    roster: &Roster,
+    late: Option<&LatePolicy>,
+    warnings: &mut Vec<String>,
+) -> Vec<Upload> {
     let index = Index::new(roster);
     let groups = Groups::of(roster, &uploads);
-    let mut enrolled: Vec<Upload> = roster.students.iter().map(nothing_from).collect();
+    let students = roster.students.iter().zip(deadlines::own(roster, late, warnings));
+    let mut enrolled: Vec<Upload> = students.map(|(student, due)| nothing_from(student, due)).collect();
     // Moodle's number for a group says nothing of a student, whereas Canvas's is one member's.
     let is_a_groups = |upload: &Upload| {
         let is_own = || upload.id_kind != IdKind::Moodle && !index.candidates(upload, roster).0.is_empty();
@@ -169,11 +176,15 @@ pub fn enrol(uploads: Vec<Upload>, roster: &Roster, warnings: &mut Vec<String>) 
     let mut timeless = Vec::new();
     for (Upload { author, .. }, student) in handed_in {
         author.notes.extend(student.is_draft.then(|| "only a draft, which was never submitted".to_owned()));
-        if let (None, Some(Err(cell))) = (author.submitted, &student.submitted) {
+        if let (None, Some(Err(cell))) = (author.submitted, &student.submitted)
+            && cell.contains(char::is_alphanumeric)
+        {
             author.notes.push(format!("the roster's time `{cell}` cannot be read; write it as in 2026-03-02 23:59"));
             timeless.push(author.id.clone());
         }
     }
+    // Whoever handed in nothing has no time to read.
+    enrolled.iter_mut().filter(|upload| upload.is_empty()).for_each(|upload| upload.author.unreadable.submitted = None);
     if !timeless.is_empty() {
         warnings.push(format!("the roster's time of submission cannot be read for {}", listed(timeless, 10)));
     }
@@ -212,13 +223,17 @@ fn estranged(mut upload: Upload, doubtful: &[usize], enrolled: &mut [Upload], in
     upload
 }
 
-fn nothing_from(student: &Enrolled) -> Upload {
+fn nothing_from(student: &Enrolled, due: Option<Stated>) -> Upload {
     let author = Author {
         id: student.id.clone(),
         name: student.name.clone(),
         late: student.late,
         submitted: student.submitted.clone().and_then(Result::ok),
-        due: student.extension,
+        due: due.clone().and_then(Result::ok),
+        unreadable: UnreadableTimes {
+            submitted: student.submitted.clone().and_then(Result::err),
+            due: due.and_then(Result::err),
+        },
         ..Author::default()
     };
     Upload { author, other_ids: student.ids.clone(), ..Upload::default() }

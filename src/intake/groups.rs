@@ -104,8 +104,10 @@ impl Groups {
 pub fn join(enrolled: &mut [Upload], members: &[usize]) {
     let note = format!("group work of {}", listed(members.iter().map(|&place| &enrolled[place].author.id), 10));
     let submitted = members.iter().filter_map(|&place| enrolled[place].author.submitted).max_by_key(|time| time.clock);
+    let unreadable = members.iter().find_map(|&place| enrolled[place].author.unreadable.submitted.clone());
     for &place in members {
         let author = &mut enrolled[place].author;
+        author.unreadable.submitted.clone_from(&unreadable);
         author.submitted = author.submitted.or(submitted);
         author.notes.extend((members.len() > 1).then(|| note.clone()));
     }
@@ -115,8 +117,10 @@ pub fn join(enrolled: &mut [Upload], members: &[usize]) {
 pub fn seems_a_groups(upload: &Upload, listed_as: Option<&str>) -> bool {
     let name = match upload.id_kind {
         IdKind::Canvas | IdKind::Moodle => upload.author.name.as_ref(),
-        IdKind::Known if !upload.group_names.is_empty() && listed_as.is_none() => Some(&upload.author.id),
-        IdKind::Opaque if listed_as.is_none() => upload.group_names.first(),
+        IdKind::Known | IdKind::Opaque if listed_as.is_none() => {
+            let names_a_group = |name: &String| headings::GROUP.iter().any(|word| headings::plain(name).contains(word));
+            return upload.group_names.iter().any(names_a_group);
+        }
         _ => None,
     };
     let Some(name) = name.map(|name| headings::plain(name)) else { return false };

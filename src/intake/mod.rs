@@ -5,6 +5,7 @@ mod assigned;
 mod attempts;
 mod class;
 mod dates;
+mod deadlines;
 mod download;
 mod enrol;
 mod file_kind;
@@ -19,6 +20,7 @@ mod roster;
 mod select;
 pub mod sheet;
 mod student_files;
+mod suggest;
 mod upload;
 mod worksheet;
 
@@ -51,7 +53,7 @@ pub fn take_in(request: &Request) -> Result<Class> {
             .fix("give a folder with one subfolder, or one file, for each student"));
     }
     if let Some(roster) = roster {
-        uploads = enrol::enrol(uploads, roster, &mut taken.warnings);
+        uploads = enrol::enrol(uploads, roster, config.late.as_ref(), &mut taken.warnings);
     }
     for choice in &config.overrides {
         discovery.matcher.named(&choice.problem).map_err(|error| error.within("[[override]]"))?;

@@ -9,6 +9,9 @@ use super::sheet::{self, Row};
 use super::worksheet::Worksheet;
 use crate::model::{Error, Moment, Result};
 
+/// What a `submitted` column may hold where it only tells who handed in.
+const NO_TIME: [&str; 12] = ["", "yes", "no", "y", "n", "true", "false", "1", "0", "x", "na", "none"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RosterKind {
     Plain,
@@ -42,8 +45,6 @@ pub struct Enrolled {
     pub late: Option<bool>,
     /// When they handed in, or the cell that should have told.
     pub submitted: Option<Result<Moment, String>>,
-    /// The deadline that Moodle was given for them alone.
-    pub extension: Option<Moment>,
     /// Moodle holds their work, but they never submitted it.
     pub is_draft: bool,
     /// Moodle takes no new grade for them.
@@ -150,15 +151,14 @@ impl Roster {
             RosterKind::Plain => ids.first().or(name.as_ref()).map(|id| id.trim_start_matches('#').to_owned()),
         };
         let status = columns(&self.rows[0], &["status"]).first().map(|&column| self.cell(row, column));
-        let extension =
-            status.as_ref().and_then(|status| dates::read(status.split_once("Extension granted until:")?.1));
         let submitted = match self.worksheet {
             Some(worksheet) => worksheet.submitted,
             None => columns(&self.rows[0], &headings::SUBMITTED).first().copied(),
         };
-        let submitted = submitted
-            .map(|column| self.cell(row, column))
-            .filter(|cell| cell.contains(char::is_numeric) && cell.len() > 1);
+        // Moodle has a time for all who handed in, so there the lack of one is a doubt too.
+        let submitted = submitted.map(|column| self.cell(row, column));
+        let submitted =
+            submitted.filter(|cell| self.worksheet.is_some() || !NO_TIME.contains(&headings::plain(cell).as_str()));
         let late = status
             .filter(|status| status.starts_with("Submitted") && self.kind != RosterKind::Plain)
             .map(|status| status.contains(" late"));
@@ -169,7 +169,6 @@ impl Roster {
             ids,
             late,
             submitted: submitted.map(|cell| dates::read(&cell).ok_or(cell)),
-            extension: extension.map(Moment::end_of_minute),
             is_locked: self.worksheet.is_some_and(|worksheet| worksheet.is_locked(&self.rows[0], &self.rows[row])),
             is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),
         })

@@ -29,7 +29,7 @@ impl StudentFiles<'_> {
         }
         let files: Vec<_> = self.files.iter().map(|(kind, file)| (*kind, self.problem_of(&file.name), *file)).collect();
         let found = assigned::candidates(problem, problems, &files, &self.request.config.languages);
-        found.map_err(|reason| Some(self.ask(problem, self.entries.first(), reason)))
+        found.map_err(|reason| Some(self.ask_among(problem, &self.entries, reason)))
     }
 
     pub fn choose(&self, problem: usize) -> Choice {
@@ -39,7 +39,14 @@ impl StudentFiles<'_> {
             return self.answers(problem).map(|files| files.into_iter().take(1).collect());
         }
         if let Some(choice) = self.override_for(problem) {
-            let absent = || Some(format!("the [[override]] names {}, which was not handed in", choice.file.display()));
+            let absent = || {
+                let all: Vec<NamedFile> = self.files.iter().map(|(_, file)| (*file).clone()).collect();
+                let wanted = choice.file.display();
+                Some(format!(
+                    "the [[override]] names {wanted}, which was not handed in\nCorrect its `file`; there is {}.",
+                    names(&all)
+                ))
+            };
             return self
                 .upload
                 .files
@@ -129,7 +136,7 @@ impl StudentFiles<'_> {
                 names(&candidates)
             ),
         };
-        Err(Some(self.ask(problem, strays.last().or(candidates.last()), doubt)))
+        Err(Some(self.ask_among(problem, if strays.is_empty() { &candidates } else { &strays }, doubt)))
     }
 
     /// Why there is work to look at, if there is any, though none of it is a program for the problem.
@@ -144,9 +151,9 @@ impl StudentFiles<'_> {
         };
         let tests: Vec<NamedFile> = self.programs(FileKind::Test).into_iter().filter(concerns).collect();
         if !tests.is_empty() {
-            return Some(self.ask(
+            return Some(self.ask_among(
                 problem,
-                tests.first(),
+                &tests,
                 format!("there is only what looks like a test: {}", names(&tests)),
             ));
         }
@@ -157,18 +164,6 @@ impl StudentFiles<'_> {
 
     fn is_copy(&self, a: &NamedFile, b: &NamedFile) -> bool {
         self.hashes(a).is_some_and(|first| Some(first) == self.hashes(b))
-    }
-
-    /// `reason`, and the override that would settle it if there is a file to choose.
-    pub fn ask(&self, problem: usize, file: Option<&NamedFile>, reason: String) -> String {
-        let Some(file) = file else { return reason };
-        let quoted = |text: &str| toml::Value::from(text).to_string();
-        let (student, problem) =
-            (quoted(&self.upload.author.id), quoted(&self.request.discovery.problems[problem].name));
-        let file = quoted(&paths::readable(&file.name));
-        format!(
-            "{reason}\nTo choose one, add to ojgrade.toml:\n[[override]]\nstudent = {student}\nproblem = {problem}\nfile = {file}"
-        )
     }
 }
 

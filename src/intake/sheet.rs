@@ -10,11 +10,12 @@ pub type Row = Vec<String>;
 /// The rows from the header on. The header is the first row that `is_header` accepts, under whichever separator gives
 /// it the most cells.
 pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<Row>>> {
-    Ok(read_numbered(path, is_header)?.map(|rows| rows.into_iter().map(|(_, row)| row).collect()))
+    let widest = readings(path, is_header)?.into_iter().max_by_key(|rows| rows[0].1.len());
+    Ok(widest.map(|rows| rows.into_iter().map(|(_, row)| row).collect()))
 }
 
-/// The same, each with the number that a spreadsheet shows beside it.
-pub fn read_numbered(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<(usize, Row)>>> {
+/// For each separator under which there is a header: the rows from it on, with the numbers that a spreadsheet shows.
+pub fn readings(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Vec<Vec<(usize, Row)>>> {
     let bytes = std::fs::read(path).cannot("read it", path)?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(&[0xD0, 0xCF, 0x11, 0xE0]) {
         let cause = format!("is a .{} workbook, not CSV", paths::extension(path));
@@ -34,7 +35,7 @@ pub fn read_numbered(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Op
         });
         Some(rows.skip_while(|(_, row)| !is_header(row)).collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
     };
-    Ok([b'|', b'\t', b';', b','].into_iter().filter_map(under).max_by_key(|rows| rows[0].1.len()))
+    Ok([b'|', b'\t', b';', b','].into_iter().filter_map(under).collect())
 }
 
 /// The reader passes over empty lines, and may start a record in the middle of a CRLF.

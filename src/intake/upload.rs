@@ -74,6 +74,7 @@ impl Upload {
         (mine.name, mine.late) = (mine.name.take().or(theirs.name), theirs.late.or(mine.late));
         mine.moodle_number = mine.moodle_number.or(theirs.moodle_number);
         mine.submitted = theirs.submitted.or(mine.submitted);
+        mine.unreadable.submitted = mine.unreadable.submitted.take().or(theirs.unreadable.submitted);
         mine.notes.extend(theirs.notes);
         work.other_ids.extend(std::mem::take(&mut self.other_ids).into_iter().chain([theirs.id]));
         if !self.is_empty() {

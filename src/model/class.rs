@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseName, Digest, Leniency, Moment, Points, counted, listed};
 
+/// In the message of a `REVIEW`, the line after which all is to be pasted as it is.
+pub const OVERRIDE_LEAD: &str = "To choose one, add to ojgrade.toml:";
+
 /// A student, as the roster and the download tell of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -25,6 +28,11 @@ pub struct Author {
     /// An extension: their own deadline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<Moment>,
+    /// Where the marks give a relative `due`: by how much it is later than the deadline that they would have had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension_seconds: Option<u32>,
+    #[serde(skip_serializing_if = "UnreadableTimes::is_empty")]
+    pub unreadable: UnreadableTimes,
     /// The grade: the scores, less the penalty, plus the adjustments, and at least 0. Null while a part is unknown.
     pub total: Option<Points>,
     /// The points that lateness takes. Null while that is unknown.
@@ -59,6 +67,20 @@ pub struct WithoutMarks {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<Moment>,
     pub submitted: Option<Moment>,
+}
+
+/// What the roster or the download has in place of a time. Under `[late]`, the marks have to give that time.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct UnreadableTimes {
+    pub submitted: Option<String>,
+    pub due: Option<String>,
+}
+
+impl UnreadableTimes {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// Points that the teacher adds to a total, or takes from it.

@@ -56,6 +56,8 @@ pub struct Origin {
     pub settings: BTreeMap<&'static str, String>,
     /// The files and folders that its settings name, which are neither cases nor solvers. The paths are absolute.
     pub named: Vec<PathBuf>,
+    /// The globs that choose its public cases, where the settings have any.
+    pub public: Vec<String>,
 }
 
 impl Origin {
@@ -182,6 +184,7 @@ impl Problem {
                 kind: OriginKind::Own,
                 settings: BTreeMap::new(),
                 named: Vec::new(),
+                public: Vec::new(),
             },
             limits: Limits {
                 time: TimeLimit::Fixed(Millis(5e3)),

@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     Author, CaseName, CaseResult, Change, CheckFacts, CheckResult, Counterexample, Digest, Expectation, FirstError,
-    Group, Insight, LanguageId, LatePolicy, Millis, Points, ShardNotes, SourceFile, Tier, Unmatched, Verdict, Warning,
-    Worth,
+    Group, GroupResult, Insight, LanguageId, LatePolicy, Millis, Points, Ruling, ShardNotes, SourceFile, Tier,
+    Unmatched, Verdict, Warning, Worth,
 };
 
 /// The version of the results format that this release writes.
@@ -36,6 +36,9 @@ pub struct Results {
     /// `-p` left out problems. Under `grade`, they are ones that the class has handed in.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub narrowed: bool,
+    /// Under `grade`, the names of all the problems that `-p` left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// The folder that the command ran in. The other paths start from it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub working_folder: Option<String>,
@@ -209,7 +212,7 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside_hash: Option<Digest>,
     pub verdict: Verdict,
-    /// Null for `JE`, `MISSING` and `REVIEW`, for unfinished work, and under `--case`.
+    /// Null for `JE`, `MISSING` and `REVIEW`, unless the marks settle it, for unfinished work, and under `--case`.
     pub score: Option<Points>,
     pub max_score: Points,
     pub message: Option<String>,
@@ -243,20 +246,14 @@ pub struct SubmissionResult {
     /// Where there are checks: the score of the cases alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases_score: Option<Points>,
+    /// Where the teacher's marks overrule ojgrade. The other fields are as the marks leave them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ruling: Option<Box<Ruling>>,
     /// Under `--shrink`: a small input on which it fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
     /// Empty if nothing could run.
     pub cases: Vec<CaseResult>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct GroupResult {
-    pub name: String,
-    pub passed: bool,
-    pub score: Points,
-    pub max_score: Points,
 }
 
 /// Limits are nearly always whole milliseconds, and readers expect `1000`, not `1000.0`.

@@ -72,6 +72,9 @@ pub struct CheckResult {
     /// What a student is told instead, where `message` comes from a hidden case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message_for_students: Option<String>,
+    /// What the teacher's marks put in place of ojgrade's outcome or points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<CheckMark>,
 }
 
 /// Why a check has neither passed nor failed.
@@ -175,4 +178,12 @@ impl fmt::Display for Demand {
             Self::Manual => f.write_str("marked by the teacher"),
         }
     }
+}
+
+/// What the marks say of a check that ojgrade makes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CheckMark {
+    pub passed: Option<bool>,
+    pub points: Option<Points>,
 }

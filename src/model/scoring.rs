@@ -78,3 +78,12 @@ pub struct Worth {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reject_points: Option<Points>,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct GroupResult {
+    pub name: String,
+    pub passed: bool,
+    pub score: Points,
+    pub max_score: Points,
+}

@@ -92,5 +92,10 @@ fn notes(student: &Grade<'_>) -> Vec<String> {
     });
     let open = student.decisions().into_iter().filter(|decision| decision.kind >= DecisionKind::Mark);
     let open = open.map(|decision| format!("{} ({})", decision.what, decision.remedy));
-    verdicts.chain(open).chain(student.remarks_on_time()).chain(student.notes().iter().cloned()).collect()
+    verdicts
+        .chain(open)
+        .chain(student.remarks_on_marks())
+        .chain(student.remarks_on_time())
+        .chain(student.notes().iter().cloned())
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::account;
 use crate::files::text;
-use crate::model::{ChangeKind, Command, Digest, Results, SubmissionResult, Verdict, counted};
+use crate::model::{ChangeKind, Command, Digest, Results, SubmissionResult, counted};
 
 /// GitHub shows no more than this many of a step's annotations of one level.
 const MOST: usize = 10;
@@ -57,7 +57,7 @@ fn findings(results: &Results) -> Vec<(Level, Rank, Subject<'_>)> {
     for work in &results.submissions {
         let worse = account::setbacks(results, work).next();
         let rank = match worse {
-            _ if matches!(work.verdict, Verdict::Je | Verdict::Review) => Rank::Ours,
+            _ if work.awaits_teacher() => Rank::Ours,
             Some(change) => Rank::Worse(change.kind),
             None if !account::is_failing(results, work) => continue,
             None if work.expected.is_some() && !work.is_declared_correct() => Rank::Misdeclared,

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::csv::{inert, write_rows};
+use super::view::{GradeView, StudentView};
 use super::{feedback_comment, style};
 use crate::grade::Grade;
 use crate::intake::{Roster, RosterKind};
@@ -124,7 +125,7 @@ impl<'a> Gradebook<'a> {
         };
         match (earlier.kind, self.roster.kind) {
             (RosterKind::Moodle { feedback, .. }, RosterKind::Moodle { .. }) => feedback.is_none_or(|column| {
-                (0..earlier.rows.len()).any(|row| earlier.cell(row, column).contains("How the grade adds up:"))
+                (0..earlier.rows.len()).any(|row| earlier.cell(row, column).contains(feedback_comment::LEAD))
             }),
             (RosterKind::Canvas, RosterKind::Canvas) => {
                 let others = (0..earlier.rows[0].len()).filter(|&column| is_beyond_identity(&earlier, column));
@@ -146,14 +147,20 @@ impl<'a> Gradebook<'a> {
     }
 
     /// Every cell without a new grade stays as it was.
-    pub fn write(&self, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(
+        &self,
+        grades: &[Grade<'_>],
+        views: &[StudentView<GradeView<'_>>],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         if let Some(work) = grades.iter().find_map(Grade::unbounded) {
             return Err(io::Error::other(format!(
                 "the score of {} has no maximum to scale by; use --csv",
                 work.problem
             )));
         }
-        let grades: HashMap<&str, &Grade<'_>> = grades.iter().map(|grade| (grade.id, grade)).collect();
+        let grades: HashMap<&str, _> =
+            grades.iter().zip(views).map(|(grade, view)| (grade.id, (grade, view))).collect();
         let (mut rows, mut capped, mut locked) = (self.roster.rows.clone(), Vec::new(), Vec::new());
         for (student, maximum) in self.roster.students.iter().zip(&self.maximums) {
             let row = &mut rows[student.row];
@@ -162,7 +169,8 @@ impl<'a> Gradebook<'a> {
             }
             let is_excused = self.roster.cell(student.row, self.column).eq_ignore_ascii_case(EXCUSED);
             let grade = grades.get(student.id.as_str()).filter(|_| !is_excused);
-            let Some((grade, mut scaled)) = grade.and_then(|grade| Some((grade, grade.scaled_to(*maximum)?))) else {
+            let Some((view, mut scaled)) = grade.and_then(|(grade, view)| Some((view, grade.scaled_to(*maximum)?)))
+            else {
                 continue;
             };
             if student.is_locked {
@@ -183,7 +191,7 @@ impl<'a> Gradebook<'a> {
             if let RosterKind::Moodle { feedback: Some(column), .. } = self.roster.kind {
                 put(
                     column,
-                    feedback_comment::html(grade, self.roster.rows[student.row].get(column).map_or("", String::as_str)),
+                    feedback_comment::html(view, self.roster.rows[student.row].get(column).map_or("", String::as_str)),
                 );
             }
         }

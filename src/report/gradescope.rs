@@ -4,10 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::grade::Grade;
-use crate::model::{
-    CaseFacts, CaseResult, Points, ProblemResult, Results, Scoring, SubmissionResult, Verdict, Visibility,
-};
+use super::view::{CaseView, CheckState, GradeView, StudentView, WorkView};
+use crate::model::{Points, Verdict, Visibility};
 
 #[derive(Serialize)]
 struct Report {
@@ -42,30 +40,26 @@ enum Status {
     Failed,
 }
 
-pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let work = results.submissions.iter().filter_map(|work| Some((work, results.problem(&work.problem)?)));
-    let mut tests: Vec<Test> =
-        work.flat_map(|(work, problem)| tests(work, problem).into_iter().chain(checks(work, problem))).collect();
+pub fn write(grades: &[StudentView<GradeView<'_>>], out: &mut dyn Write) -> io::Result<()> {
+    let works = || grades.iter().flat_map(|grade| &grade.works);
+    let with_steps = grades.iter().flat_map(|grade| grade.works.iter().zip(&grade.steps));
+    let mut tests: Vec<Test> = with_steps.flat_map(|(work, step)| entries(work, step.comment.as_deref())).collect();
     // A penalty is a share of the whole score, so its points would give away those of the hidden cases.
-    let latest = results.problems.iter().flat_map(last_shown).max().unwrap_or(Visibility::Visible);
-    tests.extend(grades.iter().flat_map(Grade::corrections).map(|step| {
-        let (points, comment) = (step.points.unwrap_or_default(), step.comment.unwrap_or_default());
-        test(step.label, points.0 >= 0.0, latest, &comment, Some((points, Points(0.0))))
+    let latest = works().map(|work| work.visibility).max().unwrap_or(Visibility::Visible);
+    tests.extend(grades.iter().flat_map(|grade| grade.corrections()).map(|step| {
+        let (points, comment) = (step.points.unwrap_or_default(), step.comment.as_deref().unwrap_or_default());
+        test(step.label.clone(), points.0 >= 0.0, latest, comment, Some((points, Points(0.0))))
     }));
-    let total: Option<Points> = grades.iter().map(Grade::total).sum();
+    let total: Option<Points> = grades.iter().map(|grade| grade.total).sum();
     let output = if total.is_some() {
-        let remarks = grades.iter().flat_map(|grade| grade.remarks_on_time().chain(grade.comments().iter().cloned()));
-        remarks.collect::<Vec<_>>().join("\n")
+        let remarks = grades.iter().flat_map(|grade| grade.remarks_on_time.iter().chain(grade.comments));
+        remarks.map(String::as_str).collect::<Vec<_>>().join("\n")
     } else {
         // With no score, Gradescope says that the autograder failed, and records no grade.
-        let reviews = results
-            .submissions
-            .iter()
-            .filter(|work| work.verdict == Verdict::Review)
-            .filter_map(|work| work.message.as_deref()?.lines().next());
+        let reviews = works().filter(|work| work.verdict == Verdict::Review).filter_map(|work| work.message);
         let lead = "This submission could not be graded, and has no score. Please tell your teacher.";
-        let reasons: Vec<String> = grades.iter().flat_map(Grade::why_blank).collect();
-        [lead].into_iter().chain(reasons.iter().map(String::as_str)).chain(reviews).collect::<Vec<_>>().join("\n")
+        let reasons = grades.iter().flat_map(|grade| &grade.why_blank).map(String::as_str);
+        [lead].into_iter().chain(reasons).chain(reviews).collect::<Vec<_>>().join("\n")
     };
     let report = Report {
         output,
@@ -85,106 +79,80 @@ fn test(name: String, passed: bool, visibility: Visibility, output: &str, score:
     Test { max_score, name, output: output.into(), score, status, visibility }
 }
 
-fn visibility(facts: &CaseFacts, problem: &ProblemResult) -> Visibility {
-    let group = problem.groups.iter().find(|group| facts.worth.group.as_ref() == Some(&group.name));
-    let usual = if facts.public { Visibility::Visible } else { Visibility::AfterPublished };
-    group.and_then(|group| group.visibility).unwrap_or(usual)
-}
-
-fn last_shown(problem: &ProblemResult) -> Option<Visibility> {
-    problem.cases.iter().map(|facts| visibility(facts, problem)).max()
+/// All of one problem. `rulings` tell what the teacher changed in it.
+fn entries(work: &WorkView<'_>, rulings: Option<&str>) -> Vec<Test> {
+    let ruled = |score| {
+        test(
+            format!("{}: the teacher's marks", work.problem),
+            true,
+            work.visibility,
+            rulings.unwrap_or_default(),
+            score,
+        )
+    };
+    if work.is_set {
+        return vec![ruled(Some((work.score.unwrap_or_default(), work.max_score)))];
+    }
+    let ruled = rulings.filter(|_| work.verdict != Verdict::Missing).map(|_| ruled(None));
+    tests(work).into_iter().chain(checks(work)).chain(ruled).collect()
 }
 
 /// The rubric, and what a failed gate takes, so that the entries add up to the score.
-fn checks(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Test> {
-    let each = || work.checks.iter().zip(&problem.checks);
-    let entries = each().map(|(check, facts)| {
-        let output: Vec<&str> = [facts.rule.as_str()].into_iter().chain(check.told_to_students()).collect();
+fn checks(work: &WorkView<'_>) -> Vec<Test> {
+    let entries = work.checks.iter().map(|check| {
+        let unmade = check.state.word().filter(|_| check.state == CheckState::Unmade);
+        let output: Vec<&str> = [check.rule].into_iter().chain(unmade).chain(check.message).collect();
         let (name, score) =
-            (format!("{}: {}", problem.name, check.name), check.score.map(|score| (score, check.max_score)));
-        test(name, !check.has_failed(), Visibility::Visible, &output.join("\n"), score)
+            (format!("{}: {}", work.problem, check.name), check.score.map(|score| (score, check.max_score)));
+        let is_met = matches!(check.state, CheckState::Passed | CheckState::Marked);
+        test(name, is_met, Visibility::Visible, &output.join("\n"), score)
     });
-    let gate = each().find(|(check, facts)| facts.gate && check.has_failed()).map(|(gate, _)| {
+    let gate = work.failed_gate().map(|gate| {
         let earned: Points = work.checks.iter().filter_map(|check| check.score).chain(work.cases_score).sum();
-        let name = format!("{}: no points without `{}`", problem.name, gate.name);
-        test(
-            name,
-            false,
-            last_shown(problem).unwrap_or(Visibility::Visible),
-            "",
-            Some((Points(0.0 - earned.0), Points(0.0))),
-        )
+        let name = format!("{}: no points without `{}`", work.problem, gate.name);
+        test(name, false, work.visibility, "", Some((Points(0.0 - earned.0), Points(0.0))))
     });
     entries.chain(gate).collect()
 }
 
-fn tests(work: &SubmissionResult, problem: &ProblemResult) -> Vec<Test> {
+fn tests(work: &WorkView<'_>) -> Vec<Test> {
+    let named = |title: &str| format!("{}: {title}", work.problem);
     if work.cases.is_empty() {
         let first = work.first_error.iter().map(|error| format!("{}:{}: {}\n\n", error.file, error.line, error.text));
-        let (first, message) = (first.collect::<String>(), work.message.as_deref().unwrap_or_default());
+        let (first, message) = (first.collect::<String>(), work.message.unwrap_or_default());
         let output = format!("{}\n{first}{message}", work.verdict.meaning());
-        return vec![test(
-            problem.name.clone(),
-            false,
-            Visibility::Visible,
-            output.trim(),
-            Some((
-                Points(0.0),
-                Points(work.max_score.0 - work.checks.iter().map(|check| check.max_score.0).sum::<f64>()),
-            )),
-        )];
+        let score = Some((Points(0.0), work.cases_max_score));
+        return vec![test(work.problem.to_owned(), false, Visibility::Visible, output.trim(), score)];
     }
-    let visibility = |facts: &CaseFacts| visibility(facts, problem);
-    // Where cases simply add up, each carries its own points. Otherwise the groups do.
-    let adds_up = problem
-        .groups
-        .iter()
-        .all(|group| group.scoring == Scoring::Sum && group.requires.is_empty() && group.parent.is_none());
-    let cases = work.cases.iter().zip(&problem.cases).enumerate().map(|(index, (case, facts))| {
-        let name = facts.title_for_students(index + 1);
-        let score = case.score.filter(|_| adds_up).map(|score| (score, facts.worth.points));
-        test(
-            format!("{}: {name}", problem.name),
-            case.verdict == Verdict::Ac,
-            visibility(facts),
-            &account(case, facts),
-            score,
-        )
+    let cases = work.cases.iter().map(|case| {
+        let score = case.score.filter(|_| work.cases_add_up).map(|score| (score, case.max_score));
+        test(named(&case.title), case.verdict == Verdict::Ac, case.visibility, &account(case), score)
     });
-    let innermost = work.groups.iter().filter(|_| !adds_up).filter_map(|group| {
-        let members = problem.cases.iter().filter(|facts| facts.worth.group.as_ref() == Some(&group.name));
-        Some(test(
-            format!("{}: {}", problem.name, group.name),
-            group.passed,
-            members.map(visibility).max()?,
-            "",
-            Some((group.score, group.max_score)),
-        ))
+    let innermost = work.groups.iter().filter(|_| !work.cases_add_up).filter_map(|group| {
+        Some(test(named(&group.title), group.passed, group.visibility?, "", Some((group.score, group.max_score))))
     });
     let warnings: Vec<String> = work.warnings.iter().map(ToString::to_string).collect();
     // They are kept only beside a failure, so they would give a hidden case's verdict away.
-    let shown = work.cases.iter().zip(&problem.cases).filter(|(case, _)| case.verdict.is_failure());
-    let warnings = shown.map(|(_, facts)| visibility(facts)).min().filter(|_| !warnings.is_empty()).map(|shown| {
-        test(format!("{}: the compiler's warnings", problem.name), false, shown, &warnings.join("\n"), None)
-    });
+    let shown = work.cases.iter().filter(|case| case.verdict.is_failure()).map(|case| case.visibility).min();
+    let warnings = shown
+        .filter(|_| !warnings.is_empty())
+        .map(|shown| test(named("the compiler's warnings"), false, shown, &warnings.join("\n"), None));
     innermost.chain(cases).chain(warnings).collect()
 }
 
-/// A program can echo its input, so of a case that is not public only the verdict, the time, and the kind and the line
-/// of the cause are told.
-fn account(case: &CaseResult, facts: &CaseFacts) -> String {
-    let mut text = format!("{} ({})", case.verdict.meaning(), case.cpu_ms);
-    if let Some(cause) = case.cause() {
-        text += &format!("\ncause: {}", if facts.public { cause.to_string() } else { cause.without_values() });
-    }
-    if facts.public && case.verdict != Verdict::Ac {
-        let arguments = facts.command_line();
+fn account(case: &CaseView<'_>) -> String {
+    let mut text = case.verdict.meaning().to_owned();
+    text.extend(case.time.map(|time| format!(" ({time})")));
+    let whole_cause = case.run.as_ref().and_then(|run| run.cause).map(ToString::to_string);
+    let cause = whole_cause.as_ref().or(case.cause.as_ref().map(|cause| &cause.text));
+    text.extend(cause.map(|cause| format!("\ncause: {cause}")));
+    if let Some(run) = case.run.as_ref().filter(|_| case.verdict != Verdict::Ac) {
         let parts = [
-            ("", case.told_to_students()),
-            ("hint: ", case.hint.as_deref()),
-            ("arguments: ", Some(arguments.as_str()).filter(|line| !line.is_empty())),
-            ("input:\n", Some(facts.input_preview.as_str()).filter(|input| !input.is_empty())),
-            ("stderr:\n", case.evidence().stderr.as_deref()),
+            ("", run.message),
+            ("hint: ", run.hint),
+            ("arguments: ", Some(run.arguments.as_str()).filter(|line| !line.is_empty())),
+            ("input:\n", Some(run.input).filter(|input| !input.is_empty())),
+            ("stderr:\n", run.stderr),
         ];
         text.extend(parts.into_iter().filter_map(|(label, part)| Some(format!("\n{label}{}", part?.trim_end()))));
     }

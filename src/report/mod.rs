@@ -14,20 +14,27 @@ mod kind;
 pub mod kit;
 pub mod markdown;
 pub mod progress;
+mod remedy;
 pub mod style;
 pub mod table;
 pub mod terminal;
+pub mod view;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 pub use self::kind::Kind;
+use self::view::{GradeView, StudentView};
 use crate::files::atomic;
 use crate::grade::Grade;
 use crate::model::{IoContext, Result, Results};
 
 /// A format that fills one file.
-pub type Format = fn(&Results, &[Grade<'_>], &mut dyn Write) -> io::Result<()>;
+#[derive(Clone, Copy)]
+pub enum Format {
+    Whole(fn(&Results, &[Grade<'_>], &mut dyn Write) -> io::Result<()>),
+    ForStudents(fn(&[StudentView<GradeView<'_>>], &mut dyn Write) -> io::Result<()>),
+}
 
 pub fn is_stdout(target: &Path) -> bool {
     target == Path::new("-")

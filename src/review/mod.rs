@@ -4,7 +4,9 @@ mod causes;
 mod diagnose;
 mod memory;
 mod rubric;
+mod source;
 mod subject;
+mod tracing;
 mod warnings;
 
 pub use causes::find_causes;

@@ -52,10 +52,7 @@ pub fn make_checks(rubric: &[RubricCheck], subject: Option<Subject<'_>>, worker:
 fn make(demand: &Demand, subject: Subject<'_>, worker: &mut Worker) -> Result<Outcome> {
     let (builder, sources) = (subject.preparation.builder, |profile| subject.sources(profile).map_err(unmade));
     Ok(match demand {
-        Demand::Source { forbid, require } => {
-            let breaches = sources(Profile::Release)?.breaches(forbid, require)?;
-            Outcome::unless((!breaches.is_empty()).then(|| first_few(&breaches)))
-        }
+        Demand::Source { forbid, require } => super::source::check((forbid, require), subject, worker)?,
         Demand::Warnings(most) => super::warnings::check(*most, subject, worker)?,
         Demand::Command(command) => {
             Outcome::unless(builder.lint(&sources(Profile::Release)?, command, &mut worker.runner)?)

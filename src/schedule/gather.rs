@@ -49,6 +49,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
         input: None,
         rerun_flags: Vec::new(),
         narrowed: false,
+        left_out: Vec::new(),
         working_folder: None,
         settings_file: None,
         roster_file: None,

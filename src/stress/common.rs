@@ -5,8 +5,9 @@ use std::sync::{Mutex, OnceLock};
 
 use super::examples::Examples;
 use super::pool::lock;
+use super::secrecy::Secrecy;
 use super::witnesses::Witnesses;
-use crate::model::Digest;
+use crate::model::{Digest, Result};
 use crate::prepare::ProblemPrograms;
 use crate::toolchain::Runnable;
 
@@ -21,6 +22,8 @@ pub struct Common {
     pub examples: Option<Examples>,
     /// Some of the generator's inputs, once a failure has needed them.
     pub samples: OnceLock<Vec<Vec<u8>>>,
+    /// Made when it is first needed, since that reads every case.
+    pub secrecy: OnceLock<Result<Secrecy>>,
     pub witnesses: Witnesses,
     pub answers: Answers,
 }

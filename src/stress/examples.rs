@@ -25,9 +25,12 @@ pub fn is_usual(case: &Case) -> bool {
     case.suite().is_none() && !matches!(case.particulars().status, WantedStatus::Failure(_))
 }
 
+pub fn notation(problem: &Problem) -> Notation {
+    if matches!(problem.assembly.driver, Some(Driver::Calls { .. })) { Notation::Calls } else { Notation::Lines }
+}
+
 pub fn shape_of(inputs: &[Vec<u8>], problem: &Problem) -> Option<Shape> {
-    let is_calls = matches!(problem.assembly.driver, Some(Driver::Calls { .. }));
-    Shape::of(inputs, if is_calls { Notation::Calls } else { Notation::Lines })
+    Shape::of(inputs, notation(problem))
 }
 
 /// Inputs of the generator's to infer a shape from. They are the same for every search.

@@ -1,21 +1,25 @@
 //! Finds an input on which one program fails.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::common::{Answers, Common};
-use super::examples::Examples;
+use super::examples::{self, Examples};
 use super::pool::{Race, WorkerPool};
 use super::search::Coverage;
 use super::search::Search;
+use super::secrecy::Secrecy;
 use super::shrink;
 use super::tester::{Failure, SHOWN, Tester};
 use super::witnesses::Witnesses;
-use crate::files::{paths, text};
+use crate::files::{paths, text, walk};
+use crate::infer::Notation;
 use crate::judge::{Detail, Worker};
 use crate::model::{
-    Assembly, Case, Counterexample, Digest, Error, Problem, Program, Purpose, Result, Start, SubmissionResult, Verdict,
+    Assembly, Case, Content, Counterexample, Digest, Driver, Error, Problem, Program, Purpose, Result, Start,
+    SubmissionResult, Verdict,
 };
 use crate::prepare::{self, Preparation, PreparedCase, ProblemPrograms};
 use crate::sandbox::Sandbox;
@@ -99,6 +103,7 @@ impl<'a> FailureFinder<'a> {
             witnesses: witnesses.unwrap_or_default(),
             answers: Answers::default(),
             samples: OnceLock::new(),
+            secrecy: OnceLock::new(),
         };
         Ok(Self { problem, preparation, common, pool })
     }
@@ -132,7 +137,7 @@ impl<'a> FailureFinder<'a> {
             known.map(|known| cases[known].0),
         )?;
         if matches!(search_options.goal, Goal::KnownFailureToShow) {
-            tester.avoided = self.hidden_inputs().collect();
+            tester.secrecy = Some(self.secrecy()?);
         }
         let mut search =
             Search::new(&tester, &self.pool, listener, search_options.seed, Instant::now() + search_options.budget);
@@ -236,8 +241,48 @@ impl<'a> FailureFinder<'a> {
         self.problem.cases.iter().chain(&self.problem.set_aside).filter(|case| !case.public)
     }
 
-    fn hidden_inputs(&self) -> impl Iterator<Item = Digest> {
-        self.hidden_cases().filter_map(|case| text::hash_of(&case.input, self.problem.contents.inputs).ok())
+    fn secrecy(&self) -> Result<&Secrecy> {
+        self.common.secrecy.get_or_init(|| self.read_secrets()).as_ref().map_err(Error::clone)
+    }
+
+    /// Reads all that the cases have, and what else students may see.
+    fn read_secrets(&self) -> Result<Secrecy> {
+        let (problem, notation) = (self.problem, examples::notation(self.problem));
+        let mut secrecy = Secrecy::new(notation);
+        let mut cases =
+            Vec::from_iter(problem.cases.iter().chain(&problem.set_aside).filter(|case| case.suite().is_none()));
+        cases.sort_by_key(|case| case.public);
+        let mut read = HashSet::new();
+        for case in cases {
+            let (own, programs) = (case.particulars(), &self.common.programs);
+            let prepare = || PreparedCase::prepare(problem, case, programs, self.preparation, &mut self.pool.lead());
+            let prepared = own.recipe.is_some().then(prepare).unwrap_or_default();
+            let input = text::bytes_of(prepared.input(case), problem.contents.inputs)?;
+            if case.public {
+                secrecy.publish_input(&input)
+            } else {
+                secrecy.hide_input(&input)
+            }
+            let mut note = |text: &[u8]| if case.public { secrecy.publish(text) } else { secrecy.hide(text) };
+            note(own.arguments.join(" ").as_bytes());
+            let files = own.files.iter().chain(&own.written).map(|file| &file.path).chain(&case.answer);
+            for file in files.filter(|file| read.insert((*file, case.public))) {
+                note(&text::bytes_of(file, problem.contents.answers)?);
+            }
+        }
+        let setup = if let Some(Driver::Calls { setup }) = &problem.assembly.driver { setup.as_ref() } else { None };
+        for file in problem.assembly.provided.iter().map(|file| &file.path).chain(setup) {
+            secrecy.publish(&text::bytes_of(file, Content::Text)?);
+        }
+        let grammars = self.common.programs.validators.iter().flatten().filter_map(|validator| validator.grammar());
+        grammars.for_each(|grammar| secrecy.publish(grammar.bounds().join(" ").as_bytes()));
+        let solvers = problem.reference.iter().chain(problem.solvers.iter().map(|solver| &solver.program));
+        for solver in solvers.filter(|_| notation == Notation::Calls) {
+            for file in walk::files(&solver.path, None)? {
+                secrecy.publish_functions(&text::bytes_of(&file, Content::Text)?);
+            }
+        }
+        Ok(secrecy)
     }
 
     fn is_hidden(&self, start: &Start) -> bool {
@@ -257,7 +302,6 @@ impl<'a> FailureFinder<'a> {
         }
         let Failure { input, answer, result } = failure;
         let hash = Digest::of(&input);
-        let is_hidden_case = self.hidden_inputs().any(|hidden| hidden == hash);
         let valid = tester.is_guarded() || (matches!(start, Start::Case(_)) && hash == start_hash);
         let is_teachers = matches!(start, Start::File(_)) || self.common.generator.is_some();
         let inferred = !valid && (hash != start_hash || !is_teachers);
@@ -266,7 +310,7 @@ impl<'a> FailureFinder<'a> {
             || (inferred && self.common.examples.as_ref().is_some_and(|own| own.shape.is_none()));
         // A hidden case that was not shrunk to the end, or hardly at all, is still mostly that case.
         let public = tester.is_public()
-            && !is_hidden_case
+            && self.secrecy().is_ok_and(|secrecy| !secrecy.gives_away(&input))
             && (!may_tell || (minimal && (input.len() as u64) < start_bytes))
             && (minimal || !inferred);
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::subject::Subject;
+use crate::files::text;
 use crate::grammar::{steps_towards, stretches};
 
 /// A number on a line with more words than this is taken for data, not for a count.
@@ -112,7 +113,11 @@ impl Subject for Loose {
                 });
                 let texts = self.words().filter(|(_, word)| number(word).is_none());
                 let characters = texts.flat_map(|(at, word)| {
-                    stretches(word.len(), word.len()).map(move |bytes| Step::Characters(at, bytes))
+                    let own = text::characters(word);
+                    stretches(own.len(), own.len()).filter_map(move |dropped| {
+                        let dropped = own.get(dropped)?;
+                        Some(Step::Characters(at, dropped.first()?.start..dropped.last()?.end))
+                    })
                 });
                 Box::new(stretches(count, count).map(Step::Lines).chain(words).chain(characters))
             }
@@ -147,7 +152,14 @@ impl Subject for Loose {
                 for line in lines[row + 1..end].iter_mut().filter(|_| columns) {
                     match line.as_mut_slice() {
                         words if words.len() == count => drop(line.drain(elements.clone())),
-                        [word] if word.len() == count => drop(word.drain(elements.clone())),
+                        [word] => {
+                            let own = text::characters(word);
+                            if let Some([first, .., last] | [first @ last]) =
+                                own.get(elements.clone()).filter(|_| own.len() == count)
+                            {
+                                word.drain(first.start..last.end);
+                            }
+                        }
                         _ => {}
                     }
                 }

@@ -8,6 +8,7 @@ mod loose;
 mod mutants;
 mod pool;
 mod search;
+mod secrecy;
 mod shrink;
 mod subject;
 mod tester;

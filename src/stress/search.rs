@@ -208,7 +208,10 @@ impl<'a> Search<'a> {
             lock(&self.log).abandoned.push(number);
             return Ok(None);
         };
-        if input.len() >= shorter_than || self.tester.avoids(&input) {
+        // A grammar's patterns are of single bytes, so they can draw half a character.
+        let is_garbled =
+            str::from_utf8(&input).is_err() && like.is_some_and(|like| str::from_utf8(&like.input).is_ok());
+        if input.len() >= shorter_than || is_garbled || self.tester.avoids(&input) {
             return Ok(None);
         }
         let (hash, length) = (Digest::of(&input), input.len());

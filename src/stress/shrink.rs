@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::examples;
 use super::loose::Loose;
 use super::pool::{Race, WorkerPool, lock};
+use super::secrecy::Secrecy;
 use super::subject::Subject;
 use super::tester::{Attempt, Failure, Tester};
 use crate::grammar::{Edit, Shrinkable};
@@ -75,18 +76,26 @@ fn descend<S: Subject>(
     mut failure: Failure,
     deadline: Instant,
 ) -> Result<(Failure, bool)> {
-    let rejected: Mutex<HashSet<Digest>> = Mutex::new(tester.avoided.clone());
+    let rejected: Mutex<HashSet<Digest>> = Mutex::default();
+    let is_text = str::from_utf8(subject.input()).is_ok();
     // After a success, a pass goes on from where it was. It is over when a whole one has found nothing.
     let (mut pass, mut place, mut fruitless) = (0, 0, 0);
     let mut last_won = None;
     while fruitless < S::PASSES {
+        // The way from a hidden case leads through its words, but never back to them.
+        let is_shown = !tester.avoids(subject.input());
+        let is_fit = |input: &[u8]| {
+            let is_secret =
+                |secrecy: &Secrecy| secrecy.is_hidden_case(input) || (is_shown && secrecy.has_hidden_term(input));
+            (!is_text || str::from_utf8(input).is_ok()) && !tester.secrecy.is_some_and(is_secret)
+        };
         let attempt = |worker: &mut Worker, step| {
             let Some(smaller) =
                 subject.after(&step).filter(|smaller| !lock(&rejected).contains(&Digest::of(smaller.input())))
             else {
                 return Ok(None);
             };
-            let valid = tester.further_complaint(worker, smaller.input())?.is_none();
+            let valid = is_fit(smaller.input()) && tester.further_complaint(worker, smaller.input())?.is_none();
             match valid.then(|| tester.attempt_own(worker, smaller.input().to_vec())).transpose()? {
                 Some(Attempt::Fails(found)) if found.is_like(&failure) => return Ok(Some((smaller, *found))),
                 _ => lock(&rejected).insert(Digest::of(smaller.input())),

@@ -1,6 +1,5 @@
 //! Sets a program against the reference on one input.
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
@@ -9,6 +8,7 @@ use tempfile::TempDir;
 
 use super::common::Common;
 use super::examples;
+use super::secrecy::Secrecy;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::grammar::Grammar;
@@ -45,8 +45,8 @@ pub struct Tester<'a> {
     case: Case,
     /// Holds each worker's input and answer, where no program can see them.
     folder: TempDir,
-    /// Inputs that neither a search nor a step of shrinking may end on.
-    pub avoided: HashSet<Digest>,
+    /// Set where what is found is for a student's eyes.
+    pub secrecy: Option<&'a Secrecy>,
 }
 
 #[derive(Clone)]
@@ -152,7 +152,7 @@ impl<'a> Tester<'a> {
             time_limit,
             case,
             folder: cache.draft()?,
-            avoided: HashSet::new(),
+            secrecy: None,
         })
     }
 
@@ -166,7 +166,7 @@ impl<'a> Tester<'a> {
     }
 
     pub fn avoids(&self, input: &[u8]) -> bool {
-        self.avoided.contains(&Digest::of(input))
+        self.secrecy.is_some_and(|secrecy| secrecy.gives_away(input))
     }
 
     /// Whether anything can tell a valid input.

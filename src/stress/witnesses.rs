@@ -33,7 +33,9 @@ impl Witnesses {
         };
         let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct());
         let correct: Vec<&Program> = problem.reference.iter().chain(correct.map(|solver| &solver.program)).collect();
-        let mut solvers = Vec::from_iter(correct.first().and_then(|reference| build(reference, Profile::Diagnose)));
+        // A leak, the reference's or a driver's, says nothing about the input.
+        let sanitized = correct.first().and_then(|reference| build(reference, Profile::Diagnose));
+        let mut solvers = Vec::from_iter(sanitized.map(|built| built.without_leak_search()));
         let others = correct.iter().filter(|other| other.path != correct[0].path);
         solvers.extend(others.filter_map(|other| build(other, Profile::Release)));
         // Neighbours in a class list are often one student's attempts, so those that are heard are spread over it.

@@ -4,9 +4,13 @@ use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
-use super::outline::LOOPS;
 use super::source::Source;
 
+#[rustfmt::skip]
+const LOOPS: [&str; 10] = [
+    "for_statement", "while_statement", "do_statement", "for_range_loop", "enhanced_for_statement", "for_in_statement",
+    "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression",
+];
 #[rustfmt::skip]
 const READING: [&str; 22] = [
     "scanf", "scanf_s", "getchar", "getc", "fgetc", "fgets", "gets", "getline", "cin", "fscanf", "stdin", "input", "readline", "readLine",

@@ -1,265 +1,268 @@
-//! Where a program of several sources uses a name or a construct.
+//! Whether a program uses what a check forbids or requires: first by its source, and then by what its runs did.
 
-use std::collections::HashSet;
+use super::code::Code;
+use std::collections::BTreeSet;
 
-use super::outline::{Call, Function, Name, Outline};
-use crate::model::Construct;
+use super::graph::{Graph, Link, Way};
+use super::names::{FunctionId, Names};
+use super::outline::{Certainty, Context, Function, FunctionKind, Opening, Outline, TOP};
+use super::probes::{self, Event, UNCLEAR, Watch};
+use super::source::{Grammar, Source};
+use super::suspects::{Proof, Search, Suspect, Use, parts_of};
+use super::walk;
+use crate::model::{Construct, Error, Result};
 
-/// Without types, it is not always known whose method a call reaches.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Certainty {
-    Sure,
-    Possible,
-}
-
-/// One use, by the index of its source.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Use {
-    pub source: usize,
-    pub line: usize,
-    /// Such as "calls `sorted`".
-    pub what: String,
-}
-
-pub struct Outlines<'a>(pub Vec<Outline<'a>>);
-
-impl<'a> Outlines<'a> {
+#[derive(Debug, PartialEq, Eq)]
+pub enum Finding {
     /// In the order of the sources and their lines.
-    pub fn uses(&self, construct: &Construct, certainty: Certainty) -> Vec<Use> {
-        let mut uses = Vec::new();
-        for (source, outline) in self.0.iter().enumerate() {
-            let mut add = |line: usize, what: String| uses.push(Use { source, line, what });
-            match construct {
-                Construct::Loop => outline.loops.iter().for_each(|line| add(*line, "has a loop".to_owned())),
-                Construct::Goto => outline.gotos.iter().for_each(|line| add(*line, "has a goto".to_owned())),
-                Construct::Global => outline
-                    .globals
-                    .iter()
-                    .for_each(|(name, line)| add(*line, format!("has the global variable `{name}`"))),
-                Construct::Recursion => {
-                    for call in outline.calls.iter().filter(|call| self.recurses(outline, call, certainty)) {
-                        add(call.line, format!("calls `{}` recursively", call.name.join(".")));
-                    }
-                }
-                Construct::Name(name) => {
-                    let wanted: Name<'_> =
-                        name.split(['.', ':', '/', '<', '>', '(', ')']).filter(|part| !part.is_empty()).collect();
-                    for import in outline.imports.iter().filter(|import| is_import_of(&import.name, &wanted)) {
-                        add(import.line, format!("imports or includes `{name}`"));
-                    }
-                    outline
-                        .calls
-                        .iter()
-                        .filter(|call| self.calls(outline, call, &wanted))
-                        .for_each(|call| add(call.line, format!("calls `{name}`")));
-                }
-            }
-        }
-        uses.sort();
-        uses.dedup_by_key(|found| (found.source, found.line));
-        uses
-    }
+    Used(Vec<Use>),
+    /// It may be used there, and the runs cannot tell.
+    Unclear(Use),
+    /// The source can reach it there, but no run did.
+    NeverRun(Use),
+    Unused,
+}
 
-    fn functions(&self) -> impl Iterator<Item = (&Outline<'a>, &Function<'a>)> + Clone {
-        self.0.iter().flat_map(|outline| outline.functions.iter().map(move |function| (outline, function)))
-    }
+/// What the probes saw on the cases.
+#[derive(Default)]
+pub struct Trace {
+    pub events: BTreeSet<Event>,
+    pub coverage: Coverage,
+}
 
-    fn calls(&self, outline: &Outline<'a>, call: &Call<'a>, wanted: &[&str]) -> bool {
-        let Some((first, rest)) = call.name.split_first() else { return false };
-        let is_variable = outline.variables.iter().any(|(name, scope)| name == first && scope.contains(&call.at));
-        let is_own_class = self.0.iter().any(|outline| outline.classes.contains(first));
-        if (rest.is_empty() && (is_variable || is_own_class))
-            || self.targets(outline, call, Certainty::Possible).next().is_some()
-        {
-            return false;
-        }
-        let import = outline.imports.iter().find(|import| import.alias == *first && !is_variable);
-        let whole = import.map_or(call.name.clone(), |import| [&import.name, rest].concat());
-        // `Math.sqrt` uses `Math`, but a method of a variable does not use whatever shares that variable's name.
-        let is_module = !is_variable && !is_own_class && (import.is_some() || is_library(first));
-        whole.ends_with(wanted) || (is_module && whole.windows(wanted.len().max(1)).any(|part| part == wanted))
-    }
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Coverage {
+    /// More cases are to come.
+    #[default]
+    Pending,
+    Whole,
+    /// Some case could not be followed to its end.
+    Broken,
+}
 
-    /// The program's own functions that a call may reach.
-    fn targets<'s>(
-        &'s self,
-        outline: &'s Outline<'a>,
-        call: &'s Call<'a>,
-        certainty: Certainty,
-    ) -> impl Iterator<Item = (&'s Outline<'a>, &'s Function<'a>)> {
-        let (name, owner) = call.name.split_last().unwrap_or((&"", &[]));
-        let is_own_class = |name: &&str| self.0.iter().any(|outline| outline.classes.contains(name));
-        let is_imported = |name: &&str| outline.imports.iter().any(|import| import.alias == *name);
-        let namesakes = self.functions().filter(move |(_, function)| function.name == *name);
-        let overloads = namesakes.clone().filter(|(other, _)| std::ptr::eq(*other, outline)).count();
-        let alike = namesakes.clone().filter(|(_, function)| function.parameters == call.arguments).count();
-        let is_clear = overloads <= 1 || alike == 1 || certainty == Certainty::Possible;
-        namesakes.filter(move |(home, function)| {
-            let fits = overloads <= 1 || alike == 0 || function.parameters == call.arguments;
-            let reaches = match owner {
-                [] => function.is_bare,
-                ["self" | "this" | "cls"] => function.is_method || !function.is_bare,
-                [.., class] if is_own_class(class) => true,
-                ["super", ..] => false,
-                // It may be a module of the program's own.
-                [module] if is_imported(module) && !is_library(module) => {
-                    !std::ptr::eq(*home, outline) && function.is_bare
-                }
-                [first, ..] => function.is_method && !is_library(first) && certainty == Certainty::Possible,
+/// A program, and the places in it that bear on a check.
+pub struct Inquiry<'a> {
+    names: Names<'a>,
+    graph: Graph,
+    /// The number of each source's first probe.
+    first_probes: Vec<usize>,
+    /// Where a function without a probe is named, with that name.
+    unprobed: Vec<((usize, Context), &'a str)>,
+    forbidden: Vec<Rule<'a>>,
+    required: Vec<Rule<'a>>,
+}
+
+struct Rule<'a> {
+    /// What gives the construct away in a value's name or in a text.
+    words: Vec<&'a str>,
+    /// The word is the construct itself, and not just a sign of it.
+    is_name: bool,
+    suspects: Vec<Suspect>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    Shown,
+    Unclear,
+    None,
+}
+
+impl<'a> Inquiry<'a> {
+    /// `called` tells whether the cases' calls call a function of that name.
+    pub fn new(
+        grammar: Grammar,
+        code: &'a [Code],
+        called: &dyn Fn(&str) -> bool,
+        (forbid, require): (&'a [Construct], &'a [Construct]),
+    ) -> Result<Self> {
+        let reader = grammar.reader();
+        let outline = |code: &'a Code| {
+            let read = |text| walk::outline(code, &Source::parse(Some(grammar), text), reader.visit);
+            // A teacher's file that is so large is a library or a framework.
+            let outline = read(&code.text).or_else(|| read("").filter(|_| !code.is_own()));
+            outline.ok_or_else(|| Error::new(format!("{} is too large to be parsed", code.path.display())))
+        };
+        let names = Names::new(reader, code, code.iter().map(outline).collect::<Result<_>>()?);
+        let mentions = names
+            .outlines
+            .iter()
+            .enumerate()
+            .flat_map(|(source, outline)| outline.mentions.iter().map(move |mention| (source, mention)));
+        let links: Vec<_> = mentions
+            .map(|(source, mention)| Link { source, mention, meaning: names.meaning(source, mention) })
+            .collect();
+        let graph = Graph::new(&names, &links);
+        let search =
+            Search { names: &names, links: &links, graph: &graph, is_reached: graph.surely_reached(&names, called) };
+        let rule = |construct: &'a Construct| {
+            let words = match construct {
+                Construct::Name(name) => Vec::from_iter(parts_of(name).pop()),
+                Construct::Loop => reader.loop_words.to_vec(),
+                Construct::Recursion => reader.function_words.to_vec(),
+                Construct::Goto | Construct::Global => Vec::new(),
             };
-            is_clear && fits && reaches
-        })
+            Rule { words, is_name: matches!(construct, Construct::Name(_)), suspects: search.suspects(construct) }
+        };
+        let (forbidden, mut required): (Vec<_>, Vec<_>) =
+            (forbid.iter().map(rule).collect(), require.iter().map(rule).collect());
+        required.iter_mut().for_each(|rule| rule.suspects.retain(|suspect| !suspect.only_declares));
+
+        let functions = names.outlines.iter().flat_map(|outline| &outline.functions);
+        let blind: BTreeSet<_> =
+            functions.filter(|function| function.probe.is_none()).map(|function| function.name).collect();
+        let naming =
+            links.iter().filter_map(|link| Some(((link.source, link.mention.site.context), link.meaning.namesakes?)));
+        let unprobed = naming.filter(|(_, name)| blind.contains(name)).collect();
+        let first_probes = names
+            .outlines
+            .iter()
+            .scan(0, |next, outline| Some(std::mem::replace(next, *next + outline.probes.len())))
+            .collect();
+        Ok(Self { names, graph, first_probes, unprobed, forbidden, required })
     }
 
-    /// Whether a call leads back to the function that it stands in.
-    fn recurses(&self, outline: &Outline<'a>, call: &Call<'a>, certainty: Certainty) -> bool {
-        let Some(caller) = caller_of(outline, call) else { return false };
-        let (mut seen, mut waiting) = (HashSet::new(), Vec::from_iter(self.targets(outline, call, certainty)));
-        while let Some((outline, function)) = waiting.pop() {
-            if std::ptr::eq(function, caller) {
-                return true;
+    /// What is known of each forbidden construct, and of each required one.
+    pub fn findings(&self, trace: &Trace) -> (Vec<Finding>, Vec<Finding>) {
+        let has_run = self.functions_run(trace);
+        let weigh = |rule: &Rule<'_>, is_required: bool| {
+            let evidence: Vec<_> =
+                rule.suspects.iter().map(|suspect| self.evidence(suspect, rule, trace, &has_run)).collect();
+            let those = |counts: &dyn Fn(&Suspect, Evidence) -> bool| {
+                let chosen =
+                    rule.suspects.iter().zip(&evidence).filter(|(suspect, evidence)| counts(suspect, **evidence));
+                let mut uses: Vec<_> = chosen.map(|(suspect, _)| suspect.found.clone()).collect();
+                uses.sort();
+                uses.dedup_by_key(|found| (found.source, found.line));
+                uses
+            };
+            // The source cannot show that a required thing is more than dead code. It counts where no run can tell.
+            let trusts_source = !is_required || trace.coverage == Coverage::Broken;
+            let used = those(&|suspect, evidence| evidence == Evidence::Shown || (suspect.is_sure && trusts_source));
+            let unclear = those(&|_, evidence| evidence == Evidence::Unclear || trace.coverage != Coverage::Whole);
+            match (unclear.into_iter().next(), those(&|suspect, _| suspect.is_sure).into_iter().next()) {
+                _ if !used.is_empty() => Finding::Used(used),
+                (Some(found), _) => Finding::Unclear(found),
+                (None, Some(found)) => Finding::NeverRun(found),
+                (None, None) => Finding::Unused,
             }
-            if seen.insert(std::ptr::from_ref(function)) {
-                let calls = outline
-                    .calls
-                    .iter()
-                    .filter(|call| caller_of(outline, call).is_some_and(|caller| std::ptr::eq(caller, function)));
-                waiting.extend(calls.flat_map(|call| self.targets(outline, call, certainty)));
+        };
+        let of = |rules: &[Rule<'_>], is_required| rules.iter().map(|rule| weigh(rule, is_required)).collect();
+        (of(&self.forbidden, false), of(&self.required, true))
+    }
+
+    /// The text of each of the student's sources with the probes that the check needs, by the source's index.
+    pub fn probed(&self) -> Vec<(usize, String)> {
+        let rules = || self.forbidden.iter().chain(&self.required);
+        let words: BTreeSet<&str> = rules().flat_map(|rule| &rule.words).copied().collect();
+        let (mut wanted, mut cyclic, mut namesakes) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let mut is_blind = false;
+        for Suspect { place: (source, context), proof, .. } in rules().flat_map(|rule| &rule.suspects) {
+            let (witness, probe) = match *proof {
+                Proof::Runs => (context.witness, None),
+                Proof::Outside(probe) | Proof::Opening(Opening { probe, .. }) => (context.witness, probe),
+                Proof::Reentry(probe) => {
+                    cyclic.push(self.first_probes[*source] + probe);
+                    (None, None)
+                }
+            };
+            wanted.extend(witness.into_iter().chain(probe).map(|probe| (*source, probe)));
+            is_blind |=
+                context.function != TOP && self.names.function(FunctionId(*source, context.function)).probe.is_none();
+        }
+        wanted.extend(
+            self.unprobed
+                .iter()
+                .filter(|_| is_blind)
+                .filter_map(|((source, context), _)| Some((*source, context.witness?))),
+        );
+        let own = || self.names.outlines.iter().enumerate().filter(|(source, _)| self.names.code[*source].is_own());
+        for (source, outline) in own() {
+            for (probe, name) in outline.functions.iter().filter_map(|function| Some((function.probe?, function.name)))
+            {
+                wanted.insert((source, probe));
+                namesakes.extend(words.contains(name).then_some(self.first_probes[source] + probe));
+            }
+            // Some probe has to run, or a program that does nothing could not be told from probes that do not work.
+            wanted.extend(outline.first_probe.map(|probe| (source, probe)));
+        }
+        let count = self.names.outlines.iter().map(|outline| outline.probes.len()).sum();
+        let probed = |(source, outline): (usize, &Outline<'_>)| {
+            let watch = Watch { source, probes: count, words: &words, namesakes: &namesakes, cyclic: &cyclic };
+            let mut chosen = wanted.range((source, 0)..(source + 1, 0)).peekable();
+            chosen.peek()?;
+            let chosen = chosen.map(|&(_, probe)| (self.first_probes[source] + probe, &outline.probes[probe]));
+            let tracer = (outline.tracer_at, (self.names.reader.tracer)(&watch));
+            Some((source, probes::insert(&self.names.code[source].text, source, tracer, chosen)))
+        };
+        own().filter_map(probed).collect()
+    }
+
+    fn has_seen(&self, trace: &Trace, source: usize, probe: usize, event: impl Fn(usize) -> Event) -> bool {
+        trace.events.contains(&event(self.first_probes[source] + probe))
+    }
+
+    fn is_witnessed(&self, trace: &Trace, (source, context): (usize, Context)) -> bool {
+        !self.names.code[source].is_own()
+            || context.witness.is_none_or(|probe| self.has_seen(trace, source, probe, Event::Ran))
+    }
+
+    /// By node of the graph. A function without a probe is taken to have run if code that names it did.
+    fn functions_run(&self, trace: &Trace) -> Vec<bool> {
+        let (mut probed, mut entered) = (Vec::new(), Vec::new());
+        for (source, outline) in self.names.outlines.iter().enumerate() {
+            for (index, function) in outline.functions.iter().enumerate() {
+                let is_given = index == TOP || !(self.names.code[source].is_own() || function.is_macro());
+                let has_run = function.probe.is_some_and(|probe| self.has_seen(trace, source, probe, Event::Ran));
+                probed.push(index == TOP || function.probe.is_some());
+                entered.push(is_given || has_run);
             }
         }
-        false
+        let is_live = |(source, context): (usize, Context)| {
+            entered[self.graph.node(FunctionId(source, context.function))]
+                && self.is_witnessed(trace, (source, context))
+        };
+        let named: BTreeSet<_> =
+            self.unprobed.iter().filter(|(place, _)| is_live(*place)).map(|(_, name)| *name).collect();
+        let functions = self.names.outlines.iter().flat_map(|outline| &outline.functions).enumerate();
+        // A lambda of Java's has its statement for a witness.
+        let is_start = |(node, function): &(usize, &Function<'_>)| {
+            !probed[*node] && (named.contains(function.name) || function.kind == FunctionKind::Indirect)
+        };
+        let starts = functions.filter(is_start).map(|(node, _)| node).collect();
+        let reached = self.graph.reached(starts, Way::Named, |node| probed.get(node) != Some(&true));
+        entered.iter().zip(reached).map(|(entered, reached)| *entered || reached).collect()
     }
-}
 
-fn caller_of<'o, 'a>(outline: &'o Outline<'a>, call: &Call<'a>) -> Option<&'o Function<'a>> {
-    outline.functions.iter().rfind(|function| function.body.contains(&call.at))
-}
-
-/// A class or a namespace, by its looks.
-fn is_library(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) || ["std", "java", "javax"].contains(&name)
-}
-
-/// A header such as `string.h` goes by its whole name, since `string` is another.
-fn is_import_of(import: &[&str], wanted: &[&str]) -> bool {
-    let is_header = matches!(import.last(), Some(&("h" | "hpp")));
-    import.ends_with(wanted) || (!is_header && import.starts_with(wanted))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::{Grammar, Source};
-    use super::*;
-
-    /// Each row is a source, what is looked for, and the lines that surely use it.
-    #[track_caller]
-    fn finds(grammar: Grammar, rows: &[(&str, &str, &[usize])]) {
-        for (text, construct, lines) in rows {
-            let outlines = Outlines(vec![Source::parse(Some(grammar), text).outline(grammar).unwrap()]);
-            let found: Vec<usize> =
-                outlines.uses(&construct.parse().unwrap(), Certainty::Sure).iter().map(|found| found.line).collect();
-            assert_eq!(found, *lines, "{construct} in\n{text}");
+    fn evidence(&self, suspect: &Suspect, rule: &Rule<'_>, trace: &Trace, has_run: &[bool]) -> Evidence {
+        let (source, context) = suspect.place;
+        let has_run =
+            has_run[self.graph.node(FunctionId(source, context.function))] && self.is_witnessed(trace, suspect.place);
+        let saw = |probe: usize, event: fn(usize, String) -> Event, word: &str| {
+            self.has_seen(trace, source, probe, |probe| event(probe, word.to_owned()))
+        };
+        let saw_any = |probe, event| rule.words.iter().any(|word| saw(probe, event, word));
+        let (is_shown, is_unclear) = match suspect.proof {
+            Proof::Runs => (has_run && (context.certainty == Certainty::Sure || context.witness.is_some()), has_run),
+            Proof::Outside(Some(probe)) => (saw_any(probe, Event::Outside), false),
+            Proof::Reentry(probe) => (self.has_seen(trace, source, probe, Event::Reentered), false),
+            Proof::Opening(Opening { probe: Some(probe), .. }) => {
+                // A word in a text may have come from the case, or be the name of the student's own function.
+                let is_written = |word: &&str| {
+                    saw(probe, Event::Text, word)
+                        && self.names.code[source].text.contains(word)
+                        && !self.names.is_own_name(word)
+                };
+                let is_unclear = saw_any(probe, Event::Text)
+                    || saw(probe, Event::Text, UNCLEAR)
+                    || saw(probe, Event::Outside, UNCLEAR);
+                (saw_any(probe, Event::Outside) || (rule.is_name && rule.words.iter().any(is_written)), is_unclear)
+            }
+            Proof::Outside(None) | Proof::Opening(_) => (false, has_run),
+        };
+        match (is_shown, is_unclear) {
+            (true, _) => Evidence::Shown,
+            (_, true) => Evidence::Unclear,
+            _ => Evidence::None,
         }
-    }
-
-    #[test]
-    fn python() {
-        finds(
-            Grammar::Python,
-            &[
-                ("# for sorted(x)\ns = 'while sorted(x)'\nx = [i for i in s]\nwhile x: pass", "@loop", &[3, 4]),
-                ("# sorted(x)\ns = 'sorted(x)'\nprint(f'{sorted(s)}')", "sorted", &[3]),
-                ("def sorted(x): return x\nsorted(1)", "sorted", &[]),
-                ("def sort(x):\n  x.sort()\nsort([])", "sort", &[2]),
-                ("def f(sum):\n  sum(1)\ndef g():\n  max = 0\ndef h(): return sum([]) + max([])", "sum", &[5]),
-                ("numpy = []\nnumpy.append(1)", "numpy", &[]),
-                ("import numpy.linalg as la, os\nla.det(1)", "numpy", &[1, 2]),
-                ("from heapq import nsmallest as n\nn(1, [])", "nsmallest", &[1, 2]),
-                ("import os as o\no.getcwd()\no.system('')", "os.system", &[3]),
-                ("from math import *\nm = __import__('math')", "math", &[1, 2]),
-                (
-                    "def a(n):\n  return b(n)\ndef b(n):\n  c()\n  return a(n)\ndef c(): pass\na(1)",
-                    "@recursion",
-                    &[2, 5],
-                ),
-                (
-                    "class S:\n  def pop(self):\n    return self.items.pop()\n  def len(self):\n    len(self)\n    self.len()",
-                    "@recursion",
-                    &[6],
-                ),
-                ("f = lambda n: f(n)", "@recursion", &[1]),
-                ("MOST = 3\nseen = []\nn = 1\ndef f(n):\n  seen.append(MOST + n)", "@global", &[2]),
-                ("def f():\n  global count\n  count = 1", "@global", &[2]),
-            ],
-        );
-    }
-
-    #[test]
-    fn c_and_cpp() {
-        finds(
-            Grammar::C,
-            &[
-                ("#include <string.h>\nint strlen2; int main() {\n return strlen(\"for(;;)\"); }", "strlen", &[3]),
-                ("#include <string.h>\n// #include <math.h>\n", "string.h", &[1]),
-                ("#include <string.h>\n", "string", &[]),
-                ("int *abs(int n) { return 0; }\nint main() { abs(1); }", "abs", &[]),
-                (
-                    "#define REP(n) for (;n;)\n#define NO while (1)\n#define ONE do {} while (0)\nint main() { REP(1); ONE; }",
-                    "@loop",
-                    &[1],
-                ),
-                ("int main() {\n end: goto end; }", "@goto", &[2]),
-                (
-                    "const int N = 1;\nint f(int);\nstatic int a[3], *b;\nextern int c;\nstruct s { int x; };\nint main() { int d; }",
-                    "@global",
-                    &[3],
-                ),
-                (
-                    "int odd(int);\nint even(int n) { return odd(n); }\nint odd(int n) { return even(n); }",
-                    "@recursion",
-                    &[2, 3],
-                ),
-            ],
-        );
-        finds(
-            Grammar::Cpp,
-            &[
-                ("void sort(int *a) {\n std::sort(a, a); }\nint main() { sort(0); }", "sort", &[2]),
-                ("void sort(int *a) {\n std::sort(a, a); }", "@recursion", &[]),
-                ("int main() {\n std::vector<int> v;\n for (int x : v) {} }", "std::vector", &[2]),
-                (
-                    "int f(int a, int b) { return 0; }\nint f(int a) { return f(a, 0); }\nint T::g() { return g(); }",
-                    "@recursion",
-                    &[3],
-                ),
-            ],
-        );
-    }
-
-    #[test]
-    fn java_and_javascript() {
-        let sorts = "import java.util.*;\nclass A { static int n; static final int M = 1; int own;\n static void sort(int[] a) {\n Arrays.sort(a);\n new ArrayList<Integer>(); }\n void f() { sort(null); A.sort(null); } }";
-        finds(
-            Grammar::Java,
-            &[
-                (sorts, "sort", &[4]),
-                (sorts, "Arrays", &[4]),
-                (sorts, "ArrayList", &[5]),
-                (sorts, "java.util", &[1]),
-                (sorts, "@recursion", &[]),
-                (sorts, "@global", &[2]),
-                ("class A { int size() { return list.size(); }\n int f() { return this.f(); } }", "@recursion", &[2]),
-            ],
-        );
-        finds(
-            Grammar::JavaScript,
-            &[
-                ("const { readFileSync: read } = require('node:fs');\nread(0);", "readFileSync", &[1, 2]),
-                ("import * as f from 'fs';\nf.open();\n// require('fs')", "fs", &[1, 2]),
-                ("const f = (n) => f(n);\n[1].map((x) => x).sort();", "@recursion", &[1]),
-                ("[1].map((x) => x).sort();\nfor (const x of []) {}", "sort", &[1]),
-                ("let a = 0;\nconst b = 1;\nlet c;\nfunction f() { a += b; }", "@global", &[1]),
-            ],
-        );
     }
 }

@@ -154,8 +154,12 @@ impl Language {
     }
 
     pub fn parse<'a>(&self, source: &'a str) -> Source<'a> {
+        Source::parse(self.grammar(), source)
+    }
+
+    pub fn grammar(&self) -> Option<Grammar> {
         let is_plain_c = self.family == Family::C && self.is_source(Path::new("a.c"));
-        Source::parse(if is_plain_c { Some(Grammar::C) } else { self.family.grammar() }, source)
+        if is_plain_c { Some(Grammar::C) } else { self.family.grammar() }
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 mod build;
 mod class_data;
+mod code;
 mod command;
 mod commands;
 mod compiler;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +11,8 @@ use super::family::Family;
 use super::{Builder, Language, Sources, compiler, locate};
 use crate::files::cache::{Cache, Reuse, Section};
 use crate::files::text;
-use crate::model::{Construct, Error, IoContext, Result};
+use crate::model::{Error, IoContext, Result};
 use crate::sandbox::{Exit, Runner};
-use crate::syntax::{Certainty, Grammar, Outlines};
 
 /// How a linter's runtime says that the linter itself is broken.
 const BROKEN: [&str; 4] =
@@ -53,33 +52,6 @@ impl Sources<'_> {
         let is_all = own.len() == self.files.keys().filter(|name| is_code(name)).count();
         is_all.then(|| own.into_iter().map(|(name, known)| (known, self.text(&name))).collect())
     }
-
-    /// Where the program uses a forbidden construct, and which required ones it lacks. A doubt goes in its favour.
-    pub fn breaches(&self, forbid: &[Construct], require: &[Construct]) -> Result<Vec<String>> {
-        let language = &self.language;
-        let is_plain_c = language.family == Family::C && language.is_source(Path::new("a.c"));
-        let grammar = if is_plain_c { Some(Grammar::C) } else { language.family.grammar() };
-        let grammar = grammar.ok_or_else(|| Error::new(format!("ojgrade has no parser for {}", language.id)))?;
-        let own = self.own_files().0;
-        let is_code =
-            |name: &PathBuf| language.is_source(name) || (language.family == Family::C && language.uses(name));
-        let texts: Vec<_> =
-            own.iter().filter(|(name, _)| is_code(name)).map(|(name, known)| (known, self.text(name))).collect();
-        let outlines = texts.iter().map(|(name, text)| {
-            language.parse(text).outline(grammar).ok_or_else(|| Error::new(format!("{name} is too large to be parsed")))
-        });
-        let outlines = Outlines(outlines.collect::<Result<_>>()?);
-        let mut uses: Vec<_> = forbid.iter().flat_map(|construct| outlines.uses(construct, Certainty::Sure)).collect();
-        uses.sort();
-        let used = uses.into_iter().map(|found| format!("{}:{} {}", texts[found.source].0, found.line, found.what));
-        let lacking = require.iter().filter(|construct| outlines.uses(construct, Certainty::Possible).is_empty());
-        let main = texts.first().map_or("it", |(name, _)| name);
-        Ok(used
-            .chain(lacking.map(|construct| {
-                format!("{} does not use {construct}", if texts.len() > 1 { "the program" } else { main })
-            }))
-            .collect())
-    }
 }
 
 impl Builder<'_> {
@@ -89,6 +61,10 @@ impl Builder<'_> {
         let mut files: BTreeMap<PathBuf, Vec<u8>> =
             own.filter_map(|name| Some((name.clone(), sources.files.get(&name)?.clone()))).collect();
         let names: Vec<String> = files.keys().map(|name| name.to_string_lossy().into_owned()).collect();
+        if names.is_empty() && command.iter().any(|word| word == "{sources}") {
+            return Err(Error::new(format!("there is no source for `{}` to read", command[0]))
+                .fix("have the work handed in as sources, or leave `{sources}` out of the command"));
+        }
         for file in &sources.working_files {
             files.insert(file.name.clone(), std::fs::read(&file.path).cannot("read it", &file.path)?);
         }

@@ -14,7 +14,7 @@ use crate::sandbox::{Bounds, LastSignal, Launch, Request, Runner};
 /// The tools that causes are found with, each with what it gives and its Debian package.
 pub const CAUSE_TOOLS: [(&str, &str, &str); 2] = [
     ("addr2line", "the lines in C and C++", "binutils"),
-    ("valgrind", "values that were never set, in C and C++", "valgrind"),
+    ("valgrind", "values that were never set, and `memory` checks, in C and C++", "valgrind"),
 ];
 
 impl Runnable {

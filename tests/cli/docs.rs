@@ -69,6 +69,22 @@ fn modules_use_only_those_above_them_in_the_architecture() {
     }
 }
 
+#[test]
+fn what_is_written_for_students_is_made_only_from_their_view() {
+    let whole = regex::Regex::new(
+        r"\b(Results|ProblemResult|SubmissionResult|CaseResult|CaseFacts|CheckResult|Counterexample|Grade|Problem|ProblemState|Discovery|for_teacher)\b",
+    );
+    let (whole, report) = (whole.unwrap(), Path::new(CHECKOUT).join("src/report"));
+    let pages = ["work", "failure", "first_fix", "notes", "score", "listing"].map(|name| format!("html/{name}.rs"));
+    for name in pages.iter().map(String::as_str).chain(["gradescope.rs", "feedback_comment.rs", "kit"]) {
+        for file in walkdir::WalkDir::new(report.join(name)).into_iter().map(|file| file.unwrap().into_path()) {
+            let source = std::fs::read_to_string(&file).unwrap_or_default();
+            let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+            assert_eq!(code.find(|line| whole.is_match(line)), None, "in {}", file.display());
+        }
+    }
+}
+
 /// The file that defines what `path` names, where that starts with `crate`, `self`, `super` or a module of `file`.
 fn definition<'a>(sources: &'a BTreeMap<PathBuf, String>, file: &Path, path: &str) -> Option<&'a PathBuf> {
     let file_of = |module: &Path| {

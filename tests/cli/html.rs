@@ -278,12 +278,15 @@ fn feedback_for_moodle_holds_each_participants_page_and_replaces_only_itself() {
     );
     let grade = [&GRADE[..], &["--roster", "sheet.csv"]].concat();
     lab.run(&[&grade[..], &["--json", "r.json"]].concat()).exits(0);
-    let wanted = [("S 1 É", 10), ("S2", 11), ("S3", 12)].map(|(name, number)| {
-        let page = lab.read(&format!("report/students/{number}.html"));
-        assert_eq!(page.contains("by the team"), number != 12, "the group's number is not a participant's");
-        (format!("{name}_{number}_assignsubmission_file_feedback.html"), page)
-    });
-    assert_eq!(feedback(&lab), wanted);
+    let wanted = feedback(&lab);
+    let [(name, page)] = &wanted[..] else { panic!("{wanted:?}") };
+    assert!(
+        name == "Team 1_12_assignsubmission_file_feedback.html" && page.contains("by the team") && !page.contains("S2")
+    );
+    assert!(!lab.read("report/students/12.html").contains("by the team"), "the group's number is not a participant's");
+    lab.write("marks.csv", "student,comment\n11,for you alone\n");
+    lab.run(&["report", "r.json", "--html", "marked", "--marks", "marks.csv"]).says(&["has no page for Team 1"]);
+    assert!(!lab.path("marked/feedback.zip").exists());
 
     lab.run(&[&grade[..], &["--case", "sample/1"]].concat()).says(&["report/students are not written"]);
     assert_eq!(feedback(&lab), wanted);
@@ -296,7 +299,22 @@ fn feedback_for_moodle_holds_each_participants_page_and_replaces_only_itself() {
     edited.start_file("mine.txt", zip::write::SimpleFileOptions::default()).unwrap();
     edited.finish().unwrap();
     lab.run(&grade).exits(2).says(&["report/feedback.zip", "was not written by ojgrade"]);
-    assert_eq!(feedback(&lab).len(), 4);
+    assert_eq!(feedback(&lab).len(), 2);
+
+    let lab = self::lab();
+    lab.script("class/S_1 É_10_assignsubmission_file/sum.sh", "echo 42");
+    lab.write(
+        "sheet.csv",
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 10,.S_1 É,,10\nParticipant 11,S2,,10\n",
+    );
+    lab.run(&grade).exits(0);
+    let wanted = [("S 1 É", 10), ("S2", 11)].map(|(name, number)| {
+        (
+            format!("{name}_{number}_assignsubmission_file_feedback.html"),
+            lab.read(&format!("report/students/{number}.html")),
+        )
+    });
+    assert_eq!(feedback(&lab), wanted);
 }
 
 /// Runs the body of an async function on the index, with a frame named `frame` at hand, and gives what it returns.

@@ -80,7 +80,8 @@ fn a_signal_stops_unpacking_hashing_and_reporting_that_would_not_end() {
     reporting.signal(Signal::TERM);
 
     // It is all one hole, so it takes no room.
-    lab.case("vast/1", "", "").script("quiet", "true").write("old.json", "old");
+    let old = r#"{"schema": 1, "command": "run"}"#;
+    lab.case("vast/1", "", "").script("quiet", "true").write("old.json", old);
     File::create(lab.path("vast/1.in")).unwrap().set_len(1 << 40).unwrap();
     let hashing = Grader::start(&lab, USUAL, &["run", "quiet", "--cases", "vast", "--json", "old.json"]);
     let open_files = || {
@@ -94,7 +95,7 @@ fn a_signal_stops_unpacking_hashing_and_reporting_that_would_not_end() {
 
     assert_eq!([unpacking, reporting, hashing].map(Grader::status), [Some(130); 3]);
     until("nothing is left", || unpacked(&lab) == 0);
-    assert_eq!(lab.read("old.json"), "old");
+    assert_eq!(lab.read("old.json"), old);
 }
 
 #[test]

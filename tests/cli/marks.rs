@@ -133,7 +133,7 @@ fn a_slip_in_the_marks_is_refused_with_its_row() {
         ("s011,,,1", "did you mean `s01`?"),
         ("s01,summ,,1", "did you mean `sum`?"),
         ("s01,sum,stlye,1", "did you mean `style`?"),
-        ("s01,sum,runs,1", "not marked by hand"),
+        ("s01,sum,runs,2", "from 0 to 1"),
         ("s01,sum,style,11", "from 0 to 10"),
         ("s02,sum,style,4", "row 2 gives s02 another mark"),
         ("s01,,,NaN", "not a number"),

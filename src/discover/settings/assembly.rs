@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::Layers;
-use crate::discover::{globs::globs, plain, tree};
+use crate::discover::{globs::globs, tree};
 use crate::files::paths;
-use crate::model::{Case, Driver, Error, Framework, Problem, ProgramKind, Project, Result};
+use crate::model::{Driver, Error, Framework, Problem, ProgramKind, Project, Result};
 
 impl Layers<'_> {
     pub fn apply_assembly(self, problem: &mut Problem) -> Result<()> {
@@ -106,44 +106,5 @@ impl Layers<'_> {
         };
         problem.assembly.private = own.map(|path| with_the_others(paths::absolute(&path))).collect();
         Ok(())
-    }
-
-    /// Students may read what is provided, so nothing secret may be among it. `stored` are all files of the problem.
-    pub fn check_provided(self, problem: &Problem, stored: &[PathBuf]) -> Result<()> {
-        let Some(layer) = self.iter().rfind(|layer| layer.provide.is_some()) else { return Ok(()) };
-        let (open, hidden): (Vec<_>, Vec<_>) = problem.cases.iter().partition(|case| case.public);
-        let files_of = |case: &&Case| {
-            let own = case.particulars();
-            let of_suite = case.suite().into_iter().flat_map(|suite| &problem.suites[suite].files);
-            let named = own.files.iter().chain(&own.written).chain(of_suite).map(|file| &file.path);
-            named.chain([&case.input]).chain(&case.answer).map(|path| paths::absolute(path)).collect::<Vec<_>>()
-        };
-        let open: Vec<PathBuf> = open.iter().flat_map(files_of).collect();
-        let of_cases = hidden.iter().flat_map(files_of).filter(|path| !open.contains(path));
-        // A provided folder hides its files from the search for cases, so a pair in it would pass unnoticed.
-        let is_case = |path: &&PathBuf| {
-            paths::extension(path) == "in"
-                && !plain::is_sample(&paths::readable(paths::below(path, &problem.origin.folder)))
-                && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
-        };
-        let of_cases = of_cases.chain(stored.iter().filter(is_case).map(|path| paths::absolute(path)));
-        let references = problem
-            .reference
-            .iter()
-            .map(|program| program.path.clone())
-            .chain(tree::reference_for(&problem.origin.folder, &problem.name));
-        let mut secrets = of_cases
-            .map(|path| (path, "a hidden case or suite"))
-            .chain(references.map(|path| (paths::absolute(&path), "the reference")));
-        let given: Vec<PathBuf> =
-            layer.provided_paths().map(|path| paths::absolute(&layer.file.resolve(&path))).collect();
-        match secrets.find(|(path, _)| given.iter().any(|given| path.starts_with(given))) {
-            Some((path, owner)) => Err(Error::at(
-                layer.file.path(),
-                format!("`provide` would show students {}, which belongs to {owner}", paths::relative(&path)),
-            )
-            .fix("provide only the files that students may see")),
-            None => Ok(()),
-        }
     }
 }

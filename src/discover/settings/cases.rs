@@ -114,6 +114,7 @@ impl<'a> Layers<'a> {
                 None => public.is_match(case.name.as_str()),
             };
         }
+        problem.origin.public.clone_from(patterns);
         problem.origin.settings.insert("public", paths::file_name(Path::new(&origin)));
         Ok(())
     }

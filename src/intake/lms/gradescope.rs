@@ -9,7 +9,7 @@ use crate::files::{paths, text};
 use crate::intake::dates;
 use crate::intake::item::{Content, Item, Reading};
 use crate::intake::upload::IdKind;
-use crate::model::{Error, Moment, Result, listed};
+use crate::model::{Error, Result, listed};
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -61,7 +61,9 @@ pub(super) fn read(entries: &[PathBuf]) -> Result<Reading> {
             let content = if entry.is_dir() { Content::Folder } else { Content::File(name.clone()) };
             let mut item = Item::new(entry, id, kind, content);
             (item.author.name, item.other_ids) = (submitter.name.clone(), ids.collect());
-            item.author.submitted = times.get(name.as_str()).copied();
+            let stated = times.get(name.as_str());
+            item.author.submitted = stated.and_then(|stated| dates::read(stated));
+            item.author.unreadable.submitted = stated.filter(|_| item.author.submitted.is_none()).cloned();
             if group.len() > 1 {
                 let members = listed(group.iter().filter_map(|member| member.ids().next()), 10);
                 item.author.notes.push(format!("group work of {members}"));
@@ -91,7 +93,7 @@ fn submitters_only(metadata: &str) -> Vec<String> {
 }
 
 /// When each submission was made. Ruby writes a time on its key's line, or as an object with `utc` below it.
-fn times(metadata: &str) -> HashMap<&str, Moment> {
+fn times(metadata: &str) -> HashMap<&str, String> {
     let (mut times, mut key, mut wanted) = (HashMap::new(), "", false);
     for line in metadata.lines() {
         if !line.starts_with(' ') {
@@ -101,7 +103,7 @@ fn times(metadata: &str) -> HashMap<&str, Moment> {
         }
         let stated =
             wanted.then(|| text::pattern!(r#"^(?:  :created_at|    utc): (?:&\w+ )?['"]?([^'"]+)"#).captures(line));
-        times.extend(stated.flatten().and_then(|stated| dates::read(&stated[1])).map(|time| (key, time)));
+        times.extend(stated.flatten().map(|stated| (key, stated[1].to_owned())));
     }
     times
 }

@@ -10,12 +10,11 @@ use crate::model::{Digest, MoodleNumber};
 /// The name under which Moodle gives a page to a student, if it knows them.
 ///
 /// Moodle splits the name at underscores into anything, the participant's number, a plugin's type and name, and the
-/// name that the student sees. It knows no groups here, and skips a name that starts with `.` or `~`.
+/// name that the student sees. In a team assignment the number is the group's. It skips a name that starts with `.` or `~`.
 pub fn entry_name(student: &Grade<'_>) -> Option<String> {
-    let (MoodleNumber::Worksheet(number) | MoodleNumber::Download(number)) = student.moodle_number()? else {
-        return None;
-    };
-    let words = student.name().unwrap_or("Participant").split(|c: char| !c.is_alphanumeric());
+    let (MoodleNumber::Worksheet(number) | MoodleNumber::Download(number) | MoodleNumber::Group(number)) =
+        student.moodle_number()?;
+    let words = student.group().or(student.name()).unwrap_or("Participant").split(|c: char| !c.is_alphanumeric());
     let name: String = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ").chars().take(40).collect();
     Some(format!("{name}_{number}_assignsubmission_file_feedback.html"))
 }

@@ -1,9 +1,8 @@
 //! Chooses the one thing that a program's author should fix first.
 
 use super::listing::Note;
-use super::page::Reader;
-use super::shown::ShownCase;
-use crate::model::{CheckFacts, CheckResult, Place, SubmissionResult, Verdict};
+use crate::model::{Place, Verdict};
+use crate::report::view::{CaseView, CheckView, WorkView};
 
 #[derive(Default)]
 pub struct FirstFix<'a> {
@@ -16,69 +15,63 @@ pub struct FirstFix<'a> {
 }
 
 impl<'a> FirstFix<'a> {
-    pub fn choose(
-        work: &'a SubmissionResult,
-        cases: &[ShownCase<'a>],
-        rubric: &[CheckFacts],
-        reader: Reader,
-    ) -> Option<Self> {
+    pub fn choose(work: &WorkView<'a>) -> Option<Self> {
         match work.verdict {
             // These wait for the teacher.
             Verdict::Je | Verdict::Review | Verdict::Missing => return None,
             Verdict::Ce => return Some(Self::of_build(work)),
             _ => {}
         }
-        let mut cases = Vec::from_iter(cases);
+        let mut cases = Vec::from_iter(&work.cases);
         cases.sort_by_key(|case| case.rank());
         let failing = || cases.iter().copied().filter(|case| case.verdict.is_failure() || case.verdict == Verdict::Ce);
-        let failed = || work.checks.iter().zip(rubric).filter(|(check, _)| check.has_failed());
-        let of_check = |(check, facts)| Self::of_check(work, check, facts, reader);
+        let of_check = |check| Self::of_check(work, check);
         // A gate costs nothing while no case passes.
-        let gate = failed().find(|(_, facts)| facts.gate && work.passed() > 0).map(of_check);
+        let gate = work.failed_gate().filter(|_| work.passed() > 0).map(of_check);
         let case = (failing().find(|case| case.cause.is_some()))
-            .or_else(|| failing().find(|case| case.failure.as_ref().is_some_and(|failure| failure.hint().is_some())))
+            .or_else(|| failing().find(|case| case.run.as_ref().is_some_and(|run| run.hint.is_some())))
             .or_else(|| failing().next());
         let warning = work.warnings.first().map(Note::of_warning);
         gate.or_else(|| case.map(|case| Self::of_case(case, warning)))
-            .or_else(|| failed().next().map(of_check))
+            .or_else(|| work.failed_checks().next().map(of_check))
             .or_else(|| cases.iter().find(|case| case.cause.is_some()).map(|case| Self::of_case(case, None)))
     }
 
-    fn of_build(work: &'a SubmissionResult) -> Self {
-        let error = work.first_error.as_deref().map(Note::of_error);
+    fn of_build(work: &WorkView<'a>) -> Self {
+        let error = work.first_error.map(Note::of_error);
         let (text, place) = error.map(|error| (error.text, error.place)).unzip();
-        Self { headline: "It does not compile.".to_owned(), text, hint: work.hint.as_deref(), place, case: None }
+        Self { headline: "It does not compile.".to_owned(), text, hint: work.hint, place, case: None }
     }
 
-    fn of_check(work: &SubmissionResult, check: &CheckResult, facts: &CheckFacts, reader: Reader) -> Self {
-        let cost = if facts.gate { ", which makes the problem's score 0" } else { "" };
-        let found = reader.message_of(check).map(|message| format!("\n{message}")).unwrap_or_default();
+    fn of_check(work: &WorkView<'_>, check: &CheckView<'_>) -> Self {
+        let cost = if check.gate { ", which makes the problem's score 0" } else { "" };
+        let found = check.message.map(|message| format!("\n{message}")).unwrap_or_default();
         Self {
             headline: format!("It fails the check {}{cost}.", check.name),
-            text: Some(format!("The rule: {}.{found}", facts.rule)),
-            place: Note::of_check(work, check, reader).into_iter().next().map(|note| note.place),
+            text: Some(format!("The rule: {}.{found}", check.rule)),
+            place: Note::of_check(work, check).into_iter().next().map(|note| note.place),
             ..Self::default()
         }
     }
 
     /// The warning stands in for a cause that was not found.
-    fn of_case(case: &ShownCase<'a>, warning: Option<Note>) -> Self {
+    fn of_case(case: &CaseView<'a>, warning: Option<Note>) -> Self {
         let headline = match case.verdict {
-            Verdict::Ac => format!("It passes {} only by luck.", case.name),
-            verdict => format!("It fails {}: {}.", case.name, verdict.meaning()),
+            Verdict::Ac => format!("It passes {} only by luck.", case.title),
+            verdict => format!("It fails {}: {}.", case.title, verdict.meaning()),
         };
-        let failure = case.failure.as_ref();
+        let run = case.run.as_ref();
         let (text, place) = match &case.cause {
-            Some(cause) if failure.is_some() => (cause.text.clone(), cause.place.clone()),
+            Some(cause) if run.is_some() => (cause.text.clone(), cause.place.clone()),
             Some(cause) => (format!("The cause is {}.", cause.text), cause.place.clone()),
             None => {
-                let seen = failure.map_or("Its input and its answer are not shown.", |failure| failure.message());
+                let seen = run.map_or("Its input and its answer are not shown.", |run| run.summary());
                 let warned = warning.as_ref().map(|note| format!("\n{}: {}", note.title, note.text));
                 (format!("{seen}{}", warned.unwrap_or_default()), warning.map(|note| note.place))
             }
         };
         // A hint is a guess from outside, and stays with the case where the cause is known.
-        let hint = failure.and_then(|failure| failure.hint()).filter(|_| case.cause.is_none());
-        Self { headline, text: Some(text), hint, place, case: failure.map(|_| case.number) }
+        let hint = run.and_then(|run| run.hint).filter(|_| case.cause.is_none());
+        Self { headline, text: Some(text), hint, place, case: run.map(|_| case.number) }
     }
 }

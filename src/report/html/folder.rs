@@ -17,6 +17,13 @@ const LONGEST_STEM: usize = 100;
 /// The folder of a report. Pages are known by their paths below it.
 pub struct ReportFolder(pub PathBuf);
 
+/// A page for Moodle's archive.
+pub enum Packed {
+    /// By its path below the folder.
+    Written(String),
+    Text(String),
+}
+
 /// How a page begins. It depends on the page's place, so that a copy that somebody keeps does not pass for ours.
 fn mark(page: &str) -> String {
     format!("<!DOCTYPE html>\n<!-- ojgrade {} -->\n", Digest::of(page.as_bytes()))
@@ -88,13 +95,16 @@ impl ReportFolder {
         })
     }
 
-    /// Packs pages that are written, each under its name for Moodle. Without any, an earlier run's archive goes.
-    pub fn put_feedback(&self, pages: &[(String, String)]) -> Result<()> {
+    /// Packs pages, each under its name for Moodle. Without any, an earlier run's archive goes.
+    pub fn put_feedback(&self, pages: &[(String, Packed)]) -> Result<()> {
         let path = self.0.join(FEEDBACK);
         if pages.is_empty() {
             return if self.is_ours(FEEDBACK) { fs::remove_file(&path).cannot("remove it", &path) } else { Ok(()) };
         }
-        let read = pages.iter().map(|(name, page)| Ok((name.clone(), fs::read(self.0.join(page))?)));
+        let read = pages.iter().map(|(name, page)| match page {
+            Packed::Written(page) => Ok((name.clone(), fs::read(self.0.join(page))?)),
+            Packed::Text(text) => Ok((name.clone(), text.clone().into_bytes())),
+        });
         atomic::write_with(&path, |out| feedback::write(read, out))
     }
 

@@ -9,6 +9,7 @@ use super::page::{CLASS_TITLE, DETAILS, or_dash};
 use crate::analyse::mistake::{self, CommonMistake};
 use crate::grade::{self, Decision, Grade};
 use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
+use crate::report::remedy::{self, Paste};
 
 /// How many of each fit across a sheet of paper.
 const MOST_PRINTED_PROBLEMS: usize = 6;
@@ -86,6 +87,10 @@ impl<'a> Index<'a> {
         self.rows.iter().find(|row| row.student.id == student).map_or("", |row| &row.link)
     }
 
+    fn pastes(&self, decision: &Decision<'_>) -> Vec<Paste> {
+        remedy::pastes(decision)
+    }
+
     fn rows_of(&self, decision: &Decision<'_>) -> Vec<&Row<'a>> {
         let ids: HashSet<&str> = decision.students.iter().copied().collect();
         self.rows.iter().filter(|row| ids.contains(row.student.id)).collect()
@@ -139,7 +144,7 @@ impl<'a> Row<'a> {
             .submissions
             .iter()
             .flat_map(|work| work.failed_checks().map(|check| format!("{}: fails `{}`", work.problem, check.name)));
-        let notes = failed.chain(student.notes().iter().cloned());
+        let notes = failed.chain(student.remarks_on_marks()).chain(student.notes().iter().cloned());
         let remarks: Vec<String> =
             awaited.chain(blank).chain(late).chain(corrections).chain(notes).chain(declared).collect();
         Self { student, link, remarks: remarks.join("; "), works }

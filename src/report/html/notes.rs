@@ -1,11 +1,10 @@
-//! What was found at the lines of a program, as far as a page's reader may know it.
+//! What was found at the lines of a program.
 
 use std::collections::HashSet;
 
 use super::listing::{Note, NoteKind};
-use super::page::Reader;
-use super::shown::ShownCase;
-use crate::model::{CheckResult, FirstError, Place, SubmissionResult, Verdict, Warning};
+use crate::model::{FirstError, Place, Verdict, Warning};
+use crate::report::view::{CaseView, CheckView, WorkView};
 
 impl Note {
     pub fn of_error(error: &FirstError) -> Self {
@@ -18,23 +17,23 @@ impl Note {
         Self { place, kind: NoteKind::Warning, title: "The compiler warns".to_owned(), text: warning.text.clone() }
     }
 
-    fn of_cause(case: &ShownCase<'_>) -> Option<Self> {
+    fn of_cause(case: &CaseView<'_>) -> Option<Self> {
         let cause = case.cause.as_ref()?;
         let (kind, title) = match case.verdict {
-            Verdict::Ac => (NoteKind::Warning, format!("Passes {} by luck", case.name)),
-            _ => (NoteKind::Error, format!("Fails {}", case.name)),
+            Verdict::Ac => (NoteKind::Warning, format!("Passes {} by luck", case.title)),
+            _ => (NoteKind::Error, format!("Fails {}", case.title)),
         };
         Some(Self { place: cause.place.clone()?, kind, title, text: cause.text.clone() })
     }
 
     /// A check's message, and so a linter's, names places as `file:line`.
-    pub fn of_check(work: &SubmissionResult, check: &CheckResult, reader: Reader) -> Vec<Self> {
+    pub fn of_check(work: &WorkView<'_>, check: &CheckView<'_>) -> Vec<Self> {
         let note = |said: &str| {
             let (place, text) = work.sources.iter().find_map(|source| place_in(said, &source.name))?;
             let title = format!("Fails the check {}", check.name);
             Some(Self { place, kind: NoteKind::Error, title, text: text.to_owned() })
         };
-        reader.message_of(check).unwrap_or_default().lines().filter_map(note).collect()
+        check.message.unwrap_or_default().lines().filter_map(note).collect()
     }
 }
 
@@ -49,15 +48,15 @@ fn place_in<'a>(said: &'a str, file: &str) -> Option<(Place, &'a str)> {
 }
 
 /// Of the cases that go wrong in one way at one line, only the most telling gets a note.
-pub fn all(work: &SubmissionResult, cases: &[ShownCase<'_>], reader: Reader) -> Vec<Note> {
-    let mut cases = Vec::from_iter(cases.iter().filter(|case| case.cause.is_some()));
+pub fn all(work: &WorkView<'_>) -> Vec<Note> {
+    let mut cases = Vec::from_iter(work.cases.iter().filter(|case| case.cause.is_some()));
     cases.sort_by_key(|case| (case.verdict == Verdict::Ac, case.rank()));
     let mut seen = HashSet::new();
     let causes = cases.into_iter().filter_map(|case| {
         let (note, kind) = (Note::of_cause(case)?, case.cause.as_ref()?.kind);
         seen.insert((note.place.file.clone(), note.place.line, kind)).then_some(note)
     });
-    let checks = work.failed_checks().flat_map(|check| Note::of_check(work, check, reader));
-    let error = work.first_error.as_deref().map(Note::of_error);
+    let checks = work.failed_checks().flat_map(|check| Note::of_check(work, check));
+    let error = work.first_error.map(Note::of_error);
     error.into_iter().chain(causes).chain(work.warnings.iter().map(Note::of_warning)).chain(checks).collect()
 }

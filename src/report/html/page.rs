@@ -5,25 +5,12 @@ use std::fmt;
 use askama::filters::{Escaper, Html};
 
 use crate::files::text;
-use crate::model::CheckResult;
 
 pub const CLASS_TITLE: &str = "Class report";
 pub const INDEX: &str = "index.html";
 pub const FEEDBACK: &str = "feedback.zip";
 pub const DETAILS: &str = "details";
 pub const STUDENTS: &str = "students";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    Teacher,
-    Student,
-}
-
-impl Reader {
-    pub fn message_of(self, check: &CheckResult) -> Option<&str> {
-        if self == Self::Teacher { check.message.as_deref() } else { check.told_to_students() }
-    }
-}
 
 /// What every value in a template passes through: markup stays text, and invisible characters are written out.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::files::{paths, text, walk};
-use crate::model::{Content, Error, LanguageId, LanguageTable, NamedFile, Problem, Result};
+use crate::files::{paths, text};
+use crate::model::{Content, Error, LanguageId, LanguageTable, NamedFile, Result};
 
 const README: &str = "\
 This folder holds the public cases and checks of your assignment. To try your program on them, run this here:
@@ -22,14 +22,6 @@ teacher, and install that with either of these. `ojgrade doctor` then shows whet
     uv tool install PATH-OF-THE-WHEEL
     pipx install PATH-OF-THE-WHEEL
 ";
-const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
-
-/// Whether checkers and interactors go in.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Judges {
-    Withheld,
-    Included,
-}
 
 pub enum Source {
     Text(String),
@@ -47,21 +39,12 @@ impl Source {
 
 pub struct Kit {
     files: BTreeMap<PathBuf, Source>,
-    /// The solvers and the hidden suites' files, which a folder of headers may hold. Absolute.
-    private: Vec<PathBuf>,
 }
 
 impl Kit {
     /// `languages` are the rows of ojgrade.toml.
-    pub fn new(problems: &[Problem], languages: &[(LanguageId, LanguageTable)]) -> Result<Self> {
-        let private = problems.iter().flat_map(|problem| {
-            let hidden = problem.cases.iter().chain(&problem.set_aside).filter(|case| !case.public).flat_map(|case| {
-                let of_suite = case.suite().into_iter().flat_map(|suite| &problem.suites[suite].files);
-                of_suite.chain(&case.particulars().files).map(|file| &file.path)
-            });
-            hidden.chain(problem.solvers.iter().map(|solver| &solver.program.path)).chain(&problem.assembly.private)
-        });
-        let mut kit = Self { files: BTreeMap::new(), private: private.map(|path| paths::absolute(path)).collect() };
+    pub fn new(languages: &[(LanguageId, LanguageTable)]) -> Result<Self> {
+        let mut kit = Self { files: BTreeMap::new() };
         kit.files.insert("README.txt".into(), Source::Text(README.to_owned()));
         let rows = kit.languages(Path::new(""), languages)?;
         // Even an empty one keeps the settings of a folder above from applying.
@@ -105,7 +88,7 @@ impl Kit {
             for flag in
                 own.flags.iter_mut().flatten().filter(|flag| flag.starts_with('/') && !flag.starts_with("/usr/"))
             {
-                *flag = self.bring(home, Path::new(flag), row)?;
+                *flag = self.bring(home, Path::new(flag), row);
             }
             let table = tables.entry(id.to_string()).or_default();
             for (key, value) in Table::try_from(own).map_err(Error::new)? {
@@ -120,24 +103,12 @@ impl Kit {
     }
 
     /// Copies what a build may see of `path`, and gives its place from `home`.
-    fn bring(&mut self, home: &Path, path: &Path, row: &LanguageTable) -> Result<String> {
-        let folder = format!("support/{}", self.files.len());
-        let mut found = false;
-        for seen in row.headers.iter().chain(&row.libraries).filter(|seen| seen.starts_with(path)) {
-            let is_public = |file: &PathBuf| {
-                HEADER_ENDINGS.contains(&paths::extension(file).as_str())
-                    && !self.private.iter().any(|private| file.starts_with(private))
-            };
-            let files = if seen.is_dir() {
-                walk::files(seen, None)?.into_iter().filter(is_public).collect()
-            } else {
-                vec![seen.clone()]
-            };
-            found |= !files.is_empty();
-            files
-                .iter()
-                .for_each(|file| self.copy(home.join(&folder).join(paths::below(file, paths::folder_of(path))), file));
+    fn bring(&mut self, home: &Path, path: &Path, row: &LanguageTable) -> String {
+        let (folder, mut found) = (format!("support/{}", self.files.len()), false);
+        for file in row.headers.iter().chain(&row.libraries).filter(|file| file.starts_with(path)) {
+            self.copy(home.join(&folder).join(paths::below(file, paths::folder_of(path))), file);
+            found = true;
         }
-        Ok(if found { format!("{folder}/{}", paths::file_name(path)) } else { ".".to_owned() })
+        if found { format!("{folder}/{}", paths::file_name(path)) } else { ".".to_owned() }
     }
 }

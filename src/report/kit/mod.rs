@@ -7,5 +7,16 @@ mod contents;
 mod problem;
 mod rules;
 
-pub use contents::{Judges, Kit};
-pub use problem::PublicCase;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use self::contents::{Kit, Source};
+use super::view::{AssignmentView, StudentView};
+use crate::model::Result;
+
+/// The files of a kit, by their names in it.
+pub fn files(assignment: &StudentView<AssignmentView<'_>>) -> Result<BTreeMap<PathBuf, Source>> {
+    let mut kit = Kit::new(&assignment.languages)?;
+    assignment.problems.iter().try_for_each(|problem| kit.add(problem))?;
+    Ok(kit.finish())
+}

@@ -1,36 +1,25 @@
 //! One problem of a kit: its files, and the problem.toml that names them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::contents::{Judges, Kit};
+use super::contents::Kit;
 use super::rules::{self, set};
 use crate::files::paths;
 use crate::model::{
-    Case, Content, Driver, Error, Framework, LanguageTable, Millis, NamedFile, PointScale, Points, Problem, Protocol,
-    Result, Spacing, Suite, Tool, WantedStatus,
+    Case, Content, Driver, Error, Framework, LanguageTable, NamedFile, PointScale, Points, Protocol, Result, Spacing,
+    Suite, WantedStatus,
 };
-use crate::toolchain::{Languages, Sources};
+use crate::report::view::{JudgeView, ProblemView, PublicCase};
 
 const OTHER_ANSWERS: &str = "other answers may be right too";
 
-pub struct PublicCase<'a> {
-    pub case: &'a Case,
-    pub input: &'a Path,
-    pub answer: &'a Path,
-}
-
 impl Kit {
-    pub fn add(
-        &mut self,
-        problem: &Problem,
-        cases: &[PublicCase<'_>],
-        time_limit: Millis,
-        judges: Judges,
-    ) -> Result<()> {
-        let home = Path::new("cases").join(&problem.name);
-        let mut settings = general(problem, time_limit);
+    pub fn add(&mut self, problem: &ProblemView<'_>) -> Result<()> {
+        let cases = &problem.cases;
+        let home = Path::new("cases").join(problem.name);
+        let mut settings = general(problem);
         set(&mut settings, "points", Some(cases.iter().map(|public| public.case.worth.points).sum::<Points>().0));
 
         let assembly = &problem.assembly;
@@ -58,27 +47,23 @@ impl Kit {
             )?),
         );
 
-        let mut compare =
-            rules::comparison(cases.first().map_or(&problem.comparison, |public| public.case.comparison(problem)));
-        let tools = [("interactor", problem.interactor()), ("checker", problem.checkers().first())];
-        for (key, tool) in
-            tools.into_iter().filter_map(|(key, tool)| Some((key, tool?))).filter(|_| judges == Judges::Included)
-        {
-            compare.retain(|_, _| problem.is_compared() || key == "checker" && problem.interactor().is_some());
-            compare.extend(self.tool(&home, key, tool)?);
+        let mut compare = rules::comparison(problem.comparison);
+        for (key, judge) in [("interactor", &problem.interactor), ("checker", &problem.checker)] {
+            let Some(judge) = judge else { continue };
+            compare.retain(|_, _| problem.is_compared || key == "checker" && problem.interactor.is_some());
+            compare.extend(self.tool(&home, key, judge));
         }
         set(&mut settings, "compare", Some(compare));
 
-        let is_unchecked = judges == Judges::Withheld && !problem.checkers().is_empty();
-        let mut tables: Vec<Table> =
-            cases.iter().zip(1..).map(|(public, number)| self.case(&home, public, number, is_unchecked)).collect();
+        let mut tables: Vec<Table> = cases
+            .iter()
+            .zip(1..)
+            .map(|(public, number)| self.case(&home, public, number, problem.lacks_checker))
+            .collect();
         tables.retain(|table| table.len() > 1);
         set(&mut settings, "case", Some(tables));
-        let suites = problem.suites.iter().enumerate().filter_map(|(index, suite)| {
-            let tests: Vec<&Case> =
-                cases.iter().map(|public| public.case).filter(|case| case.suite() == Some(index)).collect();
-            (!tests.is_empty()).then(|| self.suite(&home, (index, suite), &tests))
-        });
+        let suites =
+            problem.suites.iter().enumerate().map(|(index, (suite, tests))| self.suite(&home, (index, suite), tests));
         set(&mut settings, "suite", Some(suites.collect::<Result<Vec<_>>>()?));
         set(&mut settings, "check", Some(problem.rubric.iter().map(rules::check).collect::<Vec<_>>()));
         self.write_settings(home.join("problem.toml"), &settings);
@@ -145,8 +130,7 @@ impl Kit {
         Ok(table)
     }
 
-    /// Only the files that the tool is built from are copied.
-    fn tool(&mut self, home: &Path, key: &str, tool: &Tool) -> Result<Table> {
+    fn tool(&mut self, home: &Path, key: &str, JudgeView { tool, files }: &JudgeView<'_>) -> Table {
         let (protocol, scale) = match tool.protocol {
             Protocol::Testlib(PointScale::Share) | Protocol::Status => ("testlib", None),
             Protocol::Testlib(PointScale::Percent) => ("testlib", Some("percent")),
@@ -154,12 +138,7 @@ impl Kit {
             Protocol::Kattis(_) => ("kattis", None),
             Protocol::Cms | Protocol::CmsManager(_) => ("cms", None),
         };
-        let (program, languages) = (&tool.program, Languages::built_in());
-        let origins =
-            Sources::gather(program, &Default::default(), &languages).map_err(|error| error.to_error())?.origins;
-        let own = origins.into_iter().map(|file| NamedFile { name: file.name.into(), path: PathBuf::from(file.path) });
-        let mut files: Vec<NamedFile> =
-            own.chain(program.extra_files.iter().cloned()).filter(|file| paths::stays_inside(&file.name)).collect();
+        let (program, mut files) = (&tool.program, files.clone());
         // In the kit it is a plain source, which finds at its side what its build had at the top.
         if let Some(main) = &program.name {
             files
@@ -184,17 +163,17 @@ impl Kit {
         set(&mut table, "protocol", Some(protocol));
         set(&mut table, "checker_points", scale);
         set(&mut table, "checker_args", Some(tool.arguments.clone()));
-        Ok(table)
+        table
     }
 }
 
 /// The keys that name no file.
-fn general(problem: &Problem, time_limit: Millis) -> Table {
-    let (limits, files, mut table) = (&problem.limits, problem.working_files(), Table::new());
+fn general(problem: &ProblemView<'_>) -> Table {
+    let (limits, files, mut table) = (problem.limits, problem.working_files, Table::new());
     set(&mut table, "title", problem.names.title.clone());
     set(&mut table, "aliases", Some(problem.names.aliases.clone()));
     set(&mut table, "public", Some(vec!["*"]));
-    set(&mut table, "time_limit", Some(format!("{}s", time_limit.0 / 1e3)));
+    set(&mut table, "time_limit", Some(format!("{}s", problem.time_limit.0 / 1e3)));
     let size = |bytes: u64| format!("{}MiB", bytes as f64 / f64::from(1 << 20));
     set(&mut table, "memory_limit", Some(size(limits.memory.0)));
     set(&mut table, "output_limit", limits.output.map(|limit| size(limit.0)));

@@ -8,6 +8,7 @@ use super::{failure, programs};
 use crate::analyse::mistake::{self, Signature};
 use crate::grade::{self, DecisionKind, Grade};
 use crate::model::{Insight, Lateness, Points, Results, SubmissionResult, Verdict, counted, listed};
+use crate::report::remedy::{self, Paste};
 use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
@@ -39,11 +40,16 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
     }
     write_table(results, grades, out)?;
     // The other kinds are explained above the table.
-    for decision in grade::decisions(results, grades).iter().filter(|decision| decision.kind >= DecisionKind::Mark) {
+    let decisions = grade::decisions(results, grades);
+    for decision in decisions.iter().filter(|decision| decision.kind >= DecisionKind::Mark) {
         let students = listed(&decision.students, if detail == Detail::All { usize::MAX } else { 8 });
         let matter = format!("{} ({students})", decision.what);
         writeln!(out, "\n{} {}", paint(DOUBT.bold(), "no total:"), paint(PLAIN, matter))?;
         writeln!(out, "  fix: {}", decision.remedy)?;
+    }
+    // The lines are not indented, since a space in front of a quoted cell would change it.
+    for Paste { lead, lines } in remedy::marks(&decisions) {
+        writeln!(out, "\n{}\n{lines}", paint(DOUBT, lead))?;
     }
     super::timeouts::write(results, out)?;
     Ok(format!(
@@ -57,7 +63,10 @@ fn write_failures(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
     let mut kinds: Vec<Vec<&SubmissionResult>> = Vec::new();
     let mut places = HashMap::new();
     let failed = results.submissions.iter().filter(|submission| {
-        submission.has_remarks() && !matches!(submission.verdict, Verdict::Missing | Verdict::Skip)
+        submission.has_remarks()
+            && !matches!(submission.verdict, Verdict::Missing | Verdict::Skip)
+            && !submission.is_settled()
+            && submission.set_score().is_none()
     });
     for submission in failed {
         // One explanation stands for all of a kind, so its lines and words have to be true of each.
@@ -149,6 +158,7 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
             .into_iter()
             .chain(is_flagged.then_some("late"))
             .map(str::to_owned)
+            .chain(student.remarks_on_marks())
             .chain(student.remarks_on_time())
             .chain(student.notes().iter().cloned());
         let remarks = Cell::styled(DIM, remarks.collect::<Vec<_>>().join("; "));

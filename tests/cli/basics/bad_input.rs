@@ -56,11 +56,12 @@ fn a_full_disk_under_a_report_is_an_error() {
 #[test]
 fn a_report_replaces_the_old_one_by_renaming() {
     let lab = Lab::with_sum();
-    lab.script("sum", SUM_SH).write("results.json", "old");
+    let old = r#"{"schema": 1, "command": "run"}"#;
+    lab.script("sum", SUM_SH).write("results.json", old);
     std::fs::hard_link(lab.path("results.json"), lab.path("same-file")).unwrap();
     lab.run(&["run", "sum", "--json", "results.json"]).exits(0);
     assert!(lab.read("results.json").contains("\"AC\""));
-    assert_eq!(lab.read("same-file"), "old");
+    assert_eq!(lab.read("same-file"), old);
 }
 
 #[test]

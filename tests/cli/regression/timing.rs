@@ -42,9 +42,11 @@ fn the_reference_is_held_to_its_own_earlier_time() {
 fn one_slow_run_is_noise() {
     let lab = with_burners("20");
     let command = ["run", "sum.c", "--sandbox", "off"];
-    lab.write("sum.c", burner(&format!("remove({:?}) ? 20 : 200", lab.path("hiccup"))));
+    // A slow run of a quickly linked build is made again with the usual linker, so there are two hiccups.
+    let [first, second] = ["hiccup", "again"].map(|name| lab.path(name));
+    lab.write("sum.c", burner(&format!("remove({first:?}) && remove({second:?}) ? 20 : 200")));
     lab.run(&[&command[..], &["--json", "old.json"]].concat()).exits(0);
-    let ran = lab.write("hiccup", "").judge(&[command, GATE].concat()).exits(0);
+    let ran = lab.write("hiccup", "").write("again", "").judge(&[command, GATE].concat()).exits(0);
     assert!(!lab.path("hiccup").exists());
     assert_eq!(ran.json()["submissions"][0]["cases"][0]["repeats"]["runs"], 5);
 }

@@ -2,6 +2,7 @@
 
 mod builds;
 mod memory;
+mod source;
 
 use crate::lab::{Lab, Ran, SUM_C, column, lacks_tool};
 
@@ -30,9 +31,7 @@ fn checks_add_points_to_a_program_that_passes_a_case_and_a_gate_takes_all() {
     lab.write("class/s02/sum.py", "print(sum(\n  int(x) for x in input().split()))")
         .write("class/s03/sum.py", format!("{read}print(eval(a + '+' + b))"));
     lab.write("class/s04/sum.py", "int(1)").write("class/s05/sum.py", "def");
-    let ran = lab
-        .judge(&["grade", "class"])
-        .says(&["sum.py:1 has a loop", "sum.py:2 calls `eval`\\nsum.py does not use `int`"]);
+    let ran = lab.judge(&["grade", "class"]).says(&["sum.py:1 has a loop", "sum.py:2 calls `eval`"]);
     assert_eq!(
         outcome(&ran),
         ["120.0: true true", "110.0: false true", "0.0: true false", "0.0: true true", "0.0: null null"]
