@@ -34,6 +34,8 @@ const MAY_DIFFER: [&str; 15] = [
     "output_hash",
 ];
 
+const COURSE: [&str; 6] = ["grade", "class", "--roster", "roster.csv", "--marks", "marks.csv"];
+
 fn frozen(name: &str) -> PathBuf {
     Path::new(CHECKOUT).join("tests/cli/released").join(name)
 }
@@ -42,12 +44,17 @@ fn frozen_json(name: &str) -> Value {
     serde_json::from_slice(&fs::read(frozen(name)).unwrap()).unwrap()
 }
 
-/// A copy of the workspace, with the results of the first release in `old/`.
-fn workspace() -> Lab {
-    let (lab, root) = (Lab::new(), frozen("workspace"));
+fn copy_of(folder: &str) -> Lab {
+    let (lab, root) = (Lab::new(), frozen(folder));
     for file in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|file| file.file_type().is_file()) {
         lab.write(file.path().strip_prefix(&root).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
     }
+    lab
+}
+
+/// A copy of the workspace, with the results of the first release in `old/`.
+fn workspace() -> Lab {
+    let lab = copy_of("workspace");
     for name in ["grade.json", "verify.json", "shard-1.json", "shard-2.json"] {
         lab.write(&format!("old/{name}"), fs::read(frozen(name)).unwrap());
     }
@@ -109,7 +116,8 @@ fn the_old_results_fit_the_schema_and_give_every_report() {
         assert_json_fits_schema(&frozen_json(file));
     }
     for file in ["grade.json", "verify.json"] {
-        let reports = ["--junit", "all.xml", "--markdown", "all.md", "--html", &format!("pages-of-{file}")];
+        let [junit, markdown, pages] = ["xml", "md", "pages"].map(|kind| format!("{file}.{kind}"));
+        let reports = ["--junit", &junit, "--markdown", &markdown, "--html", &pages];
         let ran = lab.judge(&[&["report", &format!("old/{file}")], &reports[..]].concat());
         assert_keeps(&frozen_json(file), &ran.exits(0).json(), &[], file);
     }
@@ -126,6 +134,31 @@ fn the_old_results_fit_the_schema_and_give_every_report() {
     );
     let merged = lab.judge(&["report", "old/shard-2.json", "old/shard-1.json"]).exits(0);
     assert_eq!(column(&merged.json()["submissions"], "score"), "60.0 25.0 5.0");
+}
+
+/// The second release wrote `results.json`, `grades.csv` and `kit` in `released/course`, with `COURSE` and `kit kit`.
+#[test]
+fn the_course_with_marks_calls_and_a_suite_keeps_its_grades() {
+    if crate::lab::lacks_tool("pytest") {
+        return;
+    }
+    let (lab, old) = (copy_of("course"), frozen_json("course/results.json"));
+    assert_json_fits_schema(&old);
+    assert_keeps(&old, &lab.judge(&["report", "results.json"]).exits(0).json(), &[], "results.json");
+    let totals = column(&old["students"], "total");
+    assert_eq!(
+        column(&lab.judge(&["report", "results.json", "--marks", "marks.csv"]).json()["students"], "total"),
+        totals
+    );
+    let new =
+        lab.judge(&[&COURSE[..], &["--baseline", "results.json", "--csv", "grades.csv"]].concat()).exits(0).json();
+    assert_eq!((column(&new["students"], "total"), &new["changes"]), (totals, &Value::Array(Vec::new())));
+    for field in ["verdict", "score", "max_score"] {
+        assert_eq!(column(&new["submissions"], field), column(&old["submissions"], field));
+    }
+    let in_kit =
+        Ran::of(lab.command(&["run", "../class/s01/area.py", "../class/s01/stack.py"]).current_dir(lab.path("kit")));
+    in_kit.exits(0);
 }
 
 /// Each line of `commands.txt` is an exit status, and the arguments that gave it. They run in order.

@@ -1,0 +1,2 @@
+def area(a, b):
+    return sum(b for _ in range(int(a)))
