@@ -18,7 +18,7 @@ pub fn check_clocks<'a>(late: Option<&LatePolicy>, students: impl IntoIterator<I
     let cause = format!(
         "{} handed in at {submitted} and is due at {}, but only one of these times has an offset, and [late] has no `zone`",
         student.id,
-        late.deadline(student.due)
+        late.deadline(late.own(student.due, student.never_shortens))
     );
     Err(Error::new(cause).fix(ZONE_FIX))
 }
@@ -27,7 +27,8 @@ pub fn check_clocks<'a>(late: Option<&LatePolicy>, students: impl IntoIterator<I
 pub(super) fn extend(author: &mut Author, late: Option<&LatePolicy>) {
     if let Some((seconds, stated)) = author.extension_seconds.zip(author.without_marks) {
         let is_known = stated.due.is_some() || author.unreadable.due.is_none();
-        author.due = late.filter(|_| is_known).map(|late| late.extended(stated.due, seconds)).or(stated.due);
+        let extended = |late: &LatePolicy| late.extended(late.own(stated.due, stated.never_shortens), seconds);
+        author.due = late.filter(|_| is_known).map(extended).or(stated.due);
     }
 }
 
@@ -41,8 +42,11 @@ pub fn change_policy(results: &mut Results, late: Option<LatePolicy>) -> Option<
     };
     let told = |late: &Option<LatePolicy>| late.as_ref().map_or("absent".to_owned(), |late| format!("`{late}`"));
     let (before, change) = (totals(results), format!("[late] was {}, and is now {}", told(&results.late), told(&late)));
-    results.late = late;
-    results.authors.iter_mut().for_each(|author| extend(author, results.late.as_ref()));
+    let old_due = std::mem::replace(&mut results.late, late).map(|old| old.due);
+    for author in &mut results.authors {
+        author.flagged_under = author.flagged_under.or(old_due).filter(|_| author.late == Some(true));
+        extend(author, results.late.as_ref());
+    }
     let shown = |total: Option<Points>| total.map_or("none".to_owned(), |total| total.to_string());
     let moved = before.into_iter().zip(totals(results)).filter(|(old, new)| old != new);
     let moved = listed(moved.map(|((id, old), (_, new))| format!("{id} from {} to {}", shown(old), shown(new))), 20);

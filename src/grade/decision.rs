@@ -175,12 +175,10 @@ impl<'a> Grade<'a> {
     fn of_time(&self) -> Option<Decision<'a>> {
         let Lateness::Unknown(doubt) = self.lateness()? else { return None };
         let unreadable = &self.author?.unreadable;
-        let stated = |what: &str, cell: &Option<String>| match cell
-            .as_deref()
-            .filter(|cell| cell.contains(char::is_alphanumeric))
+        let stated = |what: &str, cell: &Option<String>| match cell.as_deref().filter(|cell| !matches!(*cell, "" | "-"))
         {
             Some(cell) => format!("{what} `{cell}` cannot be read"),
-            None => format!("there is work, but the worksheet lacks {what}"),
+            None => format!("there is work, but the roster lacks {what}"),
         };
         let give_time = "give the time as `submitted` in the --marks file";
         let (what, remedy, column) = match doubt {

@@ -179,7 +179,7 @@ fn look_up<'a>(noun: &str, written: &str, mut known: Vec<&'a str>) -> Result<&'a
     known.dedup();
     let loose = |name: &str| {
         let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
-        let words = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = name.trim_start_matches('\'').split_whitespace().collect::<Vec<_>>().join(" ");
         if is_number { name.trim_start_matches('0').to_owned() } else { words.to_lowercase() }
     };
     if let [name] = known.iter().filter(|name| loose(name) == loose(written)).collect::<Vec<_>>()[..] {

@@ -104,15 +104,17 @@ impl Marks {
     /// Gives a student their extension and their time of submission.
     pub fn apply_times(&self, author: &mut Author, late: Option<&LatePolicy>) {
         let entries = self.of_student(&author.id);
-        let stated = author.without_marks.unwrap_or(WithoutMarks { submitted: author.submitted, due: author.due });
+        let Author { submitted, due, never_shortens, .. } = *author;
+        let stated = author.without_marks.unwrap_or(WithoutMarks { submitted, due, never_shortens });
         let (submitted, due) =
             (entries.iter().find_map(|entry| entry.submitted), entries.iter().find_map(|entry| entry.due));
         author.submitted = submitted.or(stated.submitted);
         author.without_marks = (submitted.is_some() || due.is_some()).then_some(stated);
-        (author.due, author.extension_seconds) = match due {
-            Some(Due::At(due)) => (Some(due), None),
-            Some(Due::Later(seconds)) => (stated.due, Some(seconds)),
-            None => (stated.due, None),
+        (author.due, author.never_shortens, author.extension_seconds) = match due {
+            Some(Due::At(due)) => (Some(due), false, None),
+            Some(Due::AtLeast(due)) => (Some(due), true, None),
+            Some(Due::Later(seconds)) => (stated.due, false, Some(seconds)),
+            None => (stated.due, stated.never_shortens, None),
         };
         super::deadline::extend(author, late);
     }

@@ -48,6 +48,8 @@ pub enum SetScore {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Due {
     At(Moment),
+    /// Or the class's deadline, if that is later.
+    AtLeast(Moment),
     /// So many seconds after the deadline that the student has without the marks.
     Later(u32),
 }
@@ -204,10 +206,12 @@ fn read_due(cell: &str) -> Result<Due> {
     {
         return Ok(Due::Later(seconds));
     }
-    let due = Moment::deadline(cell)
+    let least = cell.strip_prefix("at least ");
+    let due = Moment::deadline(least.unwrap_or(cell))
         .map_err(|cause| Error::new(cause).fix(format!("{DATE_FIX}; or give more time, as in 2d or 36h")))?;
     // A spreadsheet writes 23:59 back as 23:59:00.
-    Ok(Due::At(if due.clock.second() == 0 { due.end_of_minute() } else { due }))
+    let due = if due.clock.second() == 0 { due.end_of_minute() } else { due };
+    Ok(if least.is_some() { Due::AtLeast(due) } else { Due::At(due) })
 }
 
 fn read_score(cell: &str) -> Result<SetScore> {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::policy::Policy;
-use super::student::all;
+use super::student::{Grade, all};
 use crate::model::{Lateness, Results, listed};
 
 const UNTIMED: &str = "[late] takes nothing where the download has neither a time nor a late flag";
+const SHORTENED: &str = "some students' own deadline is earlier than that of [late]";
 
 /// Replaces what an earlier call recorded.
 pub fn record(results: &mut Results, policy: Policy) {
@@ -15,15 +16,20 @@ pub fn record(results: &mut Results, policy: Policy) {
         return;
     }
     let grades = all(results, policy);
-    let untimed =
-        listed(grades.iter().filter(|grade| grade.lateness() == Some(Lateness::Unstated)).map(|grade| grade.id), 5);
+    let those = |are: &dyn Fn(&&Grade<'_>) -> bool| listed(grades.iter().filter(are).map(|grade| grade.id), 10);
+    let untimed = those(&|grade| grade.lateness() == Some(Lateness::Unstated));
+    let shortened =
+        those(&|grade| grade.extension().zip(results.late.as_ref()).is_some_and(|(due, late)| late.later_by(due) < 0));
     let sums: HashMap<String, _> =
         grades.iter().map(|grade| (grade.id.to_owned(), (grade.total(), grade.penalty()))).collect();
     for author in &mut results.authors {
         (author.total, author.penalty) = sums.get(&author.id).copied().unwrap_or_default();
     }
-    results.warnings.retain(|warning| !warning.starts_with(UNTIMED));
-    if !untimed.is_empty() {
-        results.warnings.push(format!("{UNTIMED} ({untimed}); give `submitted` in the --marks file"));
+    for (what, ids, fix) in [
+        (UNTIMED, untimed, "give `submitted` in the --marks file"),
+        (SHORTENED, shortened, "if that is not meant, correct their `due` in the --marks file"),
+    ] {
+        results.warnings.retain(|warning| !warning.starts_with(what));
+        results.warnings.extend((!ids.is_empty()).then(|| format!("{what} ({ids}); {fix}")));
     }
 }

@@ -85,9 +85,9 @@ impl Grade<'_> {
 
     /// An LMS may also give a student an earlier deadline than the class's.
     fn own_deadline(&self) -> Option<String> {
-        let due = self.shown(self.extension()?);
-        let is_earlier = self.results.late.as_ref().is_some_and(|late| due.seconds_after(self.shown(late.due)) < 0);
-        Some(format!("{} {due}", if is_earlier { "due" } else { "extended to" }))
+        let due = self.extension()?;
+        let is_later = self.results.late.as_ref().is_none_or(|late| late.later_by(due) > 0);
+        Some(format!("{} {}", if is_later { "extended to" } else { "due" }, self.shown(due)))
     }
 
     /// What comes after the scores: the penalty, the adjustments, and what keeps the total from falling below 0.

@@ -61,7 +61,8 @@ impl<'a> Grade<'a> {
 
     /// Their own deadline, if they were given one.
     pub fn extension(&self) -> Option<Moment> {
-        self.author?.due
+        let Author { due, never_shortens, .. } = *self.author?;
+        self.results.late.as_ref().map_or(due, |late| late.own(due, never_shortens))
     }
 
     pub fn adjustments(&self) -> &'a [Adjustment] {

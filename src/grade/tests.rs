@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DecisionKind, Markable, Marks, Policy, all, change_policy, template};
-use crate::model::{Command, Error, Moment, Results, Verdict};
+use crate::model::{Command, Error, LatePolicy, Moment, Results, Verdict};
 
 /// One student, `s1`, with the problem `sum`: three cases of 20 points in a group, a gate of 10 and a manual check of 5.
 fn judged(scoring: &str, verdicts: [&str; 3], gate: Value) -> Results {
@@ -141,6 +141,40 @@ fn a_relative_deadline_follows_the_policy() {
         let mut moved = results.late.clone();
         moved.iter_mut().for_each(|late| late.due = Moment::deadline("2026-03-03").unwrap());
         assert!(change_policy(&mut results, moved).unwrap().ends_with("s1 from 67.5 to 75"));
+    }
+}
+
+#[test]
+fn a_late_flag_belongs_to_the_deadline_that_the_class_was_graded_under() {
+    let mut results = marked(&plain(["AC"; 3]), "student");
+    (results.authors[0].submitted, results.authors[0].late) = (None, Some(true));
+    for (due, expected) in
+        [("2026-03-02", Some(67.5)), ("2026-03-09", None), ("2026-03-08", None), ("2026-03-01", Some(67.5))]
+    {
+        let moved =
+            results.late.clone().map(|late| LatePolicy { due: Moment::deadline(due).unwrap(), per: None, ..late });
+        change_policy(&mut results, moved);
+        assert_eq!(total(&results), expected, "{due}");
+    }
+}
+
+#[test]
+fn an_earlier_deadline_in_the_marks_counts_and_is_named() {
+    for (cell, expected, is_named) in [("2026-03-01", 67.5, true), ("at least 2026-03-01T20:59:00.000000", 75.0, false)]
+    {
+        let mut results = marked(&plain(["AC"; 3]), &format!("student,due\ns1,{cell}"));
+        super::record(&mut results, Policy::default());
+        assert_eq!((total(&results), results.warnings.concat().contains("[late] (s1)")), (Some(expected), is_named));
+    }
+}
+
+#[test]
+fn an_id_keeps_an_apostrophe_of_its_own() {
+    for (id, cell) in [("'t Hart", "'t Hart"), ("'t Hart 2", "'t Hart 2"), ("@s1", "'@s1"), ("s1", "'s1")] {
+        let mut results = plain(["AC"; 3]);
+        (results.authors[0].id, results.submissions[0].author) = (id.to_owned(), Some(id.to_owned()));
+        read(&results, &[&format!("set_score,student\n7,{cell}")]).unwrap().apply(&mut results);
+        assert_eq!(total(&results), Some(7.0), "{id}");
     }
 }
 

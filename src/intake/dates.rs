@@ -23,6 +23,10 @@ const MONTHS: [&str; 12] = [
     "december dezember décembre diciembre dezembro dicembre grudnia декабря",
 ];
 
+/// The words that may follow a clock. Any other may name a zone, and most such names have several meanings.
+const AFTER_CLOCK: &str = "am pm 오전 오후 午前 午後 上午 下午 uhr uur h hs hrs horas ч o clock";
+const UNIVERSAL: [&str; 3] = ["utc", "gmt", "z"];
+
 /// Nothing, unless the text is one time beyond doubt.
 pub fn read(text: &str) -> Option<Moment> {
     text.parse().ok().or_else(|| in_words(&text.to_lowercase()))
@@ -43,18 +47,37 @@ fn in_words(text: &str) -> Option<Moment> {
             (year, MONTHS.iter().position(is_named)? as i8 + 1, i8::try_from(day).ok()?)
         }
     };
-    // What follows the clock may be a half of the day or a zone's name. An offset would be lost.
-    let after = after.replace(". m", "m").replace('.', "");
-    let says = |word: &str, before: [&str; 3]| {
-        after.split_whitespace().any(|own| own == word) || before.iter().any(|half| text.contains(half))
-    };
+    let after = pattern!(r"\.(?:\s*(m))?").replace_all(after, "$1");
+    let words = || after.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let is_known = |word: &str| AFTER_CLOCK.split(' ').chain(UNIVERSAL).any(|known| known == word);
+    let says =
+        |word: &str, before: [&str; 3]| words().any(|own| own == word) || before.iter().any(|half| text.contains(half));
     let number = |group| clock.get(group).map_or(Some(0), |digits| digits.as_str().parse::<i8>().ok());
     let hour = match (says("am", ["오전", "午前", "上午"]), says("pm", ["오후", "午後", "下午"])) {
-        _ if after.contains(char::is_numeric) => return None,
+        _ if !words().all(is_known) => return None,
         (_, true) => number(1)? % 12 + 12,
         (true, _) => number(1)? % 12,
         _ => number(1)?,
     };
-    let offset = after.split_whitespace().any(|word| word == "utc").then_some(Offset::UTC);
+    let offset = words().any(|word| UNIVERSAL.contains(&word)).then_some(Offset::UTC);
     DateTime::new(year, month, day, hour, number(2)?, number(3)?, 0).ok().map(|clock| Moment { clock, offset })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_name_of_a_zone_is_never_dropped() {
+        for (text, time) in [
+            ("March 3, 2026 2:52 AM GMT", Some("2026-03-03 02:52 +00:00")),
+            ("Tuesday, 3 March 2026, 2:52 PM (GMT)", Some("2026-03-03 14:52 +00:00")),
+            ("Tuesday, 3 March 2026, 02:52Z", Some("2026-03-03 02:52 +00:00")),
+            ("Dienstag, 3. März 2026, 14:52 Uhr", Some("2026-03-03 14:52")),
+            ("martes, 3 de marzo de 2026, 2:52 p. m.", Some("2026-03-03 14:52")),
+            ("March 2, 2026 10:30 PM PST", None),
+            ("Tuesday, 3 March 2026, 2:52 GMT+1", None),
+            ("3 марта 2026, 14:52 МСК", None),
+        ] {
+            assert_eq!(super::read(text).map(|time| time.to_string()).as_deref(), time, "{text}");
+        }
+    }
 }

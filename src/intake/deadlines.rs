@@ -1,26 +1,60 @@
-//! The deadlines that Moodle's worksheet gives single students: extensions, and overrides for a user or a group.
+//! The deadlines that a roster gives single students: its `due` column, or Moodle's extensions and overrides.
 
 use super::dates;
-use super::headings::columns;
+use super::headings::{self, columns};
 use super::roster::{Roster, RosterKind};
 use crate::files::text::pattern;
-use crate::model::{LatePolicy, Moment};
+use crate::model::{LatePolicy, Moment, listed};
 
 /// A deadline, or the words that should have told it.
-pub type Stated = Result<Moment, String>;
+type Stated = Result<Moment, String>;
+
+pub struct OwnDeadline {
+    pub due: Stated,
+    pub never_shortens: bool,
+}
 
 /// One for each student on the roster. As in Moodle, an extension outranks an override.
-pub fn own(roster: &Roster, late: Option<&LatePolicy>, warnings: &mut Vec<String>) -> Vec<Option<Stated>> {
+pub fn own(roster: &Roster, late: Option<&LatePolicy>, warnings: &mut Vec<String>) -> Vec<Option<OwnDeadline>> {
     let column = due_column(roster);
     let cells = roster.students.iter().map(|student| Some(roster.cell(student.row, column?)));
     let dates: Vec<Option<Stated>> =
         cells.map(|cell| cell.filter(|cell| !is_blank(cell)).map(|cell| read(&cell))).collect();
-    let general = general(&dates, late, warnings);
-    let each = roster.students.iter().zip(dates);
-    each.map(|(student, date)| {
-        extension(roster, student.row).or(date.filter(|date| date.clone().ok() != general || date.is_err()))
-    })
-    .collect()
+    let known: Vec<Moment> = dates.iter().flatten().flatten().copied().collect();
+    let count = |date: Moment| known.iter().filter(|other| **other == date).count();
+    let is_commonest = |date: Moment| count(date) > 1 && count(date) * 2 > known.len();
+    // Once anyone has an override, Moodle lists the assignment's own due date for all others. They follow `[late]`.
+    let general = match late {
+        Some(late) => Some(Moment::from(late.on_the_clock(late.due).end_of_minute().clock)),
+        None => known.iter().copied().find(|date| is_commonest(*date)),
+    };
+    let mut doubted = Vec::new();
+    let mut of_column = |due: Stated| match (&due, general) {
+        _ if !matches!(roster.kind, RosterKind::Moodle { .. }) => Some(OwnDeadline { due, never_shortens: false }),
+        (&Ok(date), Some(general)) => {
+            // Unless more students have the general date, an earlier one may be what that was before it was moved.
+            let is_earlier = date.seconds_after(general) < 0;
+            let never_shortens = !is_earlier || count(date) >= count(general);
+            if date != general && never_shortens && (is_earlier || is_commonest(date)) && !doubted.contains(&date) {
+                doubted.push(date);
+            }
+            (date != general).then_some(OwnDeadline { due, never_shortens })
+        }
+        _ => Some(OwnDeadline { due, never_shortens: true }),
+    };
+    let own = roster.students.iter().zip(dates).map(|(student, date)| {
+        let extension = extension(roster, student.row).map(|due| OwnDeadline { due, never_shortens: true });
+        extension.or_else(|| of_column(date?))
+    });
+    let own = own.collect();
+    warnings.extend(late.filter(|_| !doubted.is_empty()).map(|late| {
+        let dates = listed(doubted, 3);
+        format!(
+            "the worksheet's due dates include {dates}, but [late] has {}; the later one counts for those students",
+            late.due
+        )
+    }));
+    own
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -32,31 +66,14 @@ fn holds_time(text: &str) -> bool {
 }
 
 fn read(text: &str) -> Stated {
-    dates::read(text).map(Moment::end_of_minute).ok_or_else(|| text.to_owned())
+    dates::read(text).map(Moment::end_of_minute).or(Moment::deadline(text).ok()).ok_or_else(|| text.to_owned())
 }
 
-/// Once anyone has an override, Moodle lists the assignment's own due date for all others. They follow `[late]`.
-fn general(dates: &[Option<Stated>], late: Option<&LatePolicy>, warnings: &mut Vec<String>) -> Option<Moment> {
-    let known: Vec<Moment> = dates.iter().flatten().flatten().copied().collect();
-    let count = |date: &Moment| known.iter().filter(|other| *other == date).count();
-    let commonest = known.iter().copied().find(|date| count(date) > 1 && count(date) * 2 > known.len());
-    let Some(late) = late else { return commonest };
-    let due = Moment::from(late.on_the_clock(late.due).end_of_minute().clock);
-    if known.contains(&due) {
-        return Some(due);
-    }
-    // A later date may be the override of a whole section, and work that Moodle took on time must lose nothing.
-    let (most, is_later) = commonest.map(|date| (date, date.seconds_after(due) > 0))?;
-    warnings.push(format!(
-        "most of the worksheet's due dates are {most}, but [late] has {}; the later one counts for those students",
-        late.due
-    ));
-    (!is_later).then_some(most)
-}
-
-/// In any language, it is the middle one of three columns of dates that follow the status.
+/// In Moodle's worksheet, in any language, it is the middle one of three columns of dates that follow the status.
 fn due_column(roster: &Roster) -> Option<usize> {
-    let RosterKind::Moodle { grade, .. } = roster.kind else { return None };
+    let RosterKind::Moodle { grade, .. } = roster.kind else {
+        return columns(&roster.rows[0], &headings::DUE).first().copied();
+    };
     let cells = |column: usize| roster.students.iter().map(move |student| roster.cell(student.row, column));
     let has_dates =
         |column: usize| cells(column).all(|cell| is_blank(&cell) || (holds_time(&cell) && !cell.contains(" - ")));
@@ -72,7 +89,7 @@ fn due_column(roster: &Roster) -> Option<usize> {
 fn extension(roster: &Roster, row: usize) -> Option<Stated> {
     let named = columns(&roster.rows[0], &["status"]).first().map(|&column| roster.cell(row, column));
     if let Some((_, date)) = named.as_ref().and_then(|status| status.split_once("Extension granted until:")) {
-        return Some(read(date.trim_matches([' ', '-'])));
+        return Some(read(date.split(" - ").next()?.trim_matches([' ', '-'])));
     }
     let RosterKind::Moodle { grade, .. } = roster.kind else { return None };
     (1..grade).find_map(|column| {

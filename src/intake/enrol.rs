@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::deadlines::{self, Stated};
+use super::deadlines::{self, OwnDeadline};
 use super::groups::{self, Groups};
 use super::roster::{Enrolled, Roster, RosterKind};
 use super::upload::{IdKind, Upload};
@@ -20,7 +20,7 @@ struct Index {
 }
 
 fn exact(id: &str) -> String {
-    id.trim_start_matches('#').to_lowercase()
+    id.trim_start_matches(['#', '\'']).to_lowercase()
 }
 
 fn loose(id: &str) -> String {
@@ -176,6 +176,9 @@ pub fn enrol(
     let mut timeless = Vec::new();
     for (Upload { author, .. }, student) in handed_in {
         author.notes.extend(student.is_draft.then(|| "only a draft, which was never submitted".to_owned()));
+        // Where the download says that work is on time, the teacher has no need to look its time up.
+        let is_on_time = author.late == Some(false) && !matches!(roster.kind, RosterKind::Moodle { .. });
+        author.unreadable.submitted.take_if(|cell| is_on_time && cell.is_empty());
         if let (None, Some(Err(cell))) = (author.submitted, &student.submitted)
             && cell.contains(char::is_alphanumeric)
         {
@@ -223,13 +226,15 @@ fn estranged(mut upload: Upload, doubtful: &[usize], enrolled: &mut [Upload], in
     upload
 }
 
-fn nothing_from(student: &Enrolled, due: Option<Stated>) -> Upload {
+fn nothing_from(student: &Enrolled, own: Option<OwnDeadline>) -> Upload {
+    let (due, never_shortens) = own.map_or((None, false), |own| (Some(own.due), own.never_shortens));
     let author = Author {
         id: student.id.clone(),
         name: student.name.clone(),
         late: student.late,
         submitted: student.submitted.clone().and_then(Result::ok),
         due: due.clone().and_then(Result::ok),
+        never_shortens,
         unreadable: UnreadableTimes {
             submitted: student.submitted.clone().and_then(Result::err),
             due: due.and_then(Result::err),

@@ -125,6 +125,12 @@ impl Roster {
                 }
             }
         }
+        // Once a column has any time, as Moodle's always has, the lack of one is a doubt too.
+        let is_flag = |cell: &String| NO_TIME.contains(&headings::plain(cell).as_str()) && !cell.contains(['?', '#']);
+        let mut times = roster.students.iter().filter_map(|student| student.submitted.as_ref());
+        if worksheet.is_none() && times.all(|time| time.as_ref().is_err_and(is_flag)) {
+            roster.students.iter_mut().for_each(|student| student.submitted = None);
+        }
         if roster.students.is_empty() {
             return Err(Error::at(path, "lists no students").fix("put one row for each student below the header"));
         }
@@ -155,10 +161,7 @@ impl Roster {
             Some(worksheet) => worksheet.submitted,
             None => columns(&self.rows[0], &headings::SUBMITTED).first().copied(),
         };
-        // Moodle has a time for all who handed in, so there the lack of one is a doubt too.
         let submitted = submitted.map(|column| self.cell(row, column));
-        let submitted =
-            submitted.filter(|cell| self.worksheet.is_some() || !NO_TIME.contains(&headings::plain(cell).as_str()));
         let late = status
             .filter(|status| status.starts_with("Submitted") && self.kind != RosterKind::Plain)
             .map(|status| status.contains(" late"));

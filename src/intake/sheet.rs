@@ -7,6 +7,8 @@ use crate::model::{Error, IoContext, Result};
 
 pub type Row = Vec<String>;
 
+pub const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 /// The rows from the header on. The header is the first row that `is_header` accepts, under whichever separator gives
 /// it the most cells.
 pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Vec<Row>>> {
@@ -49,5 +51,8 @@ fn empty_lines_at(text: &str, start: usize) -> usize {
 pub fn content(cell: &str) -> String {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
     let quoted = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
-    paths::readable(quoted.or(cell.strip_prefix('\'')).unwrap_or(cell))
+    // An apostrophe guards a formula or digits. Before anything else it is part of a name, as in `'t Hart`.
+    let is_guarded =
+        |rest: &&str| rest.trim_start().starts_with(FORMULA_STARTS) || rest.contains(|c: char| c.is_ascii_digit());
+    paths::readable(quoted.or(cell.strip_prefix('\'').filter(is_guarded)).unwrap_or(cell))
 }

@@ -28,6 +28,12 @@ pub struct Author {
     /// An extension: their own deadline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<Moment>,
+    /// `due` was given as more time, so it counts only while it is later than the class's deadline.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub never_shortens: bool,
+    /// The class's deadline that the `late` flag belongs to, if that has been moved since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flagged_under: Option<Moment>,
     /// Where the marks give a relative `due`: by how much it is later than the deadline that they would have had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extension_seconds: Option<u32>,
@@ -66,6 +72,8 @@ pub enum MoodleNumber {
 pub struct WithoutMarks {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<Moment>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub never_shortens: bool,
     pub submitted: Option<Moment>,
 }
 

@@ -70,6 +70,16 @@ impl LatePolicy {
         own.map_or(self.due, |own| Moment { offset: own.offset.or(offset), ..own })
     }
 
+    /// The seconds by which a deadline is later than the class's.
+    pub fn later_by(&self, own: Moment) -> i64 {
+        self.on_the_clock(self.deadline(Some(own))).seconds_after(self.on_the_clock(self.due))
+    }
+
+    /// A student's own deadline, unless it is an extension that the class's has overtaken.
+    pub fn own(&self, due: Option<Moment>, never_shortens: bool) -> Option<Moment> {
+        due.filter(|due| !never_shortens || self.later_by(*due) > 0)
+    }
+
     /// The deadline of a student who gets `seconds` more on the clock.
     pub fn extended(&self, own: Option<Moment>, seconds: u32) -> Moment {
         let due = self.on_the_clock(self.deadline(own));
@@ -87,11 +97,12 @@ impl LatePolicy {
             return Lateness::Unknown(TimeDoubt::UnreadableDeadline);
         }
         if let Some(submitted) = student.submitted {
-            return self.between(self.deadline(student.due), submitted);
+            return self.between(self.deadline(self.own(student.due, student.never_shortens)), submitted);
         }
+        let has_more_time = student.due.is_some() || student.flagged_under.is_some_and(|old| self.later_by(old) < 0);
         let is_flat = self.per.is_none() || self.penalty >= 100.0;
         match student.late {
-            Some(true) if !costs || (is_flat && self.grace_seconds == 0 && student.due.is_none()) => {
+            Some(true) if !costs || (is_flat && self.grace_seconds == 0 && !has_more_time) => {
                 Lateness::Late { seconds: None, percent: self.penalty }
             }
             _ if student.unreadable.submitted.is_some() && costs => Lateness::Unknown(TimeDoubt::UnreadableTime),
@@ -232,6 +243,15 @@ mod tests {
         assert_eq!(percent(&daily("2026-03-02 23:59-05:00", None), &student), Some(0.0));
         assert_eq!(percent(&daily("2026-03-02 23:59-05:00", NEW_YORK), &student), Some(10.0));
         assert_eq!(daily("2026-03-08 04:59Z", NEW_YORK).extended(None, 2 * 86_400), student.due.unwrap());
+    }
+
+    #[test]
+    fn an_extension_never_shortens_and_an_earlier_deadline_does() {
+        let student = Author { due: Moment::deadline("2026-03-03").ok(), ..at("2026-03-05 10:00") };
+        let extended = Author { never_shortens: true, ..student.clone() };
+        assert_eq!(percent(&daily("2026-03-06", None), &student), Some(20.0));
+        assert_eq!(percent(&daily("2026-03-06", None), &extended), Some(0.0));
+        assert_eq!(percent(&daily("2026-03-02", None), &extended), Some(20.0));
     }
 
     #[test]

@@ -31,7 +31,7 @@ static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
         (?<a>[0-9]{1,4}|[a-z]{3,9}) (?<mark>[-/.\s])\s* (?<b>[0-9]{1,2}|[a-z]{3,9}) [-/.,\s]\s* (?<c>[0-9]{1,4}) \.?
         (?: [t,\s]+ (?<hour>[0-9]{1,2}) : (?<minute>[0-9]{2}) (?: : (?<second>[0-9]{2}) (?:[.,][0-9]+)? )?
             \s* (?<half>am|pm)?
-            \s* (?<zone> z | utc | (?<sign>[-+]) (?<hours>[0-9]{2}) (?: :? (?<minutes>[0-5][0-9]) )? )? )? $";
+            \s* (?<zone> z | utc | gmt | (?<sign>[-+]) (?<hours>[0-9]{2}) (?: :? (?<minutes>[0-5][0-9]) )? )? )? $";
     Regex::new(shape).expect("the pattern is valid")
 });
 

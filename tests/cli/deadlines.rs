@@ -79,5 +79,34 @@ fn moodles_overrides_and_extensions_are_deadlines_in_any_language() {
         };
         assert_eq!(grade("03-02"), "70 100 90 null null 100 90");
         assert_eq!(grade("03-03"), "80 100 90 null null 100 100");
+        assert_eq!(grade("03-06"), "100 100 100 null null 100 100");
+    }
+
+    // All hand in on the 5th. Only a date that fewer students have than that of [late] can be earlier.
+    for (days, due, expected) in [
+        ([2, 2, 9, 9], "03-06", "100 100 100 100"),
+        ([2, 2, 2, 9], "03-09", "100 100 100 100"),
+        ([2, 4, 4, 9], "03-04", "70 90 90 100"),
+    ] {
+        let rows = days.iter().zip(31..).map(|(day, number)| {
+            format!("Participant {number},S{number},x,,{day} March 2026 23:59,,,10,Yes,5 March 2026 10:00,-\n")
+        });
+        lab.write("sheet.csv", format!("{english}\n{}", rows.collect::<String>()));
+        lab.write("ojgrade.toml", DAILY.replace("03-02", due));
+        assert!(totals(lab.judge(&["grade", "class", "--roster", "sheet.csv"])).starts_with(expected), "{days:?}");
+    }
+}
+
+#[test]
+fn a_plain_roster_gives_deadlines_and_a_gap_among_its_times_is_a_doubt() {
+    let lab = Lab::with_sum();
+    lab.write("class/s1/sum.sh", RIGHT).write("class/bb/sum.sh", RIGHT).write("ojgrade.toml", DAILY);
+    for (rows, expected) in [
+        ("s1,2026-03-05 10:00,2026-03-04\nbb,,", "90 null"),
+        ("s1,??,\nbb,########,", "null null"),
+        ("s1,yes,\nbb,,", "100 100"),
+    ] {
+        lab.write("roster.csv", format!("id,submitted,due\n{rows}\n"));
+        assert_eq!(totals(lab.judge(&["grade", "class", "--roster", "roster.csv"])), expected, "{rows}");
     }
 }

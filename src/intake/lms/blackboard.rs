@@ -67,8 +67,13 @@ impl Receipts {
         if let Some(user) = user.filter(|user| receipt.head.ends_with(&format!("_{}", &user[2]))) {
             self.users.insert(receipt.head.clone(), (user[2].to_owned(), user[1].to_owned()));
         }
-        let stated = pattern!(r"^Name: .*\nAssignment: .*\nDate Submitted: (.*)").captures(&text);
-        if let Some(time) = stated.and_then(|stated| dates::read(&stated[1])) {
+        let stated =
+            pattern!(r"^Name: .*\nAssignment: .*\nDate Submitted: (.*?)((?: [A-Z]{3,5})?)\s*(?:\n|$)").captures(&text);
+        // The zone that it names is that of all the times in the download's names.
+        let read = |stated: regex::Captures<'_>| {
+            dates::read(&format!("{}{}", &stated[1], &stated[2])).or_else(|| dates::read(&stated[1]))
+        };
+        if let Some(time) = stated.and_then(read) {
             self.submitted.insert((receipt.head.clone(), receipt.time.clone()), time);
         }
         for pair in pattern!(r"\tOriginal filename: ([^/\r\n]+)\s+Filename: ([^\r\n]+)").captures_iter(&text) {
