@@ -1,11 +1,13 @@
 //! Stores inputs that a search has found, with their answers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::workspace::Workspace;
 use crate::discover;
 use crate::files::{atomic, paths, text};
-use crate::model::{Case, Digest, Error, Problem, Result};
+use crate::model::{Case, Digest, Error, Particulars, Problem, Result};
 use crate::report::style;
+use crate::stress;
 
 /// Takes the new cases of a problem that declares no groups.
 const UNGROUPED: &str = "stress";
@@ -21,7 +23,7 @@ pub enum Use {
 }
 
 /// The subfolder for new cases. Where groups are declared every case needs one, and the last is the most general.
-pub fn folder(problem: &Problem, purpose: Use) -> Result<&str> {
+fn folder(problem: &Problem, purpose: Use) -> Result<&str> {
     let refusal = |cause: &str| Error::at(&problem.origin.folder, cause);
     let stored = || problem.cases.iter().chain(&problem.set_aside).filter(|case| case.suite().is_none());
     if problem.is_read_only() || !stored().all(|case| paths::extension(&case.input) == "in") {
@@ -49,6 +51,32 @@ fn folder_of(case: &Case) -> &str {
     case.worth.group.as_deref().unwrap_or(UNGROUPED)
 }
 
+/// Where a new case goes. Its answer is right only if the case will be run as its input was `tried`.
+fn place(stem: &str, tried: &Particulars, problem: &Problem, workspace: &Workspace, purpose: Use) -> Result<PathBuf> {
+    let name = format!("{}/{STEM}{stem}", folder(problem, purpose)?);
+    let case = discover::new_case(&name, problem, &workspace.config, workspace.unpacker)?;
+    let own = case.particulars();
+    let keys = [
+        ("args", own.arguments != tried.arguments),
+        ("files", own.files != tried.files),
+        ("status", own.status != tried.status),
+        ("stderr", own.stderr.is_some()),
+        ("expect_files", !own.written.is_empty()),
+        ("input", !case.input.as_os_str().is_empty()),
+        ("output", case.answer.is_some()),
+    ];
+    if let Some((key, _)) = keys.iter().find(|(_, differs)| *differs) {
+        let cause = format!("would give the new case {name} other `{key}` than its answer is made with");
+        return Err(Error::at(&problem.origin.folder, cause).fix("use --save, and write a [[case]] for each"));
+    }
+    Ok(problem.origin.folder.join(name))
+}
+
+/// Refuses before the search what [`add`] would refuse after it.
+pub fn check(problem: &Problem, workspace: &Workspace, purpose: Use) -> Result<()> {
+    place("0", &stress::settings_to_try(problem, None)?, problem, workspace, purpose).map(drop)
+}
+
 pub fn write(input: &[u8], answer: &[u8], stem: &Path) -> Result<()> {
     let (input_file, answer_file) = (stem.with_added_extension("in"), stem.with_added_extension("out"));
     atomic::write(&answer_file, answer).and_then(|()| atomic::write(&input_file, input))?;
@@ -56,7 +84,14 @@ pub fn write(input: &[u8], answer: &[u8], stem: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn add(input: &[u8], answer: &[u8], problem: &Problem, purpose: Use) -> Result<()> {
+pub fn add(
+    input: &[u8],
+    answer: &[u8],
+    tried: &Particulars,
+    problem: &Problem,
+    workspace: &Workspace,
+    purpose: Use,
+) -> Result<()> {
     let (hash, mut cases) = (Digest::of(input), problem.cases.iter().chain(&problem.set_aside));
     if let Some(twin) =
         cases.find(|case| text::hash_of(&case.input, problem.contents.inputs).is_ok_and(|own| own == hash))
@@ -64,6 +99,5 @@ pub fn add(input: &[u8], answer: &[u8], problem: &Problem, purpose: Use) -> Resu
         style::note(format!("it is already the case {}", twin.name));
         return Ok(());
     }
-    let folder = problem.origin.folder.join(folder(problem, purpose)?);
-    write(input, answer, &folder.join(format!("{STEM}{}", &hash.to_string()[..8])))
+    write(input, answer, &place(&hash.to_string()[..8], tried, problem, workspace, purpose)?)
 }

@@ -19,7 +19,7 @@ use crate::report::terminal::{self, Detail};
 use crate::report::{self, style};
 use crate::sandbox::interrupt;
 use crate::schedule::{self, Event, Plan};
-use crate::stress::{FailureFinder, HoleSearch, Holes, Passing};
+use crate::stress::{self, FailureFinder, HoleSearch, Holes, Passing};
 use crate::toolchain::Builder;
 
 pub struct StrengthenOptions {
@@ -48,7 +48,9 @@ pub fn strengthen(
     workspace.check_outputs(&guard, problems, work)?;
     let Workspace { discovery, config, .. } = &workspace;
     let problems = || discovery.problems.iter().enumerate().filter(|(_, problem)| !problem.cases.is_empty());
-    problems().filter(|_| options.add).try_for_each(|(_, problem)| check_addable(problem))?;
+    problems()
+        .filter(|_| options.add)
+        .try_for_each(|(_, problem)| new_cases::check(problem, &workspace, Use::Grading))?;
     let own_files = &Vec::from_iter(
         [&config.class.roster, &config.class.marks, &options.json].into_iter().flatten().map(PathBuf::as_path),
     );
@@ -87,7 +89,7 @@ pub fn strengthen(
         }
         let folder =
             options.save.as_ref().map(|folder| if several { folder.join(&problem.name) } else { folder.clone() });
-        store(&holes, problem, folder.as_deref(), options.add && !interrupt::requested())?;
+        store(&holes, problem, &workspace, folder.as_deref(), options.add && !interrupt::requested())?;
         standing = standing.max(if holes.cases.is_empty() { Standing::Yes } else { Standing::No });
         reports.push(json!({ "name": problem.name, "holes": holes, "time": pace }));
     }
@@ -99,14 +101,6 @@ pub fn strengthen(
 fn listener() -> impl Fn(Event<'_>) + Sync {
     let progress = Progress::start();
     move |event| progress.hear(event)
-}
-
-fn check_addable(problem: &Problem) -> Result<()> {
-    if problem.cases.iter().any(|case| !case.particulars().arguments.is_empty()) {
-        return Err(Error::at(&problem.origin.folder, "has cases with `args`, which a new file would lack")
-            .fix("use --save, and write a [[case]] for each"));
-    }
-    new_cases::folder(problem, Use::Grading).map(drop)
 }
 
 fn search(
@@ -142,7 +136,7 @@ fn pace_of(facts: Option<&ProblemResult>, judged: &[Judged<'_>]) -> Option<Pace>
 }
 
 /// In `folder`, no file is replaced: the numbers go on from those that are there.
-fn store(holes: &Holes, problem: &Problem, folder: Option<&Path>, add: bool) -> Result<()> {
+fn store(holes: &Holes, problem: &Problem, workspace: &Workspace, folder: Option<&Path>, add: bool) -> Result<()> {
     for case in &holes.cases {
         let is_free = |stem: &PathBuf| ["in", "out"].iter().all(|ending| !stem.with_added_extension(ending).exists());
         if let Some(stem) =
@@ -151,7 +145,8 @@ fn store(holes: &Holes, problem: &Problem, folder: Option<&Path>, add: bool) -> 
             new_cases::write(&case.input, &case.answer, &stem)?;
         }
         if add {
-            new_cases::add(&case.input, &case.answer, problem, Use::Grading)?;
+            let tried = stress::settings_to_try(problem, None)?;
+            new_cases::add(&case.input, &case.answer, &tried, problem, workspace, Use::Grading)?;
         }
     }
     Ok(())

@@ -114,7 +114,7 @@ fn stress(
     workspace.check_judgeable(&submissions)?;
     let problem = &workspace.discovery.problems[submissions[0].problem];
     if options.add {
-        new_cases::folder(problem, Use::Regression)?;
+        new_cases::check(problem, &workspace, Use::Regression)?;
     }
     let engine = engine.start(&workspace, [])?;
     let builder = Builder::new(&workspace.config.languages, &engine.cache, Vec::new()).reusing(engine.reuse);
@@ -157,7 +157,7 @@ fn stress(
             return Err(Error::new("an unchecked input is not added as a case")
                 .fix("give the problem a `grammar` or a `validator`, or use --save"));
         }
-        new_cases::add(&finding.input, &finding.answer, problem, Use::Regression)?;
+        new_cases::add(&finding.input, &finding.answer, &finding.settings, problem, &workspace, Use::Regression)?;
     }
     Ok(Standing::No)
 }

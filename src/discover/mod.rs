@@ -51,6 +51,7 @@ pub use tools::{built_in_checker_for, with_testlib};
 use self::folder::ProblemFolder;
 use self::settings::{Layers, Settings};
 use self::tree::Found;
+use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
 use crate::model::{Case, Error, OriginKind, Problem, Result, listed};
 use crate::toolchain::Languages;
@@ -197,6 +198,18 @@ pub fn without_folder(name: &str, case: Case, search: &Search<'_>) -> Result<Dis
     })
 }
 
+/// What the settings would make of a further stored case. Its input and its answer are unset, unless they state them.
+pub fn new_case(name: &str, problem: &Problem, config: &Config, unpacker: &Unpacker) -> Result<Case> {
+    let (folder, cases) = (&problem.origin.folder, problem.cases.iter().chain(&problem.set_aside));
+    let names = cases.filter(|case| case.suite().is_none()).map(|case| case.name.as_str()).chain([name]);
+    let mut trial = Problem::new(&problem.name, folder, plain::NAME);
+    trial.cases.extend(names.map(|name| Case { name: name.into(), ..Case::default() }));
+    scoring::share_equally(&mut trial);
+    let layers = Layers { defaults: &config.defaults, own: &Settings::of_problem(folder)? };
+    layers.arrange_cases(&mut trial, &Overrides::default(), unpacker)?;
+    Ok(trial.cases.into_iter().find(|case| case.name.as_str() == name).unwrap_or_default())
+}
+
 /// Whether a folder says that it is a problem.
 pub fn is_marked(folder: &Path) -> bool {
     layout::MARKED.iter().flat_map(|layout| layout.markers).any(|marker| folder.join(marker).is_file())
@@ -232,6 +245,9 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     problem.solvers.retain(|solver| !config.exclude.cover(&solver.program.path, search.unpacker));
     own.apply(&mut problem, &config.languages)?;
     search.overrides.apply(&mut problem, search.programs, &config.languages)?;
+    if found.layout.name == layout::LIBRARY_CHECKER.name {
+        library_checker::check_comparison(&problem)?;
+    }
     layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;
     layers.apply_assembly(&mut problem)?;
     layers.apply_rubric(&mut problem)?;

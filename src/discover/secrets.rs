@@ -1,11 +1,12 @@
 //! Which of the problems' files are hidden, and the refusal of settings that would give one to a program or a student.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{plain, tree};
+use super::{naming, plain, tree};
 use crate::files::text::{self, pattern};
 use crate::files::{paths, walk};
 use crate::model::{Case, Content, Driver, Error, Framework, NamedFile, Problem, Result};
@@ -28,6 +29,12 @@ impl FileId {
 type Depth = usize;
 /// Of what is a case or a solution by its nature, whatever else names it.
 const BY_NATURE: Depth = 0;
+/// A depth, and to break a tie, how many parts of the file's name its case does not mention.
+type Distance = (Depth, usize);
+
+fn unmentioned(depth: Depth) -> Distance {
+    (depth, usize::MAX)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
@@ -35,20 +42,22 @@ enum Owner {
     Case,
     /// It is among the `files` of a hidden case or suite.
     Files,
+    /// It would be a hidden case's input, had the settings not named it.
+    UnfoundCase,
     Solution,
     Tool,
     Settings,
 }
 
 /// The files that no student may see.
-pub struct HiddenFiles(HashMap<FileId, (Depth, Owner)>);
+pub struct HiddenFiles(HashMap<FileId, (Distance, Owner)>);
 
 /// What one case, or all tests of one suite, put beside the program.
 struct Gift<'a> {
     case: &'a Case,
     /// As a message names it.
     giver: String,
-    files: Vec<(&'a NamedFile, Depth)>,
+    files: Vec<(&'a NamedFile, Distance)>,
 }
 
 fn depth(file: &NamedFile) -> Depth {
@@ -83,34 +92,52 @@ impl<'a> Gift<'a> {
         }
         let words = said.iter().flat_map(|text| pattern!(r"[\w./-]+").find_iter(text));
         let words = words.map(|word| word.as_str()).chain(said.iter().map(String::as_str));
+        // A value may be joined to its option, as in `-fdata.txt`.
+        let words = words.flat_map(|word| [word, word.get(2..).filter(|_| word.starts_with('-')).unwrap_or(word)]);
         let mentioned: HashSet<&Path> = words.map(|word| Path::new(word.trim_start_matches("./"))).collect();
-        let closeness = |file: &NamedFile| if mentioned.contains(&*file.name) { 1 } else { depth(file) };
+        // A program may put a name together, from a folder, a stem and an ending.
+        let parts: HashSet<&OsStr> = mentioned.iter().flat_map(|word| word.iter()).collect();
+        let stems: HashSet<&OsStr> =
+            said.iter().flat_map(|text| text.lines()).map(|line| line.trim().as_ref()).collect();
+        let is_unsaid = |part: &&OsStr| {
+            !parts.contains(part) && !Path::new(part).file_stem().is_some_and(|stem| stems.contains(stem))
+        };
+        let distance = |file: &NamedFile| match mentioned.contains(&*file.name) {
+            true => (1, 0),
+            false => (depth(file), file.name.iter().skip(1).filter(is_unsaid).count()),
+        };
         Self {
             case,
             giver: suite.map_or_else(|| format!("case {}", case.name), |suite| format!("suite {}", suite.name)),
-            files: files.iter().map(|file| (file, closeness(file))).collect(),
+            files: files.iter().map(|file| (file, distance(file))).collect(),
         }
     }
 }
 
 impl HiddenFiles {
     pub fn of<'a>(problems: impl Iterator<Item = &'a Problem>) -> Self {
-        let (mut hidden, mut public) = (HashMap::<FileId, (Depth, Owner)>::new(), Vec::new());
-        let mut note = |path: &Path, depth: Depth, owner: Option<Owner>| match (FileId::of(path), owner) {
-            (Some(id), None) => public.push((id, depth)),
-            (Some(id), Some(owner)) if hidden.get(&id).is_none_or(|(known, _)| depth < *known) => {
-                hidden.insert(id, (depth, owner));
+        let (mut hidden, mut public) = (HashMap::<FileId, (Distance, Owner)>::new(), Vec::new());
+        let mut note = |path: &Path, distance: Distance, owner: Option<Owner>| match (FileId::of(path), owner) {
+            (Some(id), None) => public.push((id, distance)),
+            (Some(id), Some(owner)) if hidden.get(&id).is_none_or(|(known, _)| distance < *known) => {
+                hidden.insert(id, (distance, owner));
             }
             _ => {}
         };
         for problem in problems {
             for case in problem.cases.iter().chain(&problem.set_aside) {
                 let owner = (!case.public).then_some(Owner::Case);
-                answers(case).chain([&case.input]).for_each(|path| note(path, BY_NATURE, owner));
+                answers(case).chain([&case.input]).for_each(|path| note(path, unmentioned(BY_NATURE), owner));
             }
+            let mut shown = Vec::from_iter(&problem.assembly.provided);
             for gift in gifts(problem) {
                 let owner = (!gift.case.public).then_some(Owner::Files);
-                gift.files.iter().for_each(|(file, depth)| note(&file.path, *depth, owner));
+                gift.files.iter().for_each(|(file, distance)| note(&file.path, *distance, owner));
+                shown
+                    .extend(gift.files.iter().map(|(file, _)| *file).filter(|file| owner.is_none() && depth(file) > 1));
+            }
+            for (file, depth) in shown.into_iter().filter_map(|file| Some((file, unfound_case(file, problem)?))) {
+                note(&file.path, unmentioned(depth), Some(Owner::UnfoundCase));
             }
             // A file in a program's folder, such as a header, may be handed out by its own name.
             let solvers = problem.reference.iter().chain(problem.solvers.iter().map(|solver| &solver.program));
@@ -118,15 +145,15 @@ impl HiddenFiles {
             let solutions = solutions.chain(tree::reference_for(&problem.origin.folder, &problem.name));
             let tools = problem.tool_programs().map(|program| (program.path.clone(), 1, Owner::Tool));
             for (path, depth, owner) in solutions.map(|path| (path, BY_NATURE, Owner::Solution)).chain(tools) {
-                note(&path, depth, Some(owner));
+                note(&path, unmentioned(depth), Some(owner));
                 for file in walk::files(&path, None).unwrap_or_default() {
-                    note(&file, paths::below(&file, &path).iter().count().max(1), Some(owner));
+                    note(&file, unmentioned(paths::below(&file, &path).iter().count().max(1)), Some(owner));
                 }
             }
-            note(&problem.origin.folder.join("problem.toml"), BY_NATURE, Some(Owner::Settings));
+            note(&problem.origin.folder.join("problem.toml"), unmentioned(BY_NATURE), Some(Owner::Settings));
         }
-        for (id, depth) in public {
-            if hidden.get(&id).is_some_and(|(known, _)| depth <= *known) {
+        for (id, distance) in public {
+            if hidden.get(&id).is_some_and(|(known, _)| distance <= *known) {
                 hidden.remove(&id);
             }
         }
@@ -134,7 +161,7 @@ impl HiddenFiles {
     }
 
     fn entry(&self, path: &Path) -> Option<(Depth, Owner)> {
-        self.0.get(&FileId::of(path)?).copied()
+        self.0.get(&FileId::of(path)?).map(|&((depth, _), owner)| (depth, owner))
     }
 
     pub fn holds(&self, path: &Path) -> bool {
@@ -154,8 +181,7 @@ impl HiddenFiles {
         let provided = problem.assembly.provided.iter().map(|file| ("provide", file));
         for (key, file) in provided.chain(setup.iter().map(|file| ("setup", file))) {
             let is_shown = |(known, owner): &(_, _)| depth(file) > *known || (*owner == Owner::Files && key != "setup");
-            let owner = self.entry(&file.path).filter(is_shown).map(|(_, owner)| owner);
-            if let Some(owner) = owner.or(is_unfound_case(&file.path, problem).then_some(Owner::Case)) {
+            if let Some((_, owner)) = self.entry(&file.path).filter(is_shown) {
                 let fix = "provide only the files that students may see";
                 return Err(refusal(problem, &format!("`{key}` would show students"), file, owner).fix(fix));
             }
@@ -169,8 +195,7 @@ impl HiddenFiles {
         for gift in gifts(problem) {
             if gift.case.public {
                 for (file, _) in &gift.files {
-                    let unfound = || (depth(file) > 1 && is_unfound_case(&file.path, problem)).then_some(Owner::Case);
-                    if let Some(owner) = self.entry(&file.path).map(|(_, owner)| owner).or_else(unfound) {
+                    if let Some((_, owner)) = self.entry(&file.path) {
                         let act = format!("the `files` of the public {} would show students", gift.giver);
                         return Err(refusal(problem, &act, file, owner).fix(NARROW_FILES));
                     }
@@ -193,6 +218,7 @@ impl Owner {
     fn name(self) -> &'static str {
         match self {
             Self::Case | Self::Files => "a hidden case or suite",
+            Self::UnfoundCase => "a hidden case, to judge by its ending",
             Self::Solution => "the reference or another solver",
             Self::Tool => "a checker, an interactor, a validator or a generator",
             Self::Settings => "the problem's settings",
@@ -206,13 +232,16 @@ fn refusal(problem: &Problem, act: &str, file: &NamedFile, owner: Owner) -> Erro
     Error::at(if settings.is_file() { &settings } else { &problem.origin.folder }, cause)
 }
 
-/// What the settings name is left out of the search for cases, so a hidden pair among it would pass unnoticed.
-fn is_unfound_case(path: &Path, problem: &Problem) -> bool {
-    let Ok(name) = path.strip_prefix(paths::absolute(&problem.origin.folder)) else { return false };
-    paths::extension(path) == "in"
-        && problem.origin.names(path)
-        && !plain::is_sample(&paths::readable(name))
-        && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
+/// What the settings name is left out of the search for cases, so a hidden one among it would pass unnoticed. An input
+/// with no answer is one only if a reference could answer it, and is data to whoever names it by itself.
+fn unfound_case(file: &NamedFile, problem: &Problem) -> Option<Depth> {
+    let (path, name) = (&file.path, file.path.strip_prefix(paths::absolute(&problem.origin.folder)).ok()?);
+    if !naming::is_input(path) || !problem.origin.names(path) || plain::is_sample(&paths::readable(name)) {
+        return None;
+    }
+    let is_paired = ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file());
+    let has_reference = problem.reference.is_some() || !problem.solvers.is_empty();
+    is_paired.then_some(BY_NATURE).or((has_reference && depth(file) > 1).then_some(1))
 }
 
 /// Whether programs get any file of the teacher's. Most problems give none, and need no look at their cases' files.

@@ -18,8 +18,8 @@ use crate::files::{paths, text, walk};
 use crate::infer::Notation;
 use crate::judge::{Detail, Worker};
 use crate::model::{
-    Assembly, Case, Content, Counterexample, Digest, Driver, Error, Problem, Program, Purpose, Result, Start,
-    SubmissionResult, Verdict,
+    Assembly, Case, Content, Counterexample, Digest, Driver, Error, Particulars, Problem, Program, Purpose, Result,
+    Start, SubmissionResult, Verdict,
 };
 use crate::prepare::{self, Preparation, PreparedCase, ProblemPrograms};
 use crate::sandbox::Sandbox;
@@ -58,6 +58,8 @@ pub struct Finding {
     pub example: Counterexample,
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
+    /// What the answer was made with.
+    pub settings: Particulars,
 }
 
 pub struct SearchResult {
@@ -327,6 +329,6 @@ impl<'a> FailureFinder<'a> {
             minimal,
             public,
         };
-        Ok(Finding { example, input, answer })
+        Ok(Finding { example, input, answer, settings: tester.settings().clone() })
     }
 }

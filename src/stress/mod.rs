@@ -18,3 +18,4 @@ pub use examples::Examples;
 pub use finder::{FailureFinder, Goal, SearchOptions, SearchResult};
 pub use holes::{HoleSearch, Holes, NewCase, Passing};
 pub use search::Coverage;
+pub use tester::settings_to_try;

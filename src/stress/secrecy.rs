@@ -8,10 +8,11 @@ use crate::model::Digest;
 
 /// Whole numbers up to this size belong to nobody.
 const LARGEST_COMMON: u32 = 1000;
-/// A word that is cut short or misspelt is known by a piece of this many bytes. Longer "words" are bulk data, such as
-/// DNA, which has every piece.
+/// A word that is cut short or misspelt is known by a piece of this many bytes.
 const PIECE: usize = 5;
+/// A word of more characters, and no more different ones, is bulk data such as DNA, which has every piece.
 const LONGEST_WORD: usize = 40;
+const TINY_ALPHABET: usize = 5;
 
 /// What only the hidden cases have.
 pub struct Secrecy {
@@ -104,11 +105,13 @@ impl Secrecy {
         let code = is_calls.then(|| without_comments(input));
         let (mut rest, mut essence) = (code.as_deref().unwrap_or(input), Vec::with_capacity(input.len()));
         while let Some((&first, after)) = rest.split_first() {
-            let length = rest.iter().take_while(|&&byte| is_letter(byte) || byte == b'.').count();
+            let word_length = |text: &[u8]| text.iter().take_while(|&&byte| is_letter(byte) || byte == b'.').count();
+            let (length, next_number) = (word_length(rest), || number(&after[..word_length(after)]));
             match first {
                 _ if length > 0 => {
                     essence.extend(number(&rest[..length]).unwrap_or(&rest[..length]).iter().chain(b" "))
                 }
+                b'+' | b'-' if next_number().is_some_and(|digits| first == b'+' || digits.is_empty()) => {}
                 b'\'' if is_calls => essence.push(b'"'),
                 b',' | b';' if is_calls => {}
                 _ if first.is_ascii_whitespace() => {}
@@ -123,6 +126,14 @@ impl Secrecy {
 /// Any byte beyond ASCII counts, so that words stay whole in every encoding.
 fn is_letter(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+fn is_bulk(word: &[u8]) -> bool {
+    let mut seen = [false; 256];
+    let mut letters = word.iter().filter(|&&byte| !std::mem::replace(&mut seen[usize::from(byte)], true));
+    word.len() > LONGEST_WORD
+        && letters.nth(TINY_ALPHABET).is_none()
+        && String::from_utf8_lossy(word).chars().count() > LONGEST_WORD
 }
 
 fn is_called(after: &[u8]) -> bool {
@@ -207,7 +218,8 @@ fn each_term(text: &[u8], notation: Notation, callable: &HashSet<Vec<u8>>, mut v
                 continue;
             }
             term(word);
-            if word.len() <= LONGEST_WORD {
+            runs(word, |byte| byte.is_ascii_digit()).for_each(|(digits, _)| term(digits));
+            if !is_bulk(word) {
                 word.windows(PIECE).filter(|piece| number(piece).is_none()).for_each(&mut term);
             }
         }
@@ -238,6 +250,14 @@ mod tests {
         let kept_back =
             ["0 0\n", "0\r\n0.0", "LIECHTENSTEIN", "1 Liecht", "xtenstein!", "-70001", "a 2.5", "대한민", "1 12:30"];
         assert_screens(&secrecy, &kept_back, &["0 1", "00", "France -1000 q", "70002", "한", "12 30", "1 1"]);
+    }
+
+    #[test]
+    fn long_words_and_the_digits_in_words_are_hidden_but_bulk_data_is_not() {
+        let (word, dna) = ("pneumonoultramicroscopicsilicovolcanoconiosis", "GATTACA".repeat(9));
+        let hidden = ["我们明年夏天打算去列支敦士登旅游和学习", word, "ID987654321", "0 0", "-0 +7", &dna];
+        let kept_back = ["列支敦士登", "silicovolcano", "987654321", "a987654321", "-0 0", "0 -0.0", "+0 7"];
+        assert_screens(&secrecy(Notation::Lines, &hidden, &[]), &kept_back, &["GATTACA", "a98", "0 -7", "你好"]);
     }
 
     #[test]

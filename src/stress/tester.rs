@@ -82,6 +82,18 @@ impl Attempt {
     }
 }
 
+/// What every input of a search is run with. A failure may show only with the arguments and the files of the `failed`
+/// case. Otherwise the last case is the likeliest to have a package's most general settings.
+pub fn settings_to_try(problem: &Problem, failed: Option<&Case>) -> Result<Particulars> {
+    let is_usual = |case: &&Case| examples::is_usual(case);
+    let unusual =
+        || Error::at(&problem.origin.folder, "has only suites and cases that have to fail, so no input can be tried");
+    let last = problem.cases.iter().chain(&problem.set_aside).rfind(is_usual).ok_or_else(unusual)?.particulars();
+    let differs = |own: &&Particulars| own.arguments != last.arguments || own.files != last.files;
+    let own = failed.filter(is_usual).map(Case::particulars).filter(differs).unwrap_or(last);
+    Ok(Particulars { recipe: None, stderr: None, written: Vec::new(), ..own.clone() })
+}
+
 impl<'a> Tester<'a> {
     pub fn new(
         problem: &'a Problem,
@@ -110,30 +122,19 @@ impl<'a> Tester<'a> {
             .iter()
             .map(|validator| validator.as_ref().map_err(BuildError::to_error))
             .collect::<Result<_>>()?;
-        // The last case is the likeliest to have a package's most general settings.
-        let is_usual = |case: &&Case| examples::is_usual(case);
-        let unusual = || {
-            Error::at(&problem.origin.folder, "has only suites and cases that have to fail, so no input can be tried")
-        };
-        let all = || problem.cases.iter().chain(&problem.set_aside);
-        let last = all().rfind(is_usual).ok_or_else(unusual)?.particulars();
-        // A failure may show only with its own case's arguments.
-        let differs = |own: &&Particulars| {
-            own.arguments != last.arguments || (!own.arguments.is_empty() && own.files != last.files)
-        };
-        let last = failed.filter(is_usual).map(Case::particulars).filter(differs).unwrap_or(last);
-        let files = if last.arguments.is_empty() { Vec::new() } else { last.files.clone() };
+        let settings = settings_to_try(problem, failed)?;
         let shows_them = |case: &Case| {
             let own = case.particulars();
-            case.public && own.arguments == last.arguments && files.iter().all(|file| own.files.contains(file))
+            case.public
+                && own.arguments == settings.arguments
+                && settings.files.iter().all(|file| own.files.contains(file))
         };
-        let public = last.arguments.is_empty() || all().any(shows_them);
-        let settings =
-            Some(Box::new(Particulars { recipe: None, files, stderr: None, written: Vec::new(), ..last.clone() }));
+        let public = (settings.arguments.is_empty() && settings.files.is_empty())
+            || problem.cases.iter().chain(&problem.set_aside).any(shows_them);
         let case = Case {
             name: "this input".into(),
             worth: Worth { points: Points(1.0), ..Worth::default() },
-            particulars: settings,
+            particulars: Some(Box::new(settings)),
             public,
             ..Case::default()
         };
@@ -158,6 +159,10 @@ impl<'a> Tester<'a> {
 
     pub fn grammar(&self) -> Option<&'a Grammar> {
         self.validators.iter().find_map(|validator| validator.grammar())
+    }
+
+    pub fn settings(&self) -> &Particulars {
+        self.case.particulars()
     }
 
     /// Whether students may see the arguments and the files that every input is tried with.

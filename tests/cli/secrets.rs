@@ -195,6 +195,11 @@ fn files_that_hold_anything_hidden_are_refused() {
         (open.clone() + &case("b", "files = ['data/x.txt']"), "kit", hidden),
         (open.clone() + &case("b", "files = ['data/x.txt']"), "grade", hidden),
         (open.clone() + &case("b", "files = ['data']\nargs = ['./data/x.txt']"), "kit", hidden),
+        (open.clone() + &case("b", "files = ['data']\nargs = ['data', 'x.txt']"), "kit", hidden),
+        (open.clone() + &case("b", "files = ['data']\nargs = ['-fdata/x.txt']"), "kit", hidden),
+        (open.clone() + &case("b", "files = ['data']\ninput = 'x'"), "kit", hidden),
+        (case("sample/a", "files = ['secret']"), "kit", "secret/2.in, which belongs to a hidden case"),
+        (format!("provide = ['secret']\n{open}"), "kit", "secret/2.in, which belongs to a hidden case"),
         (open.clone() + &case("b", "files = ['link.txt']"), "kit", hidden),
         (open.clone() + &case("b", "expect_files = { out = 'data/x.txt' }"), "kit", hidden),
         (open.clone() + &suite("files = ['data/x.txt']"), "kit", hidden),
@@ -207,7 +212,9 @@ fn files_that_hold_anything_hidden_are_refused() {
         (case("sample/a", "files = ['../other']"), "kit", "other/1.in, which belongs to a hidden case"),
     ] {
         let lab = Lab::new();
-        lab.write("cases/sum/problem.toml", settings).write("cases/sum/data/x.txt", "x");
+        lab.write("cases/sum/problem.toml", settings)
+            .write("cases/sum/data/x.txt", "x")
+            .write("cases/sum/secret/2.in", "");
         lab.case("cases/other/1", "1", "1").script("reference/sum/sum.sh", "true").script("class/s1/sum.sh", "true");
         std::os::unix::fs::symlink("data/x.txt", lab.path("cases/sum/link.txt")).unwrap();
         let folder = match command {
@@ -225,6 +232,12 @@ fn files_that_hold_anything_hidden_are_refused() {
     lab.write("cases/sum/problem.toml", open + &case("b", "files = ['data']") + &copy);
     lab.write("cases/sum/data/x.txt", "x").write("cases/sum/y.txt", "y").run(&["kit", "handout"]).exits(0);
     assert_eq!(lab.read("handout/cases/sum/case-files/1/data/x.txt"), "x");
+
+    // Data may end in .in where it is named by itself, and both kinds of case may put the same name together.
+    let keys = "files = ['data', 'b.in']\nargs = ['data/a.in', 'x.txt']";
+    lab.write("cases/sum/problem.toml", format!("provide = ['c.in']\n{}{}", case("sample/a", keys), case("b", keys)));
+    lab.write("cases/sum/data/a.in", "").write("cases/sum/b.in", "").write("cases/sum/c.in", "");
+    lab.script("reference/sum/sum.sh", "true").run(&["kit", "second"]).exits(0);
 }
 
 #[test]
@@ -246,9 +259,31 @@ fn a_new_case_is_hidden_and_counts_or_is_refused() {
         ("[[case]]\nname = 'main/1'\npoints = 100", "no points left"),
         ("[[case]]\nname = '*'\npoints = 50", "no points left"),
         ("public = ['*']", "would make a new case public"),
+        ("[[case]]\nname = 'main'\nargs = ['-n']\n[[case]]\nname = 'sample'\nargs = ['-n']", "other `args`"),
+        ("[[case]]\nname = '*/1'\nfiles = ['../../class/s1/sum.sh']", "other `files`"),
     ] {
         let lab = lab_with(settings);
         lab.run(&add).exits(2).says(&[cause, "--save"]);
+        if cause.starts_with("other") {
+            lab.run(&["stress", "class/s1/sum.sh", "--add"]).exits(2).says(&[cause]);
+        }
         assert!(!lab.path("cases/sum/stress").exists());
     }
+}
+
+#[test]
+fn a_made_input_is_tried_with_the_files_of_the_cases() {
+    let lab = Lab::new();
+    let times = |value: &str| format!("read a b; k=1; [ -e k.txt ] && read k <k.txt; echo $((k * {value}))");
+    lab.case("cases/p/sample/1", "1 2\n", "10\n")
+        .case("cases/p/secret/2", "20 2\n", "10\n")
+        .write("cases/p/k.txt", "5\n");
+    lab.script("reference/p/p.sh", &times("b")).script("class/s1/p.sh", &times("2"));
+    lab.write("cases/p/problem.toml", "[[case]]\nname = '*'\nfiles = ['k.txt']");
+    lab.run(&["strengthen", "class", "--tries", "20", "--add"]).exits(1).says(&["stress/found-"]);
+    lab.run(&["verify"]).exits(0);
+    assert!(shown_input(&lab).is_some());
+    lab.write("cases/p/problem.toml", "[[case]]\nname = 's[et]*'\nfiles = ['k.txt']")
+        .write("cases/p/sample/1.out", "2\n");
+    assert_eq!(shown_input(&lab), None);
 }

@@ -12,8 +12,8 @@ use super::package::Manifest;
 use super::{plain, scoring};
 use crate::files::{paths, settings, text};
 use crate::model::{
-    Case, Checking, Expectation, HomeFlags, Millis, OriginKind, Pacing, PointScale, Problem, Protocol, Recipe, Result,
-    Size, Solver, Tool, Validator, ValidatorKind,
+    Case, Checking, Error, Expectation, HomeFlags, Millis, OriginKind, Pacing, PointScale, Problem, Protocol, Recipe,
+    Result, Size, Solver, Tool, Validator, ValidatorKind,
 };
 
 const REFERENCE: &str = "sol/correct.cpp";
@@ -104,11 +104,16 @@ fn load_stored(source: &mut ProblemFolder<'_>, manifest: &Manifest, problem: &mu
             .error("this Library Checker problem needs its repository's `common` folder")
             .fix("keep the problem in the repository, or copy `common` beside it"));
     }
-    if !source.folder.join("problem.toml").exists() {
-        source.warnings.push(format!(
-            "{}: without its sources and the repository's `common` folder, Library Checker's checker and solutions are not read",
-            source.folder.display()
-        ));
-    }
     Ok(())
+}
+
+/// Many of these problems have several right answers, and only the checker knows which.
+pub fn check_comparison(problem: &Problem) -> Result<()> {
+    if ["compare", "checker"].iter().any(|key| problem.origin.settings.contains_key(key)) {
+        return Ok(());
+    }
+    let cause = "its checker needs the problem's sources and the repository's `common` folder";
+    Err(Error::at(&problem.origin.folder, cause).fix(
+        "copy those too; or, if only one answer is right, put `mode = \"tokens\"` under [compare] in problem.toml",
+    ))
 }

@@ -148,8 +148,10 @@ fn what_data_holds_is_judged_as_it_is() {
     for name in ["a", "b", "z"] {
         lab.write(&format!("task/data/secret/{name}.in"), name).write(&format!("task/data/secret/{name}.ans"), name);
     }
-    let ran = verify(&lab).exits(0).says(&["does not list secret/z", "another input for secret/b"]);
-    assert_eq!(facts(&ran, "input_preview"), "a b a d z");
+    verify(&lab).exits(2).says(&["another input or answer for secret/b"]);
+    lab.write("task/data/secret/b.in", "new").write("task/data/secret/b.ans", "new");
+    let ran = verify(&lab).exits(0).says(&["does not list secret/z"]);
+    assert_eq!(facts(&ran, "input_preview"), "a new a d z");
     lab.write(&format!("task/{FILE}"), "data: [another tool's]\n");
     assert_eq!(verify(&lab).exits(0).says(&["only the cases in data are judged"]).cases("verdict"), "AC AC AC");
 }

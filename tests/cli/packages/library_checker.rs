@@ -86,5 +86,7 @@ fn outside_its_repository_it_needs_its_tests_made() {
     let lab = Lab::new();
     refuses(&lab, "info.toml", "[[tests]]\nname = 'example.in'\nnumber = 1\n", "`common` folder");
     lab.write("task/in/example_00.in", "a\n").write("task/out/example_00.out", "a\n");
-    assert_eq!(judge(&lab, &["cat"]).exits(0).says(&["are not read"]).cases("name"), "example_00");
+    refuses(&lab, "problem.toml", "", "its checker needs");
+    lab.write("task/problem.toml", "[compare]\nmode = 'tokens'\n");
+    assert_eq!(judge(&lab, &["cat"]).exits(0).cases("name"), "example_00");
 }

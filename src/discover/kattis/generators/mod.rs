@@ -65,7 +65,9 @@ fn add(listing: &Listing<'_>, origins: &Origins<'_>, data: &mut Data) -> Result<
             let parts =
                 origins.parts(case).map_err(|error: Error| error.within(format!("{}: {name}", path.display())))?;
             data.cases.extend(parts.map(|parts| (name.clone(), parts)));
-        } else if case.entry.input.as_deref().is_some_and(|text| differs(&data.cases[name].input, text)) {
+        } else if differs(Some(&data.cases[name].input), &case.entry.input)
+            || differs(data.cases[name].answer.as_deref(), &case.entry.answer)
+        {
             outdated.push(name);
         }
     }
@@ -75,14 +77,15 @@ fn add(listing: &Listing<'_>, origins: &Origins<'_>, data: &mut Data) -> Result<
         }
     }
     if !outdated.is_empty() {
-        let names = listed(outdated, 3);
-        remarks.push(format!("data holds another input for {names}, and that is judged; remove it to use this one"));
+        let cause = format!("data holds another input or answer for {}", listed(outdated, 3));
+        return Err(Error::at(path, cause).fix("remove those files from data, or correct this file"));
     }
     Ok(remarks)
 }
 
-fn differs(stored: &Path, text: &str) -> bool {
-    crate::files::text::read(stored).is_ok_and(|stored| !stored.lines().eq(text.lines()))
+fn differs(stored: Option<&Path>, listed: &Option<String>) -> bool {
+    let texts = listed.as_ref().and_then(|listed| Some((listed, crate::files::text::read(stored?).ok()?)));
+    texts.is_some_and(|(listed, stored)| !stored.trim_end().lines().eq(listed.trim_end().lines()))
 }
 
 /// A `solution` that is an example is built as that is declared. The first correct one becomes the reference, so that
