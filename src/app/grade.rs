@@ -1,6 +1,6 @@
 //! `ojgrade grade`.
 
-use std::collections::HashSet;
+use std::io::Read;
 use std::path::Path;
 use std::time::Instant;
 
@@ -10,11 +10,14 @@ use super::workspace::Workspace;
 use super::{best, demo, judging, marks};
 use crate::analyse::{Standing, insight};
 use crate::discover::Beside;
+use crate::explain;
 use crate::files::archive::Unpacker;
-use crate::files::paths;
+use crate::files::{paths, text};
 use crate::grade::{self, Markable, Marks};
 use crate::intake::{self, Class, Request, Roster};
-use crate::model::{Command, Extent, Insight, Purpose, Result, Results, Submission, Verdict, Work, counted};
+use crate::model::{
+    Command, Error, Extent, Insight, Problem, Purpose, Result, Results, Submission, Verdict, Work, counted,
+};
 use crate::report::{self, style, terminal};
 
 pub fn grade(
@@ -115,6 +118,7 @@ fn take_in<'a>(
     let gradebook = if reports.gradescope.is_some() { flags.clone() } else { flags.or_those_of(&config.class) };
     workspace.check_outputs(&guard, &options.problems, Some(path))?;
     discovery.check_public_files()?;
+    discovery.problems.iter().try_for_each(check_drawings)?;
     let roster = gradebook.roster()?;
     let opened = gradebook.open(roster.as_ref())?;
     best::check(&workspace, options)?;
@@ -122,10 +126,10 @@ fn take_in<'a>(
     let own_files = &Vec::from_iter(own_files.chain(reports.baseline.as_ref().map(|baseline| baseline.path.as_path())));
     let request = Request { class: path, roster: roster.as_ref(), own_files, discovery, config, unpacker };
     let class = intake::take_in(&request)?;
-    let students: HashSet<&str> = markable(&class, &workspace).handed_in.into_iter().map(|(id, _)| id).collect();
+    let students = markable(&class, &workspace).handed_in.into_iter().map(|(id, _)| id);
     let coming = Extent {
         narrowed: class.narrowed,
-        students: students.len(),
+        students: Extent::hashes(students.chain(class.other_ids.iter().map(String::as_str))),
         has_marks: gradebook.marks.is_some(),
         has_roster: roster.is_some(),
         ..options.extent(Command::Grade, &workspace)
@@ -133,6 +137,30 @@ fn take_in<'a>(
     gradebook.check(&guard, opened.as_ref().map(|(_, gradebook)| gradebook), &coming)?;
     reports.check_pages(Command::Grade, &class.authors)?;
     Ok(Intake { workspace, class, gradebook, roster })
+}
+
+/// The default comparison would pass any layout of a drawing. A package's comparison is its format's.
+fn check_drawings(problem: &Problem) -> Result<()> {
+    const MOST_CASES: usize = 20;
+    const MOST_BYTES: u64 = 4 << 10;
+    let is_default = !problem.is_read_only()
+        && problem.is_compared()
+        && problem.comparison == Default::default()
+        && !problem.origin.settings.contains_key("compare");
+    let is_drawing = |answer: &Path| {
+        let mut start = Vec::new();
+        text::open(answer, problem.contents.answers).map(|file| file.take(MOST_BYTES).read_to_end(&mut start)).ok();
+        explain::is_drawing(&String::from_utf8_lossy(&start))
+    };
+    let answers = problem.cases.iter().filter_map(|case| case.answer.as_deref());
+    if is_default && answers.take(MOST_CASES).any(is_drawing) {
+        return Err(Error::at(
+            &problem.origin.folder,
+            "its answers are drawings, and no setting says whether their layout counts",
+        )
+        .fix("under [compare] in problem.toml, write `mode = \"lines\"` if it does, and `mode = \"tokens\"` if not"));
+    }
+    Ok(())
 }
 
 /// The marks, if they are there yet. Times that cannot be compared are refused here, since the marks may give others.

@@ -5,7 +5,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::files::{archive, paths, walk};
+use crate::files::{archive, label, paths, walk};
 use crate::model::{Command, Error, Extent, Loss, Problem, Result};
 use crate::report::gradebook::Gradebook;
 use crate::report::html::{FEEDBACK, ReportFolder, STUDENTS};
@@ -111,6 +111,10 @@ impl Guard {
         guard.spare(inputs)?;
         for output in &guard.0 {
             output.check_writable()?;
+            let holds_grades = matches!(output.kind, Kind::Csv | Kind::Gradebook) && output.holds_something();
+            if holds_grades && label::is_edited(&output.place.real) {
+                return Err(output.refusal("is not what ojgrade wrote there, and the report would replace your edits"));
+            }
             if output.kind != Kind::Gradebook && output.holds_something() && !output.kind.is_in(&output.place.real) {
                 return Err(foreign(output));
             }
@@ -243,8 +247,8 @@ pub fn check_extent(path: &Path, kind: Kind, coming: &Extent) -> Result<()> {
         Loss::Cases => {
             ("holds a whole run, and this is only a part of one", regrade("to its end, without --case or --shard"))
         }
-        Loss::Problems => ("covers more problems than this run", regrade("without -p")),
-        Loss::Students => ("covers a class of which this run has less than half", regrade("on all the students' work")),
+        Loss::Problems => ("covers problems that this run leaves out", regrade("without -p")),
+        Loss::Students => ("covers students of whom this run has less than half", regrade("on all the students' work")),
         Loss::Marks => (
             "holds your marks, and this run has none",
             "give --marks, or name them once as `marks` under [class] in ojgrade.toml".to_owned(),

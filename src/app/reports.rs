@@ -71,11 +71,17 @@ impl GradebookOptions {
     pub fn check(&self, guard: &Guard, gradebook: Option<&Gradebook<'_>>, coming: &Extent) -> Result<()> {
         guard.spare(self.inputs())?;
         self.marks.iter().try_for_each(|marks| guard.spare_all_in(marks))?;
-        if gradebook.is_some() && coming.narrowed && self.assignment.is_none() {
+        // Moodle's worksheet does not tell its assignment's name, so that of the problem will do.
+        let names_problem = Extent::new(coming.command, self.assignment.as_deref()).problems == coming.problems;
+        if let Some(gradebook) = gradebook.filter(|gradebook| coming.narrowed && !gradebook.is_named && !names_problem)
+        {
             return Err(Error::new(
                 "-p leaves out work that the class handed in, so the rest would fill the whole column",
             )
-            .fix("grade without -p, or give --assignment the column that is for these problems alone"));
+            .fix(format!(
+                "grade without -p, or give --assignment \"{}\" if that column is for these problems alone",
+                gradebook.heading()
+            )));
         }
         gradebook.map_or(Ok(()), |gradebook| guard.check_gradebook(gradebook))?;
         guard.keep_fuller(coming)

@@ -12,6 +12,8 @@ pub struct Class {
     pub warnings: Vec<String>,
     /// Some of the work is for a problem that is not selected.
     pub narrowed: bool,
+    /// What else those who handed in go by, such as the ids that they would have without a roster.
+    pub other_ids: Vec<String>,
     /// The students whose best work only judging can tell, by their places. Until then, their last stands for it.
     pub undecided: Vec<(usize, Student)>,
 }

@@ -70,6 +70,7 @@ pub fn take_in(request: &Request) -> Result<Class> {
             Match::Nothing | Match::Ambiguous => is_submitted(&discovery.others_submit, &file.name),
         });
     for upload in &uploads {
+        taken.other_ids.extend(upload.other_ids.iter().filter(|_| !upload.is_empty()).cloned());
         taken.add(Student::new(upload, request));
     }
     Ok(taken)

@@ -15,7 +15,7 @@ const OPTIONAL: [&str; 3] = ["name", "penalty", "adjustments"];
 /// A cell that a spreadsheet will not take for a formula.
 pub fn inert(cell: &str) -> String {
     let cell = text::visible(cell);
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell.into_owned() }
+    if cell.trim_start().starts_with(sheet::FORMULA_STARTS) { format!("'{cell}") } else { cell.into_owned() }
 }
 
 /// Without a byte-order mark, Excel reads anything beyond ASCII in the system's legacy encoding.
@@ -71,9 +71,10 @@ pub fn extent_of(path: &Path, command: Command) -> Option<Extent> {
     let cells = |column: usize| rows[1..].iter().filter_map(move |row| row.get(column));
     let adjustments = more.iter().position(|heading| heading == "adjustments").map(|place| total + 3 + place);
     let command = if more.is_empty() { command } else { Command::Grade };
-    let handed_in = cells(total + 2).filter(|notes| notes.matches(": MISSING").count() < problems.len());
+    let has_work = |notes: &String| command == Command::Grade && notes.matches(": MISSING").count() < problems.len();
+    let handed_in = rows[1..].iter().filter(|row| row.get(total + 2).is_some_and(has_work));
     Some(Extent {
-        students: if command == Command::Grade { handed_in.count() } else { 0 },
+        students: Extent::hashes(handed_in.map(|row| sheet::content(&row[0]))),
         has_marks: adjustments.is_some_and(|column| cells(column).any(|cell| cell != "0")),
         ..Extent::new(command, problems.iter().map(String::as_str))
     })

@@ -21,6 +21,8 @@ const CANVAS_IDENTITY: [&str; 9] =
 pub struct Gradebook<'a> {
     roster: &'a Roster,
     column: usize,
+    /// `--assignment` names that column.
+    pub is_named: bool,
     /// Each student's maximum grade, in the roster's order.
     maximums: Vec<f64>,
     /// The export writes `100,00`.
@@ -103,9 +105,14 @@ impl<'a> Gradebook<'a> {
         Ok(Self {
             roster,
             column,
+            is_named: assignment.is_some() && named(&column),
             maximums: maximums.ok_or_else(unscaled)?,
             decimal_comma: cells.iter().any(|cell| decimal_comma(cell)),
         })
+    }
+
+    pub fn heading(&self) -> String {
+        self.roster.cell(0, self.column)
     }
 
     /// The roster's columns that the file has. Canvas would offer to undo what has changed in the others since.

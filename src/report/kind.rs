@@ -88,6 +88,9 @@ impl Kind {
     pub fn label(self, path: &Path, extent: &Extent) {
         if self != Self::Results && !super::is_stdout(path) {
             label::put(path, &(self, extent));
+            if matches!(self, Self::Csv | Self::Gradebook) {
+                label::watch_for_edits(path);
+            }
         }
     }
 

@@ -138,6 +138,8 @@ fn a_lesser_run_replaces_no_report_of_a_whole_one() {
     assert!(snapshot(&lab) == before);
 
     grade("-p sum --gradebook new.csv").exits(2).says(&["would fill the whole column", "--assignment"]);
+    grade("-p sum --gradebook new.csv --assignment twice").exits(2).says(&["--assignment \"Grade\""]);
+    grade("-p sum --gradebook named.csv --assignment sum").exits(0);
     grade("-p sum --json part.json").exits(0);
     lab.run(&words("report part.json --roster sheet.csv --gradebook new.csv")).exits(2).says(&["--assignment"]);
     grade("-p sum --gradebook new.csv --assignment Grade").exits(0);
@@ -146,6 +148,33 @@ fn a_lesser_run_replaces_no_report_of_a_whole_one() {
     }
     fs::remove_file(lab.path("class/s1/twice.sh")).unwrap();
     grade("-p sum --gradebook other.csv").exits(0);
+}
+
+#[test]
+fn another_section_or_an_edit_keeps_grades_from_being_replaced() {
+    let lab = Lab::with_sum();
+    for upload in ["A/s1_1", "A/s2_2", "B/s3_3", "B/s4_4"] {
+        lab.script(&format!("{upload}_assignsubmission_file/sum.sh"), RIGHT);
+    }
+    lab.write("sheet.csv", WORKSHEET).write("names.csv", "id,name\nx1,s1\nx2,s2\n");
+    let grade = |line: &str| lab.run(&words(&format!("grade {line}")));
+    grade("A --csv g.csv --json r.json --html pages").exits(0);
+    for report in ["--csv g.csv", "--json r.json", "--html pages"] {
+        grade(&format!("B {report}")).exits(2).says(&["less than half"]);
+    }
+    grade("A --roster names.csv --csv g.csv").exits(0);
+    if rustix::fs::setxattr(lab.path("names.csv"), "user.probe", b"", XattrFlags::empty()).is_err() {
+        return;
+    }
+    for (flag, file) in [("--csv", "own.csv"), ("--gradebook", "up.csv")] {
+        let again = || grade(&format!("A --roster sheet.csv {flag} {file}"));
+        again().exits(0);
+        let edited = lab.read(file).replace(",10", ",9");
+        lab.write(file, &edited);
+        again().exits(2).says(&["your edits"]);
+        fs::rename(lab.write("saved", &edited).path("saved"), lab.path(file)).unwrap();
+        again().exits(2).says(&["your edits"]);
+    }
 }
 
 #[test]

@@ -227,11 +227,12 @@ fn the_setting_survives_the_cache_and_shards_and_is_never_one_that_an_answer_rul
 }
 
 #[test]
-fn the_teacher_is_told_once_that_a_patterns_layout_is_not_compared() {
+fn the_teacher_has_to_say_whether_the_layout_of_a_drawing_counts() {
     let lab = Lab::new();
     lab.case("cases/tree/1", "2\n", " *\n***\n").case("cases/tree/2", "2 \n", " *\n***\n");
     lab.script("class/s01/tree.sh", "echo '*'; echo '***'");
-    let ran = lab.judge(&["grade", "class"]);
+    lab.run(&["grade", "class"]).exits(2).says(&["drawings", "mode = \"lines\""]);
+    let ran = lab.write("cases/tree/problem.toml", "[compare]\nmode = 'tokens'\n").judge(&["grade", "class"]);
     assert_eq!((ran.verdicts().as_str(), ran.json()["warnings"].to_string().matches("lines").count()), ("AC", 1));
     let ran = lab.write("cases/tree/problem.toml", "[compare]\nmode = 'lines'\n").judge(&["grade", "class"]);
     assert_eq!((ran.verdicts().as_str(), ran.json()["warnings"].to_string().as_str()), ("WA", "[]"));
