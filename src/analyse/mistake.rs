@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::explain::Hint;
 use crate::files::text::pattern;
-use crate::model::{CaseName, CaseResult, Digest, FaultKind, ProblemResult, Results, SubmissionResult, Verdict};
+use crate::model::{
+    CaseName, CaseResult, Digest, FaultKind, HintKind, ProblemResult, Results, SubmissionResult, Verdict,
+};
 
 /// What went wrong, without the names, lines and values that are one student's own.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mistake {
     /// With the exception's name or, where the kind holds unlike faults, the words of this one.
     Cause(FaultKind, Option<String>),
-    Hint(Hint),
+    Hint(HintKind),
     CompileError(String),
     Warning(String),
 }
@@ -50,9 +51,14 @@ fn generalised(text: &str) -> String {
 impl Mistake {
     /// A cause outranks a hint.
     fn of(case: &CaseResult) -> Option<Self> {
-        let Some(cause) = case.cause() else { return Hint::of(case.hint.as_deref()?).map(Self::Hint) };
+        let Some(cause) = case.cause() else {
+            return case
+                .hint_kind
+                .filter(|kind| ![HintKind::Exception, HintKind::Encoding].contains(kind))
+                .map(Self::Hint);
+        };
         // These two say why the exception came, which its name does not.
-        if let Some(hint @ (Hint::SeveralScanners | Hint::RightButReadsOn)) = case.hint.as_deref().and_then(Hint::of) {
+        if let Some(hint @ (HintKind::SeveralScanners | HintKind::RightButReadsOn)) = case.hint_kind {
             return Some(Self::Hint(hint));
         }
         let detail = matches!(cause.kind, FaultKind::Exception | FaultKind::Undefined).then(|| {
@@ -84,7 +90,7 @@ impl<'a> Signature<'a> {
             work.failures().filter(|case| case.cause().is_some()).map(|case| case.verdict).collect();
         let reason = |case: &'a CaseResult| match (Mistake::of(case), case.evidence().output_hash) {
             // Which output is always printed tells more than that one is.
-            (Some(Mistake::Hint(Hint::ConstantOutput)) | None, Some(hash)) => Reason::Output(&case.name, hash),
+            (Some(Mistake::Hint(HintKind::ConstantOutput)) | None, Some(hash)) => Reason::Output(&case.name, hash),
             (Some(mistake), _) => Reason::Known(mistake),
             (None, None) => {
                 let last_words = case.evidence().stderr.as_deref().and_then(|errors| errors.lines().last());

@@ -1,7 +1,8 @@
 //! The bundled problems and the example class, as they are built into the binary.
 
+use crate::language::Languages;
 use crate::model::{Assembly, Work};
-use crate::toolchain::{Languages, Sources};
+use crate::staging::stage;
 
 /// Each file's path in a workspace, and its content.
 pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo.rs"));
@@ -11,10 +12,10 @@ pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
     match work {
         Work::Settled(..) => true,
         Work::Command(_) => false,
-        Work::Program(program) => Sources::gather(program, &Assembly::default(), languages).is_ok_and(|sources| {
+        Work::Program(program) => stage(program, &Assembly::default(), languages).is_ok_and(|sources| {
             !sources.files.is_empty()
-                && sources.files.values().all(|bytes| {
-                    FILES.iter().any(|(name, known)| known == bytes && sources.language.is_source(name.as_ref()))
+                && sources.files.values().all(|file| {
+                    FILES.iter().any(|(name, known)| *known == file.bytes && sources.language.is_source(name.as_ref()))
                 })
         }),
     }

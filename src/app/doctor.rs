@@ -9,6 +9,7 @@ use super::workspace;
 use crate::analyse::Standing;
 use crate::discover::Config;
 use crate::files::cache::Cache;
+use crate::language::{CAUSE_TOOLS, Language, on_path};
 use crate::model::{Result, Tier, listed};
 use crate::report;
 use crate::report::style::{BAD, BOLD, DIM, DOUBT, GOOD, paint};
@@ -16,7 +17,7 @@ use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
 use crate::sandbox::{Runner, Sandbox, machine};
 use crate::schedule;
-use crate::toolchain::{Builder, CAUSE_TOOLS, Language, TestFramework, on_path};
+use crate::toolchain::Builder;
 
 pub fn doctor(config: Option<&Path>) -> Result<Standing> {
     let config = Config::load(config, &workspace::default_root(), &[])?;
@@ -59,17 +60,17 @@ pub fn doctor(config: Option<&Path>) -> Result<Standing> {
         let (state, detail) = examined.map_or_else(|fault| fault, |version| (Cell::styled(GOOD, "ok"), version));
         table.row([Cell::new(&language.id), state, Cell::new(detail)]);
     }
-    for framework in TestFramework::USUAL {
-        let language = config.languages.get(&framework.language())?;
-        let (state, detail) =
-            match builder.toolchains.of(language).and_then(|toolchain| framework.find(language, &toolchain)) {
-                Ok(found) => (
-                    Cell::styled(GOOD, "ok"),
-                    format!("for suites ({})", listed(found.iter().take(1).map(|path| path.display()), 1)),
-                ),
-                Err(error) => (Cell::styled(DIM, "missing"), error.one_line()),
-            };
-        table.row([Cell::new(framework.name()), state, Cell::new(detail)]);
+    let toolchains = languages.iter().filter_map(|language| Some((language, builder.toolchains.of(language).ok()?)));
+    for (name, found) in toolchains.flat_map(|(language, toolchain)| language.rules().frameworks(language, &toolchain))
+    {
+        let (state, detail) = match found {
+            Ok(found) => (
+                Cell::styled(GOOD, "ok"),
+                format!("for suites ({})", listed(found.iter().take(1).map(|path| path.display()), 1)),
+            ),
+            Err(error) => (Cell::styled(DIM, "missing"), error.one_line()),
+        };
+        table.row([Cell::new(name), state, Cell::new(detail)]);
     }
     let (state, detail) = match builder.check_sanitizers(&mut Runner::new(&sandbox)) {
         Ok(()) => (Cell::styled(GOOD, "ok"), "for causes and `memory` checks in C and C++".to_owned()),

@@ -73,6 +73,7 @@ impl EngineOptions {
                         path.is_file()
                             && !path.starts_with("/usr")
                             && problem.assembly.provided.iter().all(|file| file.path != **path)
+                            && !problem.assembly.libraries.contains(path)
                     })
                     .cloned(),
             );

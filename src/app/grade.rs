@@ -42,7 +42,7 @@ pub fn grade(
         (results.authors, results.unmatched) = (class.authors, class.unmatched);
         results.warnings.extend(class.warnings);
         (results.assignment, results.late) = (workspace.config.class.name.clone(), late.cloned());
-        results.left_out = workspace.discovery.matcher.left_out();
+        (results.class, results.left_out) = (Some(paths::relative(path)), workspace.discovery.matcher.left_out());
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
         (results.roster_file, results.narrowed) = (gradebook.roster.as_deref().map(paths::relative), class.narrowed);
         match (gradebook.marks.as_deref(), &marks) {

@@ -6,11 +6,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::files::{archive, label, paths, walk};
+use crate::language::{Languages, is_script};
 use crate::model::{Command, Error, Extent, Loss, Problem, Result};
 use crate::report::gradebook::Gradebook;
 use crate::report::html::{FEEDBACK, ReportFolder, STUDENTS};
 use crate::report::{self, Kind};
-use crate::toolchain::{Languages, is_script};
 
 /// A new file with one of these endings, among the cases, would be read as a case or a setting.
 const CASE_ENDINGS: [&str; 6] = ["in", "out", "ans", "toml", "yaml", "ctd"];

@@ -13,6 +13,7 @@ pub mod grammar;
 mod guard;
 pub mod init;
 mod input;
+pub mod inspect;
 mod judging;
 pub mod kit;
 pub mod list;

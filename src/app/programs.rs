@@ -6,8 +6,8 @@ use super::workspace::{ProblemOptions, Workspace};
 use crate::discover::{self, Beside, Match};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Assembly, Case, Error, Problem, Program, Result, Submission, Work, listed};
-use crate::toolchain::{BuildError, Sources};
+use crate::model::{Assembly, BuildError, Case, Error, Problem, Program, Result, Submission, Work, listed};
+use crate::staging::stage;
 
 #[derive(Clone, Copy)]
 pub struct Programs<'a> {
@@ -54,7 +54,7 @@ impl Programs<'_> {
 
     fn submission(&self, path: &Path, workspace: &Workspace) -> Result<Submission> {
         let program = Program::at(workspace.unpacker.locate(path));
-        let fault = |assembly: &Assembly| match Sources::gather(&program, assembly, &workspace.config.languages) {
+        let fault = |assembly: &Assembly| match stage(&program, assembly, &workspace.config.languages) {
             Err(BuildError::Ours(error)) => Some(error),
             _ => None,
         };

@@ -2,10 +2,11 @@
 
 use crate::discover;
 use crate::files::cache::Cache;
+use crate::language::Languages;
 use crate::model::{Listing, Problem, Result, Tier};
 use crate::prepare;
 use crate::sandbox::{Runner, Sandbox};
-use crate::toolchain::{Builder, Languages};
+use crate::toolchain::Builder;
 
 /// Only the teacher's own code runs here, as confined as the machine allows.
 pub fn list_tests(problems: &mut [Problem], languages: &Languages) -> Result<()> {

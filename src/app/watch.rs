@@ -18,7 +18,7 @@ use crate::files::{paths, walk};
 use crate::model::{Assembly, Driver, Error, Program, Result};
 use crate::report::style;
 use crate::sandbox::interrupt;
-use crate::toolchain::Sources;
+use crate::staging::stage;
 
 /// One save is several events, as when an editor writes a copy and renames it.
 const QUIET: Duration = Duration::from_millis(100);
@@ -164,7 +164,12 @@ impl Watch {
             let own = Some(problem.assembly.clone()).filter(|own| !own.is_plain() || !own.languages.is_empty());
             for assembly in own.into_iter().chain(problem.suites.iter().map(|suite| problem.assembly.with_suite(suite)))
             {
-                assembly.provided.iter().for_each(|file| self.add(&file.path));
+                assembly
+                    .provided
+                    .iter()
+                    .map(|file| &file.path)
+                    .chain(&assembly.libraries)
+                    .for_each(|path| self.add(path));
                 if let Some(Driver::Calls { setup: Some(setup) }) = &assembly.driver {
                     self.add(setup);
                 }
@@ -174,8 +179,8 @@ impl Watch {
     }
 
     fn add_sources(&mut self, path: &Path, assembly: &Assembly, workspace: &Workspace) {
-        let Ok(sources) = Sources::gather(&Program::at(path), assembly, &workspace.config.languages) else { return };
-        for origin in &sources.origins {
+        let Ok(sources) = stage(&Program::at(path), assembly, &workspace.config.languages) else { return };
+        for origin in &sources.origins() {
             let file = Path::new(&origin.path);
             self.add(file);
             let folder = paths::folder_of(&place(file)).to_owned();

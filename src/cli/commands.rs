@@ -176,6 +176,21 @@ pub enum Command {
         #[command(flatten)]
         problems: ProblemFlags,
     },
+    /// Show which files are built and why, those that are left out, and the exact commands; run no case
+    #[command(after_help = "Examples:\n  ojgrade inspect src/main.c\n  ojgrade inspect submissions.zip --student s07")]
+    Inspect {
+        /// A program as for `run` or, with --student, a class as for `grade`
+        #[arg(value_name = "PROGRAM|CLASS")]
+        path: PathBuf,
+        /// Show this student's work
+        #[arg(long, value_name = "ID")]
+        student: Option<String>,
+        /// The class list, if the class was graded with one
+        #[arg(long, value_name = "CSV", requires = "student")]
+        roster: Option<PathBuf>,
+        #[command(flatten)]
+        problems: ProblemFlags,
+    },
     /// Write what students may have, so that they can run the public cases and the checks themselves
     #[command(after_help = "Examples:\n  ojgrade kit handout\n  ojgrade kit handout -p maze --with-checker")]
     Kit {

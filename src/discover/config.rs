@@ -10,8 +10,8 @@ use super::exclude::Exclusions;
 use super::late::LateTable;
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
+use crate::language::Languages;
 use crate::model::{LanguageId, LanguageTable, LatePolicy, Result};
-use crate::toolchain::Languages;
 
 const NAME: &str = "ojgrade.toml";
 

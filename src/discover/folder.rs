@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::archive::Unpacker;
-use crate::toolchain::Languages;
+use crate::language::Languages;
 
 /// The folder that a layout reads.
 pub struct ProblemFolder<'a> {

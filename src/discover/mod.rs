@@ -43,7 +43,7 @@ pub use packed::{Contents, open};
 pub use plain::is_sample;
 pub use search::{Beside, Search};
 pub use secrets::HiddenFiles;
-pub use settings::{Amount, Overrides};
+pub use settings::{Amount, Overrides, written as keys};
 pub use solvers::entry_files;
 pub use suites::set_tests;
 pub use tools::{built_in_checker_for, with_testlib};
@@ -53,8 +53,8 @@ use self::settings::{Layers, Settings};
 use self::tree::Found;
 use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
+use crate::language::Languages;
 use crate::model::{Case, Error, OriginKind, Problem, Result, listed};
-use crate::toolchain::Languages;
 
 pub struct Discovery {
     /// The selected problems.

@@ -186,6 +186,14 @@ impl HiddenFiles {
                 return Err(refusal(problem, &format!("`{key}` would show students"), file, owner).fix(fix));
             }
         }
+        for library in &problem.assembly.libraries {
+            for path in walk::files(library, None)? {
+                if let Some((_, owner)) = self.entry(&path) {
+                    let refused = refusal(problem, "`libraries` would show students", &NamedFile::plain(&path), owner);
+                    return Err(refused.fix("keep the libraries in a folder of their own"));
+                }
+            }
+        }
         Ok(())
     }
 
@@ -246,7 +254,10 @@ fn unfound_case(file: &NamedFile, problem: &Problem) -> Option<Depth> {
 
 /// Whether programs get any file of the teacher's. Most problems give none, and need no look at their cases' files.
 pub fn gives_files(problem: &Problem) -> bool {
-    !problem.assembly.is_plain() || !problem.suites.is_empty() || problem.uses_files()
+    !problem.assembly.libraries.is_empty()
+        || !problem.assembly.is_plain()
+        || !problem.suites.is_empty()
+        || problem.uses_files()
 }
 
 /// Refuses files with which a program could pass without solving the problem.

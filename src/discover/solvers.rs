@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::matching::{Match, Matcher};
-use super::naming;
 use super::search::{Beside, Search};
-use super::tree;
+use super::{naming, tree};
 use crate::files::{paths, text, walk};
+use crate::language::{Languages, is_build_file};
 use crate::model::{
     Error, Expectation, IoContext, NamedFile, Neighbours, Pacing, Problem, Program, Result, Rule, Solver, Verdict,
 };
-use crate::toolchain::{Callers, Fit, Languages, is_build_file};
+use crate::staging::{Callers, Fit};
 
 const KNOWN_BAD: [(&str, &[Verdict]); 7] = [
     ("wrong_answer", &[Verdict::Wa]),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::standard;
 use crate::files::paths;
@@ -10,7 +10,7 @@ use crate::model::{
     Comparison, Error, LetterCase, NamedFile, PointScale, Program, Protocol, Result, ScoreFiles, Spacing, Tool,
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ProtocolName {

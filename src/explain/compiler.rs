@@ -1,39 +1,12 @@
 //! Picks out of a compiler's words the ones that matter.
 
-use crate::files::text::{self, pattern};
-use crate::model::{FirstError, Warning};
-use crate::toolchain::Sources;
-
-/// Words of the warnings that usually are the bug.
-#[rustfmt::skip]
-const TELLING: [&str; 25] = [
-    "uninitialized]", "[-Wreturn-type]", "[-Wformat=]", "[-Wformat]", "[-Wformat-extra-args]", "[-Wformat-overflow", "assignment used as truth value",
-    "assignment as a condition", "do not have their mathematical meaning", "[-Wempty-body]", "[-Wmisleading-indentation]", "with no effect",
-    "has no effect", "[-Waddress]", "[-Wsequence-point]", "[-Warray-bounds", "[-Wint-conversion]", "[-Wincompatible-pointer-types]", "[-Wdiv-by-zero]",
-    "[-Wreturn-local-addr]", "[-Wsizeof-array-argument]", "[-Waggressive-loop-optimizations]", "[-Woverflow]", "[-Wmultichar]",
-    "comparison between pointer and integer",
-];
-const MOST_WARNINGS: usize = 10;
-
-pub fn telling_warnings(warnings: &[Warning]) -> Vec<Warning> {
-    // Before C99, `main` had to return, and old compilers still say so.
-    let tells = |warning: &&Warning| {
-        TELLING.iter().any(|words| warning.text.contains(words)) && !warning.text.contains("return type defaults")
-    };
-    warnings.iter().filter(tells).take(MOST_WARNINGS).cloned().collect()
-}
+use crate::files::text;
+use crate::language::{FAMILIES, Staging};
+use crate::model::FirstError;
 
 /// Nothing, if it is not at a line of the program's own, as a linker's is not.
-pub fn first_error(errors: &str, sources: &Sources<'_>) -> Option<FirstError> {
-    let forms = [
-        // GCC, Clang, javac, Kotlin and Mono.
-        pattern!(r"(?m)^(?<place>.*(?::\d+|\(\d+,\d+\))): (?:fatal )?error(?: CS\d+)?: (?<text>.*)$"),
-        pattern!(r"(?m)^error(?:\[\w+\])?: (?<text>.*)\n *--> (?<place>.*)$"),
-        // Python and Node put the source between the place and the error.
-        pattern!(r#"(?m)^(?<place> *File ".*", line \d+|.*\.[cm]?js:\d+)\n(?:.*\n){0,4}?(?<text>\w+Error: .*)$"#),
-        pattern!(r"(?m)^(?<place>.*\.(?:go|rb):\d+)(?::\d+)?: (?<text>.*)$"),
-    ];
-    let found = forms.iter().find_map(|form| form.captures(errors))?;
+pub fn first_error(errors: &str, sources: &Staging) -> Option<FirstError> {
+    let found = FAMILIES.iter().find_map(|rules| rules.error_form()?.captures(errors))?;
     let place = sources.own_files().place_in(&found["place"])?;
     let code = sources
         .own_text(&place.file)

@@ -1,9 +1,9 @@
 //! Finds the statement that ended a program with a status other than 0.
 
 use crate::files::text::pattern;
+use crate::language::{Owner, Staging};
 use crate::model::{CaseResult, Diagnosis, FaultKind, Place};
 use crate::syntax::{Ending, Status};
-use crate::toolchain::Sources;
 
 /// The status that a case failed with, unless a runtime or a sanitizer may have chosen it.
 pub fn chosen_status(case: &CaseResult) -> Option<u8> {
@@ -11,8 +11,7 @@ pub fn chosen_status(case: &CaseResult) -> Option<u8> {
     let is_a_report =
         pattern!(r"Sanitizer|runtime error|Traceback|Exception|\wError\b|Error: .*\n\s+at |Could not find")
             .is_match(errors);
-    let found = pattern!(r"^exited with status (\d+)").captures(case.message.as_deref()?).filter(|_| !is_a_report)?;
-    found[1].parse().ok()
+    case.evidence().exit_status.filter(|_| !is_a_report)
 }
 
 /// Every way in which a program can end itself.
@@ -20,14 +19,23 @@ pub struct Endings(Vec<(String, Ending)>);
 
 impl Endings {
     /// Nothing, if not all of them can be seen.
-    pub fn of(sources: &Sources<'_>) -> Option<Self> {
+    pub fn of(sources: &Staging) -> Option<Self> {
         // Before C99, a `main` that reaches its end gives any status.
         if sources.language.build.iter().any(|flag| pattern!(r"-ansi|-std=\w+(?:89|90)").is_match(flag)) {
             return None;
         }
         let mut endings = Vec::new();
-        for (file, text) in sources.code_if_all_own()? {
-            endings.extend(sources.language.parse(&text).endings()?.into_iter().map(|ending| (file.clone(), ending)));
+        for (name, file) in sources.files.iter().filter(|(name, _)| sources.is_code(name)) {
+            // A teacher's code or a driver may end it too.
+            let Owner::Author(origin) = &file.owner else { return None };
+            endings.extend(
+                sources
+                    .language
+                    .parse(&sources.text(name))
+                    .endings()?
+                    .into_iter()
+                    .map(|ending| (origin.name.clone(), ending)),
+            );
         }
         Some(Self(endings))
     }

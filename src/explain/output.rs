@@ -1,45 +1,38 @@
 //! Names the kind of mistake in a wrong output. No hint quotes the answer, which may be hidden.
 
 use super::characters;
-use super::hint::Hint;
 use crate::compare::{self, Comparator};
 use crate::files::text::pattern;
-use crate::model::{Comparison, Leniency, LetterCase, Order, Parts, Selection, Whitespace};
+use crate::model::{Comparison, Hint, HintDetail, HintKind, Leniency, LetterCase, Order, Parts, Selection, Whitespace};
 
 pub fn agrees(rules: &Comparison, mut answer: &[u8], mut output: &[u8]) -> bool {
     matches!(Comparator::default().compare(rules, &mut answer, &mut output), Ok(None))
 }
 
 /// `answer` and `output` are whole, and do not agree under `rules`. They do under each of `accepting`.
-pub fn of_difference(rules: &Comparison, answer: &str, output: &str, accepting: &[Leniency]) -> Option<String> {
+pub fn of_difference(rules: &Comparison, answer: &str, output: &str, accepting: &[Leniency]) -> Option<Hint> {
     let looks_right = || agrees(rules, characters::as_seen(answer).as_bytes(), characters::as_seen(output).as_bytes());
     if let Some(odd) = characters::odd_one(answer, output).filter(|_| looks_right()) {
-        return Some(format!("{}: {odd}", Hint::Character));
+        return Some(HintKind::Character.with(HintDetail::Name(odd)));
     }
     let hint =
         if rules.selection.drops_text() { of_selected(rules, answer, output) } else { of_whole(rules, answer, output) };
     let asks = pattern!(r"(?i)\b(enter|input|please)\b|[?>]").is_match(answer);
-    Some(match hint.or((asks && accepting.contains(&Leniency::WithoutPrompts)).then_some(Hint::Prompts))? {
-        hint @ Hint::ExtraText if asks => format!("{hint}; print only the text that the task asks for"),
-        hint @ Hint::ExtraText => {
-            format!("{hint}; print no prompts of your own, and send debug lines to standard error")
-        }
-        hint @ Hint::NegativeZero => format!("{hint}: a negative zero, such as -0.00, is not the same text as 0.00"),
-        hint => hint.to_string(),
-    })
+    let kind = hint.or((asks && accepting.contains(&Leniency::WithoutPrompts)).then_some(HintKind::Prompts))?;
+    Some(kind.with(if asks { HintDetail::AnswerAsks } else { HintDetail::Nothing }))
 }
 
 /// Where prompts and other text are allowed, only what was compared may be blamed.
-fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<Hint> {
+fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<HintKind> {
     let mut comparator = Comparator::default();
     let passes = |rules: Comparison| agrees(&rules, answer.as_bytes(), output.as_bytes());
     let unspaced = Selection { whitespace: Whitespace::Ignored, ..rules.selection.clone() };
     if output.trim().is_empty() {
-        return Some(Hint::Nothing);
+        return Some(HintKind::Nothing);
     } else if passes(Comparison { case: LetterCase::Ignored, ..rules.clone() }) {
-        return Some(Hint::LetterCase);
+        return Some(HintKind::LetterCase);
     } else if passes(Comparison { selection: unspaced, ..rules.clone() }) {
-        return Some(Hint::Whitespace);
+        return Some(HintKind::Whitespace);
     } else if rules.selection.parts == Parts::AnswerLines {
         return None;
     }
@@ -50,46 +43,47 @@ fn of_selected(rules: &Comparison, answer: &str, output: &str) -> Option<Hint> {
         let mut numbers = output.lines();
         answer.lines().all(|wanted| numbers.any(|number| compare::tokens_agree(rules, wanted, number)))
     };
-    let hint = of_whole(rules, &answer, &output)
-        .filter(|hint| [Hint::NegativeZero, Hint::Precision, Hint::Overflow, Hint::Order].contains(hint));
+    let hint = of_whole(rules, &answer, &output).filter(|hint| {
+        [HintKind::NegativeZero, HintKind::Precision, HintKind::Overflow, HintKind::Order].contains(hint)
+    });
     hint.or_else(|| {
         (rules.selection.parts == Parts::Numbers && !answer.is_empty() && is_among_others())
-            .then_some(Hint::ExtraNumbers)
+            .then_some(HintKind::ExtraNumbers)
     })
 }
 
-fn of_whole(rules: &Comparison, answer: &str, output: &str) -> Option<Hint> {
+fn of_whole(rules: &Comparison, answer: &str, output: &str) -> Option<HintKind> {
     let [expected, actual] = [answer, output].map(|text| text.split_ascii_whitespace().collect::<Vec<_>>());
     let differ_only = |alike: fn(&str, &str) -> bool| {
         expected.len() == actual.len()
             && expected.iter().zip(&actual).all(|(a, b)| compare::tokens_agree(rules, a, b) || alike(a, b))
     };
     Some(if differ_only(|_, _| false) {
-        Hint::Whitespace
+        HintKind::Whitespace
     } else if expected.is_empty() || rules.first_token_only {
         return None;
     } else if actual.is_empty() {
-        Hint::Nothing
+        HintKind::Nothing
     } else if differ_only(|a, b| a.to_lowercase() == b.to_lowercase()) {
-        Hint::LetterCase
+        HintKind::LetterCase
     } else if differ_only(is_other_zero) {
-        Hint::NegativeZero
+        HintKind::NegativeZero
     } else if differ_only(is_rounding) {
-        Hint::Precision
+        HintKind::Precision
     } else if differ_only(is_wrapped) {
-        Hint::Overflow
+        HintKind::Overflow
     } else if lacks_prefix(answer, &actual) {
-        Hint::Prefix
+        HintKind::Prefix
     } else if expected.concat() == actual.concat()
         && (actual.len() < expected.len() || digit_runs(answer).eq(digit_runs(output)))
     {
-        Hint::Whitespace
+        HintKind::Whitespace
     } else if expected.starts_with(&actual) {
-        Hint::StopsEarly
+        HintKind::StopsEarly
     } else if rules.order == Order::Matters && !expected.iter().all(is_yes_or_no) && is_reordered(answer, output) {
-        Hint::Order
+        HintKind::Order
     } else if is_among_text(answer, output) {
-        Hint::ExtraText
+        HintKind::ExtraText
     } else {
         return None;
     })

@@ -1,18 +1,8 @@
 //! Says where a program was when it was stopped.
 
+use crate::language::{FAMILIES, OwnFiles, Staging};
 use crate::model::{Diagnosis, FaultKind, Place};
 use crate::sandbox::Breach;
-use crate::toolchain::{OwnFiles, Sources};
-
-/// How runtimes begin the stack that they print when asked, innermost frame first.
-const DUMPS: [&str; 6] = [
-    "AddressSanitizer: ABRT",
-    "(most recent call first):",
-    "Full thread dump",
-    "KEYBOARD_INTERRUPT",
-    "SIGABRT: abort",
-    ": Interrupt",
-];
 
 const WAITS: &str = "was waiting when the program was stopped. It may need to flush its output before it reads.";
 const KEEPS_READING: &str = "begins a loop that keeps trying to read, and gets nothing that it can use. Check what the reading returns, and stop at the end of the input.";
@@ -23,10 +13,11 @@ pub fn stopped_at(
     errors: &str,
     breach: Breach,
     is_out_of_input: bool,
-    sources: &Sources<'_>,
+    sources: &Staging,
     own: &OwnFiles,
 ) -> Option<Diagnosis> {
-    let start = DUMPS.iter().find_map(|opening| errors.find(opening))?;
+    let start =
+        FAMILIES.iter().flat_map(|rules| rules.phrases().stack_dump).find_map(|opening| errors.find(opening))?;
     let start = errors[..start].rfind('\n').map_or(0, |end| end + 1);
     let frames: Vec<Place> = errors[start..].lines().filter_map(|line| own.place_in(line)).take(200).collect();
     let innermost = frames.first()?.clone();

@@ -95,3 +95,8 @@ pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     let mut parts = a.split('/').zip(b.split('/')).filter(|(a, b)| a != b);
     parts.next().map_or_else(|| a.cmp(b), |(a, b)| alphanumeric_sort::compare_str(a, b).then(a.cmp(b)))
 }
+
+/// How many folders two names have in common.
+pub fn shared_depth(a: &Path, b: &Path) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}

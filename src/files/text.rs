@@ -226,3 +226,8 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 pub fn visible_lines(text: &str) -> String {
     text.lines().map(|line| visible(&line.replace('\t', "    ")).into_owned()).collect::<Vec<_>>().join("\n")
 }
+
+/// A source with Unix line ends. A carriage return alone ends a line only where nothing else does.
+pub fn with_line_feeds(source: &str) -> String {
+    source.replace(if source.contains('\n') { "\r\n" } else { "\r" }, "\n")
+}

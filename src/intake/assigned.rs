@@ -5,8 +5,9 @@ use std::path::Path;
 use super::file_kind::FileKind;
 use crate::discover::{Match, entry_files};
 use crate::files::paths;
+use crate::language::{Languages, is_build_file};
 use crate::model::{NamedFile, Problem};
-use crate::toolchain::{Callers, Fit, Languages, is_build_file, is_submitted, project_file, without_stale};
+use crate::staging::{Callers, Fit, is_submitted, project_file, without_stale};
 
 #[derive(Default)]
 pub struct Candidates {

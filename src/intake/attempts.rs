@@ -8,8 +8,8 @@ use super::select::Choice;
 use super::student_files::StudentFiles;
 use super::upload::Upload;
 use crate::discover::{Choose, Match};
+use crate::language::is_build_file;
 use crate::model::{Author, Moment, NamedFile, Neighbours, ProgramKind, Submission, Unmatched, Verdict, Work, listed};
-use crate::toolchain::is_build_file;
 
 pub struct Student {
     pub author: Author,

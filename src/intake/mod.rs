@@ -32,7 +32,7 @@ pub use roster::{Roster, RosterKind};
 use crate::discover::Match;
 use crate::files::paths;
 use crate::model::{Error, Result, Unmatched, listed};
-use crate::toolchain::is_submitted;
+use crate::staging::is_submitted;
 
 pub fn take_in(request: &Request) -> Result<Class> {
     let &Request { class, roster, discovery, config, .. } = request;

@@ -9,7 +9,7 @@ use super::student_files::StudentFiles;
 use crate::discover::{Choose, Match, Override};
 use crate::files::paths;
 use crate::model::{NamedFile, ProgramKind, listed};
-use crate::toolchain::is_declared_main;
+use crate::staging::is_declared_main;
 
 /// The files that `choose` has to pick from, the last one last. Else why the teacher has to look, else nothing: nothing
 /// was handed in.

@@ -8,7 +8,7 @@ use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
 use crate::model::{Assembly, Digest, Include, NamedFile, Neighbours, Program};
-use crate::toolchain::Sources;
+use crate::staging::stage;
 
 pub struct StudentFiles<'a> {
     pub upload: &'a Upload,
@@ -48,9 +48,8 @@ impl<'a> StudentFiles<'a> {
 
     /// The names of the files that a program will be built from.
     pub fn parts(&self, program: &Program, assembly: &Assembly) -> impl Iterator<Item = PathBuf> + use<> {
-        let sources =
-            (self.files.len() > 1).then(|| Sources::gather(program, assembly, &self.request.config.languages));
-        let origins = sources.and_then(Result::ok).map(|sources| sources.origins).unwrap_or_default();
+        let sources = (self.files.len() > 1).then(|| stage(program, assembly, &self.request.config.languages));
+        let origins = sources.and_then(Result::ok).map(|sources| sources.origins()).unwrap_or_default();
         origins.into_iter().map(|origin| origin.name.into())
     }
 
@@ -130,8 +129,7 @@ impl<'a> StudentFiles<'a> {
 
     /// Of a program, with all that it brings along.
     pub fn hashes(&self, file: &NamedFile) -> Option<Vec<Digest>> {
-        let sources =
-            Sources::gather(&self.program(file), &Assembly::default(), &self.request.config.languages).ok()?;
-        Some(sources.origins.into_iter().map(|origin| origin.hash).collect())
+        let sources = stage(&self.program(file), &Assembly::default(), &self.request.config.languages).ok()?;
+        Some(sources.origins().into_iter().map(|origin| origin.hash).collect())
     }
 }

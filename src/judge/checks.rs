@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io::Read;
 
+use super::judges;
 use super::result::Trial;
 use super::spec::{CaseSpec, Check};
 use super::worker::Worker;
-use super::{judges, report};
 use crate::compare::{Comparator, Mismatch};
 use crate::files::text;
 use crate::model::{Comparison, Content, IoContext, NamedFile, Result, Verdict, WantedStatus};
@@ -20,14 +20,24 @@ pub enum Output {
     Unchecked,
 }
 
-pub fn receive(comparator: &mut Comparator, case: &CaseSpec<'_>, output: &mut dyn Read) -> Result<Output> {
-    Ok(match case.comparison() {
-        Some(rules) => Output::Compared(
-            comparator.compare(rules, &mut case.answer.open()?, output).cannot("read it", case.answer.path)?,
-        ),
-        None if case.checkers().next().is_some() => Output::Held(judges::spool(output)?),
-        None => Output::Unchecked,
-    })
+/// Where a run's output goes.
+pub enum Sink<'k> {
+    Checks,
+    /// It is kept as the answer.
+    Keep(&'k mut dyn FnMut(&mut dyn Read) -> Result<()>),
+}
+
+impl Sink<'_> {
+    pub fn take(&mut self, comparator: &mut Comparator, case: &CaseSpec<'_>, output: &mut dyn Read) -> Result<Output> {
+        Ok(match (self, case.comparison()) {
+            (Self::Keep(keep), _) => keep(output).map(|()| Output::Unchecked)?,
+            (Self::Checks, Some(rules)) => Output::Compared(
+                comparator.compare(rules, &mut case.answer.open()?, output).cannot("read it", case.answer.path)?,
+            ),
+            (Self::Checks, None) if case.checkers().next().is_some() => Output::Held(judges::spool(output)?),
+            (Self::Checks, None) => Output::Unchecked,
+        })
+    }
 }
 
 pub fn make(worker: &mut Worker, trial: &mut Trial<'_>, outcome: &Outcome, mut output: Output) -> Result<()> {
@@ -52,9 +62,6 @@ pub fn make(worker: &mut Worker, trial: &mut Trial<'_>, outcome: &Outcome, mut o
             (Check::Status(_) | Check::Stderr(_), _) => {}
             (Check::File(file, content, rules), _) => {
                 written(&mut worker.comparator, trial, outcome, (file, *content, rules))?
-            }
-            (Check::Report(test), _) => {
-                report::failure(outcome, test).into_iter().for_each(|(verdict, message)| trial.fail(verdict, message))
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use super::spec::{Check, Mode, TestSpec};
 use crate::files::text;
+use crate::language::OwnFiles;
 use crate::model::{Diagnosis, Error, Millis, Result, Verdict};
 use crate::sandbox::{Breach, Ends, Exit, Outcome};
-use crate::toolchain::OwnFiles;
 
 const SHOWN_ERRORS: usize = 1200;
 const SHOWN_REPORT_LINES: usize = 12;
@@ -22,6 +22,7 @@ pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict
         Exit::Status(_) => !judges_status || mentions(&spec.build.crash),
         Exit::Signal(_) => true,
     };
+    check_display(|phrase| crashed && outcome.errors.mentions(phrase))?;
     Ok(Some(match usage.breach {
         Some(Breach::Denied) => {
             return Err(Error::new("the machine refused it a thread, a process or memory")
@@ -60,6 +61,15 @@ pub fn failure(spec: &TestSpec<'_>, outcome: &Outcome) -> Result<Option<(Verdict
 
         None => return Ok(None),
     }))
+}
+
+/// A program that opens a window would have worked on its author's machine.
+pub fn check_display(is_said: impl Fn(&str) -> bool) -> Result<()> {
+    if crate::language::any_phrase(|phrases| phrases.no_display, is_said) {
+        return Err(Error::new("it opens a window, and the machine has no display")
+            .fix("judge a copy without the drawing, or give it a score in the marks file"));
+    }
+    Ok(())
 }
 
 /// An exception that ends one thread leaves the exit status 0, and the output unfinished.

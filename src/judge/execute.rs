@@ -7,9 +7,8 @@ use std::path::Path;
 
 use super::spec::{Mode, TestSpec};
 use crate::files::text;
-use crate::model::{Content, Error, IoContext, Millis, NamedFile, ProgramKind, Result, RunLimits, Size};
+use crate::model::{Content, IoContext, Millis, Result, RunLimits, Size};
 use crate::sandbox::{Bounds, Breach, Furnish, MemoryFile, Outcome, Request, Runner, Running, Scratch, Usage};
-use crate::toolchain;
 
 const DEFAULT_OUTPUT: Size = Size::mib(64);
 /// A run may go on to this multiple of its limit. If it finishes by then, it is worth timing again alone.
@@ -69,7 +68,7 @@ impl TestSpec<'_> {
     ) -> Result<Running<'r>> {
         let mut launch = self.build.launch(self.limits.memory);
         if let Mode::Test(test) = self.case.run.mode {
-            toolchain::select_test(&mut launch, test);
+            crate::staging::select_test(&mut launch, test);
         }
         self.start_as(runner, Request { stdin: Some(stdin), stdout, ..Request::new(&launch, bounds) })
     }
@@ -109,9 +108,6 @@ impl TestSpec<'_> {
         detail: Detail,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
-        if self.is_handed_in() {
-            return self.read_handed_in(consume);
-        }
         let (bounds, input) = (self.bounds(), self.case.run.input);
         let mut running = self.start(runner, bounds, sealed(input.path, input.content)?, None)?;
         if detail >= Detail::OutputHash {
@@ -127,27 +123,6 @@ impl TestSpec<'_> {
             outcome.usage.breach.get_or_insert(Breach::Output);
         }
         let consumed = file.map(|mut file| consume(&mut file)).transpose()?;
-        Ok((outcome, consumed))
-    }
-
-    /// Whether the output is a file that was handed in.
-    pub(super) fn is_handed_in(&self) -> bool {
-        self.build.kind == ProgramKind::Answers
-    }
-
-    fn read_handed_in<T>(&self, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<(Outcome, Option<T>)> {
-        let (files, most) = (self.case.run.answer_names.among(&self.build.files), self.bounds().output);
-        let Some((NamedFile { name, path }, others)) = files.split_first() else {
-            return Ok((Outcome::of_output(io::empty(), most).cannot("read it", Path::new("the output"))?, None));
-        };
-        for other in others {
-            if text::hash_of(&other.path, Content::Text)? != text::hash_of(path, Content::Text)? {
-                let cause = format!("{} and {} could both be the answer", name.display(), other.name.display());
-                return Err(Error::new(cause).fix("remove one"));
-            }
-        }
-        let outcome = Outcome::of_output(text::open(path, Content::Text)?, most).cannot("read it", path)?;
-        let consumed = outcome.usage.succeeded().then(|| consume(&mut text::open(path, Content::Text)?)).transpose()?;
         Ok((outcome, consumed))
     }
 }

@@ -1,49 +1,80 @@
 //! The fingerprint of a test. Every struct is taken apart in full, so a new field does not compile until it is in here.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::spec::{CaseSpec, Check, Data, Judge, Mode, Run, TestSpec};
 use crate::files::text;
 use crate::model::{
-    Content, Digest, Fingerprint, NamedFile, Part, PointScale, Protocol, Result, ScoreFiles, WorkingFiles,
+    AnswerNames, Comparison, Content, Digest, Fingerprint, NamedFile, Part, PointScale, Protocol, Result, RunLimits,
+    ScoreFiles, WorkingFiles,
 };
 
 impl TestSpec<'_> {
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         let Self { build, limits, case } = self;
-        let judges: Vec<Digest> = case.checkers().chain(case.interactor()).map(|judge| judge.build.identity).collect();
         Ok(case
-            .fingerprint()?
+            .fingerprint_for(build.identity, limits)?
             .with(Part::Source, build.source_hash)
             .with(Part::Provided, Digest::of_value(&build.provided_hash))
             .with(Part::Toolchain, build.toolchain_hash)
-            .with(Part::Outside, build.outside_hash)
-            .with(Part::Builds, Digest::of_value(&(build.identity, judges)))
-            .with(Part::Limits, Digest::of_value(limits)))
+            .with(Part::Outside, build.outside_hash))
+    }
+}
+
+/// What all of a problem's cases share of their checking. Stored results hold it, so what goes into it stays as it is.
+pub fn of_checking<'a>(rules: &Comparison, judges: impl Iterator<Item = Judge<'a>>, files: &WorkingFiles) -> Digest {
+    let judges = judges.map(|Judge { build, protocol, arguments, time: _, memory: _, feedback: _ }| {
+        (build.source_hash, protocol, arguments)
+    });
+    Digest::of_value(&(rules, Digest::of_value(&Vec::from_iter(judges)), names_of(files)))
+}
+
+fn names_of(WorkingFiles { input, output }: &WorkingFiles) -> [Option<&OsStr>; 2] {
+    [input, output].map(|name| name.as_deref().map(Path::as_os_str))
+}
+
+impl Mode<'_> {
+    /// The names of its working files, and whom the program talks to. It adds the rest to `checks`.
+    fn parts(&self, checks: &mut Vec<Digest>) -> ([Option<&OsStr>; 2], Option<Digest>) {
+        match self {
+            Self::Batch(files) | Self::Call(files) => (names_of(files), None),
+            Self::Interactive(judge) => ([None, None], Some(judge.digest())),
+            Self::Test(test) => {
+                checks.push(Digest::of_value(&("report", test)));
+                ([None, None], Some(Digest::of_value(test)))
+            }
+            Self::Answers(names, files) => {
+                checks.push(Digest::of_value(&(1_usize, names)));
+                (names_of(files), None)
+            }
+            Self::Passes(most, each) => {
+                checks.push(Digest::of_value(&(most, AnswerNames::default())));
+                each.parts(checks)
+            }
+        }
     }
 }
 
 impl CaseSpec<'_> {
+    /// For the builds that `identity` stands for.
+    pub fn fingerprint_for(&self, identity: Digest, limits: &RunLimits) -> Result<Fingerprint> {
+        let judges: Vec<Digest> = self.checkers().chain(self.interactor()).map(|judge| judge.build.identity).collect();
+        Ok(self
+            .fingerprint()?
+            .with(Part::Builds, Digest::of_value(&(identity, judges)))
+            .with(Part::Limits, Digest::of_value(limits)))
+    }
+
     /// The same on every machine. A case keeps its results under another name.
     pub fn fingerprint(&self) -> Result<Fingerprint> {
-        let Self { name: _, run: Run { mode, arguments, input, files, passes, answer_names }, answer, checks, worth } =
-            self;
+        let Self { name: _, run: Run { mode, arguments, input, files }, answer, checks, worth } = self;
         let placed = |NamedFile { name, path }: &NamedFile| {
             Ok((name.clone().into_os_string(), text::hash_of(path, Content::Bytes)?))
         };
         let files: Vec<_> = files.iter().map(placed).collect::<Result<_>>()?;
-        let (working_files, interactor) = match mode {
-            Mode::Batch(WorkingFiles { input, output }) => {
-                ([input, output].map(|name| name.as_deref().map(Path::as_os_str)), None)
-            }
-            Mode::Interactive(judge) => ([None, None], Some(judge.digest())),
-            Mode::Test(test) => ([None, None], Some(Digest::of_value(test))),
-        };
         let mut checks: Vec<Digest> = checks.iter().map(Check::digest).collect::<Result<_>>()?;
-        // Stored results hold this part, so it stays as it was for a case that has neither.
-        if passes.get() > 1 || !answer_names.names.is_empty() {
-            checks.push(Digest::of_value(&(passes, answer_names)));
-        }
+        let (working_files, interactor) = mode.parts(&mut checks);
         // A share of the points carries over to other points. A score that a checker names outright does not.
         let outright = self.checkers().chain(self.interactor()).any(Judge::names_scores);
         let encodings = [input, answer].map(|Data { path: _, content, size: _, hash: _ }| match content {
@@ -69,7 +100,6 @@ impl Check<'_> {
             Self::File(NamedFile { name, path }, content, rules) => {
                 Digest::of_value(&("file", name.as_os_str(), text::hash_of(path, *content)?, content, rules))
             }
-            Self::Report(test) => Digest::of_value(&("report", test)),
             Self::Checker(judge) => judge.digest(),
         })
     }
@@ -97,8 +127,7 @@ mod tests {
 
     use super::*;
     use crate::model::{
-        AnswerNames, Cause, Comparison, Millis, Parts, Pattern, Points, RunLimits, Selection, Size, Spacing, TestName,
-        WantedStatus, Whitespace, Worth,
+        Cause, Millis, Parts, Pattern, Points, Selection, Size, Spacing, TestName, WantedStatus, Whitespace, Worth,
     };
     use crate::toolchain::Runnable;
 
@@ -142,21 +171,14 @@ mod tests {
         let protocol = Protocol::Kattis(ScoreFiles::Bounded);
         let judge =
             Judge { build: &tool, protocol, arguments: Vec::new(), time: Millis(1.0), memory: Size(1), feedback: &[] };
-        let (unnamed, named) = (AnswerNames::default(), AnswerNames { names: words.to_vec(), is_only_case: false });
+        let named = AnswerNames { names: words.to_vec(), is_only_case: false };
         let data = Data { hash, ..Data::empty() };
         let base = TestSpec {
             build: &program,
             limits: RunLimits { time: Millis(1.0), memory: Size(1), output: None, processes: None },
             case: CaseSpec {
                 name: &name,
-                run: Run {
-                    mode: Mode::Batch(&streams),
-                    arguments: &[],
-                    input: data,
-                    files: &files,
-                    passes: NonZeroUsize::MIN,
-                    answer_names: &unnamed,
-                },
+                run: Run { mode: Mode::Batch(&streams), arguments: &[], input: data, files: &files },
                 answer: data,
                 checks: vec![Check::Output(&tokens), Check::Checker(judge.clone())],
                 worth: &worth,
@@ -206,7 +228,6 @@ mod tests {
                     Checking: spec.case.checks[1] = Check::Checker(Judge { time: Millis(2.0), ..judge.clone() });
                     Checking: spec.case.checks[1] = Check::Checker(Judge { memory: Size(2), ..judge.clone() });
                     Checking: spec.case.run.mode = Mode::Test(&test);
-        Checking: spec.case.checks[0] = Check::Report(&test);
         Checking: spec.case.checks[0] = Check::Status(WantedStatus::Any);
         Checking: spec.case.checks[0] = Check::Status(WantedStatus::Failure(1));
         Checking: spec.case.checks[0] = Check::Stderr("one");
@@ -215,8 +236,8 @@ mod tests {
         Checking: spec.case.checks[0] = Check::File(&files[0], Content::Text, &lines);
         Checking: spec.case.checks[0] = Check::File(&renamed[0], Content::Text, &tokens);
         Checking: spec.case.checks[0] = Check::File(&rewritten[0], Content::Text, &tokens);
-        Checking: spec.case.run.passes = NonZeroUsize::MAX;
-        Checking: spec.case.run.answer_names = &named;
+        Checking: spec.case.run.mode = Mode::Passes(NonZeroUsize::MAX, Box::new(Mode::Batch(&streams)));
+            Checking: spec.case.run.mode = Mode::Answers(&named, &streams);
         Scoring: spec.case.worth = &nothing;
                     Scoring: spec.case.worth = &more;
                 }

@@ -1,6 +1,6 @@
 //! A [`TestSpec`] to a result, and results to a score.
 
-mod answers;
+mod blank_answers;
 mod checks;
 mod communication;
 mod encodings;
@@ -10,10 +10,9 @@ pub mod expectation;
 mod fingerprint;
 mod interaction;
 mod judges;
-mod passes;
+mod modes;
 mod protocol;
 mod repeat;
-mod report;
 mod result;
 mod scheme;
 #[cfg(test)]
@@ -25,11 +24,12 @@ mod transcript;
 mod trial;
 mod worker;
 
-pub use answers::check_answers;
+pub use blank_answers::check_answers;
 pub use ending::output_to_show;
 pub use execute::Detail;
+pub use fingerprint::of_checking;
+pub use modes::list_tests;
 pub use repeat::judge_repeatedly;
-pub use report::list_tests;
 pub use result::{Judged, prints_otherwise};
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};

@@ -90,8 +90,8 @@ pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points
 /// A runtime's report of a crash names a place in the tool's own source. The tool's words, and what it quotes, do not.
 fn has_crashed(judge: &Judge<'_>, outcome: &Outcome) -> bool {
     let mentions = |phrase: &str| outcome.errors.mentions(phrase);
-    let names = |file: &String| mentions(&format!("{file}:")) || mentions(&format!("{file}\", line "));
-    CRASH_MARKS.into_iter().any(mentions) && judge.build.file_names.iter().any(names)
+    let names = |file: &str| mentions(&format!("{file}:")) || mentions(&format!("{file}\", line "));
+    CRASH_MARKS.into_iter().any(mentions) && judge.build.own_files.names().any(names)
 }
 
 /// `cause`, and the last words of the tool.

@@ -1,6 +1,7 @@
 //! The result of one test, as it is put together.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::ending;
 use super::execute::Detail;
@@ -10,13 +11,15 @@ use super::spec::{Mode, TestSpec};
 use crate::compare::Mismatch;
 use crate::explain::{self, InputPlace, OutputIs};
 use crate::files::text;
-use crate::model::{CaseName, CaseResult, Digest, Error, Leniency, Parts, Points, Printed, Result, Size, Verdict};
+use crate::model::{
+    CaseName, CaseResult, Digest, Error, Hint, Leniency, Parts, Points, Printed, ProgramKind, Result, Size, Verdict,
+};
 use crate::sandbox::Outcome;
 
 /// The largest answer that a hint is looked for in.
 const LARGEST_HINTED: Size = Size::mib(1);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Judged {
     pub result: CaseResult,
     /// The failure may not be its own, so it is run again alone: it finished a little over the time limit, or it was
@@ -24,11 +27,13 @@ pub struct Judged {
     pub doubtful: bool,
     /// Under [`Detail::OutputHash`].
     pub(super) whole_output: Option<Digest>,
+    /// Set where a judge has accepted this pass, and wants another.
+    pub(super) next_pass: Option<Arc<NextPass>>,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, doubtful: false, whole_output: None }
+        Self { result, doubtful: false, whole_output: None, next_pass: None }
     }
 }
 
@@ -50,8 +55,7 @@ pub(super) struct Trial<'a> {
     pub result: CaseResult,
     output_differs: bool,
     student_message: Option<String>,
-    /// Set where a judge has accepted this pass, and wants another.
-    pub next_pass: Option<NextPass>,
+    next_pass: Option<NextPass>,
 }
 
 impl<'a> Trial<'a> {
@@ -97,19 +101,6 @@ impl<'a> Trial<'a> {
         self.result.verdict == Verdict::Ac
     }
 
-    /// The output, if the run ended well. Not to have written it is a failure.
-    pub fn needs<T>(&mut self, output: Option<T>) -> Option<T> {
-        if self.passes() && output.is_none() {
-            let name = self.spec.case.output_file().unwrap_or(Path::new("")).display();
-            let message = match self.spec.case.run.answer_names.names.first().filter(|_| self.spec.is_handed_in()) {
-                Some(name) => format!("there is no answer for it; hand it in as {name}"),
-                None => format!("the output has to be in the file {name}, which it did not write"),
-            };
-            self.fail(Verdict::Wa, message);
-        }
-        output.filter(|_| self.passes())
-    }
-
     pub fn fail(&mut self, verdict: Verdict, message: String) {
         (self.result.verdict, self.result.score, self.result.message) = (verdict, None, Some(message));
         self.student_message = None;
@@ -142,9 +133,9 @@ impl<'a> Trial<'a> {
             self.result.score.get_or_insert(case.worth.points);
         } else {
             self.result.score.get_or_insert(case.worth.reject_points.unwrap_or(Points(0.0)));
-            let accepted_under;
-            (self.result.hint, accepted_under) =
+            let (hint, accepted_under) =
                 if detail >= Detail::Reasons { self.hint(outcome) } else { Default::default() };
+            self.result.set_hint(hint);
             let wrong = matches!(self.result.verdict, Verdict::Wa | Verdict::Pc);
             let checked = (wrong && case.checkers().next().is_some() || matches!(case.run.mode, Mode::Test(_)))
                 && !outcome.output.is_empty();
@@ -176,7 +167,10 @@ impl<'a> Trial<'a> {
                 _ => None,
             };
             let was_cut_short = !wrong && case.interactor().is_none() && !outcome.output.trim_ascii().is_empty();
+            let ended_itself = self.result.verdict == Verdict::Re && outcome.usage.breach.is_none();
             let evidence = self.result.evidence.get_or_insert_default();
+            (evidence.exit_status, evidence.signal) =
+                if ended_itself { outcome.usage.exit.parts() } else { (None, None) };
             evidence.accepted_under = accepted_under;
             evidence.stderr = ending::errors_to_show(&outcome.errors, own, cause.as_ref())
                 .map(|errors| self.spec.build.without_own_folder(&errors));
@@ -201,6 +195,7 @@ impl<'a> Trial<'a> {
         }
         Judged {
             doubtful: ending::is_doubtful(self.result.verdict, outcome),
+            next_pass: self.next_pass.filter(|_| self.result.verdict == Verdict::Ac).map(Arc::new),
             result: self.result,
             whole_output: outcome.output_hash,
         }
@@ -214,7 +209,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The way that the run ended outranks what its output suggests. With the hint come the settings that would accept it.
-    fn hint(&self, outcome: &Outcome) -> (Option<String>, Vec<Leniency>) {
+    fn hint(&self, outcome: &Outcome) -> (Option<Hint>, Vec<Leniency>) {
         let (case, answer) = (&self.spec.case, self.spec.case.answer);
         let has_files = case.input_file().is_some()
             || !case.run.files.is_empty()
@@ -223,7 +218,7 @@ impl<'a> Trial<'a> {
         let input = if has_files { InputPlace::Files } else { InputPlace::StandardInput };
         let of_run = |output| {
             explain::of_run(self.result.verdict, outcome, self.spec.build, input, output)
-                .filter(|_| !self.spec.is_handed_in())
+                .filter(|_| self.spec.build.kind != ProgramKind::Answers)
         };
         let compared = || {
             let output = self.whole_output(outcome).filter(|_| answer.size <= LARGEST_HINTED)?;

@@ -37,10 +37,6 @@ pub struct Run<'a> {
     pub input: Data<'a>,
     /// Placed in the working folder.
     pub files: &'a [NamedFile],
-    /// How often a judge may have the program run, each time afresh and on an input that the judge gives.
-    pub passes: NonZeroUsize,
-    /// Where the build is answers, nothing is run, and the output is its file of such a name.
-    pub answer_names: &'a AnswerNames,
 }
 
 #[derive(Clone)]
@@ -49,8 +45,27 @@ pub enum Mode<'a> {
     Batch(&'a WorkingFiles),
     /// The program talks to this interactor. The output is what the interactor writes to its file.
     Interactive(Judge<'a>),
+    /// The input is code that calls the program's functions.
+    Call(&'a WorkingFiles),
     /// The build is a suite's. It runs this one test, and writes a report.
     Test(&'a TestName),
+    /// The output is the file of such a name that was handed in.
+    Answers(&'a AnswerNames, &'a WorkingFiles),
+    /// A judge may have the program run this often, each time afresh and on an input that the judge gives.
+    Passes(NonZeroUsize, Box<Mode<'a>>),
+}
+
+impl<'a> Mode<'a> {
+    pub fn of_each_pass(&self) -> &Self {
+        if let Self::Passes(_, each) = self { each } else { self }
+    }
+
+    fn working_files(&self) -> Option<&'a WorkingFiles> {
+        match self.of_each_pass() {
+            Self::Batch(files) | Self::Call(files) | Self::Answers(_, files) => Some(files),
+            Self::Interactive(_) | Self::Test(_) | Self::Passes(..) => None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -63,8 +78,6 @@ pub enum Check<'a> {
     Stderr(&'a str),
     /// It wrote the file of this name, which agrees with the one at this path.
     File(&'a NamedFile, Content, &'a Comparison),
-    /// The report says that this test passed.
-    Report(&'a TestName),
     /// This program accepts the output.
     Checker(Judge<'a>),
 }
@@ -105,7 +118,7 @@ impl Data<'_> {
 
 impl<'a> CaseSpec<'a> {
     pub fn interactor(&self) -> Option<&Judge<'a>> {
-        if let Mode::Interactive(judge) = &self.run.mode { Some(judge) } else { None }
+        if let Mode::Interactive(judge) = self.run.mode.of_each_pass() { Some(judge) } else { None }
     }
 
     pub fn checkers(&self) -> impl Iterator<Item = &Judge<'a>> {
@@ -123,14 +136,15 @@ impl<'a> CaseSpec<'a> {
     /// Whether a check looks at what the run left in its working folder.
     pub fn reads_files(&self) -> bool {
         self.output_file().is_some()
-            || self.checks.iter().any(|check| matches!(check, Check::File(..) | Check::Report(_)))
+            || matches!(self.run.mode, Mode::Test(_))
+            || self.checks.iter().any(|check| matches!(check, Check::File(..)))
     }
 
     pub fn input_file(&self) -> Option<&'a Path> {
-        if let Mode::Batch(files) = self.run.mode { files.input.as_deref() } else { None }
+        self.run.mode.working_files()?.input.as_deref()
     }
 
     pub fn output_file(&self) -> Option<&'a Path> {
-        if let Mode::Batch(files) = self.run.mode { files.output.as_deref() } else { None }
+        self.run.mode.working_files()?.output.as_deref()
     }
 }

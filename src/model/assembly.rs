@@ -12,6 +12,8 @@ pub struct Assembly {
     pub includes: Vec<Include>,
     /// The teacher's files, for the build and the run. They win over the program's own.
     pub provided: Vec<NamedFile>,
+    /// Jars, or folders of modules, for the path of every build and run. Absolute.
+    pub libraries: Vec<PathBuf>,
     /// For every program that solves the problem.
     pub flags: HomeFlags,
     /// What the problem changes in the table of languages, the lowest layer first.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Diagnosis, Digest, Leniency, Millis, Points, Verdict};
+use super::{CaseName, Diagnosis, Digest, Hint, HintKind, Leniency, Millis, Points, Verdict};
 
 /// How a program fared on one case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct CaseResult {
     pub repeats: Option<Box<Repeats>>,
     pub message: Option<String>,
     pub hint: Option<String>,
+    /// The kind of `hint`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint_kind: Option<HintKind>,
     pub diff: Option<Box<Diff>>,
     // Boxed, so that the many cases that pass stay small.
     #[serde(flatten, deserialize_with = "super::results::always_some")]
@@ -36,6 +39,12 @@ pub struct Evidence {
     /// Why it failed. Under `--debug`, a case that passed may have one too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Diagnosis>,
+    /// The status that it failed with, if it ended by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exit_status: Option<u8>,
+    /// The signal that ended it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<i32>,
     /// The end of standard error, for a failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
@@ -111,6 +120,8 @@ impl CaseResult {
     pub fn evidence(&self) -> &Evidence {
         static NONE: Evidence = Evidence {
             cause: None,
+            exit_status: None,
+            signal: None,
             stderr: None,
             output_hash: None,
             output_preview: None,
@@ -132,8 +143,11 @@ impl CaseResult {
 
     /// Where the cause is known, a hint that names the same place says less.
     pub fn hint_beside_cause(&self) -> Option<&str> {
-        let line = self.cause().and_then(|cause| cause.line);
-        self.hint.as_deref().filter(|hint| !line.is_some_and(|line| hint.ends_with(&format!(":{line}"))))
+        self.hint.as_deref().filter(|_| self.cause().is_none() || self.hint_kind != Some(HintKind::Exception))
+    }
+
+    pub fn set_hint(&mut self, hint: Option<Hint>) {
+        (self.hint_kind, self.hint) = hint.map(|hint| (hint.kind, hint.to_string())).unzip();
     }
 
     /// A case that was not run, or could not be.

@@ -115,3 +115,5 @@ impl fmt::Display for Warning {
         write!(f, "{}:{}: {}", self.file, self.line, self.text)
     }
 }
+
+pub const RECURSES: &str = "is part of a recursion that goes too deep. It needs a case that ends it, and every call has to come closer to that.";

@@ -19,7 +19,7 @@ pub struct LanguageTable {
     pub last_resort: Option<Vec<String>>,
     /// The language whose rules find its includes and its entry point: `c`, `rust`, `java`, `kotlin`, `python`,
     /// `javascript`, `go`, `csharp`, `ruby`, `executable` or `other`.
-    pub family: Option<Family>,
+    pub family: Option<super::LanguageId>,
     /// For C and C++: `"standard"`, or `"msvc"` to accept what was written for Visual Studio.
     pub dialect: Option<Dialect>,
     /// The command that builds a program, among copies of its sources.
@@ -58,24 +58,6 @@ pub struct LanguageTable {
     /// The libraries that `flags` lets it link with.
     #[serde(skip)]
     pub libraries: Vec<PathBuf>,
-}
-
-/// Languages whose files refer to each other, and start a program, in the same way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Family {
-    C,
-    Rust,
-    Java,
-    Kotlin,
-    Python,
-    Javascript,
-    Go,
-    Csharp,
-    Ruby,
-    Executable,
-    Other,
 }
 
 /// Whose C or C++ a program is written in.

@@ -2,6 +2,7 @@
 
 mod answer_names;
 mod assembly;
+mod build_error;
 mod case_name;
 mod case_result;
 mod change;
@@ -16,6 +17,8 @@ mod error;
 mod expectation;
 mod extent;
 mod fingerprint;
+mod hint;
+mod hint_words;
 mod language;
 mod late;
 mod leniency;
@@ -37,6 +40,7 @@ mod zone;
 
 pub use answer_names::*;
 pub use assembly::*;
+pub use build_error::*;
 pub use case_name::*;
 pub use case_result::*;
 pub use change::*;
@@ -49,6 +53,7 @@ pub use error::*;
 pub use expectation::*;
 pub use extent::*;
 pub use fingerprint::*;
+pub use hint::*;
 pub use language::*;
 pub use late::*;
 pub use leniency::*;

@@ -296,6 +296,21 @@ impl Problem {
             .chain(&self.tools.generator)
     }
 
+    /// All its programs, each once. One that solves it comes with its assembly.
+    pub fn programs(&self) -> Vec<(&Program, Option<&Assembly>)> {
+        let solving = self.solvers.iter().map(|solver| &solver.program).chain(&self.reference);
+        let solving = solving
+            .chain(self.cases_to_prepare().filter_map(Case::answerer))
+            .map(|program| (program, Some(&self.assembly)));
+        let generators =
+            self.cases_to_prepare().filter_map(|case| Some(&case.particulars().recipe.as_ref()?.generator));
+        let mut seen = std::collections::HashSet::new();
+        solving
+            .chain(self.tool_programs().chain(generators).map(|program| (program, None)))
+            .filter(|(program, _)| seen.insert(*program))
+            .collect()
+    }
+
     /// The limits of a run in `language`, where the time limit has come to `time`.
     pub fn run_limits(&self, time: Millis, language: &LanguageId) -> RunLimits {
         let Limits { memory, output, processes, .. } = self.limits;

@@ -42,6 +42,9 @@ pub struct Results {
     /// The folder that the command ran in. The other paths start from it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub working_folder: Option<String>,
+    /// Under `grade`, the folder or the archive that holds the class's work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
     /// The ojgrade.toml that was read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings_file: Option<String>,

@@ -8,9 +8,12 @@ use crate::files::cache::{Cache, Section};
 use crate::files::paths;
 use crate::judge::spec::Data;
 use crate::judge::{self, TestSpec};
-use crate::model::{Case, Digest, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName};
+use crate::model::{
+    BuildError, Case, Digest, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName,
+};
 use crate::sandbox::Runner;
-use crate::toolchain::{BuildError, Builder, Runnable, Sources};
+use crate::staging::stage;
+use crate::toolchain::{Builder, Runnable};
 
 /// For all of a suite's tests together.
 const LISTING_TIME: Duration = Duration::from_secs(120);
@@ -72,11 +75,7 @@ fn with_suite(
     runner: &mut Runner,
 ) -> Result<Runnable, BuildError> {
     builder.build(
-        &Sources::gather(
-            program,
-            &problem.assembly.with_suite(&problem.suites[suite]).in_profile(profile),
-            builder.languages,
-        )?,
+        &stage(program, &problem.assembly.with_suite(&problem.suites[suite]).in_profile(profile), builder.languages)?,
         runner,
     )
 }

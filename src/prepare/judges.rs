@@ -1,9 +1,7 @@
 //! A problem's checkers and its interactor, built, and the tests that they make of its cases.
 
-use std::path::Path;
-
 use crate::judge::spec::{CaseSpec, Check, Data, Judge, Mode, Run};
-use crate::model::{Case, Digest, Problem, Protocol, SuiteTest, Tool, WantedStatus};
+use crate::model::{Case, Digest, Driver, Problem, Protocol, SuiteTest, Tool, WantedStatus};
 use crate::toolchain::Runnable;
 
 #[derive(Default)]
@@ -27,23 +25,26 @@ impl Judges {
         answer: Data<'a>,
     ) -> CaseSpec<'a> {
         let own = case.particulars();
-        let (passes, answer_names) = (problem.tools.passes, &own.answer_names);
         if let Some(SuiteTest { name: test, .. }) = &own.test {
-            let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[], passes, answer_names };
-            return CaseSpec { name: &case.name, run, answer, checks: vec![Check::Report(test)], worth: &case.worth };
+            let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[] };
+            return CaseSpec { name: &case.name, run, answer, checks: Vec::new(), worth: &case.worth };
         }
-        let judge = |BuiltTool { tool, build }: &'a BuiltTool| Judge {
-            build,
-            protocol: match (tool.protocol, own.score_files) {
-                (Protocol::Kattis(_), Some(files)) => Protocol::Kattis(files),
-                (protocol, _) => protocol,
-            },
-            arguments: tool.arguments.iter().chain(&own.tool_arguments).collect(),
-            time: problem.tools.time,
-            memory: problem.tools.memory,
-            feedback: &[],
+        let judge = |tool: &'a BuiltTool| {
+            let mut judge = tool.as_judge(problem);
+            if let (Protocol::Kattis(_), Some(files)) = (judge.protocol, own.score_files) {
+                judge.protocol = Protocol::Kattis(files);
+            }
+            judge.arguments.extend(&own.tool_arguments);
+            judge
         };
-        let mode = self.interactor.as_ref().map(judge).map_or(Mode::Batch(problem.working_files()), Mode::Interactive);
+        let (files, passes) = (problem.working_files(), problem.tools.passes);
+        let mode = match (&self.interactor, &problem.assembly.driver) {
+            (Some(interactor), _) => Mode::Interactive(judge(interactor)),
+            (None, Some(Driver::Calls { .. })) => Mode::Call(files),
+            _ if own.answer_names.names.is_empty() => Mode::Batch(files),
+            _ => Mode::Answers(&own.answer_names, files),
+        };
+        let mode = if passes.get() > 1 { Mode::Passes(passes, Box::new(mode)) } else { mode };
         let checkers = self.checkers.iter().enumerate();
         let checkers = checkers.filter(|(index, _)| own.only_checker.is_none_or(|only| only == *index));
         let compared = problem.is_compared().then(|| Check::Output(case.comparison(problem)));
@@ -53,20 +54,24 @@ impl Judges {
         let checks = status.into_iter().chain(own.stderr.as_deref().map(Check::Stderr)).chain(written);
         CaseSpec {
             name: &case.name,
-            run: Run { mode, arguments: &own.arguments, input, files: &own.files, passes, answer_names },
+            run: Run { mode, arguments: &own.arguments, input, files: &own.files },
             answer,
             checks: checks.chain(compared).chain(checkers.map(|(_, tool)| Check::Checker(judge(tool)))).collect(),
             worth: &case.worth,
         }
     }
 
-    /// The `checking_hash` of a problem. Stored results hold it, so what goes into it stays as it is.
+    /// The `checking_hash` of a problem.
     pub fn shared_hash(&self, problem: &Problem) -> Digest {
-        let tools = self.checkers.iter().chain(&self.interactor);
-        let tools: Vec<_> =
-            tools.map(|BuiltTool { tool, build }| (build.source_hash, tool.protocol, &tool.arguments)).collect();
-        let files = problem.working_files();
-        let files = [&files.input, &files.output].map(|name| name.as_deref().map(Path::as_os_str));
-        Digest::of_value(&(&problem.comparison, Digest::of_value(&tools), files))
+        let judges = self.checkers.iter().chain(&self.interactor).map(|tool| tool.as_judge(problem));
+        crate::judge::of_checking(&problem.comparison, judges, problem.working_files())
+    }
+}
+
+impl BuiltTool {
+    fn as_judge(&self, problem: &Problem) -> Judge<'_> {
+        let (arguments, time, memory) =
+            (self.tool.arguments.iter().collect(), problem.tools.time, problem.tools.memory);
+        Judge { build: &self.build, protocol: self.tool.protocol, arguments, time, memory, feedback: &[] }
     }
 }

@@ -2,11 +2,10 @@
 
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::Purpose;
-use crate::model::{Assembly, Error, Program};
+use crate::model::{Assembly, BuildError, Error, Program, Purpose};
 use crate::sandbox::Runner;
-use crate::toolchain::Builder;
-use crate::toolchain::{BuildError, Runnable, Sources};
+use crate::staging::stage;
+use crate::toolchain::{Builder, Runnable};
 
 /// What preparing draws on, and what it is for.
 #[derive(Clone, Copy)]
@@ -23,7 +22,7 @@ pub fn build(
     preparation: Preparation<'_>,
     runner: &mut Runner,
 ) -> Result<Runnable, BuildError> {
-    preparation.builder.build(&Sources::gather(program, assembly, preparation.builder.languages)?, runner)
+    preparation.builder.build(&stage(program, assembly, preparation.builder.languages)?, runner)
 }
 
 pub fn explain(role: &str, program: &Program, error: BuildError) -> Error {

@@ -7,8 +7,7 @@ use std::time::Instant;
 
 use super::making::Maker;
 use super::programs::{OwnProgram, StoredRun};
-use super::{Judges, Preparation, ProblemPrograms};
-use super::{outputs, steadiness};
+use super::{Judges, Preparation, ProblemPrograms, outputs, steadiness};
 use crate::files::cache::Cache;
 use crate::files::paths;
 use crate::files::text::{self, hash_of};
@@ -18,7 +17,7 @@ use crate::model::{
     AnswerSource, Case, CaseExtras, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing,
     Millis, Part, Problem, Purpose, Result, Size, TimeLimit, Verdict,
 };
-use crate::toolchain::Sources;
+use crate::staging::stage;
 
 const PREVIEW: usize = 240;
 const PUBLIC_INPUT: usize = 16 << 10;
@@ -266,7 +265,7 @@ impl PreparedCase {
             let spec = TestSpec { build, limits, case: self.spec_so_far(problem, case, judges) };
             let key = Digest::of_value(&("steady", spec.fingerprint()?.key()));
             if reference.runs.get(key).is_none() {
-                let sources = Sources::gather(&reference.program, &problem.assembly, preparation.builder.languages);
+                let sources = stage(&reference.program, &problem.assembly, preparation.builder.languages);
                 steadiness::check(
                     &reference.name,
                     &sources.map_err(|error| error.to_error())?,
@@ -357,7 +356,8 @@ pub fn failure_of(reference: &OwnProgram, result: &CaseResult) -> Error {
         result.evidence().stderr.as_deref().and_then(|errors| errors.lines().rfind(|line| !line.starts_with("note:")));
     let stderr = stderr.map(|line| format!(" ({line})")).unwrap_or_default();
     let cause = format!("the reference {} gets {} on {}: {how}{stderr}", reference.name, result.verdict, result.name);
-    let was_killed = ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"].iter().any(|signal| how.starts_with(signal));
+    let was_killed =
+        result.evidence().signal.is_some_and(|signal| crate::sandbox::Exit::Signal(signal).is_from_outside());
     Error::new(cause).fix(if was_killed {
         "find what stops it, such as a lack of memory, and run again"
     } else {

@@ -11,9 +11,10 @@ use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
-use crate::model::{Assembly, Case, CaseResult, Digest, Pacing, Problem, Profile, Program, Result, TimeLimit, Tool};
+use crate::model::{
+    Assembly, BuildError, Case, CaseResult, Digest, Pacing, Problem, Profile, Program, Result, TimeLimit, Tool,
+};
 use crate::sandbox::Runner;
-use crate::toolchain::BuildError;
 
 pub struct ProblemPrograms {
     pub judges: Result<Judges>,

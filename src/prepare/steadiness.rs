@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::judge::{self, Detail, TestSpec, Worker};
+use crate::language::Staging;
 use crate::model::{Error, Result, Verdict};
-use crate::toolchain::Sources;
 
 /// A coin is caught in all but one of 4,096 tries.
 const RUNS_IF_RANDOM: usize = 12;
@@ -17,7 +17,7 @@ const CLOCK_STEP: Duration = Duration::from_secs(1);
 /// `sources` only decide how hard it is tried.
 pub(super) fn check(
     name: &str,
-    sources: &Sources<'_>,
+    sources: &Staging,
     spec: &TestSpec<'_>,
     answered: Instant,
     worker: &mut Worker,

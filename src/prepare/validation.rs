@@ -8,9 +8,11 @@ use crate::files::journal::Journal;
 use crate::files::text;
 use crate::grammar::Grammar;
 use crate::judge::tools::{self, Call};
-use crate::model::{Assembly, Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants};
+use crate::model::{
+    Assembly, BuildError, Case, Digest, Error, Problem, Result, Validator, ValidatorKind, with_constants,
+};
 use crate::sandbox::Runner;
-use crate::toolchain::{BuildError, Runnable};
+use crate::toolchain::Runnable;
 
 /// A validator that is ready to use.
 pub struct InputValidator {

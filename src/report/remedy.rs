@@ -2,7 +2,7 @@
 
 use super::csv;
 use crate::grade::{Decision, SET_PASSED, SET_SCORE, Wanted};
-use crate::model::OVERRIDE_LEAD;
+use crate::model::{OVERRIDE_LEAD, Results, SubmissionResult, Verdict};
 
 /// Lines that work as they are, and the words that lead to them.
 pub struct Paste {
@@ -40,4 +40,18 @@ pub fn marks(decisions: &[Decision<'_>]) -> Vec<Paste> {
         Some(Paste { lead, lines: String::from_utf8_lossy(&lines).trim_matches(['\u{feff}', '\n']).to_owned() })
     });
     pastes.collect()
+}
+
+/// The command that shows which files were taken for a `CE` or a `REVIEW`.
+pub fn inspection(results: &Results, work: &SubmissionResult) -> Option<String> {
+    let mut words = vec!["ojgrade", "inspect"];
+    match results.class.as_deref().zip(work.author.as_deref()) {
+        _ if !matches!(work.verdict, Verdict::Ce | Verdict::Review) => return None,
+        Some((class, id)) => words.extend(
+            [class, "--student", id].into_iter().chain(results.roster_file.iter().flat_map(|file| ["--roster", file])),
+        ),
+        None => words.push(work.path.as_deref()?),
+    }
+    words.extend(["-p", &work.problem].into_iter().chain(results.rerun_flags.iter().map(String::as_str)));
+    shlex::try_join(words).ok()
 }

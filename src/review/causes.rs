@@ -9,11 +9,12 @@ use super::diagnose::{Diagnoser, Finding, Look};
 use super::subject::Subject;
 use crate::explain;
 use crate::judge::{self, Printing, Worker};
+use crate::language::{CAUSE_TOOLS, on_path};
 use crate::model::{
-    CaseResult, Diagnosis, Error, Explaining, FaultKind, Profile, Result, SubmissionResult, Verdict, Warning,
+    BuildError, CaseResult, Diagnosis, Error, Explaining, FaultKind, HintKind, Profile, Result, SubmissionResult,
+    Verdict, Warning,
 };
 use crate::sandbox::Outcome;
-use crate::toolchain::{BuildError, CAUSE_TOOLS, on_path};
 
 /// What was found without a tool is looked for again once it is there.
 static PRESENT_TOOLS: LazyLock<[bool; CAUSE_TOOLS.len()]> =
@@ -116,9 +117,7 @@ fn runs_to_its_end(look: Look) -> bool {
 
 fn look_for(case: &CaseResult) -> Look {
     match case.verdict {
-        Verdict::Mle if case.hint.as_deref().and_then(explain::Hint::of) == Some(explain::Hint::StackOverflow) => {
-            Look::AtStack
-        }
+        Verdict::Mle if case.hint_kind == Some(HintKind::StackOverflow) => Look::AtStack,
         Verdict::Tle | Verdict::Ole | Verdict::Mle => Look::WhereItIs,
         Verdict::Ac => Look::ForLeaksToo,
         _ => Look::ForFaults,
@@ -172,7 +171,7 @@ impl Search<'_> {
             && subject.problem.cases[index].suite().is_none();
         let printing = if may_have_lost_output { Printing::Kept } else { Printing::Ignored };
         let (warnings, (finding, outcome)) =
-            (explain::telling_warnings(first.warnings()), first.examine(index, look, printing, worker)?);
+            (crate::language::telling_warnings(first.warnings()), first.examine(index, look, printing, worker)?);
         let was_cut_short = |outcome: &&Outcome| {
             may_have_lost_output && !outcome.usage.succeeded() && !outcome.output.trim_ascii().is_empty()
         };
@@ -182,7 +181,7 @@ impl Search<'_> {
         // A program that does one thing when optimised and another when not has likely read what it never wrote.
         let differs = outcome.is_some_and(|outcome| match case.verdict {
             Verdict::Ac | Verdict::Wa => judge::prints_otherwise(case, &outcome),
-            Verdict::Re => !case.message.as_ref().is_some_and(|was| was.starts_with(&outcome.usage.exit.to_string())),
+            Verdict::Re => (case.evidence().exit_status, case.evidence().signal) != outcome.usage.exit.parts(),
             // With little time, a run that was only somewhat slow cannot end here.
             _ => outcome.usage.succeeded(),
         });

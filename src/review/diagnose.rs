@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::subject::Subject;
 use crate::explain;
 use crate::judge::{self, Printing, TestSpec, Worker};
-use crate::model::{Diagnosis, Error, FaultKind, Millis, Profile, Result, RunLimits, Size, Warning};
+use crate::language::{Staging, reports, sanitizer, valgrind};
+use crate::model::{BuildError, Diagnosis, Error, FaultKind, Millis, Profile, Result, RunLimits, Size, Warning};
 use crate::prepare::Builds;
 use crate::sandbox::{Breach, Exit, Outcome};
-use crate::toolchain::{BuildError, Runnable, Sources};
 
 const UNTOLD: &str = "was stopped by a sanitizer. It had closed standard error, so the report is lost.";
 
@@ -51,7 +51,7 @@ pub enum Look {
 pub struct Diagnoser<'a> {
     subject: Subject<'a>,
     profile: Profile,
-    pub(super) sources: Sources<'a>,
+    pub(super) sources: Staging,
     pub(super) builds: Builds,
 }
 
@@ -80,8 +80,7 @@ impl<'a> Diagnoser<'a> {
             Err(BuildError::Compile(_)) => return Ok((Finding::Unseen, None)),
             build => build.map_err(|error| error.to_error())?,
         };
-        let (case, usual) =
-            (self.subject.case(index)?, self.subject.problem.run_limits(self.subject.time_limit, &build.language));
+        let (case, usual) = (self.subject.case(index)?, self.subject.limits);
         let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
         let look_after = if is_out_of_input && build.can_be_sanitized() { LOOK_AT_C_AFTER } else { LOOK_AFTER };
         let build = &if matches!(look, Look::ForLeaksToo | Look::Briefly) {
@@ -112,8 +111,9 @@ impl<'a> Diagnoser<'a> {
         let outcome =
             judge::observe(worker, &TestSpec { build: unbuffered.as_ref().unwrap_or(build), limits, case }, printing)?;
         // A shell line that starts the program may end well however the program did.
-        let report = explain::report_in(&outcome.errors).filter(|_| build.can_be_sanitized());
+        let report = reports::report_in(&outcome.errors).filter(|_| build.can_be_sanitized());
         let report = report.map(|report| build.with_lines(&report, &mut worker.runner));
+        let has_made = &|path: &std::path::Path| build.has_made(path);
         let found = match outcome.usage.breach {
             Some(Breach::Starved | Breach::Denied) => return Err(Error::new("the machine is too busy to run it")),
             None if outcome.usage.exit.is_from_outside() => return Err(Error::new("its run was stopped from outside")),
@@ -124,16 +124,18 @@ impl<'a> Diagnoser<'a> {
                     explain::stopped_at(&errors, breach, is_out_of_input, &self.sources, &build.own_files)
                 })
             }
-            _ if self.profile == Profile::Valgrind => explain::valgrind_finding(&outcome.errors, build),
-            _ if let Some(report) = report => explain::finding(&report, &self.sources, build),
-            _ => (self.profile == Profile::Diagnose && outcome.usage.exit == Exit::Status(Runnable::SANITIZER_STATUS))
+            _ if self.profile == Profile::Valgrind => valgrind::finding(&outcome.errors, &build.own_files, has_made),
+            _ if let Some(report) = report => {
+                reports::finding(&report, &self.sources, &build.own_files, &build.warnings)
+            }
+            _ => (self.profile == Profile::Diagnose && outcome.usage.exit == Exit::Status(sanitizer::STATUS))
                 .then(|| Diagnosis::new(FaultKind::Undefined, None, UNTOLD)),
         };
         let finding = match (found, outcome.usage.breach) {
             (Some(fault), _) => Finding::Fault(fault),
             (None, Some(Breach::Cpu | Breach::Idle)) => Finding::TimedOut,
             (None, None)
-                if self.profile != Profile::Valgrind || explain::watched_to_the_end(&outcome.errors, build) =>
+                if self.profile != Profile::Valgrind || valgrind::watched_to_the_end(&outcome.errors, has_made) =>
             {
                 Finding::Nothing
             }

@@ -5,8 +5,7 @@ use super::diagnose::{Diagnoser, Finding, Look};
 use super::rubric::{Failure, Outcome, doubt, unmade};
 use super::subject::Subject;
 use crate::judge::{Printing, Worker};
-use crate::model::{Error, FaultKind, Profile, Result};
-use crate::toolchain::BuildError;
+use crate::model::{BuildError, Error, FaultKind, Profile, Result};
 
 /// A program that never ends would take the whole limit on every case. After so many, the rest get little time.
 const MOST_TIMEOUTS: usize = 2;

@@ -8,9 +8,10 @@ use super::subject::Subject;
 use super::tracing::Tracer;
 use crate::files::text::{self, pattern};
 use crate::judge::Worker;
-use crate::model::{Assembly, Construct, Driver, IoContext, Result};
-use crate::syntax::{Coverage, Deed, Finding, Inquiry, Origin, Trace};
-use crate::toolchain::Sources;
+use crate::language::{Owner, Staging};
+use crate::model::{Assembly, Construct, Driver, Error, IoContext, Result};
+use crate::staging::stage;
+use crate::syntax::{Code, Coverage, Deed, Finding, Inquiry, Origin, Trace};
 
 /// What is read of each call. A name beyond it only costs a traced run.
 const READ_OF_CALL: u64 = 16 << 10;
@@ -40,11 +41,15 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
         }
         let assembly =
             suite.map_or(problem.assembly.clone(), |suite| problem.assembly.with_suite(&problem.suites[suite]));
-        let sources =
-            Sources::gather(subject.program, &assembly, subject.preparation.builder.languages).map_err(unmade)?;
-        let code = sources.code(if assembly.driver.is_some() { Origin::Loaded } else { Origin::Started })?;
+        let sources = stage(subject.program, &assembly, subject.preparation.builder.languages).map_err(unmade)?;
+        let language = &sources.language;
+        let reader = language
+            .rules()
+            .reader(language)
+            .ok_or_else(|| Error::new(format!("ojgrade has no parser for {}", language.id)))?;
+        let (code, own_names) = code_of(&sources);
         let called = called_names(subject, &assembly, &cases)?;
-        let inquiry = Inquiry::new(code.grammar, &code.files, &|name| called.contains(name), rules)?;
+        let inquiry = Inquiry::new(reader, &code, &|name| called.contains(name), rules)?;
         let is_open = |trace: &Trace| {
             let (forbidden, required) = inquiry.findings(trace);
             let is_wanted = |(finding, before): (&Finding, &Gathered)| {
@@ -55,7 +60,7 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
         };
         let mut trace = Trace::default();
         if is_open(&trace) {
-            let probed = inquiry.probed().into_iter().map(|(source, text)| (code.own_names[source].as_str(), text));
+            let probed = inquiry.probed().into_iter().map(|(source, text)| (own_names[source].as_str(), text));
             trace = Tracer::new(subject, sources, probed.collect()).follow(&cases, is_open, worker)?;
         }
 
@@ -64,7 +69,7 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
             forbidden.into_iter().chain(required).zip(forbid.iter().chain(require)).zip(&mut gathered)
         {
             let tell = |source: usize, line: usize, what: String| {
-                let name = &code.own_names[source];
+                let name = &own_names[source];
                 Told { place: (name.clone(), line), words: format!("{name}:{line} {what}") }
             };
             match finding {
@@ -89,11 +94,28 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
                 Finding::Unused => {}
             }
         }
-        if let [only] = &code.own_names[..] {
+        if let [only] = &own_names[..] {
             whole.clone_from(only);
         }
     }
     Ok(outcome(gathered, rules, &whole))
+}
+
+/// The student's sources and headers and then the teacher's, and what the student calls the former.
+fn code_of(staging: &Staging) -> (Vec<Code>, Vec<String>) {
+    let start = if staging.driver.is_some() { Origin::Loaded } else { Origin::Started };
+    let code =
+        |name: &std::path::PathBuf, origin| Code { path: name.clone(), text: staging.text(name).into_owned(), origin };
+    let own = staging.own().filter(|(name, _)| staging.is_code(name));
+    let own = own
+        .map(|(name, file)| (code(name, if *name == staging.main { start } else { Origin::Own }), file.name.clone()));
+    let (mut all, names): (Vec<_>, _) = own.unzip();
+    let others = staging
+        .files
+        .iter()
+        .filter(|(name, file)| staging.is_code(name) && matches!(file.owner, Owner::Teacher | Owner::Package));
+    all.extend(others.map(|(name, _)| code(name, Origin::Teachers)));
+    (all, names)
 }
 
 /// One sure breach fails the check, whatever else is in doubt.

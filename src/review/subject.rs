@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::judge::spec::CaseSpec;
-use crate::model::{Digest, Error, Millis, Problem, Profile, Program, Result};
+use crate::language::Staging;
+use crate::model::{BuildError, Digest, Error, Problem, Profile, Program, Result, RunLimits};
 use crate::prepare::{Judges, Preparation, PreparedCase};
-use crate::toolchain::{BuildError, Sources};
+use crate::staging::stage;
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -18,7 +19,7 @@ pub struct Subject<'a> {
     pub problem: &'a Problem,
     pub judges: &'a Judges,
     pub cases: &'a [OnceLock<PreparedCase>],
-    pub time_limit: Millis,
+    pub limits: RunLimits,
     pub preparation: Preparation<'a>,
     /// Stands for its build, so that what is stored of it can be found without building it again.
     pub identity: Digest,
@@ -36,12 +37,12 @@ impl<'a> Subject<'a> {
 
     /// For what is found on a case. Without the case's hashes, as under a plain `run`, nothing can be stored.
     pub(super) fn key(&self, index: usize, more: impl Serialize) -> Result<Option<Digest>> {
-        let (case, limits) = (self.case(index)?, &self.problem.limits);
-        let conditions = (self.time_limit, &limits.time_factors, limits.memory, limits.output, limits.processes);
-        case.run.input.hash.map(|_| Ok(Digest::of_value(&(case.fingerprint()?, conditions, more)))).transpose()
+        let case = self.case(index)?;
+        let key = |_| Ok(Digest::of_value(&(case.fingerprint_for(self.identity, &self.limits)?.key(), more)));
+        case.run.input.hash.map(key).transpose()
     }
 
-    pub(super) fn sources(&self, profile: Profile) -> Result<Sources<'a>, BuildError> {
-        Sources::gather(self.program, &self.problem.assembly.in_profile(profile), self.preparation.builder.languages)
+    pub(super) fn sources(&self, profile: Profile) -> Result<Staging, BuildError> {
+        stage(self.program, &self.problem.assembly.in_profile(profile), self.preparation.builder.languages)
     }
 }

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use crate::judge::{self, Printing, TestSpec, Worker};
-use crate::model::{Digest, Error, Millis, NamedFile, Result, RunLimits, Size};
+use crate::language::Staging;
+use crate::model::{BuildError, Digest, Error, Millis, NamedFile, Result, RunLimits, Size};
 use crate::sandbox::{Breach, Outcome};
 use crate::syntax::{Coverage, Event, TRACE_FILE, Trace};
-use crate::toolchain::{BuildError, Runnable, Sources};
+use crate::toolchain::Runnable;
 
 /// Probes in every function make a script about this much slower at worst, and they keep a compiler from inlining.
 const SLOWDOWN: f64 = 10.0;
@@ -31,7 +32,7 @@ enum Traced {
 
 pub(super) struct Tracer<'a, 'n> {
     subject: Subject<'a>,
-    sources: Sources<'a>,
+    sources: Staging,
     /// The texts with probes, by their author's names.
     probed: Vec<(&'n str, String)>,
     /// Without probes and with them. They are built for the first case that is not stored.
@@ -39,7 +40,7 @@ pub(super) struct Tracer<'a, 'n> {
 }
 
 impl<'a, 'n> Tracer<'a, 'n> {
-    pub fn new(subject: Subject<'a>, sources: Sources<'a>, probed: Vec<(&'n str, String)>) -> Self {
+    pub fn new(subject: Subject<'a>, sources: Staging, probed: Vec<(&'n str, String)>) -> Self {
         Self { subject, sources, probed, builds: None }
     }
 
@@ -74,7 +75,7 @@ impl<'a, 'n> Tracer<'a, 'n> {
 
     fn build(&mut self, worker: &mut Worker) -> Result<(Option<Runnable>, Option<Runnable>)> {
         let builder = self.subject.preparation.builder;
-        let mut build = |sources: &Sources<'_>| match builder.build(sources, &mut worker.runner) {
+        let mut build = |sources: &Staging| match builder.build(sources, &mut worker.runner) {
             Err(BuildError::Compile(_)) => Ok(None),
             built => built.map(Some).map_err(|error| error.to_error()),
         };
@@ -98,8 +99,7 @@ impl<'a, 'n> Tracer<'a, 'n> {
             Some((Some(_), None)) => return Ok(Traced::Lost(Vec::new())),
             _ => return Ok(Traced::Void),
         };
-        let (case, usual) =
-            (self.subject.case(case)?, self.subject.problem.run_limits(self.subject.time_limit, &plain.language));
+        let (case, usual) = (self.subject.case(case)?, self.subject.limits);
         let mut observe = |build, limits| observed(&TestSpec { build, limits, case: case.clone() }, worker);
         let ending = observe(plain, usual)?.usage;
         if matches!(ending.breach, Some(Breach::Cpu | Breach::Idle)) {

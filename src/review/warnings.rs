@@ -4,8 +4,8 @@ use super::diagnose::Diagnoser;
 use super::rubric::{Failure, Outcome, doubt, first_few, unmade};
 use super::subject::Subject;
 use crate::judge::Worker;
-use crate::model::{Profile, Result, Warning, counted};
-use crate::toolchain::{BuildError, Runnable};
+use crate::model::{BuildError, Profile, Result, Warning, counted};
+use crate::toolchain::Runnable;
 
 /// A suite's build counts too. It may be the only one, and a template shows its faults only where it is used.
 pub(super) fn check(most: usize, subject: Subject<'_>, worker: &mut Worker) -> Result<Outcome> {

@@ -53,7 +53,7 @@ impl ForkingHelpers {
             };
             let bounds = Bounds { cpu: FOREVER, output: ANY_SIZE, processes: 2, ..request.bounds };
             let interpreter = Spawn::of(&Request::new(&interpreter, bounds));
-            let setup = ForkSetup { interpreter, packages: forking.packages.clone() };
+            let setup = ForkSetup { server: forking.server.clone(), interpreter, packages: forking.packages.clone() };
             let started = Helper::start((tier, Tracing::Denied), launch.toolchain.clone(), secrets, Some(setup));
             kind.helper = started.ok().filter(|helper| helper.modules.is_some());
             kind.is_unfit = kind.helper.is_none();

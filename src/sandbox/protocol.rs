@@ -34,6 +34,7 @@ pub struct Setup {
 
 #[derive(Serialize, Deserialize)]
 pub struct ForkSetup {
+    pub server: Vec<String>,
     /// Its command is how every run's begins, and its folder holds every run's.
     pub interpreter: Spawn,
     pub packages: Vec<String>,

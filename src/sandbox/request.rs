@@ -42,13 +42,15 @@ pub struct Launch {
     pub forking: Option<Arc<Forking>>,
 }
 
-/// Lets a command that is CPython, its options and a script be a fork of an interpreter that has already started.
+/// Lets a command that is an interpreter, its options and a script be a fork of one that has already started.
 #[derive(Debug)]
 pub struct Forking {
     /// How the command begins, up to the script. A launch that has been changed to begin otherwise is not forked.
     pub interpreter: Vec<OsString>,
     /// How the environment begins. The variables that follow do not bear on the interpreter's start.
     pub environment: Vec<(OsString, OsString)>,
+    /// The words that make the interpreter a fork server.
+    pub server: Vec<String>,
     /// Holds the folders of all programs, which the forks of one interpreter may differ in.
     pub programs: PathBuf,
     /// The installed packages that the script imports before it does anything else.

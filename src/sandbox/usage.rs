@@ -13,6 +13,14 @@ pub enum Exit {
 }
 
 impl Exit {
+    /// The status of a failure, and the signal.
+    pub fn parts(self) -> (Option<u8>, Option<i32>) {
+        match self {
+            Self::Status(status) => (u8::try_from(status).ok().filter(|status| *status != 0), None),
+            Self::Signal(signal) => (None, Some(signal)),
+        }
+    }
+
     pub const BROKEN_PIPE: Self = Self::Signal(libc::SIGPIPE);
 
     /// Whether it is a signal that usually comes from the kernel, a batch system or a person.

@@ -6,12 +6,11 @@ use super::submission::SubmissionState;
 use super::{Plan, ProblemState, shard};
 use crate::explain;
 use crate::model::{
-    Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, Spacing, SubmissionResult,
-    Tier, Verdict, Work, listed,
+    BuildError, Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, Spacing,
+    SubmissionResult, Tier, Verdict, Work, listed,
 };
 use crate::prepare::{self, PreparedCase};
 use crate::sandbox::interrupt;
-use crate::toolchain::BuildError;
 
 pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<SubmissionState<'_>>) -> Results {
     let finished = submissions.iter().all(|state| state.finished) && !interrupt::requested();
@@ -50,6 +49,7 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
         rerun_flags: Vec::new(),
         narrowed: false,
         left_out: Vec::new(),
+        class: None,
         working_folder: None,
         settings_file: None,
         roster_file: None,

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use crate::judge::Scheme;
 use crate::model::{Digest, Error, Millis, Problem, Result, TimeLimit};
 use crate::prepare::{self, Judges, PreparedCase, ProblemPrograms};
-use crate::toolchain;
 
 pub struct ProblemState<'a> {
     pub problem: &'a Problem,
@@ -27,7 +26,7 @@ impl<'a> ProblemState<'a> {
         Self {
             problem,
             scheme,
-            provided_hash: toolchain::provided_hash(problem),
+            provided_hash: crate::staging::provided_hash(problem),
             programs: OnceLock::new(),
             prepared_cases: problem.cases_to_prepare().map(|_| OnceLock::new()).collect(),
             time_limit,

@@ -7,9 +7,8 @@ use super::submission::SubmissionState;
 use super::work::{Built, Done, Job};
 use super::{Event, Listener, OnFailure, Plan, ProblemState, shard};
 use crate::judge::expectation;
-use crate::model::{Program, Verdict, Work};
+use crate::model::{BuildError, Program, Verdict, Work};
 use crate::prepare::ProblemPrograms;
-use crate::toolchain::BuildError;
 
 pub struct Queue<'a> {
     plan: &'a Plan<'a>,

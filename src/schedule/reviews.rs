@@ -71,7 +71,9 @@ fn subject<'a>(plan: &Plan<'a>, state: &SubmissionState<'a>) -> Option<Subject<'
         problem: prepared.problem,
         judges: prepared.judges().ok()?,
         cases: &prepared.prepared_cases,
-        time_limit: *prepared.time_limit.get()?.as_ref().ok()?,
+        limits: prepared
+            .problem
+            .run_limits(*prepared.time_limit.get()?.as_ref().ok()?, state.result.language.as_ref()?),
         preparation: plan.preparation,
     })
 }

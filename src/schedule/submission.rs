@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use super::work::BuiltSubmission;
 use super::{Coverage, Plan, ProblemState};
-use crate::explain;
 use crate::judge::{Judged, Skipper, Skipping};
 use crate::model::{CaseResult, Command, Digest, Role, ShardPart, Submission, SubmissionResult, Verdict, Work};
 
@@ -85,7 +84,7 @@ impl<'a> SubmissionState<'a> {
     pub fn start(&mut self, program: Arc<BuiltSubmission>) {
         self.result.outside_hash = Some(program.builds.own.outside_hash);
         self.build = Some((program.builds.identity(), program.builds.own.can_be_sanitized()));
-        self.result.warnings = explain::telling_warnings(&program.builds.own.warnings);
+        self.result.warnings = crate::language::telling_warnings(&program.builds.own.warnings);
         self.program = Some(program);
         self.result.cases = vec![CaseResult::default(); self.problem_state.problem.cases.len()];
     }

@@ -7,11 +7,12 @@ use super::{Plan, ProblemState};
 use crate::explain;
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Result, RunLimits,
-    SourceFile, Verdict, Work,
+    Assembly, BuildError, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Result,
+    RunLimits, SourceFile, Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
-use crate::toolchain::{BuildError, Runnable, Sources};
+use crate::staging::stage;
+use crate::toolchain::Runnable;
 
 /// A run that takes longer is left to the usual build, so that a time-out is not sat through twice.
 const QUICK_PASS: Millis = Millis(100.0);
@@ -118,22 +119,19 @@ fn build(place: usize, plan: &Plan<'_>, worker: &mut Worker) -> Built {
     let (mut identity, mut origins, mut toolchain) = (None, Vec::new(), (None, None));
     let (mut hint, mut first_error) = (None, None);
     let program = match &submission.work {
-        Work::Program(program) => {
-            Sources::gather(program, &plan.problems[submission.problem].assembly, builder.languages).and_then(
-                |sources| {
-                    identity = Some((sources.language.id.clone(), sources.digest()));
-                    toolchain = builder.describe_toolchain(&sources);
-                    origins.clone_from(&sources.origins);
-                    builder.build_quickly(&sources, &mut worker.runner).inspect_err(|error| {
-                        hint = sources.pasted_character();
-                        if let BuildError::Compile(errors) = error {
-                            first_error = explain::first_error(errors, &sources).map(Box::new);
-                            hint = hint.take().or_else(|| sources.visual_studio_feature(errors));
-                        }
-                    })
-                },
-            )
-        }
+        Work::Program(program) => stage(program, &plan.problems[submission.problem].assembly, builder.languages)
+            .and_then(|sources| {
+                identity = Some((sources.language.id.clone(), sources.source_hash));
+                toolchain = builder.describe_toolchain(&sources);
+                origins = sources.origins();
+                builder.build_quickly(&sources, &mut worker.runner).inspect_err(|error| {
+                    hint = sources.pasted_character();
+                    if let BuildError::Compile(errors) = error {
+                        first_error = explain::first_error(errors, &sources).map(Box::new);
+                        hint = hint.take().or_else(|| sources.language.rules().compile_hint(&sources, errors));
+                    }
+                })
+            }),
         Work::Command(line) => {
             let takes_arguments =
                 plan.problems[submission.problem].cases.iter().any(|case| !case.particulars().arguments.is_empty());

@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::finder::FailureFinder;
 use crate::judge::{self, Detail, TestSpec, Worker};
-use crate::model::{Error, Millis, Program, Result, Verdict};
+use crate::language::Staging;
+use crate::model::{BuildError, Error, Millis, Program, Result, Verdict};
 use crate::prepare::{self, PreparedCase};
 use crate::schedule::{Event, Listener};
-use crate::toolchain::{BuildError, Runnable, Sources};
+use crate::staging::stage;
+use crate::toolchain::Runnable;
 
 /// Of more, an even sample is taken.
 const MOST: usize = 200;
@@ -40,8 +42,12 @@ enum Fate {
 }
 
 /// Each with the whole text of its file.
-fn changes(sources: &Sources<'_>) -> Vec<(Change, String)> {
-    let texts: Vec<_> = sources.own_sources().into_iter().map(|file| (sources.own_text(&file), file)).collect();
+fn changes(sources: &Staging) -> Vec<(Change, String)> {
+    let texts: Vec<_> = sources
+        .own()
+        .filter(|(name, _)| sources.language.is_source(name))
+        .map(|(name, file)| (sources.text(name), file.name.clone()))
+        .collect();
     let each = texts.iter().flat_map(|(text, file)| {
         sources.language.parse(text).mutations(text).into_iter().map(move |own| (text, file, own))
     });
@@ -79,7 +85,7 @@ impl FailureFinder<'_> {
             .map(|(own, case)| own.spec(problem, case, judges))
             .collect::<Result<Vec<_>>>()?;
         let gather = || {
-            Sources::gather(reference, &problem.assembly, preparation.builder.languages)
+            stage(reference, &problem.assembly, preparation.builder.languages)
                 .map_err(|error| prepare::explain("the reference", reference, error))
         };
         let (changes, done) = (changes(&gather()?), AtomicUsize::new(0));

@@ -15,11 +15,11 @@ use crate::grammar::Grammar;
 use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::model::{
-    Case, CaseResult, Digest, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits, Size, Verdict,
-    Worth,
+    BuildError, Case, CaseResult, Digest, Error, IoContext, Millis, Particulars, Points, Problem, Result, RunLimits,
+    Size, Verdict, Worth,
 };
 use crate::prepare::{self, InputValidator, Judges, OwnProgram};
-use crate::toolchain::{BuildError, Runnable};
+use crate::toolchain::Runnable;
 
 /// How much of an input or an answer goes into the results.
 pub const SHOWN: usize = 2000;

@@ -10,6 +10,10 @@ pub enum Definition {
     Global,
     PublicType,
     Type,
+    /// A part of a type, whose rest another file may hold.
+    Part,
+    /// Importing it fails unless some file declares it.
+    Namespace,
     /// A function, or anything else that another file can use just by naming it.
     Other,
 }

@@ -12,26 +12,24 @@ mod highlight;
 mod imports;
 mod mutations;
 mod names;
-mod outline;
+pub mod outline;
 mod places;
-mod probes;
-mod reader;
-mod readers;
-mod scanners;
+pub mod probes;
+pub mod reader;
 mod source;
 mod suspects;
-#[cfg(test)]
-mod tests;
 mod uses;
-mod walk;
+pub mod walk;
 
 pub use code::{Code, Origin};
 pub use definitions::Definition;
 pub use entry_point::has_main;
 pub use exits::{Ending, Status};
 pub use highlight::Highlight;
-pub use imports::{Import, imports, leading_imports};
+pub use imports::{Import, ImportForm};
 pub use probes::{Event, TRACE_FILE};
 pub use source::{Grammar, Source};
 pub use suspects::Deed;
 pub use uses::{Coverage, Finding, Inquiry, Trace};
+
+pub use reader::Reader;

@@ -1,9 +1,11 @@
 //! What the `forbid` and `require` checks have to know of a language.
 
 use super::probes::Watch;
+use super::source::Grammar;
 use super::walk::Visit;
 
 pub struct Reader {
+    pub grammar: Grammar,
     /// Notes what one node means, and has its children visited.
     pub visit: Visit,
     /// The code that its probes call.

@@ -12,17 +12,11 @@ const LONGEST_PARSED: usize = 256 << 10;
 /// Recovering from errors can take quadratic time, as with thousands of unclosed comments. No real program comes near.
 const LONGEST_PARSE: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grammar {
-    C,
-    Cpp,
-    Java,
-    Python,
-    JavaScript,
-}
+#[derive(Clone, Copy)]
+pub struct Grammar(pub fn() -> tree_sitter::Language);
 
 pub struct Source<'a> {
-    pub(super) text: &'a str,
+    pub text: &'a str,
     tree: Option<Tree>,
 }
 
@@ -31,15 +25,8 @@ impl<'a> Source<'a> {
     /// the style of C.
     pub fn parse(grammar: Option<Grammar>, text: &'a str) -> Self {
         let tree = grammar.filter(|_| text.len() <= LONGEST_PARSED).and_then(|grammar| {
-            let language = match grammar {
-                Grammar::C => tree_sitter_c::LANGUAGE,
-                Grammar::Cpp => tree_sitter_cpp::LANGUAGE,
-                Grammar::Java => tree_sitter_java::LANGUAGE,
-                Grammar::Python => tree_sitter_python::LANGUAGE,
-                Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
-            };
             let mut parser = Parser::new();
-            parser.set_language(&language.into()).ok()?;
+            parser.set_language(&grammar.0()).ok()?;
             let deadline = Instant::now() + LONGEST_PARSE;
             let mut go_on = |_: &ParseState| {
                 if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -50,17 +37,17 @@ impl<'a> Source<'a> {
         Self { text, tree }
     }
 
-    pub(super) fn has_nodes(&self) -> bool {
+    pub fn has_nodes(&self) -> bool {
         self.tree.is_some()
     }
 
     /// Whether the nodes account for all of the text.
-    pub(super) fn is_understood(&self) -> bool {
+    pub fn is_understood(&self) -> bool {
         self.tree.as_ref().is_some_and(|tree| !tree.root_node().has_error())
     }
 
     /// The nodes in reading order, going below only those that `enters` accepts. No depth can overflow the stack.
-    pub(super) fn nodes(&self, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
+    pub fn nodes(&self, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
         let mut walk = self.tree.as_ref().map(Tree::walk);
         std::iter::from_fn(move || {
             let cursor = walk.as_mut()?;
@@ -77,7 +64,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub(super) fn text_of(&self, node: Node<'_>) -> &'a str {
+    pub fn text_of(&self, node: Node<'_>) -> &'a str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 

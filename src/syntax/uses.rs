@@ -1,13 +1,14 @@
 //! Whether a program uses what a check forbids or requires: first by its source, and then by what its runs did.
 
-use super::code::Code;
 use std::collections::BTreeSet;
 
+use super::code::Code;
 use super::graph::{Graph, Link, Way};
 use super::names::{FunctionId, Names};
 use super::outline::{Certainty, Context, Function, FunctionKind, Opening, Outline, TOP};
 use super::probes::{self, Event, UNCLEAR, Watch};
-use super::source::{Grammar, Source};
+use super::reader::Reader;
+use super::source::Source;
 use super::suspects::{Proof, Search, Suspect, Use, parts_of};
 use super::walk;
 use crate::model::{Construct, Error, Result};
@@ -70,14 +71,13 @@ enum Evidence {
 impl<'a> Inquiry<'a> {
     /// `called` tells whether the cases' calls call a function of that name.
     pub fn new(
-        grammar: Grammar,
+        reader: &'static Reader,
         code: &'a [Code],
         called: &dyn Fn(&str) -> bool,
         (forbid, require): (&'a [Construct], &'a [Construct]),
     ) -> Result<Self> {
-        let reader = grammar.reader();
         let outline = |code: &'a Code| {
-            let read = |text| walk::outline(code, &Source::parse(Some(grammar), text), reader.visit);
+            let read = |text| walk::outline(code, &Source::parse(Some(reader.grammar), text), reader.visit);
             // A teacher's file that is so large is a library or a framework.
             let outline = read(&code.text).or_else(|| read("").filter(|_| !code.is_own()));
             outline.ok_or_else(|| Error::new(format!("{} is too large to be parsed", code.path.display())))

@@ -1,14 +1,10 @@
 //! Runs a compiler in the sandbox, and tells the program's failure from ours.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Sources;
-use super::family::Family;
 use super::outside::LISTING;
-use super::probe::Toolchain;
 use crate::files::text;
+use crate::language::{Staging, Toolchain};
 use crate::model::{Error, Millis, Result, Size};
 use crate::sandbox::{
     Bounds, Breach, Exit, Furnish, Launch, Outcome, Request, Runner, Scratch, TASK_REFUSALS, interrupt,
@@ -34,38 +30,11 @@ const MACHINE_FAULTS: [&str; 19] = [
     "Stale file handle", "Too many open files in system",
 ];
 
-/// Makes a C or C++ compiler search the program's own folders for headers, after those that its command names.
-///
-/// A folder serves `#include <…>` only if a source needs that. Otherwise a student's `time.h` would take the place of
-/// the system's, even inside the system's own headers.
-pub fn search_headers(launch: &mut Launch, sources: &Sources<'_>) {
-    let (mut folders, is_ours) =
-        (sources.header_folders(), !sources.language.has_users_build && !sources.has_own_build());
-    if sources.language.family == Family::C && is_ours {
-        let top = launch.command.iter_mut().find(|word| *word == "-I.");
-        top.filter(|_| !sources.needs_angle_search(Path::new("")))
-            .into_iter()
-            .for_each(|word| *word = "-iquote.".into());
-        let quoted = folders.extract_if(.., |folder| !sources.needs_angle_search(folder));
-        launch.command.extend(quoted.flat_map(|folder| ["-iquote".into(), folder.into()]));
-    }
-    if !folders.is_empty() {
-        let given = launch.environment.extract_if(.., |(name, _)| name == "CPATH").next();
-        let all = given.iter().flat_map(|(_, value)| std::env::split_paths(value)).chain(folders.iter().cloned());
-        launch.environment.extend(std::env::join_paths(all).map(|value| ("CPATH".into(), value)));
-    }
-}
-
-/// Runs `launch` among `files`, and whatever `more` places. What the machine spoils is tried again, and then an error.
-pub fn run(
-    runner: &mut Runner,
-    launch: &Launch,
-    files: &BTreeMap<PathBuf, Vec<u8>>,
-    more: Option<Furnish<'_>>,
-) -> Result<Outcome> {
+/// Runs `launch` among the staged files, and whatever `more` places. What the machine spoils is tried again, and then an error.
+pub fn run(runner: &mut Runner, launch: &Launch, staging: &Staging, more: Option<Furnish<'_>>) -> Result<Outcome> {
     let furnish = |scratch: &Scratch| {
         more.map_or(Ok(()), |more| more(scratch))?;
-        files.iter().try_for_each(|(name, bytes)| scratch.put(name, bytes.as_slice()))
+        staging.files.iter().try_for_each(|(name, file)| scratch.put(name, file.bytes.as_slice()))
     };
     let mut launch = launch.clone();
     launch.environment.extend(LISTING.map(|(name, value)| (name.into(), value.into())));
@@ -73,7 +42,9 @@ pub fn run(
     loop {
         let request = Request::new(&launch, Bounds::for_tool(BUILD_TIME, BUILD_MEMORY));
         let tried = runner.run(Request { furnish: Some(&furnish), ..request }).and_then(|outcome| {
-            let Some(fault) = machine_fault(&outcome, files) else { return Ok(outcome) };
+            let Some(fault) = machine_fault(&outcome, &|phrase| staging.mentions(&[phrase])) else {
+                return Ok(outcome);
+            };
             Err(Error::new(format!("the machine failed the build: {fault}"))
                 .fix("run again with a lower -j, or with more memory, disk space or processes (`ulimit -u`)"))
         });
@@ -85,7 +56,7 @@ pub fn run(
 }
 
 /// What went wrong, if the sources are not to blame. Using up the build's own limits is their doing.
-fn machine_fault(outcome: &Outcome, files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<String> {
+fn machine_fault(outcome: &Outcome, quoted: &dyn Fn(&str) -> bool) -> Option<String> {
     let killed = |exit: Exit| exit.is_from_outside().then(|| format!("the compiler was stopped from outside ({exit})"));
     match (outcome.usage.breach, outcome.usage.exit) {
         (Some(Breach::Idle), _) => Some(format!("the compiler stalled for {}", Millis::from(outcome.usage.wall))),
@@ -96,8 +67,6 @@ fn machine_fault(outcome: &Outcome, files: &BTreeMap<PathBuf, Vec<u8>>) -> Optio
         // A shell and the JVM pass a signal on as 128 plus its number.
         (None, Exit::Status(status)) => killed(Exit::Signal(status - 128)).or_else(|| {
             // A compiler quotes the source, which may hold the very same words.
-            let quoted =
-                |phrase: &str| files.values().any(|bytes| memchr::memmem::find(bytes, phrase.as_bytes()).is_some());
             let printed = text::lossless(&[&outcome.errors.start, outcome.errors.end(), &outcome.output].join(&b'\n'));
             let mut phrases = MACHINE_FAULTS.into_iter().chain(TASK_REFUSALS);
             let phrase = phrases.find(|phrase| printed.contains(phrase) && !quoted(phrase))?;
@@ -151,7 +120,7 @@ mod tests {
             let usage = Usage { exit: Exit::Signal(libc::SIGKILL), breach: Some(breach), cpu, wall, memory, busy };
             let outcome =
                 Outcome { usage, output: Vec::new(), output_hash: None, errors: Ends::default(), scratch: None };
-            machine_fault(&outcome, &BTreeMap::new()).is_some()
+            machine_fault(&outcome, &|_| false).is_some()
         };
         assert!([Breach::Idle, Breach::Starved, Breach::Denied].into_iter().all(is_machines));
         assert!(![Breach::Cpu, Breach::Memory, Breach::Output, Breach::Processes].into_iter().any(is_machines));

@@ -9,15 +9,22 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::linker::Link;
 use super::outside::{Headers, Outside};
 use crate::files::cache::{Cache, Section};
 use crate::files::{journal, paths, text};
-use crate::model::{Content, Coverage, Digest, Error, IoContext, Result, Warning};
+use crate::model::{Content, Coverage, Digest, Error, IoContext, NamedFile, Result, Warning};
 use crate::sandbox::Outcome;
 
 const FILES: &str = "files";
 const MANIFEST: &str = "manifest";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Link {
+    #[default]
+    Usual,
+    /// By a shortcut, so that its passes count and its failures do not.
+    Quick,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Notes {
@@ -55,6 +62,10 @@ impl Entry {
             }
             key = Digest::of_value(&(key, now));
         }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = NamedFile> {
+        self.names.iter().map(|name| NamedFile { name: name.clone(), path: self.folder.join(name) })
     }
 
     /// Removes it from the cache, and gives the key that is now free.
@@ -116,9 +127,11 @@ impl Draft {
         Ok(())
     }
 
-    /// Each file's name and path.
-    pub fn files(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
-        self.hashes.keys().map(|name| (name.as_path(), self.folder.path().join(FILES).join(name)))
+    pub fn files(&self) -> Vec<NamedFile> {
+        self.hashes
+            .keys()
+            .map(|name| NamedFile { name: name.clone(), path: self.folder.path().join(FILES).join(name) })
+            .collect()
     }
 
     pub fn publish(self, cache: &Cache, key: Digest) -> Result<Entry> {

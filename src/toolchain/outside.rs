@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::Language;
 use super::once::Once;
-use super::probe::Toolchain;
 use crate::files::{paths, text};
+use crate::language::{Language, Toolchain};
 use crate::model::{Content, Digest};
 use crate::sandbox::Outcome;
 

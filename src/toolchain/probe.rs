@@ -1,72 +1,15 @@
 //! Finds each language's tools and their version: once per run, and from the cache while nothing has changed.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::locate::{self, Tool};
 use super::once::Once;
-use super::{BuildError, Language};
 use crate::files::cache::{Cache, Section};
 use crate::files::{paths, text};
-use crate::model::{Content, Digest, Error, Result};
-
-/// Version managers choose by these variables, and by these files below the home folder.
-const STEERING_VARIABLES: [&str; 13] = [
-    "RBENV_",
-    "PATH",
-    "HOME",
-    "PYTHONUSERBASE",
-    "RUSTUP_",
-    "PYENV_",
-    "ASDF_",
-    "MISE_",
-    "JAVA_HOME",
-    "JENV_",
-    "NODENV_",
-    "VOLTA_",
-    "GO",
-];
-const STEERING_FILES: [&str; 8] = [
-    ".rbenv/version",
-    ".rustup/settings.toml",
-    ".pyenv/version",
-    ".tool-versions",
-    ".config/mise/config.toml",
-    ".jenv/version",
-    ".nodenv/version",
-    ".volta/tools/user/platform.json",
-];
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Toolchain {
-    /// By the name that the language's commands use.
-    pub tools: BTreeMap<String, Tool>,
-    /// Such as "gcc 12.2.0". Empty for a language without tools.
-    pub version: String,
-    /// All that the version command printed.
-    pub identity: Digest,
-    /// The real programs as they were when probed.
-    pub(super) stamps: Digest,
-}
-
-impl Toolchain {
-    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        self.tools.values().flat_map(|tool| &tool.folders)
-    }
-
-    pub fn search_path(&self) -> OsString {
-        let own = self.tools.values().map(|tool| paths::folder_of(&tool.path));
-        let mut folders: Vec<&Path> = own.filter(|folder| *folder != Path::new("/usr/bin")).collect();
-        folders.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new));
-        folders.dedup();
-        std::env::join_paths(folders).unwrap_or_default()
-    }
-}
+use crate::language::{self, Language, Tool, Toolchain, on_path};
+use crate::model::{BuildError, Content, Digest, Error, Result};
 
 pub struct Toolchains<'a> {
     cache: &'a Cache,
@@ -104,10 +47,9 @@ impl<'a> Toolchains<'a> {
     /// The tools `names`, of which the first tells the version unless there is a command for that.
     fn probe(&self, names: &[String], language: &Language) -> Result<Toolchain, BuildError> {
         let (version, confined) = (language.version.as_slice(), &language.confined_tools);
-        let find =
-            |name: &String| locate::on_path(name).ok_or_else(|| Error::new(format!("`{name}` is not installed")));
+        let find = |name: &String| on_path(name).ok_or_else(|| Error::new(format!("`{name}` is not installed")));
         let found: Vec<PathBuf> = names.iter().map(find).collect::<Result<_>>().map_err(BuildError::Unavailable)?;
-        let key = Cache::key(&(names, version, confined, stamps(found.iter().cloned()), steering()));
+        let key = Cache::key(&(names, version, confined, stamps(found.iter().cloned()), steering_stamps()));
         let real_stamps = |tools: &BTreeMap<String, Tool>| stamps(tools.values().map(|tool| tool.path.clone()));
         let remembered = self.cache.load::<Toolchain>(Section::Toolchains, key);
         if let Some(toolchain) = remembered.filter(|toolchain| toolchain.stamps == real_stamps(&toolchain.tools)) {
@@ -117,16 +59,16 @@ impl<'a> Toolchains<'a> {
         let mut tools = BTreeMap::new();
         for (name, path) in names.iter().zip(&found) {
             if !tools.contains_key(name) {
-                let tool = if confined.contains(name) { locate::unasked(path) } else { locate::resolve(path)? };
+                let tool = if confined.contains(name) { language::unasked(path) } else { language::resolve(path)? };
                 tools.insert(name.clone(), tool);
             }
         }
         let started = std::time::Instant::now();
         let teller = version.first().or(names.first()).and_then(|name| tools.get(name));
         let told = match (teller, version) {
-            (Some(tool), [_, arguments @ ..]) => locate::ask(&tool.path, arguments)?,
+            (Some(tool), [_, arguments @ ..]) => language::ask(&tool.path, arguments)?,
             (Some(_), []) if names.first().is_some_and(|name| confined.contains(name)) => String::new(),
-            (Some(tool), []) => match locate::ask(&tool.path, &["--version"]) {
+            (Some(tool), []) => match language::ask(&tool.path, &["--version"]) {
                 // Not every tool knows the flag.
                 Err(BuildError::Unavailable(_)) => String::new(),
                 told => told?,
@@ -136,8 +78,7 @@ impl<'a> Toolchains<'a> {
         let version =
             teller.map(|tool| format!("{} {}", paths::file_name(&tool.path), version_number(&told)).trim().to_owned());
         // A wrapper script can change what it runs without changing itself, so it is asked each time unless that is slow.
-        let wrapped =
-            teller.is_some_and(|tool| super::executable::is_script(&tool.path)) && started.elapsed().as_millis() < 200;
+        let wrapped = teller.is_some_and(|tool| language::is_script(&tool.path)) && started.elapsed().as_millis() < 200;
         // What was not asked for its version is known by its content.
         let unasked = confined.iter().filter_map(|name| text::hash_of(&tools.get(name)?.path, Content::Bytes).ok());
         let told = unasked.fold(told, |told, hash| format!("{told}\n{hash}"));
@@ -176,14 +117,7 @@ fn stamps(files: impl Iterator<Item = PathBuf>) -> Digest {
     Digest::of_value(&files.map(|path| (stamp(&path), path.into_os_string())).collect::<Vec<_>>())
 }
 
-fn steering() -> Digest {
-    let steers = |name: &OsString| {
-        STEERING_VARIABLES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
-    };
-    let variables: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| steers(name)).collect();
-    let home = paths::home().unwrap_or_default();
-    let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")];
-    let moved =
-        moved.into_iter().filter_map(|(variable, file)| Some(PathBuf::from(std::env::var_os(variable)?).join(file)));
-    Digest::of_value(&(variables, stamps(STEERING_FILES.iter().map(|file| home.join(file)).chain(moved))))
+fn steering_stamps() -> Digest {
+    let (variables, files) = language::steering();
+    Digest::of_value(&(variables, stamps(files.into_iter())))
 }

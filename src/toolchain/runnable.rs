@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::OwnFiles;
-use super::family::Family;
-use super::linker::Link;
-use crate::model::{Coverage, Digest, LanguageId, NamedFile, ProgramKind, Size, Warning};
+use super::entry::Link;
+use crate::language::{self, OwnFiles, PROGRAM, Rules};
+use crate::model::{Coverage, Digest, Habit, LanguageId, NamedFile, ProgramKind, Size, Warning};
 use crate::sandbox::{Bounds, LastSignal, Launch, Tracing};
 
 /// The most stack that the JVM accepts.
@@ -38,10 +37,8 @@ pub struct Runnable {
     pub uncaught: Vec<String>,
     /// What its runtime prints when an exception or a panic ends it.
     pub crash: Vec<String>,
-    /// The names of its files, without their folders.
-    pub file_names: Vec<String>,
     pub own_files: OwnFiles,
-    pub(super) family: Family,
+    pub rules: &'static dyn Rules,
     /// Set where it is to print its stack when it is stopped.
     pub last_signal: Option<LastSignal>,
     /// The compiler's, in a profile that asks for them.
@@ -53,17 +50,7 @@ pub struct Runnable {
     pub habit: Option<Habit>,
 }
 
-/// A way of writing that works at a keyboard, and fails under a grader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Habit {
-    VoidMain,
-    SeveralScanners,
-}
-
 impl Runnable {
-    /// The status with which a sanitizer ends a run. It tells of a fault even if standard error has been closed.
-    pub const SANITIZER_STATUS: i32 = 86;
-
     /// Whether it was made by a shortcut, so that its passes count and its failures do not.
     pub fn only_confirms(&self) -> bool {
         self.link == Link::Quick
@@ -71,7 +58,7 @@ impl Runnable {
 
     /// Whether a run that starts `path` starts something that this build made.
     pub fn has_made(&self, path: &Path) -> bool {
-        let mut made = self.files.iter().map(|file| file.name.as_path()).chain([Path::new(super::command::PROGRAM)]);
+        let mut made = self.files.iter().map(|file| file.name.as_path()).chain([Path::new(PROGRAM)]);
         made.any(|name| path.ends_with(name))
     }
 
@@ -100,9 +87,9 @@ impl Runnable {
             processes: 64,
             extra_memory: Size(0),
             out_of_memory: Vec::new(),
-            file_names: Vec::new(),
+
             own_files: OwnFiles::default(),
-            family: Family::Other,
+            rules: language::family(None),
             last_signal: None,
             warnings: Vec::new(),
             coverage: Coverage::Nothing,

@@ -5,22 +5,16 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-use super::family::Family;
-use super::{Builder, Runnable, Sources, locate};
+use super::Runnable;
 use crate::files::text::pattern;
-use crate::model::{Error, Profile, Result, Size};
-use crate::sandbox::{Bounds, LastSignal, Launch, Request, Runner};
-
-/// The tools that causes are found with, each with what it gives and its Debian package.
-pub const CAUSE_TOOLS: [(&str, &str, &str); 2] = [
-    ("addr2line", "the lines in C and C++", "binutils"),
-    ("valgrind", "values that were never set, and `memory` checks, in C and C++", "valgrind"),
-];
+use crate::language::{PROGRAM, on_path};
+use crate::model::Size;
+use crate::sandbox::{Bounds, Launch, Request, Runner};
 
 impl Runnable {
     /// Whether there is a build of it with sanitizers.
     pub fn can_be_sanitized(&self) -> bool {
-        self.family == Family::C
+        self.rules.has_sanitizers()
     }
 
     pub fn without_leak_search(&self) -> Self {
@@ -35,9 +29,9 @@ impl Runnable {
         changed
     }
 
-    /// The same C or C++ program, which holds no output back that a crash would lose.
+    /// The same sanitized program, which holds no output back that a crash would lose.
     pub fn unbuffered(&self) -> Option<Self> {
-        let stdbuf = locate::on_path("stdbuf").filter(|_| self.can_be_sanitized())?;
+        let stdbuf = on_path("stdbuf").filter(|_| self.can_be_sanitized())?;
         let mut unbuffered = self.with_sanitizer_option("verify_asan_link_order=0");
         unbuffered.launch.command.splice(..0, [stdbuf.into(), "-o0".into()]);
         Some(unbuffered)
@@ -45,20 +39,8 @@ impl Runnable {
 
     /// The same program, which prints its stack when it is stopped, if its runtime can. C's has to be a sanitizer.
     pub fn with_stack_dump(&self) -> Option<Self> {
-        let (signal, flag) = match self.family {
-            Family::C | Family::Python | Family::Go => (LastSignal::Abort, None),
-            Family::Java | Family::Kotlin => (LastSignal::QuitThenTerminate, Some("-XX:+DisplayVMOutputToStderr")),
-            Family::Javascript => (LastSignal::Interrupt, Some("--trace-sigint")),
-            Family::Ruby => (LastSignal::Interrupt, None),
-            Family::Rust | Family::Csharp | Family::Executable | Family::Other => return None,
-        };
-        let mut dumping = Self { last_signal: Some(signal), ..self.clone() };
-        let runtime = Path::new(self.launch.command.first()?).file_name()?;
-        dumping
-            .launch
-            .command
-            .splice(1..1, flag.filter(|_| runtime == "java" || runtime == "node").map(OsString::from));
-        dumping.launch.environment.push(("PYTHONFAULTHANDLER".into(), "1".into()));
+        let mut dumping = self.clone();
+        dumping.last_signal = Some(self.rules.dump_stack(&mut dumping.launch)?);
         Some(dumping)
     }
 
@@ -78,9 +60,9 @@ impl Runnable {
             .map(|file| &file.name)
             .filter(|name| Path::new(&module).ends_with(name))
             .max_by_key(|name| name.iter().count());
-        let binary = self.inside.join(copied.map_or(Path::new(super::command::PROGRAM), |name| name));
+        let binary = self.inside.join(copied.map_or(Path::new(PROGRAM), |name| name));
         let mut lines = || {
-            let command = vec![locate::on_path("addr2line")?.into(), "-e".into(), binary.clone().into()];
+            let command = vec![on_path("addr2line")?.into(), "-e".into(), binary.clone().into()];
             let launch = Launch {
                 command,
                 folder: self.launch.folder.clone(),
@@ -103,19 +85,5 @@ impl Runnable {
             None => found[0].to_owned(),
         };
         frame.replace_all(report, named).into_owned()
-    }
-}
-
-impl Builder<'_> {
-    /// Builds an empty C program in the diagnose profile.
-    pub fn check_sanitizers(&self, runner: &mut Runner) -> Result<()> {
-        let language = self.languages.get(&"c".into())?;
-        let mut sources = language
-            .family
-            .empty_program()
-            .and_then(|text| Sources::of_text(language, text))
-            .ok_or_else(|| Error::new("there is no C"))?;
-        sources.profile = Profile::Diagnose;
-        self.build(&sources, runner).map(drop).map_err(|error| error.to_error())
     }
 }

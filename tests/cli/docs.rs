@@ -48,6 +48,29 @@ fn real_results_fit_the_schema() {
     assert_fits_schema(&lab.judge(&["run", "class/s01/sum.sh", "--case", "2"]).exits(1));
 }
 
+/// The layouts of other judges have their own words for languages, which `discover` translates.
+#[test]
+fn only_the_language_module_names_a_language() {
+    let naming = r#"tree_sitter_\w+|language::(c|python|jvm|javascript|go|rust|csharp|ruby)\b|"(cpp|rust|java|kotlin|python3?|javascript|node|go|csharp|ruby|executable)""#;
+    let (naming, source) = (regex::Regex::new(naming).unwrap(), Path::new(CHECKOUT).join("src"));
+    let exempt = [
+        "language",
+        "discover/cms",
+        "discover/dmoj",
+        "discover/kattis",
+        "discover/library_checker",
+        "discover/polygon",
+        "discover/editors.rs",
+        "discover/naming.rs",
+    ];
+    for path in walkdir::WalkDir::new(&source).into_iter().map(|file| file.unwrap().into_path()) {
+        if path.extension() == Some("rs".as_ref()) && !exempt.iter().any(|part| path.starts_with(source.join(part))) {
+            let text = std::fs::read_to_string(&path).unwrap();
+            assert_eq!(naming.find(&text).map(|found| found.as_str()), None, "{}", path.display());
+        }
+    }
+}
+
 #[test]
 fn modules_use_only_those_above_them_in_the_architecture() {
     let table = regex::Regex::new(r"(?m)^\| `(\w+)` \|").unwrap();
@@ -137,8 +160,11 @@ fn no_files_import_each_other_in_a_circle() {
         // A file calls into its own modules without importing them.
         let modules =
             source.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
-        let calls =
-            |name: &&str| source.lines().any(|line| line.starts_with(' ') && line.contains(&format!("{name}::")));
+        let calls = |name: &&str| {
+            let names = |word: &str| word.starts_with(&format!("{name}::"));
+            let is_apart = |c: char| !c.is_alphanumeric() && !"_:".contains(c);
+            source.lines().any(|line| line.starts_with(' ') && line.split(is_apart).any(names))
+        };
         paths.extend(modules.filter(calls).map(String::from));
         imports.insert(
             file,

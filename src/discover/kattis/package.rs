@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::metadata::{Metadata, Version};
 use crate::discover::package::Manifest;
 use crate::files::paths;
+use crate::language::Languages;
 use crate::model::{Error, NamedFile, Result};
-use crate::toolchain::Languages;
 
 /// Where BAPCtools lists the cases.
 pub const LISTING: &str = "generators/generators.yaml";

@@ -9,11 +9,11 @@ use super::xml;
 use crate::discover::package::Manifest;
 use crate::discover::standard;
 use crate::files::paths;
+use crate::language::Languages;
 use crate::model::{
     Checking, Comparison, Expectation, HomeFlags, Include, LanguageId, NamedFile, OriginKind, Pacing, PointScale,
     Problem, Program, Protocol, Result, Rule, Solver, Tool, Validator, ValidatorKind, Verdict,
 };
-use crate::toolchain::Languages;
 
 pub struct Programs<'a> {
     manifest: &'a Manifest,

@@ -11,11 +11,11 @@ use super::languages;
 use super::values::{Charset, Written};
 use crate::discover::tools::{self, ProtocolName};
 use crate::files::paths;
+use crate::language::Languages;
 use crate::model::{
     Checking, Comparison, Content, Error, IoContext, Origin, Problem, Program, Result, Spacing, Validator,
     ValidatorKind,
 };
-use crate::toolchain::Languages;
 
 /// Has the same origin as `compare` for as long as no mode, built-in checker or package has said how to compare.
 const RULES_WITHOUT_MODE: &str = "rules without a mode";

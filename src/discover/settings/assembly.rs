@@ -57,6 +57,13 @@ impl Layers<'_> {
                 layer.file.placed("provide", &values).map_err(|error| error.within(layer.file.path().display()))?;
             problem.origin.settings.insert("provide", paths::file_name(layer.file.path()));
         }
+        if let Some((layer, libraries)) = self.iter().rev().find_map(|layer| Some((layer, layer.libraries.as_ref()?))) {
+            let found =
+                libraries.0.iter().map(|path| Ok(paths::absolute(&layer.file.existing("libraries", Path::new(path))?)));
+            problem.assembly.libraries =
+                found.collect::<Result<_>>().map_err(|error| error.within(layer.file.path().display()))?;
+            problem.origin.settings.insert("libraries", paths::file_name(layer.file.path()));
+        }
         if let Some((layer, submit)) = self.iter().rev().find_map(|layer| Some((layer, layer.submit.as_ref()?))) {
             globs(&submit.0).map_err(|error| {
                 error.fix("write one such as \"*.c\"").within(format!("{}: `submit`", layer.file.path().display()))

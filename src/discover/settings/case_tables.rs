@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::file::SettingsFile;
 use super::values::{Amount, Arguments, Status};
@@ -13,40 +13,40 @@ use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Case, Error, NamedFile, Points, Problem, Result, TestNote, closest};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
     /// The name of a new case, or the name, the folder or a glob of other cases. A later table outranks an earlier one.
-    name: Name,
+    pub name: Name,
     /// What a student is told that the case is about, even if the case is hidden.
-    label: Option<String>,
+    pub label: Option<String>,
     /// The command-line arguments, one text for each.
-    args: Option<Arguments>,
+    pub args: Option<Arguments>,
     /// The text on standard input. Default: `NAME.in`, else nothing.
-    input: Option<String>,
+    pub input: Option<String>,
     /// The answer. Default: `NAME.out`, else the reference's output.
-    output: Option<String>,
+    pub output: Option<String>,
     /// Files and folders that are copied into the working folder, without the folders above them. They are copied byte
     /// for byte, so a byte-order mark or CRLF stays.
-    #[serde(default)]
-    files: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<PathBuf>,
     /// The exit status that is wanted, or `"any"`. Default: 0.
-    status: Option<Status>,
+    pub status: Option<Status>,
     /// Text that standard error has to contain, in this letter case.
-    stderr: Option<String>,
+    pub stderr: Option<String>,
     /// Files that the program has to write, each with the file that holds its answer, as in `{ "out.txt" =
     /// "expected/out.txt" }`.
-    #[serde(default)]
-    expect_files: BTreeMap<PathBuf, PathBuf>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub expect_files: BTreeMap<PathBuf, PathBuf>,
     /// What each case that this table names is worth. Default: a share of what is left.
-    points: Option<Amount>,
+    pub points: Option<Amount>,
 }
 
 /// A number needs no quotes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Default, Serialize)]
 #[serde(from = "toml::Value")]
-pub(super) struct Name(String);
+pub struct Name(pub String);
 
 impl From<toml::Value> for Name {
     fn from(value: toml::Value) -> Self {

@@ -1,37 +1,37 @@
 //! `[[check]]`: the rubric.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::values::{Amount, Arguments, Words};
 use crate::model::{Construct, Demand, Error, Points, Result, RubricCheck};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CheckTable {
     /// What students see the check called.
     pub name: String,
     /// What passing it is worth. This is added to the problem's maximum. Default: 0.
-    points: Option<Amount>,
+    pub points: Option<Amount>,
     /// Failing this check makes the problem's score 0. Default: `false`.
-    #[serde(default)]
-    gate: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gate: bool,
     /// What the source must not use: names of functions, modules or headers, and `@loop`, `@recursion`, `@goto` or
     /// `@global`.
-    forbid: Option<Words>,
+    pub forbid: Option<Words>,
     /// What the source has to use, written as for `forbid`.
-    require: Option<Words>,
+    pub require: Option<Words>,
     /// No case may show a memory error, undefined behaviour or a leak. Default: `false`.
-    #[serde(default)]
-    memory: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub memory: bool,
     /// The most warnings that the compiler may give.
-    warnings: Option<usize>,
+    pub warnings: Option<usize>,
     /// A command that has to exit with 0, such as `["flake8", "{sources}"]`.
-    command: Option<Arguments>,
+    pub command: Option<Arguments>,
     /// You give the mark yourself, in the marks file. Such a check needs `points`, and cannot be a `gate`. Default:
     /// `false`.
-    #[serde(default)]
-    manual: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub manual: bool,
 }
 
 impl CheckTable {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::values::Amount;
 use crate::discover::tools::ProtocolName;
@@ -11,10 +11,10 @@ use crate::model::{
     Whitespace,
 };
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub(super) struct Compare {
+pub struct Compare {
     /// How the two texts are read: `"tokens"`, `"lines"`, `"exact"`, `"unordered"`, `"unordered_tokens"`, `"numbers"`
     /// or `"contains"`. Default: `"tokens"`.
     pub mode: Option<Mode>,
@@ -43,10 +43,10 @@ pub(super) struct Compare {
     pub checker_points: Option<PointScale>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Mode {
+pub enum Mode {
     /// The same words and numbers in the same order, with any whitespace between them.
     Tokens,
     /// The same lines, apart from blanks at the ends of lines and blank lines at the end.
@@ -64,10 +64,16 @@ pub(super) enum Mode {
 }
 
 /// An empty one takes back that of the defaults.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
-#[serde(try_from = "String")]
-pub(super) struct Extract(Option<Pattern>);
+#[serde(try_from = "String", into = "String")]
+pub struct Extract(pub Option<Pattern>);
+
+impl From<Extract> for String {
+    fn from(Extract(pattern): Extract) -> Self {
+        pattern.map(|pattern| pattern.text().to_owned()).unwrap_or_default()
+    }
+}
 
 impl TryFrom<String> for Extract {
     type Error = String;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::case_tables::CaseTable;
 use super::check_tables::CheckTable;
@@ -13,91 +13,94 @@ use super::file::SettingsFile;
 use super::suite_tables::SuiteTable;
 use super::values::{Amount, Arguments, Charset, Status, Words, Written};
 use crate::discover::scoring::GroupTable;
-
 use crate::files::{paths, settings};
 use crate::model::{LanguageId, LanguageTable, Result, Size, TimeLimit};
 
 /// One layer of settings: a problem.toml, or the `[defaults]` of ojgrade.toml.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     /// The problem's name as people read it.
-    pub(super) title: Option<String>,
+    pub title: Option<String>,
     /// Further names for the problem, by which a program's file or folder may be called.
-    pub(super) aliases: Option<Words>,
+    pub aliases: Option<Words>,
     /// The CPU time that a program may use on one case, such as `"2s"` or `"500ms"`. `"3x"` is three times the
     /// reference's slowest case, rounded up to whole seconds. Default: `"5s"`.
-    pub(super) time_limit: Option<Written<TimeLimit>>,
+    pub time_limit: Option<Written<TimeLimit>>,
     /// The resident memory that a program may use, such as `"256MiB"`. The stack may use all of it. `MB` means `MiB`.
     /// Default: `"1GiB"`.
-    pub(super) memory_limit: Option<Written<Size>>,
+    pub memory_limit: Option<Written<Size>>,
     /// The most that a program may write to standard output, and to each file. Default: 64 MiB, or twice the answer if
     /// that is more.
-    pub(super) output_limit: Option<Written<Size>>,
+    pub output_limit: Option<Written<Size>>,
     /// How many processes a program may have at once. Threads are always allowed. Default: 1 for sources, 64 for
     /// scripts and executables.
-    pub(super) processes: Option<NonZeroU32>,
+    pub processes: Option<NonZeroU32>,
     /// After this many cases are `TLE`, counted in case order, a program's remaining cases are `SKIP`. Default: no
     /// limit.
-    pub(super) max_timeouts: Option<NonZeroUsize>,
+    pub max_timeouts: Option<NonZeroUsize>,
     /// What the problem's cases are worth together. They share it equally, unless a group or a case has points of its
     /// own. Default: 100.
-    pub(super) points: Option<Amount>,
+    pub points: Option<Amount>,
     /// Globs of the cases whose inputs and answers students may see. Default: names that start with `sample` or
     /// `example`.
-    pub(super) public: Option<Words>,
+    pub public: Option<Words>,
     /// Treat inputs and answers as bytes, and compare them exactly unless `mode` says otherwise. Default: `false`.
-    pub(super) binary: Option<bool>,
+    pub binary: Option<bool>,
     /// The encoding of the inputs and answers that are not Unicode, such as `"gbk"`, `"cp949"`, `"cp1251"` or
     /// `"shift_jis"`.
-    pub(super) encoding: Option<Written<Charset>>,
+    pub encoding: Option<Written<Charset>>,
     /// The solver that gives missing answers, and the times that programs are compared with. Default: the first correct
     /// solver by name whose toolchain is installed.
-    pub(super) reference: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
     /// A file in the working folder that holds the input too, such as `"input.txt"`.
-    pub(super) input_file: Option<PathBuf>,
+    pub input_file: Option<PathBuf>,
     /// A file that the program writes, which is judged in place of its standard output.
-    pub(super) output_file: Option<PathBuf>,
+    pub output_file: Option<PathBuf>,
     /// A `.ctd` file that describes a valid input. `verify` checks the cases against it, and `stress` makes inputs from
     /// it. Default: inferred from the cases.
-    pub(super) grammar: Option<PathBuf>,
+    pub grammar: Option<PathBuf>,
     /// A program that reads an input and says whether it is valid.
-    pub(super) validator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
     /// A program that `stress` calls with `SEED SIZE`, and that prints one input.
-    pub(super) generator: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
     /// The command-line arguments of every case.
-    pub(super) args: Option<Arguments>,
+    pub args: Option<Arguments>,
     /// The exit status that every case wants, or `"any"`. Default: 0.
-    pub(super) status: Option<Status>,
+    pub status: Option<Status>,
     /// Your own files and folders, which are put beside the student's for the build and for every run.
-    pub(super) provide: Option<Words>,
+    pub provide: Option<Words>,
+    /// Jars, or folders of modules, which are on the path of every build, run and suite.
+    pub libraries: Option<Words>,
     /// Globs of the student's files that count. All others are left out. Default: all files.
-    pub(super) submit: Option<Words>,
+    pub submit: Option<Words>,
     /// The command that builds a submission, such as `["make"]`. Default: the language's own.
-    pub(super) build: Option<Arguments>,
+    pub build: Option<Arguments>,
     /// The command that runs it, such as `["./wc"]`. Default: the language's own.
-    pub(super) run: Option<Arguments>,
+    pub run: Option<Arguments>,
     /// Treat each input as Python or JavaScript code that calls the student's functions. Default: `false`.
-    pub(super) call: Option<bool>,
+    pub call: Option<bool>,
     /// With `call`, a file of code that runs in the submission's namespace before each input.
-    pub(super) setup: Option<PathBuf>,
+    pub setup: Option<PathBuf>,
     /// A case that is written here, or further settings for stored cases.
-    #[serde(default)]
-    pub(super) case: Vec<CaseTable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub case: Vec<CaseTable>,
     /// A set of unit tests, each of which is a case.
-    #[serde(default)]
-    pub(super) suite: Vec<SuiteTable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suite: Vec<SuiteTable>,
     /// An item of the rubric, whose points are added to those of the cases.
-    #[serde(default)]
-    pub(super) check: Vec<CheckTable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub check: Vec<CheckTable>,
     /// How an output is compared with the answer.
     #[serde(default)]
-    pub(super) compare: Compare,
+    pub compare: Compare,
     /// A subfolder of the cases that has points of its own.
-    pub(super) group: Option<Vec<GroupTable>>,
+    #[serde(skip_serializing)]
+    #[cfg_attr(test, schemars(!skip_serializing))]
+    pub group: Option<Vec<GroupTable>>,
     /// Changes to a language for this problem, by its name, such as `c`, `cpp`, `java` or `python`.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language: BTreeMap<LanguageId, LanguageTable>,
     /// Paths are relative to this file.
     #[serde(skip)]
@@ -134,6 +137,7 @@ impl Settings {
             .chain(&self.setup)
             .cloned()
             .chain(self.provided_paths())
+            .chain(self.libraries.iter().flat_map(|words| &words.0).map(PathBuf::from))
             .map(|path| paths::absolute(&self.file.resolve(&path)))
     }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::file::SettingsFile;
 use super::keys::Settings;
 use crate::files::{paths, walk};
-use crate::model::{Error, Family, LanguageId, LanguageTable, Problem, Result};
-use crate::toolchain::{Language, Languages};
+use crate::language::{Language, Languages};
+use crate::model::{Error, LanguageId, LanguageTable, Problem, Result};
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
 const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
@@ -46,24 +46,22 @@ pub(super) fn with_flags(
     }
     let files = programs.iter().flat_map(|path| walk::files(path, None).unwrap_or_default());
     let mut meant: Vec<&Language> = files.filter_map(|file| languages.by_extension(&file)).collect();
-    let is_compiled = |language: &&Language| !language.run.iter().any(|word| word == "{main}");
+    let is_compiled = |language: &&Language| !language.is_interpreted();
     if meant.iter().any(is_compiled) {
         meant.retain(is_compiled);
     }
-    let ids = if meant.is_empty() {
-        vec!["c".into(), "cpp".into()]
-    } else {
-        meant.iter().map(|language| language.id.clone()).collect()
-    };
+    if meant.is_empty() {
+        meant.extend(languages.flagged_by_default());
+    }
+    let ids = meant.iter().map(|language| language.id.clone());
     let row = LanguageTable { flags: Some(flags.to_vec()), ..LanguageTable::default() };
-    ids.into_iter().map(|id| (id, row.clone())).collect()
+    ids.map(|id| (id, row.clone())).collect()
 }
 
 impl SettingsFile {
     /// Makes the paths in the row's `flags` absolute, and notes what they let a build see.
     pub fn resolve_flags(&self, id: &LanguageId, row: &mut LanguageTable) -> Result<()> {
-        // Python's own `-I` takes no path.
-        if row.family.map_or(id.as_str() == "python", |family| family == Family::Python) {
+        if !crate::language::family(row.family.as_ref().or(Some(id))).has_path_flags() {
             return Ok(());
         }
         let Some(written) = row.flags.take() else { return Ok(()) };

@@ -2,43 +2,44 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::case_tables::CaseTable;
 use super::file::SettingsFile;
 use super::values::{Amount, Arguments};
 use crate::discover::suites;
-use crate::model::{Error, Framework, Listing, Points, Problem, Result, Suite, TestName};
+use crate::language::Languages;
+use crate::model::{Driver, Error, Framework, Listing, Points, Problem, Result, Suite, TestName};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SuiteTable {
     /// The name of its group. Each test is the case `NAME/TEST`.
     pub name: String,
     /// `"pytest"`, which also runs `unittest` tests, or `"junit"`, which is JUnit 4 or 5 by what the tests import.
-    framework: Option<FrameworkName>,
+    pub framework: Option<FrameworkName>,
     /// In place of `framework`, a command that runs the tests and writes JUnit XML to `{report}`.
-    command: Option<Arguments>,
+    pub command: Option<Arguments>,
     /// With `command`, the command that builds the tests. Default: the problem's, else the language's own.
-    build: Option<Arguments>,
+    pub build: Option<Arguments>,
     /// The tests, and any helpers and data that only they need.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<PathBuf>,
     /// What its tests are worth together. This is taken out of the problem's points. Default: its tests share the
     /// problem's points like other cases.
-    points: Option<Amount>,
+    pub points: Option<Amount>,
     /// Lets students see the names and messages of all its tests. Default: `false`.
-    #[serde(default)]
-    public: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub public: bool,
     /// The list of its tests, for a problem that has no reference. Default: those that it has on the reference.
-    tests: Option<Vec<TestName>>,
+    pub tests: Option<Vec<TestName>>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-enum FrameworkName {
+pub enum FrameworkName {
     Pytest,
     Unittest,
     Junit,
@@ -80,15 +81,12 @@ impl SuiteTable {
             }
         };
         let files = file.placed("files", &self.files)?;
-        let ending = match framework {
-            Framework::Pytest => Some("py"),
-            Framework::Junit => Some("java"),
-            Framework::Command { .. } => None,
-        };
-        if let Some(ending) =
-            ending.filter(|ending| !files.iter().any(|file| file.name.extension().is_some_and(|own| own == *ending)))
-        {
-            return Err(Error::new(format!("`files` has no .{ending} file")).fix("list the files that hold its tests"));
+        let driver = Driver::Tests { framework: framework.clone(), files: Vec::new() };
+        let built_in = Languages::built_in();
+        let able = built_in.all().find(|language| language.rules().serves(&driver));
+        if let Some(language) = able.filter(|language| !files.iter().any(|file| language.is_source(&file.name))) {
+            return Err(Error::new(format!("`files` has no .{} file", language.extensions[0]))
+                .fix("list the files that hold its tests"));
         }
         if self.tests.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::new("`tests` is empty").fix("remove it, and the reference will tell the tests"));

@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use encoding_rs::Encoding;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::model::WantedStatus;
+use crate::model::{Size, TimeLimit, WantedStatus};
 
 /// A value with a unit. A bare number gets the same advice as any other slip.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Written<T>(pub T);
+pub struct Written<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Written<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -23,8 +23,8 @@ pub(super) fn word(value: &toml::Value) -> String {
 }
 
 /// A list of names. One alone needs no brackets, and a number no quotes.
-#[derive(Clone, Debug)]
-pub(super) struct Words(pub Vec<String>);
+#[derive(Clone, Debug, Serialize)]
+pub struct Words(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -38,7 +38,7 @@ impl<'de> Deserialize<'de> for Words {
 }
 
 /// A finite number from zero up.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(try_from = "f64")]
 pub struct Amount(f64);
 
@@ -68,7 +68,7 @@ impl FromStr for Amount {
 
 /// An encoding, by its name on the web or its Windows code page.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Charset(pub &'static Encoding);
+pub struct Charset(pub &'static Encoding);
 
 impl FromStr for Charset {
     type Err = String;
@@ -85,9 +85,9 @@ impl FromStr for Charset {
 }
 
 /// The words of a command line, in which a number needs no quotes.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(try_from = "toml::Value")]
-pub(super) struct Arguments(pub Vec<String>);
+pub struct Arguments(pub Vec<String>);
 
 impl TryFrom<toml::Value> for Arguments {
     type Error = &'static str;
@@ -103,7 +103,7 @@ impl TryFrom<toml::Value> for Arguments {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub(super) struct Status(pub WantedStatus);
+pub struct Status(pub WantedStatus);
 
 impl TryFrom<toml::Value> for Status {
     type Error = &'static str;
@@ -116,4 +116,30 @@ impl TryFrom<toml::Value> for Status {
             (_, Err(_)) => Err("`status` is a number from 0 to 255, or \"any\""),
         }
     }
+}
+
+/// Writes a value as its key takes it, without the rounding that reports have.
+macro_rules! spelt {
+    ($($kind:ty: |$value:pat_param| $text:expr;)*) => {$(
+        impl Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                $text.serialize(serializer)
+            }
+        }
+    )*};
+}
+
+spelt! {
+    Written<Size>: |Self(size)| format!("{}MiB", size.0 as f64 / Size::mib(1).0 as f64);
+    Written<Charset>: |Self(Charset(encoding))| encoding.name();
+    Written<TimeLimit>: |Self(limit)| match limit {
+        TimeLimit::Fixed(time) => format!("{}s", time.0 / 1e3),
+        TimeLimit::Derived { factor, .. } => format!("{factor}x"),
+    };
+    Status: |Self(status)| match *status {
+        WantedStatus::Success => toml::Value::from(0),
+        WantedStatus::Failure(status) => i64::from(status).into(),
+        WantedStatus::Any => "any".into(),
+    };
 }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use crate::files::archive::Unpacker;
 use crate::files::text;
+use crate::language::Languages;
 use crate::model::{Digest, LanguageId, Place, Size, SourceFile};
 use crate::syntax::Highlight;
-use crate::toolchain::{self, Languages};
 
 const LARGEST_SOURCE: Size = Size::mib(1);
 /// Most of a notebook is the pictures that it drew.
@@ -133,14 +133,14 @@ fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'stati
     const CHANGED: &str = "it has changed or gone since it was graded";
     let path = unpacker.locate(Path::new(&source.path));
     let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
-    let is_notebook = toolchain::is_notebook(Path::new(&source.name));
+    let is_notebook = crate::language::is_notebook(Path::new(&source.name));
     if Size(file.len()) > if is_notebook { LARGEST_NOTEBOOK } else { LARGEST_SOURCE } {
         return Err("it is too large");
     }
     let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
     if is_notebook {
-        let code =
-            toolchain::notebook_code(&text::decode(&bytes)).map_err(|_| "it is not a notebook that can be run")?;
+        let code = crate::language::notebook_code(&text::decode(&bytes))
+            .map_err(|_| "it is not a notebook that can be run")?;
         return Some(code).filter(|code| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
     }
     Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")

@@ -31,6 +31,8 @@ pub fn write(
     let heading =
         |verdict: Verdict| format!("{} {}", paint(style::of_verdict(verdict).bold(), verdict), paint(BOLD, &names));
     if submission.cases.is_empty() {
+        let inspection =
+            || Vec::from_iter(crate::report::remedy::inspection(results, submission).map(|line| paint(PLAIN, line)));
         writeln!(out, "{}: {}", heading(submission.verdict), submission.verdict.meaning())?;
         let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
         if let Some(error) = submission.first_error.as_deref().filter(|_| detail == Detail::Brief) {
@@ -39,10 +41,16 @@ pub fn write(
             let lacks_header = results.command != Command::Grade && error.text.ends_with("No such file or directory");
             let hint = submission.hint.as_deref().or(lacks_header.then_some(LIBRARY_HINT));
             section("hint", hint.iter().map(|hint| paint(DOUBT, hint)).collect(), out)?;
+            section("inspect", inspection(), out)?;
             return writeln!(out, "  {}\n", paint(DIM, "-v shows all that the compiler said"));
         }
         let message = text::visible_lines(submission.message.as_deref().unwrap_or_default());
         message.lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;
+        if submission.verdict == Verdict::Review {
+            // It may end in lines to paste.
+            writeln!(out)?;
+        }
+        section("inspect", inspection(), out)?;
         return writeln!(out);
     }
     let shown = if detail == Detail::All { submission.failures().collect() } else { examples(results, submission) };

@@ -7,6 +7,7 @@ mod figures;
 mod given;
 pub mod holes;
 pub mod intake;
+pub mod plan;
 pub mod problems;
 mod programs;
 mod solvers;

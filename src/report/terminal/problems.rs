@@ -57,6 +57,7 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
         ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
         ("generator", tools.generator.as_ref().map(|generator| paths::file_name(&generator.path))),
         ("provide", Some(provided.join(", "))),
+        ("libraries", Some(crate::model::listed(assembly.libraries.iter().map(|path| paths::file_name(path)), 20))),
         ("submit", Some(assembly.submit.join(", "))),
         ("build", project.build.map(|words| words.join(" "))),
         ("run", project.run.map(|words| words.join(" "))),

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::discover::{Discovery, HiddenFiles};
 use crate::files::{paths, walk};
+use crate::language::Languages;
 use crate::model::{
     Assembly, Case, Comparison, Contents, Error, Framework, LanguageId, LanguageTable, Limits, Listing, Millis,
     NamedFile, OtherNames, Result, RubricCheck, Suite, Tool, WorkingFiles,
 };
 use crate::schedule::ProblemState;
-use crate::toolchain::{Languages, Sources};
+use crate::staging::stage;
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
 
@@ -110,6 +111,7 @@ impl<'a> ProblemView<'a> {
         project.iter_mut().for_each(|project| _ = project.build.take_if(is_of_suite));
         let assembly = Assembly {
             provided: problem.assembly.provided.clone(),
+            libraries: problem.assembly.libraries.clone(),
             flags: problem.assembly.flags.clone(),
             languages: with_public_headers(&problem.assembly.languages, is_private)?,
             submit: problem.assembly.submit.clone(),
@@ -143,8 +145,7 @@ impl<'a> ProblemView<'a> {
 impl<'a> JudgeView<'a> {
     fn new(tool: &'a Tool, hidden: &HiddenFiles) -> Result<Self> {
         let (program, languages) = (&tool.program, Languages::built_in());
-        let origins =
-            Sources::gather(program, &Default::default(), &languages).map_err(|error| error.to_error())?.origins;
+        let origins = stage(program, &Default::default(), &languages).map_err(|error| error.to_error())?.origins();
         let own = origins.into_iter().map(|file| NamedFile { name: file.name.into(), path: PathBuf::from(file.path) });
         let files: Vec<NamedFile> =
             own.chain(program.extra_files.iter().cloned()).filter(|file| paths::stays_inside(&file.name)).collect();

@@ -1,7 +1,7 @@
-//! The helper's end of a Python that has started once, and forks for each run.
+//! The helper's end of an interpreter that has started once, and forks for each run.
 //!
 //! It is confined as a run is, but may fork, and no run can signal it or read it. A fork may start no process, so
-//! nothing else of a run is ever left to kill. `fork_server.py` has the other end.
+//! nothing else of a run is ever left to kill. The language supplies the other end.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -21,11 +21,6 @@ use crate::sandbox::fifo::FIRST_DESCRIPTOR;
 use crate::sandbox::protocol::{Channel, ForkSetup, Spawn, words};
 use crate::sandbox::{Bounds, Exit, Usage};
 
-const SCRIPT: &str = include_str!("fork_server.py");
-/// Notes what the interpreter's start has cost, which compiling the script must not add to, and then runs that.
-const BOOT: &str = "import sys, time
-with open('/proc/self/statm', 'rb') as statm: START = time.process_time(), int(statm.read().split()[1])
-type(lambda: 0)(compile(sys.argv.pop(1), '<fork server>', 'exec'), globals())()";
 /// Packages that take longer to load are left to each run.
 const LONGEST_START: Timespec = Timespec { tv_sec: 20, tv_nsec: 0 };
 
@@ -66,11 +61,11 @@ impl ForkServer {
         spawner: &mut Spawner,
         workplace: &mut Workplace,
     ) -> io::Result<(Self, Vec<String>)> {
-        let ForkSetup { interpreter, packages } = setup;
+        let ForkSetup { interpreter, server, packages } = setup;
         let filter: String = Filter::for_fork().bytes().iter().map(|byte| format!("{byte:02x}")).collect();
-        let own = ["-c", BOOT, SCRIPT, &FIRST_DESCRIPTOR.to_string(), &filter, &OWN_PID.to_string()].map(str::to_owned);
+        let own = [&*FIRST_DESCRIPTOR.to_string(), &filter, &OWN_PID.to_string()].map(str::to_owned);
         let mut order = interpreter.clone();
-        order.command.extend(own.iter().chain(packages).flat_map(|word| word.bytes().chain([0])));
+        order.command.extend(server.iter().chain(&own).chain(packages).flat_map(|word| word.bytes().chain([0])));
 
         let ((mut channel, theirs), (printed, output)) = (Channel::pair()?, io::pipe()?);
         let stdio =

@@ -1,5 +1,6 @@
 //! The kinds of assignment that courses set.
 
+mod as_in_a_shell;
 mod calls;
 mod cases;
 mod combined;

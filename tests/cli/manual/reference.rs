@@ -99,7 +99,11 @@ fn the_schemas_accept_the_projects_toml_and_refuse_mistakes() {
         }
     }
     assert!(checked > 40, "only {checked} were found");
-    workspace(&read("src/toolchain/languages.toml").replace("\n[", "\n[language.")).unwrap();
+    for file in ["c/mod.rs", "jvm/mod.rs", "python/mod.rs", "go.rs"] {
+        let source = read(&format!("src/language/{file}"));
+        let rows = source.split_once("ROWS: &str = r#\"").unwrap().1.split_once("\"#;").unwrap().0;
+        workspace(&rows.replace("\n[", "\n[language.")).unwrap();
+    }
     for wrong in ["time_limt = '1s'", "time_limit = 1", "status = 256", "[compare]\nmode = 'token'", "[[case]]"] {
         assert!(problem(wrong).is_err() && workspace(&format!("[defaults]\n{wrong}")).is_err(), "{wrong}");
     }

@@ -1,0 +1,88 @@
+//! `ojgrade inspect`.
+
+use std::path::{Path, PathBuf};
+
+use super::programs::Programs;
+use super::workspace::{ProblemOptions, Workspace};
+use crate::analyse::Standing;
+use crate::discover::Beside;
+use crate::files::archive::Unpacker;
+use crate::files::cache::Cache;
+use crate::intake::{self, Request, Roster};
+use crate::model::{Case, Error, Result, Submission, Unmatched, Verdict, Work, closest};
+use crate::report;
+use crate::report::terminal::plan::{self, Plan};
+use crate::staging::{left_out, stage};
+use crate::toolchain::Builder;
+
+pub struct Whose {
+    /// With this, the path is a class.
+    pub student: Option<String>,
+    pub roster: Option<PathBuf>,
+}
+
+pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &Unpacker) -> Result<Standing> {
+    let options =
+        &ProblemOptions { programs: Vec::from_iter(whose.student.is_none().then(|| path.to_owned())), ..options };
+    let (workspace, submissions, unmatched) = match &whose.student {
+        Some(id) => {
+            let workspace = options.open(unpacker, Beside::Ignored, Some(path))?;
+            let (submissions, unmatched) = work_of(id, path, whose.roster.as_deref(), &workspace)?;
+            (workspace, submissions, unmatched)
+        }
+        None => {
+            let programs = Programs { options, command: None };
+            let workspace = programs.open_or_improvise(&Case::default(), unpacker)?;
+            let submissions = programs.submissions(&workspace)?;
+            (workspace, submissions, Vec::new())
+        }
+    };
+    let (cache, languages) = (Cache::open()?, &workspace.config.languages);
+    let (builder, mut standing) = (Builder::new(languages, &cache, Vec::new()), Standing::Yes);
+    report::print(|out| {
+        for Submission { name, problem, work, .. } in &submissions {
+            let problem = &workspace.discovery.problems[*problem];
+            if let Work::Settled(verdict, reason) = work {
+                standing = if *verdict == Verdict::Missing { standing } else { Standing::No };
+                plan::write_unjudged(&problem.name, *verdict, reason.as_deref(), out)?;
+            }
+            let Some(program) = work.program() else { continue };
+            let of_suites =
+                problem.suites.iter().map(|suite| (Some(suite.name.as_str()), problem.assembly.with_suite(suite)));
+            for (suite, assembly) in [(None, problem.assembly.clone())].into_iter().chain(of_suites) {
+                let plan = stage(program, &assembly, languages).map(|staging| Plan {
+                    left_out: left_out(program, &assembly, &staging),
+                    commands: builder.commands(&staging, problem.limits.memory),
+                    staging,
+                });
+                standing = if plan.as_ref().is_ok_and(|plan| plan.commands.is_ok()) { standing } else { Standing::No };
+                plan::write((name, &problem.name, suite), &plan, out)?;
+            }
+        }
+        plan::write_unmatched(&unmatched, out)
+    })?;
+    Ok(standing)
+}
+
+fn work_of(
+    id: &str,
+    class: &Path,
+    roster: Option<&Path>,
+    workspace: &Workspace,
+) -> Result<(Vec<Submission>, Vec<Unmatched>)> {
+    let Workspace { discovery, config, unpacker, .. } = workspace;
+    let path = roster.or(config.class.roster.as_deref());
+    let (roster, own_files) =
+        (path.map(Roster::read).transpose()?, &Vec::from_iter(path.into_iter().chain(config.class.marks.as_deref())));
+    let mut class =
+        intake::take_in(&Request { class, roster: roster.as_ref(), own_files, discovery, config, unpacker })?;
+    if class.authors.iter().all(|author| author.id != id) {
+        let meant = closest(id, class.authors.iter().map(|author| author.id.as_str()));
+        let fix = meant
+            .map_or("`ojgrade grade --dry-run` shows the ids".to_owned(), |meant| format!("did you mean `{meant}`?"));
+        return Err(Error::new(format!("the class has no student `{id}`")).fix(fix));
+    }
+    class.submissions.retain(|submission| submission.author.as_deref() == Some(id));
+    class.unmatched.retain(|file| file.author.as_deref() == Some(id));
+    Ok((class.submissions, class.unmatched))
+}

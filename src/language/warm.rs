@@ -1,0 +1,64 @@
+//! Work that a compiler or a runtime would repeat for every program, done once on a source of ojgrade's own.
+//!
+//! A build or a run only reads a prelude, or gets a copy, so nothing passes from one student to another.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::row::Language;
+use super::staged::Staging;
+use super::tool::Toolchain;
+use crate::model::Result;
+use crate::sandbox::{Launch, Outcome};
+
+pub struct Prelude {
+    pub name: &'static str,
+    pub pays: Pays,
+    /// It gives nothing if this toolchain cannot make it.
+    pub make: fn(&Language, &mut dyn Bench) -> Option<()>,
+    /// Makes a build or a run use it from this folder, and tells whether that is safe. Without this, a build gets a copy.
+    pub apply: Option<fn(&mut Launch, &Staging, &Path) -> bool>,
+}
+
+/// How much use it takes for the making to pay.
+#[derive(Clone, Copy)]
+pub enum Pays {
+    FromPrograms(usize),
+    FromRuns(usize),
+}
+
+/// Runs a language's tools, confined.
+pub trait Bench {
+    /// The command with the real tool in place of its name, and with the language's environment.
+    fn launch(&self, command: Vec<String>) -> Launch;
+
+    fn run(&mut self, launch: &Launch, among: &Staging) -> Result<Outcome>;
+
+    /// Adds a file to the prelude that is being made.
+    fn keep(&mut self, name: &Path, content: &mut dyn Read) -> Option<()>;
+
+    /// Builds `text` with further flags, and gives the outcome if that succeeds.
+    fn build(&mut self, language: &Language, text: &str, flags: &[&str]) -> Option<Outcome> {
+        let staging = Staging::of_text(language, text)?;
+        let mut launch = self.launch(staging.fill(&language.build, Path::new(""), Some(&staging.main), None));
+        launch.command.splice(1..1, flags.iter().map(Into::into));
+        self.run(&launch, &staging).ok().filter(|outcome| outcome.usage.succeeded())
+    }
+}
+
+/// How a built program is started afresh.
+pub struct Start<'a> {
+    pub launch: &'a Launch,
+    pub toolchain: &'a Toolchain,
+    /// Where a run finds the build.
+    pub inside: &'a Path,
+    /// Holds the builds of all programs.
+    pub programs: &'a Path,
+    /// Whether at least so many runs in the language are to come.
+    pub expects_runs: &'a dyn Fn(usize) -> bool,
+}
+
+/// A file that a run left.
+pub(super) fn left_by(outcome: &Outcome, name: &str) -> Option<std::fs::File> {
+    outcome.scratch.as_ref()?.take(Path::new(name))
+}
