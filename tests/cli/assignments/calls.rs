@@ -55,3 +55,17 @@ fn javascript_functions_are_called_exported_or_not() {
         .says(&["\"hint\": \"it asks for input while it loads"]);
     assert_eq!(ran.verdicts(), "AC AC AC RE");
 }
+
+#[test]
+fn ruby_methods_are_called_whatever_their_file_does_while_it_loads() {
+    if lacks_tool("ruby") {
+        return;
+    }
+    let lab = calls("TWO = 2", &[("add(1, TWO)", "3"), ("x = add('a', 'b')\nputs 1\n[x]", "1\n[\"ab\"]")]);
+    let add = "def add(a, b)\n  a + b\nend\n";
+    lab.write("noisy.rb", format!("{add}puts add(1, 1)\ngets.chomp if __FILE__ == $0\nexit\n"));
+    lab.write("asks.rb", format!("{add}n = gets.chomp\n")).write("throws.rb", "def add(a, b)\n  a.size / 0\nend\n");
+    let ran = lab.judge(&["run", "noisy.rb", "asks.rb", "throws.rb"]);
+    assert_eq!(ran.verdicts(), "AC RE RE");
+    ran.says(&["put that code under `if __FILE__ == $0`", "ZeroDivisionError at throws.rb:2"]);
+}

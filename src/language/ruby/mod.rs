@@ -7,9 +7,10 @@ use regex::Regex;
 use super::own_files::OwnFiles;
 use super::row::Language;
 use super::rules::{Phrases, Rules, Thrown, beside};
+use super::staged::Staging;
 use super::tool::{Ask, Tool};
 use crate::files::text::pattern;
-use crate::model::BuildError;
+use crate::model::{BuildError, Driver};
 use crate::sandbox::{LastSignal, Launch};
 
 const ROWS: &str = r#"
@@ -61,6 +62,19 @@ impl Rules for Ruby {
 
     fn add_libraries(&self, commands: &mut Language, libraries: &[PathBuf]) {
         commands.extend_path("RUBYLIB", libraries);
+    }
+
+    fn serves(&self, driver: &Driver) -> bool {
+        matches!(driver, Driver::Calls { .. })
+    }
+
+    fn main_guard(&self) -> Option<&'static str> {
+        Some("if __FILE__ == $0")
+    }
+
+    fn drive(&self, _: &Driver, staging: &mut Staging) {
+        let driver = staging.add_support("call.rb", include_str!("call.rb"));
+        staging.start_with([driver, "{main}".to_owned()]);
     }
 
     fn describe(&self, name: &str, _: &Path, ask: Ask<'_>) -> Result<Option<Tool>, BuildError> {
