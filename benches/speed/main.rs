@@ -5,6 +5,7 @@
 
 mod class;
 mod compilers;
+mod dialogue;
 mod explain;
 mod fairness;
 mod mixed;
@@ -20,11 +21,12 @@ mod yard;
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 19] = [
+const WORKLOADS: [(&str, Workload); 20] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
     ("numpy", python::numpy),
+    ("dialogue", dialogue::beside_plain),
     ("jvm", tiny::java),
     ("link", compilers::c),
     ("output", outputs::large),

@@ -57,8 +57,10 @@ impl Mistake {
                 .filter(|kind| ![HintKind::Exception, HintKind::Encoding].contains(kind))
                 .map(Self::Hint);
         };
-        // These two say why the exception came, which its name does not.
-        if let Some(hint @ (HintKind::SeveralScanners | HintKind::RightButReadsOn)) = case.hint_kind {
+        // These say why the exception came, which its name does not.
+        if let Some(hint @ (HintKind::SeveralScanners | HintKind::RightButReadsOn | HintKind::AsksAgain)) =
+            case.hint_kind
+        {
             return Some(Self::Hint(hint));
         }
         let detail = matches!(cause.kind, FaultKind::Exception | FaultKind::Undefined).then(|| {

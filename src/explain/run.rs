@@ -51,6 +51,7 @@ pub fn of_run(
             return Some(HintKind::RightButStatus.with(program.habit.map_or(HintDetail::Nothing, HintDetail::Habit)));
         }
         _ if ran_dry && program.habit == Some(Habit::SeveralScanners) => return Some(HintKind::SeveralScanners.into()),
+        _ if ran_dry && repeats_a_prompt(&outcome.output) => return at_throw(HintKind::AsksAgain),
         _ => {}
     }
     let missed_a_file = says(|phrases| phrases.no_file);
@@ -59,6 +60,13 @@ pub fn of_run(
     let opened = opened.filter(|_| input == InputPlace::StandardInput && matches!(verdict, Verdict::Wa | Verdict::Re));
     let opens = opened.map(|name| HintKind::OpensFile.with(HintDetail::Name(name.to_owned())));
     opens.or(thrown.map(|thrown| HintKind::Exception.with(thrown)))
+}
+
+/// Whether the output ends in a prompt that it has shown before.
+fn repeats_a_prompt(output: &[u8]) -> bool {
+    let printed = String::from_utf8_lossy(output);
+    let prompt = crate::files::text::pattern!(r"[^\s:?>][^\n:?>]*[:?>]\s*$").find(&printed);
+    prompt.is_some_and(|prompt| printed[..prompt.start()].contains(prompt.as_str().trim_end()))
 }
 
 /// Gives and takes back the hints that need all of a program's cases.

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::spec::{CaseSpec, Check, Data, Judge, Mode, Run, TestSpec};
+use super::spec::{AfterInput, CaseSpec, Check, Data, Dialogue, Judge, Mode, Reference, Run, TestSpec};
 use crate::files::text;
 use crate::model::{
     AnswerNames, Comparison, Content, Digest, Fingerprint, NamedFile, Part, PointScale, Protocol, Result, RunLimits,
@@ -40,6 +40,17 @@ impl Mode<'_> {
         match self {
             Self::Batch(files) | Self::Call(files) => (names_of(files), None),
             Self::Interactive(judge) => ([None, None], Some(judge.digest())),
+            Self::Dialogue(Dialogue { prompts, after }) => {
+                let after = match after {
+                    AfterInput::AsksAgain => ("asks again", None),
+                    AfterInput::Ends => ("ends", None),
+                    // What it remembers follows from its program.
+                    AfterInput::AsReference(Reference { program, reads_on: _ }) => {
+                        ("as the reference", program.as_ref().ok().map(|(build, _)| build.source_hash))
+                    }
+                };
+                ([None, None], Some(Digest::of_value(&("dialogue", prompts, after))))
+            }
             Self::Test(test) => {
                 checks.push(Digest::of_value(&("report", test)));
                 ([None, None], Some(Digest::of_value(test)))
@@ -127,7 +138,8 @@ mod tests {
 
     use super::*;
     use crate::model::{
-        Cause, Millis, Parts, Pattern, Points, Selection, Size, Spacing, TestName, WantedStatus, Whitespace, Worth,
+        Cause, Millis, Parts, Pattern, Points, Prompts, Selection, Size, Spacing, TestName, WantedStatus, Whitespace,
+        Worth,
     };
     use crate::toolchain::Runnable;
 
@@ -185,6 +197,7 @@ mod tests {
             },
         };
 
+        let dialogue = |prompts, after| Mode::Dialogue(Dialogue { prompts, after });
         let before = base.fingerprint().unwrap();
         let mut keys = HashSet::from([before.key()]);
         macro_rules! changes {
@@ -238,6 +251,9 @@ mod tests {
         Checking: spec.case.checks[0] = Check::File(&rewritten[0], Content::Text, &tokens);
         Checking: spec.case.run.mode = Mode::Passes(NonZeroUsize::MAX, Box::new(Mode::Batch(&streams)));
             Checking: spec.case.run.mode = Mode::Answers(&named, &streams);
+        Checking: spec.case.run.mode = dialogue(Prompts::Ignored, AfterInput::Ends);
+        Checking: spec.case.run.mode = dialogue(Prompts::Compared, AfterInput::Ends);
+        Checking: spec.case.run.mode = dialogue(Prompts::Ignored, AfterInput::AsksAgain);
         Scoring: spec.case.worth = &nothing;
                     Scoring: spec.case.worth = &more;
                 }

@@ -17,6 +17,7 @@ mod result;
 mod scheme;
 #[cfg(test)]
 mod scoring_tests;
+mod screen;
 mod skipping;
 pub mod spec;
 pub mod tools;
@@ -28,6 +29,7 @@ pub use blank_answers::check_answers;
 pub use ending::output_to_show;
 pub use execute::Detail;
 pub use fingerprint::of_checking;
+pub use modes::dialogue::needs_end_of_input;
 pub use modes::list_tests;
 pub use repeat::judge_repeatedly;
 pub use result::{Judged, prints_otherwise};

@@ -1,8 +1,10 @@
 //! A test as plain data: everything that decides its result, and nothing that does not.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::files::text;
 use crate::model::{
@@ -47,12 +49,35 @@ pub enum Mode<'a> {
     Interactive(Judge<'a>),
     /// The input is code that calls the program's functions.
     Call(&'a WorkingFiles),
+    /// Each line of the input is typed at a terminal, when the program waits for it.
+    Dialogue(Dialogue<'a>),
     /// The build is a suite's. It runs this one test, and writes a report.
     Test(&'a TestName),
     /// The output is the file of such a name that was handed in.
     Answers(&'a AnswerNames, &'a WorkingFiles),
     /// A judge may have the program run this often, each time afresh and on an input that the judge gives.
     Passes(NonZeroUsize, Box<Mode<'a>>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Dialogue<'a> {
+    pub prompts: crate::model::Prompts,
+    pub after: AfterInput<'a>,
+}
+
+/// What a program has to do once the last line is typed.
+#[derive(Clone, Copy)]
+pub enum AfterInput<'a> {
+    AsksAgain,
+    Ends,
+    /// It ends too, but gets the end of input if this program reads on.
+    AsReference(&'a Reference),
+}
+
+pub struct Reference {
+    pub program: Result<(Runnable, RunLimits)>,
+    /// Whether it reads on, for each input that it has been run on to see that.
+    pub reads_on: Mutex<HashMap<Digest, bool>>,
 }
 
 impl<'a> Mode<'a> {
@@ -63,7 +88,7 @@ impl<'a> Mode<'a> {
     fn working_files(&self) -> Option<&'a WorkingFiles> {
         match self.of_each_pass() {
             Self::Batch(files) | Self::Call(files) | Self::Answers(_, files) => Some(files),
-            Self::Interactive(_) | Self::Test(_) | Self::Passes(..) => None,
+            Self::Interactive(_) | Self::Dialogue(_) | Self::Test(_) | Self::Passes(..) => None,
         }
     }
 }

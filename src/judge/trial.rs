@@ -6,7 +6,7 @@ use std::path::Path;
 use super::checks::Sink;
 use super::execute::{Detail, sealed};
 use super::result::Judged;
-use super::spec::TestSpec;
+use super::spec::{Mode, TestSpec};
 use super::worker::Worker;
 use super::{blank_answers, encodings, interaction, modes};
 use crate::model::{HintDetail, HintKind, IoContext, Result, Size, Verdict};
@@ -63,6 +63,10 @@ pub enum Printing {
 
 /// Runs a test only to see how the program ends.
 pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>, printing: Printing) -> Result<Outcome> {
+    if let Mode::Dialogue(dialogue) = &spec.case.run.mode {
+        let is_endless = spec.build.last_signal.is_some() && printing == Printing::Ignored;
+        return modes::dialogue::observe(worker, spec, dialogue, is_endless);
+    }
     match spec.case.interactor() {
         Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
         None if spec.build.last_signal.is_some() && printing == Printing::Ignored => {

@@ -58,6 +58,9 @@ pub struct Evidence {
     /// The first and last lines of a failed interaction, as they came in a second run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// The first and last lines of a failed dialogue, as a terminal shows them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screen: Option<String>,
     /// What a student may be told in place of `message`, where that has words for the jury alone. It may be empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
@@ -126,6 +129,7 @@ impl CaseResult {
             output_hash: None,
             output_preview: None,
             transcript: None,
+            screen: None,
             student_message: None,
             accepted_under: Vec::new(),
             printed: None,

@@ -27,6 +27,7 @@ pub enum HintKind {
     RightButCrashes,
     RightButRunsOn,
     SeveralScanners,
+    AsksAgain,
     AsksWhileLoading,
     OpensFile,
     StackOverflow,

@@ -26,6 +26,7 @@ impl fmt::Display for HintKind {
             Self::RightButCrashes => "the output is right, but the program then fails",
             Self::RightButRunsOn => "the output is right, but the program had not ended when it was stopped",
             Self::SeveralScanners => "each `new Scanner(System.in)` takes input that the next one then misses",
+            Self::AsksAgain => "it asks again, and the input has no more lines",
             Self::AsksWhileLoading => "it asks for input while it loads",
             Self::OpensFile => "it opens a file for its input",
             Self::StackOverflow => "stack overflow",
@@ -56,7 +57,12 @@ impl fmt::Display for Hint {
             (HintKind::OpensFile, _) => {
                 ", but the input is on standard input; a problem that reads a file sets input_file"
             }
-            (HintKind::RightButReadsOn, _) => "; remove that read, as nobody is there to press Enter",
+            (HintKind::RightButReadsOn, _) => {
+                ". Nobody is there to press Enter; a problem that wants it to ask again sets `dialogue` and `waits`"
+            }
+            (HintKind::AsksAgain, _) => {
+                ". A problem that wants that sets `dialogue = true`, and `waits = true` on the case"
+            }
             (HintKind::RightButStatus, HintDetail::Habit(Habit::VoidMain)) => {
                 ": `void main` leaves it to chance, so write `int main` and return 0. \
                  A problem allows any status with `status = \"any\"`, and `void main` with `dialect = \"msvc\"`"

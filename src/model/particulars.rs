@@ -18,6 +18,8 @@ pub struct Particulars {
     /// Placed in the judged program's working folder.
     pub files: Vec<NamedFile>,
     pub status: WantedStatus,
+    /// In a dialogue, the program has to ask again after the last line.
+    pub waits: bool,
     /// What standard error has to contain.
     pub stderr: Option<String>,
     /// The files that the program has to write, each with the file that it has to agree with.

@@ -83,6 +83,15 @@ pub enum Exchange {
     Batch(WorkingFiles),
     /// It talks to this interactor.
     Interactive(Box<Tool>),
+    /// Each line of the input is typed at a terminal, when the program waits for it.
+    Dialogue(Prompts),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Prompts {
+    Ignored,
+    /// The answer is the whole screen, with what was typed.
+    Compared,
 }
 
 /// Files of the working folder that stand beside the standard streams.
@@ -223,6 +232,10 @@ impl Problem {
         if let Exchange::Interactive(tool) = &self.exchange { Some(tool) } else { None }
     }
 
+    pub fn dialogue(&self) -> Option<Prompts> {
+        if let Exchange::Dialogue(prompts) = self.exchange { Some(prompts) } else { None }
+    }
+
     pub fn checkers(&self) -> &[Tool] {
         if let Checking::Checkers(tools) = &self.tools.checking { tools } else { &[] }
     }
@@ -236,8 +249,9 @@ impl Problem {
         }
     }
 
+    /// Whether one of its own programs has a say in a verdict. In a dialogue, the reference may.
     pub fn has_judges(&self) -> bool {
-        self.interactor().is_some() || !self.checkers().is_empty()
+        self.interactor().is_some() || self.dialogue().is_some() || !self.checkers().is_empty()
     }
 
     pub fn working_files(&self) -> &WorkingFiles {

@@ -1,6 +1,6 @@
 //! A problem's checkers and its interactor, built, and the tests that they make of its cases.
 
-use crate::judge::spec::{CaseSpec, Check, Data, Judge, Mode, Run};
+use crate::judge::spec::{AfterInput, CaseSpec, Check, Data, Dialogue, Judge, Mode, Reference, Run};
 use crate::model::{Case, Digest, Driver, Problem, Protocol, SuiteTest, Tool, WantedStatus};
 use crate::toolchain::Runnable;
 
@@ -8,6 +8,8 @@ use crate::toolchain::Runnable;
 pub struct Judges {
     pub(super) checkers: Vec<BuiltTool>,
     pub(super) interactor: Option<BuiltTool>,
+    /// For a dialogue, in which it decides whether the end of input is typed.
+    pub(super) reference: Option<Reference>,
 }
 
 pub(super) struct BuiltTool {
@@ -41,6 +43,10 @@ impl Judges {
         let mode = match (&self.interactor, &problem.assembly.driver) {
             (Some(interactor), _) => Mode::Interactive(judge(interactor)),
             (None, Some(Driver::Calls { .. })) => Mode::Call(files),
+            _ if let Some(prompts) = problem.dialogue() => {
+                let ends = self.reference.as_ref().map_or(AfterInput::Ends, AfterInput::AsReference);
+                Mode::Dialogue(Dialogue { prompts, after: if own.waits { AfterInput::AsksAgain } else { ends } })
+            }
             _ if own.answer_names.names.is_empty() => Mode::Batch(files),
             _ => Mode::Answers(&own.answer_names, files),
         };

@@ -2,10 +2,16 @@
 
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::model::{Assembly, BuildError, Error, Program, Purpose};
+use crate::model::{Assembly, BuildError, Error, Millis, Problem, Program, Purpose, TimeLimit};
 use crate::sandbox::Runner;
 use crate::staging::stage;
 use crate::toolchain::{Builder, Runnable};
+
+/// The reference may run over the limit, so that a tight limit costs nobody their answers.
+const REFERENCE_SLACK: f64 = 3.0;
+const LEAST_REFERENCE_TIME: Millis = Millis(2e3);
+/// How long it may run when the limit is still to be derived from it.
+const UNLIMITED_REFERENCE_TIME: Millis = Millis(60e3);
 
 /// What preparing draws on, and what it is for.
 #[derive(Clone, Copy)]
@@ -14,6 +20,13 @@ pub struct Preparation<'a> {
     pub cache: &'a Cache,
     pub reuse: Reuse,
     pub purpose: Purpose,
+}
+
+pub fn reference_time_limit(problem: &Problem) -> Millis {
+    match problem.limits.time {
+        TimeLimit::Fixed(limit) => limit.times(REFERENCE_SLACK).max(LEAST_REFERENCE_TIME),
+        TimeLimit::Derived { .. } => UNLIMITED_REFERENCE_TIME,
+    }
 }
 
 pub fn build(

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use std::time::Instant;
 
 use super::making::Maker;
+use super::preparation::reference_time_limit;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms, outputs, steadiness};
 use crate::files::cache::Cache;
@@ -21,11 +22,6 @@ use crate::staging::stage;
 
 const PREVIEW: usize = 240;
 const PUBLIC_INPUT: usize = 16 << 10;
-/// The reference may run over the limit, so that a tight limit costs nobody their answers.
-const REFERENCE_SLACK: f64 = 3.0;
-const LEAST_REFERENCE_TIME: Millis = Millis(2e3);
-/// How long it may run when the limit is still to be derived from it.
-const UNLIMITED_REFERENCE_TIME: Millis = Millis(60e3);
 
 #[derive(Default)]
 pub struct PreparedCase {
@@ -55,6 +51,8 @@ pub struct Notes {
     steady: OnceLock<Result<(), Box<Error>>>,
     /// How the reference failed on it.
     pub(super) reference_failure: Option<Box<Error>>,
+    /// In a dialogue, the reference reads on after the last line. Known only where answers are handed out.
+    pub needs_end_of_input: bool,
     /// What a validator holds against the input.
     pub invalid: Option<String>,
 }
@@ -184,6 +182,11 @@ impl PreparedCase {
                 return Err(Error::at(&case.input, "has no answer file, and the problem has no reference").fix(fix));
             }
             _ => {}
+        }
+        if let (Purpose::Answers, Ok(judges)) = (preparation.purpose, &programs.judges)
+            && judge::needs_end_of_input(worker, &self.spec_so_far(problem, case, judges))?
+        {
+            self.note().needs_end_of_input = true;
         }
         for (_, pacer) in programs.pacers.iter().filter(|(pacing, _)| pacing.covers(&case.name)) {
             let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, worker)?.result;
@@ -340,13 +343,6 @@ impl PreparedCase {
             answer_from_reference: self.notes().answered_by_reference.is_some(),
             worth: case.worth.clone(),
         }
-    }
-}
-
-pub fn reference_time_limit(problem: &Problem) -> Millis {
-    match problem.limits.time {
-        TimeLimit::Fixed(limit) => limit.times(REFERENCE_SLACK).max(LEAST_REFERENCE_TIME),
-        TimeLimit::Derived { .. } => UNLIMITED_REFERENCE_TIME,
     }
 }
 

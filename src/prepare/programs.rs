@@ -70,7 +70,6 @@ impl ProblemPrograms {
         let checkers: Result<Vec<BuiltTool>> =
             problem.checkers().iter().map(|tool| built("the checker", tool)).collect();
         let interactor = problem.interactor().map(|tool| built("the interactor", tool)).transpose();
-        let judges = checkers.and_then(|checkers| Ok(Judges { checkers, interactor: interactor? }));
 
         let mut generators = HashMap::new();
         for recipe in problem.cases_to_prepare().filter_map(|case| case.particulars().recipe.as_ref()) {
@@ -91,6 +90,14 @@ impl ProblemPrograms {
         let validators = problem.tools.validators.iter().filter(|_| preparation.purpose.validates_inputs());
         let validators = validators.map(|validator| InputValidator::of(validator, preparation, runner)).collect();
         let (reference, chosen) = reference(problem, preparation, runner).unzip();
+
+        let leading = reference.as_ref().filter(|_| problem.dialogue().is_some()).map(|built| {
+            let build = built.as_ref().map(|solver| &solver.builds.own).map_err(Clone::clone);
+            let limits = |language| problem.run_limits(super::preparation::reference_time_limit(problem), language);
+            let program = build.map(|build| (build.clone(), limits(&build.language)));
+            crate::judge::spec::Reference { program, reads_on: Default::default() }
+        });
+        let judges = checkers.and_then(|checkers| Ok(Judges { checkers, interactor: interactor?, reference: leading }));
 
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let others = problem

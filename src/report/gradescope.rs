@@ -152,6 +152,7 @@ fn account(case: &CaseView<'_>) -> String {
             ("hint: ", run.hint),
             ("arguments: ", Some(run.arguments.as_str()).filter(|line| !line.is_empty())),
             ("input:\n", Some(run.input).filter(|input| !input.is_empty())),
+            ("screen:\n", run.screen),
             ("stderr:\n", run.stderr),
         ];
         text.extend(parts.into_iter().filter_map(|(label, part)| Some(format!("\n{label}{}", part?.trim_end()))));

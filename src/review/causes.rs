@@ -168,6 +168,7 @@ impl Search<'_> {
             && matches!(case.verdict, Verdict::Re | Verdict::Tle)
             && case.evidence().output_preview.is_none()
             && subject.problem.interactor().is_none()
+            && subject.problem.dialogue().is_none()
             && subject.problem.cases[index].suite().is_none();
         let printing = if may_have_lost_output { Printing::Kept } else { Printing::Ignored };
         let (warnings, (finding, outcome)) =

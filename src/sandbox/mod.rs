@@ -19,6 +19,7 @@ mod request;
 mod runner;
 mod running;
 mod scratch;
+mod terminal;
 mod usage;
 mod view;
 
@@ -29,4 +30,5 @@ pub use request::{Bounds, Forking, Furnish, LastSignal, Launch, Request, Tracing
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};
 pub use scratch::{Scratch, without_scratch_folder};
+pub use terminal::{END_OF_INPUT, Echo, Silence, Terminal};
 pub use usage::{Breach, Exit, Usage};

@@ -19,6 +19,8 @@ use super::{Bounds, MOST_FIFOS, Request, Tracing, Usage};
 use crate::model::{Size, Tier};
 
 const LARGEST_MESSAGE: usize = 192 << 10;
+/// Fully confined runs have this id, which is not zero, so that `exec` takes away the server's capabilities.
+pub const NOBODY: u32 = 65534;
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -44,7 +46,7 @@ pub struct ForkSetup {
 pub enum Order {
     /// Hand over an empty scratch folder, and use it for the next run.
     Scratch(Size),
-    /// Comes with standard input, output and error, and then any named pipes.
+    /// Comes with standard input, output and error, then any named pipes, and last a terminal's socket for [`Sign`]s.
     Run(Box<Spawn>),
     /// End the run now. Ignored if it has already ended.
     Stop,
@@ -61,6 +63,16 @@ pub struct Spawn {
     pub bounds: Bounds,
     /// For standard output and standard error: whether it is a pipe that the grader reads.
     pub read_by_grader: [bool; 2],
+    pub at_terminal: bool,
+}
+
+/// What passes between the two about a run at a terminal. Each takes one byte.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub enum Sign {
+    Waits,
+    /// The kernel does not show what the run sleeps in.
+    Hidden,
+    Typed,
 }
 
 impl Spawn {
@@ -78,9 +90,14 @@ impl Spawn {
             push(&mut environment, name, b'=');
             push(&mut environment, value, 0);
         }
+        let at_terminal = request.terminal.is_some();
+        if at_terminal {
+            // Runtimes then add no colours, and do not move the cursor.
+            environment.extend(b"TERM=dumb\0");
+        }
         let (folder, in_place) = (launch.folder.clone().map(Into::into), launch.in_place.clone().map(Into::into));
         let read_by_grader = [request.stdout.is_none(), request.stderr.is_none()];
-        Self { command, environment, folder, in_place, bounds: request.bounds, read_by_grader }
+        Self { command, environment, folder, in_place, bounds: request.bounds, read_by_grader, at_terminal }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::os::fd::OwnedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -109,6 +109,13 @@ impl Bounds {
 /// Puts files into a run's scratch folder before it starts.
 pub type Furnish<'a> = &'a dyn Fn(&Scratch) -> Result<()>;
 
+/// What a run and its helper get of a terminal.
+#[derive(Clone, Copy)]
+pub struct Seat<'a> {
+    pub(super) device: BorrowedFd<'a>,
+    pub(super) signs: BorrowedFd<'a>,
+}
+
 pub struct Request<'a> {
     pub launch: &'a Launch,
     /// Added to the command.
@@ -120,6 +127,8 @@ pub struct Request<'a> {
     pub stdout: Option<OwnedFd>,
     /// Unless given, a pipe of which `Running` keeps both ends.
     pub stderr: Option<OwnedFd>,
+    /// In place of `stdin` and `stdout`.
+    pub terminal: Option<Seat<'a>>,
     pub fifos: &'a [Fifo],
     /// With this, the outcome also has the scratch folder, to take files out of.
     pub furnish: Option<Furnish<'a>>,
@@ -127,6 +136,16 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(launch: &'a Launch, bounds: Bounds) -> Self {
-        Self { launch, arguments: &[], bounds, stdin: None, stdout: None, stderr: None, fifos: &[], furnish: None }
+        Self {
+            launch,
+            arguments: &[],
+            bounds,
+            stdin: None,
+            stdout: None,
+            stderr: None,
+            terminal: None,
+            fifos: &[],
+            furnish: None,
+        }
     }
 }

@@ -127,12 +127,17 @@ impl Runner {
         let may_fork = std::mem::replace(start, Start::Fresh) != Start::FreshOnRequest;
         let forker = may_fork.then(|| forking.place_for(&request, sandbox.tier, &sandbox.secrets)).flatten();
         let order = Order::Run(Box::new(Spawn::of(&request)));
+        if let Some(seat) = request.terminal {
+            let device = || seat.device.try_clone_to_owned().map(Some).map_err(lost);
+            (request.stdin, request.stdout) = (device()?, device()?);
+        }
         let stdin =
             request.stdin.take().map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok).map_err(lost)?;
         let (stdout, stdout_reader) = given_or_piped(request.stdout.take()).map_err(lost)?;
         let (stderr, stderr_reader) = given_or_piped(request.stderr.take()).map_err(lost)?;
         let streams = [&stdin, &stdout, &stderr].map(AsFd::as_fd);
-        let descriptors: Vec<_> = streams.into_iter().chain(request.fifos.iter().map(AsFd::as_fd)).collect();
+        let further = request.fifos.iter().map(AsFd::as_fd).chain(request.terminal.map(|seat| seat.signs));
+        let descriptors: Vec<_> = streams.into_iter().chain(further).collect();
         let hand_over = |place: &mut Option<Helper>, mut helper: Helper| -> Result<Option<Scratch>> {
             let scratch = request.furnish.map(|_| helper.scratch(request.bounds.scratch)).transpose()?;
             request.furnish.zip(scratch.as_ref()).map(|(furnish, scratch)| furnish(scratch)).transpose()?;

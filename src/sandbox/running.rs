@@ -23,18 +23,18 @@ const MOMENT: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 
 /// Reading it gives standard output, and meanwhile drains standard error.
 pub struct Running<'a> {
-    helper: &'a mut Option<Helper>,
+    pub(super) helper: &'a mut Option<Helper>,
     stdout: Option<File>,
-    stderr: Option<File>,
+    pub(super) stderr: Option<File>,
     scratch: Option<Scratch>,
     bounds: Bounds,
     starts_tasks_silently: bool,
     output: Vec<u8>,
     output_size: Size,
     hasher: Option<Box<blake3::Hasher>>,
-    errors: Ends,
+    pub(super) errors: Ends,
     phase: Phase,
-    stopped: bool,
+    pub(super) stopped: bool,
     finished: bool,
 }
 
@@ -85,6 +85,11 @@ impl Outcome {
         Ok(Self { usage, output: start, output_hash: None, errors: Ends::default(), scratch: None })
     }
 
+    /// Makes `output` stand for what the run printed.
+    pub fn set_output(&mut self, output: &[u8]) {
+        self.output = output[..output.len().min(KEPT_OUTPUT)].to_vec();
+    }
+
     /// Standard output, unless there may be more of it than was kept.
     pub fn whole_output(&self) -> Option<&[u8]> {
         (self.output.len() < KEPT_OUTPUT).then_some(&self.output)
@@ -100,6 +105,20 @@ impl Ends {
         if self.end.len() > 4 * KEPT_ERRORS {
             self.end.drain(..self.end.len() - 2 * KEPT_ERRORS);
         }
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.length
+    }
+
+    /// What has come since it had that `length`. The unfinished line of that is a prompt, and is forgotten here.
+    pub(super) fn take_prompt(&mut self, length: usize) -> Vec<u8> {
+        let recent = self.end[self.end.len().saturating_sub(self.length - length)..].to_vec();
+        let prompt = recent.iter().rev().take_while(|&&byte| byte != b'\n').count();
+        self.length -= prompt;
+        self.start.truncate(self.length);
+        self.end.truncate(self.end.len() - prompt);
+        recent
     }
 
     pub fn end(&self) -> &[u8] {
@@ -167,7 +186,14 @@ impl<'a> Running<'a> {
         Ok(Stopper(Channel::new(socket.map_err(lost)?)))
     }
 
-    fn stop(&mut self) {
+    pub(super) fn count_output(&mut self, count: usize) {
+        self.output_size.0 += count as u64;
+        if self.output_size > self.bounds.output {
+            self.stop();
+        }
+    }
+
+    pub fn stop(&mut self) {
         if let Some(helper) = self.helper.as_ref().filter(|_| !self.stopped) {
             helper.channel.send(&Order::Stop, &[]).ok();
         }
@@ -204,7 +230,7 @@ impl<'a> Running<'a> {
         Ok(())
     }
 
-    fn drain_errors(&mut self) -> io::Result<()> {
+    pub(super) fn drain_errors(&mut self) -> io::Result<()> {
         let mut buffer = [0; 16 << 10];
         match self.stderr.as_mut().map_or(Ok(0), |stderr| stderr.read(&mut buffer))? {
             0 => self.stderr = None,
@@ -273,14 +299,11 @@ impl Read for Running<'_> {
             hasher.update(&buffer[..count]);
         }
         let before = self.output_size.0;
-        self.output_size.0 += count as u64;
-        if before < BUSY_PIPE && self.output_size.0 >= BUSY_PIPE {
+        if before < BUSY_PIPE && before + count as u64 >= BUSY_PIPE {
             rustix::pipe::fcntl_setpipe_size(&*stdout, 1 << 20).ok();
         }
         self.output.extend_from_slice(&buffer[..count.min(KEPT_OUTPUT - self.output.len())]);
-        if self.output_size > self.bounds.output {
-            self.stop();
-        }
+        self.count_output(count);
         if count == 0 || self.output_size > self.bounds.output {
             self.stdout = None;
         }

@@ -21,6 +21,7 @@ impl Exit {
         }
     }
 
+    pub const KILLED: Self = Self::Signal(libc::SIGKILL);
     pub const BROKEN_PIPE: Self = Self::Signal(libc::SIGPIPE);
 
     /// Whether it is a signal that usually comes from the kernel, a batch system or a person.

@@ -22,7 +22,8 @@ pub struct Examples {
 
 /// Whether a case is an input that the reference has to solve.
 pub fn is_usual(case: &Case) -> bool {
-    case.suite().is_none() && !matches!(case.particulars().status, WantedStatus::Failure(_))
+    let own = case.particulars();
+    case.suite().is_none() && !own.waits && !matches!(own.status, WantedStatus::Failure(_))
 }
 
 pub fn notation(problem: &Problem) -> Notation {

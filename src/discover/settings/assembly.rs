@@ -11,6 +11,7 @@ impl Layers<'_> {
     pub fn apply_assembly(self, problem: &mut Problem) -> Result<()> {
         self.apply_provided(problem)?;
         self.apply_project(problem)?;
+        self.apply_dialogue(problem)?;
         let calls = self.iter().rev().find_map(|layer| Some((layer, layer.call?))).filter(|(_, call)| *call);
         let setup = self.iter().rfind(|layer| layer.setup.is_some());
         match (calls, setup) {

@@ -35,6 +35,8 @@ pub struct CaseTable {
     pub status: Option<Status>,
     /// Text that standard error has to contain, in this letter case.
     pub stderr: Option<String>,
+    /// With `dialogue`, the program has to ask again after the last line. Default: `false`.
+    pub waits: Option<bool>,
     /// Files that the program has to write, each with the file that holds its answer, as in `{ "out.txt" =
     /// "expected/out.txt" }`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -73,6 +75,7 @@ impl CaseTable {
         let texts = [&self.input, &self.output, &self.stderr];
         self.args.is_some()
             || self.status.is_some()
+            || self.waits.is_some()
             || self.paths().next().is_some()
             || texts.iter().any(|text| text.is_some())
     }
@@ -149,6 +152,7 @@ impl CaseTable {
             own.label = self.label.clone().or(own.label.take());
             own.points = self.points.map(|points| Points(points.get())).or(own.points);
             own.stderr = self.stderr.clone().or(own.stderr.take());
+            own.waits = self.waits.unwrap_or(own.waits);
             own.status = self.status.map_or(own.status, |status| status.0);
             self.args.iter().for_each(|arguments| own.arguments.clone_from(&arguments.0));
             for (list, more) in [(&mut own.files, &files), (&mut own.written, &written)] {

@@ -24,6 +24,8 @@ pub struct Compare {
     pub ignore_whitespace: Option<bool>,
     /// A regular expression. Only its matches in both texts are compared, or their groups if it has any.
     pub extract: Option<Extract>,
+    /// With `dialogue`, the answer is the whole screen, with the prompts and the typed text. Default: `false`.
+    pub prompts: Option<bool>,
     /// Numbers may differ by this much, either absolutely or relative to the answer.
     pub tolerance: Option<Amount>,
     /// Numbers may differ by this amount.

@@ -83,6 +83,9 @@ pub struct Settings {
     pub call: Option<bool>,
     /// With `call`, a file of code that runs in the submission's namespace before each input.
     pub setup: Option<PathBuf>,
+    /// Type each line of the input at a terminal, when the program waits for it. Prompts are not compared. Default:
+    /// `false`.
+    pub dialogue: Option<bool>,
     /// A case that is written here, or further settings for stored cases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub case: Vec<CaseTable>,

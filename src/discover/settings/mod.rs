@@ -6,6 +6,7 @@ mod case_tables;
 mod cases;
 mod check_tables;
 mod compare;
+mod dialogue;
 mod file;
 mod keys;
 mod languages;

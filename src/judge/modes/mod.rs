@@ -3,6 +3,7 @@
 mod answers;
 mod batch;
 mod call;
+pub mod dialogue;
 mod interactive;
 mod passes;
 mod suite;
@@ -26,6 +27,7 @@ fn once(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail: D
         Mode::Batch(_) => batch::run(worker, spec, sink, detail),
         Mode::Interactive(interactor) => interactive::run(worker, spec, interactor, sink, detail),
         Mode::Call(_) => call::run(worker, spec, sink, detail),
+        Mode::Dialogue(how) => dialogue::run(worker, spec, how, sink, detail),
         Mode::Test(test) => suite::run(worker, spec, test, detail),
         Mode::Answers(names, _) => answers::run(worker, spec, names, sink, detail),
         Mode::Passes(most, _) => passes::run(spec, most.get(), |spec| once(worker, spec, sink, detail)),

@@ -156,6 +156,8 @@ def confine(channel: _socket.socket) -> "list[str]":
             else:
                 call(SYSCALL, SYS_LANDLOCK_RESTRICT_SELF, descriptor, 0)
             os.close(descriptor)
+        if os.isatty(1):
+            sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
         rules = FILTER.replace(OWN_PID, os.getpid().to_bytes(4, sys.byteorder))
         code = (Long * (len(rules) // 8)).from_buffer_copy(rules)
         program = (Long * 2)(len(code), _ctypes.addressof(code))

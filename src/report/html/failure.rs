@@ -52,6 +52,7 @@ impl<'a> Failure<'a> {
         };
         let texts = [
             (output, self.run.output),
+            ("The conversation, as your terminal would show it", self.run.screen),
             ("Interaction: < to the program, > from it, as they came in a second run", self.run.transcript),
             ("Standard error", self.run.stderr),
         ];

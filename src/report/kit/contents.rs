@@ -60,7 +60,11 @@ impl Kit {
     }
 
     pub(super) fn write_settings(&mut self, name: PathBuf, settings: &Table) {
-        self.files.insert(name, Source::Text(settings.to_string()));
+        self.write(name, settings.to_string());
+    }
+
+    pub(super) fn write(&mut self, name: PathBuf, text: String) {
+        self.files.insert(name, Source::Text(text));
     }
 
     pub(super) fn copy(&mut self, name: PathBuf, source: &Path) {

@@ -81,6 +81,7 @@ impl Kit {
             run: project.run.map(Arguments),
             call: setup.is_some().then_some(true),
             setup: self.place(home, "setup", setup.flatten().as_slice()).pop().map(PathBuf::from),
+            dialogue: problem.dialogue.map(|_| true),
             case: cases,
             suite: suites,
             check: problem.rubric.iter().map(rules::check).collect(),
@@ -104,7 +105,7 @@ impl Kit {
     fn case(
         &mut self,
         home: &Path,
-        PublicCase { case, input, answer }: &PublicCase<'_>,
+        PublicCase { case, needs_end_of_input, input, answer }: &PublicCase<'_>,
         number: usize,
         is_unchecked: bool,
     ) -> Option<CaseTable> {
@@ -115,6 +116,10 @@ impl Kit {
                 .then(|| CaseTable { points: own.points.and_then(|points| amount(points.0)), ..named });
         }
         self.copy(home.join(format!("{}.in", case.name)), input);
+        if *needs_end_of_input && let Ok(typed) = crate::files::text::read(input) {
+            let lines = typed.lines().chain(["\u{4}"]).map(|line| format!("{line}\n"));
+            self.write(home.join(format!("{}.in", case.name)), lines.collect());
+        }
         self.copy(home.join(format!("{}.out", case.name)), answer);
         let labels = Vec::from_iter(own.label.as_deref().into_iter().chain(is_unchecked.then_some(OTHER_ANSWERS)));
         let folder = format!("expected-files/{number}");
@@ -128,6 +133,7 @@ impl Kit {
                 .map(PathBuf::from)
                 .collect(),
             status: (own.status != WantedStatus::Success).then_some(Status(own.status)),
+            waits: own.waits.then_some(true),
             stderr: own.stderr.clone(),
             expect_files: own
                 .written
@@ -165,6 +171,7 @@ impl Kit {
         let is_judged = problem.interactor.is_some() || problem.checker.is_some();
         let mut compare =
             if problem.is_compared || !is_judged { rules::comparison(problem.comparison) } else { Compare::default() };
+        compare.prompts = (problem.dialogue == Some(crate::model::Prompts::Compared)).then_some(true);
         for (key, judge, program) in [
             ("interactor", &problem.interactor, &mut compare.interactor),
             ("checker", &problem.checker, &mut compare.checker),

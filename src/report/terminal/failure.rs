@@ -158,6 +158,7 @@ pub(super) fn write_evidence(case: &CaseResult, most: usize, out: &mut dyn Write
         None => clipped(case.evidence().output_preview.as_deref().unwrap_or_default(), INPUT_LINES),
     };
     section("output", output, out)?;
+    section("screen", clipped(case.evidence().screen.as_deref().unwrap_or_default(), usize::MAX), out)?;
     let legend = case
         .evidence()
         .transcript

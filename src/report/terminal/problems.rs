@@ -54,6 +54,7 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
         ("compare", text(Some(&problem.comparison)).filter(|_| problem.is_compared())),
         ("checker", Some(listed(problem.checkers().iter().map(described), 20))),
         ("interactor", problem.interactor().map(described)),
+        ("dialogue", problem.dialogue().map(|prompts| format!("prompts are {prompts:?}").to_lowercase())),
         ("validator", Some(listed(tools.validators.iter().map(|validator| &validator.name), 20))),
         ("generator", tools.generator.as_ref().map(|generator| paths::file_name(&generator.path))),
         ("provide", Some(provided.join(", "))),

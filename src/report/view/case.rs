@@ -50,6 +50,7 @@ pub struct RunView<'a> {
     pub diff: Option<&'a Diff>,
     pub output: Option<&'a str>,
     pub transcript: Option<&'a str>,
+    pub screen: Option<&'a str>,
     pub stderr: Option<&'a str>,
 }
 
@@ -128,6 +129,7 @@ impl<'a> RunView<'a> {
             diff: run.diff.as_deref(),
             output: evidence.output_preview.as_deref(),
             transcript: evidence.transcript.as_deref(),
+            screen: evidence.screen.as_deref(),
             stderr: evidence.stderr.as_deref(),
         }
     }

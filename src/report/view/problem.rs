@@ -34,6 +34,7 @@ pub struct ProblemView<'a> {
     pub time_limit: Millis,
     pub contents: Contents,
     pub working_files: &'a WorkingFiles,
+    pub dialogue: Option<crate::model::Prompts>,
     pub assembly: Assembly,
     pub comparison: &'a Comparison,
     /// The built-in comparison has a say.
@@ -52,6 +53,8 @@ pub struct PublicCase<'a> {
     pub case: &'a Case,
     pub input: &'a Path,
     pub answer: &'a Path,
+    /// The reference reads on after the last line, which a kit cannot find out.
+    pub needs_end_of_input: bool,
 }
 
 pub struct JudgeView<'a> {
@@ -96,7 +99,13 @@ impl<'a> ProblemView<'a> {
                 return Err(error.clone());
             }
             let prepared = prepared.get().ok_or_else(unprepared)?;
-            Ok(PublicCase { case, input: prepared.input(case), answer: prepared.answer(problem, case)?.path })
+            let needs_end_of_input = prepared.notes().needs_end_of_input;
+            Ok(PublicCase {
+                case,
+                needs_end_of_input,
+                input: prepared.input(case),
+                answer: prepared.answer(problem, case)?.path,
+            })
         });
         let cases: Vec<PublicCase<'_>> = cases.collect::<Result<_>>()?;
         let tests = |index| cases.iter().map(|public| public.case).filter(move |case| case.suite() == Some(index));
@@ -129,6 +138,7 @@ impl<'a> ProblemView<'a> {
             time_limit: state.time_limit.get().ok_or_else(unprepared)?.clone()?,
             contents: problem.contents,
             working_files: problem.working_files(),
+            dialogue: problem.dialogue(),
             assembly,
             comparison: cases.first().map_or(&problem.comparison, |public| public.case.comparison(problem)),
             is_compared: problem.is_compared(),

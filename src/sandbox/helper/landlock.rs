@@ -54,7 +54,10 @@ pub fn ruleset(readable: &[PathBuf], program: Option<&Path>, scratch: &Path, fif
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(SCOPED)))?
             .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?
-            .add_rules(path_beneath_rules(fifos.iter().map(path_of), AccessFs::ReadFile | AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules(
+                fifos.iter().map(path_of),
+                AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::IoctlDev,
+            ))?
             .add_rules(path_beneath_rules([scratch], AccessFs::from_all(SCOPED)))?;
         Ok(ruleset.into())
     };

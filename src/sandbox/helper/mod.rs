@@ -15,6 +15,7 @@ mod server;
 mod spawn;
 mod step;
 mod tree;
+mod waiting;
 mod watch;
 mod workplace;
 

@@ -14,6 +14,7 @@ use rustix::thread;
 
 use super::step::{Step, checked};
 use crate::model::Size;
+use crate::sandbox::protocol::NOBODY;
 use crate::sandbox::request::PROGRAM_FOLDER;
 use crate::sandbox::view::{DEVICES, Sight, View};
 
@@ -28,8 +29,6 @@ pub const FLAGS: libc::c_int = libc::CLONE_NEWUSER
 pub const SCRATCH_FOLDER: &str = "/ojgrade-scratch";
 /// The old root stays mounted here, under an empty cover, so that the server can bind each run's program folder.
 const HOST: &str = "/.host";
-/// Runs have this id, which is not zero, so that `exec` takes away the server's capabilities.
-const NOBODY: u32 = 65534;
 const MOST_SCRATCH_FILES: u32 = 16384;
 
 /// How the grader's user appears in the new user namespace.

@@ -122,6 +122,10 @@ impl Filter {
         filter.deny(DENIED, libc::EPERM);
         filter.deny_when(libc::SYS_clone, 0, When::HasAny(NAMESPACE_FLAGS as u32), libc::EPERM);
         filter.deny_when(libc::SYS_prlimit64, 0, When::IsNot(0), libc::EPERM);
+        // At a terminal, a run may neither type nor load another line discipline into the kernel.
+        for request in [libc::TIOCSTI, libc::TIOCSETD] {
+            filter.deny_when(libc::SYS_ioctl, 1, When::Is(request as u32), libc::EPERM);
+        }
         // A datagram socket, which a raw one is too, can send to any path.
         filter.deny_when(libc::SYS_socketpair, 1, When::HasAny(libc::SOCK_DGRAM as u32), libc::EPERM);
         filter.deny_when(libc::SYS_socketpair, 0, When::IsNot(libc::AF_UNIX as u32), libc::EPERM);

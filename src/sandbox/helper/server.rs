@@ -10,6 +10,7 @@ use super::fork_server::ForkServer;
 use super::spawn::Spawner;
 use super::step::Step;
 use super::tree;
+use super::waiting::Lookout;
 use super::watch::Watcher;
 use super::workplace::Workplace;
 use crate::sandbox::Breach;
@@ -78,13 +79,21 @@ impl Server<'_> {
         }
     }
 
-    fn carry_out(&mut self, Run { order, stdio }: Run) -> io::Result<()> {
-        let place = self.workplace.prepare(&order, stdio.get(3..).unwrap_or_default())?;
+    fn carry_out(&mut self, Run { order, mut stdio }: Run) -> io::Result<()> {
+        let lookout = match (stdio.pop_if(|_| order.at_terminal), stdio.first()) {
+            (Some(signs), Some(terminal)) => Some(Lookout::new(terminal.try_clone()?, signs)),
+            _ => None,
+        };
+        let opened_by_name = if order.at_terminal { stdio.get(..1) } else { stdio.get(3..) };
+        let place = self.workplace.prepare(&order, opened_by_name.unwrap_or_default())?;
         let started = Instant::now();
         let mut usage = match self.fork_server.as_mut().map(|server| server.fork(&order, &stdio, &place)) {
-            Some(Ok(fork)) => {
-                self.watcher.watch_fork(fork, Clock::new(started, &order, stdio), &order.bounds, self.channel)?
-            }
+            Some(Ok(fork)) => self.watcher.watch_fork(
+                fork,
+                Clock::new(started, &order, stdio, lookout),
+                &order.bounds,
+                self.channel,
+            )?,
             unforked => {
                 let has_failed = unforked.is_some();
                 drop(unforked);
@@ -94,7 +103,7 @@ impl Server<'_> {
                     tree::kill_descendants(&mut tree::Reaped::default());
                 }
                 let program = self.spawner.spawn(&order, &stdio, &place)?;
-                self.watcher.watch(program, Clock::new(started, &order, stdio), &order.bounds, self.channel)?
+                self.watcher.watch(program, Clock::new(started, &order, stdio, lookout), &order.bounds, self.channel)?
             }
         };
         if self.workplace.is_full_after_run() {

@@ -89,7 +89,7 @@ pub fn kill_descendants(reaped: &mut Reaped) {
 }
 
 /// A file of a process, or nothing if the process has gone.
-fn read(pid: Pid, file: &str) -> String {
+pub fn read(pid: Pid, file: &str) -> String {
     let mut bytes = Vec::with_capacity(1024);
     File::open(format!("/proc/{}/{file}", pid.as_raw_nonzero()))
         .and_then(|file| file.take(1 << 20).read_to_end(&mut bytes))
@@ -102,7 +102,7 @@ fn numbered(folder: &str) -> Vec<Pid> {
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)).collect()
 }
 
-fn field<T: FromStr + Default>(text: &str, index: usize) -> T {
+pub fn field<T: FromStr + Default>(text: &str, index: usize) -> T {
     text.split_ascii_whitespace().nth(index).and_then(|word| word.parse().ok()).unwrap_or_default()
 }
 

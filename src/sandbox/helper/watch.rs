@@ -16,6 +16,7 @@ use super::fork_server::Fork;
 use super::spawn::block_signals;
 use super::step::{Step, checked};
 use super::tree::{self, Process, Reaped, Reaping};
+use super::waiting::Lookout;
 use crate::model::{Size, Tier};
 use crate::sandbox::protocol::{Channel, Order};
 use crate::sandbox::{Bounds, Breach, Exit, LastSignal, Usage};
@@ -112,14 +113,19 @@ impl Watcher {
         reaped: &mut Reaped,
         meter: &mut Meter,
     ) -> io::Result<(Exit, Option<Breach>)> {
-        let killed = Exit::Signal(libc::SIGKILL);
+        let killed = Exit::KILLED;
+        let alone = bounds.processes == 1 && self.tier != Tier::Off;
+        let pids = || if alone { vec![program] } else { tree::descendants() };
         let mut next_tick = Instant::now() + TICK;
         loop {
-            let timeout = Timespec::try_from(next_tick.saturating_duration_since(Instant::now())).unwrap_or_default();
+            let next_look = clock.lookout.as_ref().and_then(|lookout| lookout.next_look);
+            let next = next_look.map_or(next_tick, |look| look.min(next_tick));
+            let timeout = Timespec::try_from(next.saturating_duration_since(Instant::now())).unwrap_or_default();
             let endings = fork.unwrap_or(self.endings.as_fd());
-            let mut watched = [PollFd::new(&endings, PollFlags::IN), PollFd::new(channel, PollFlags::IN)];
+            let signs = clock.lookout.as_ref().map_or(channel.as_fd(), Lookout::signs);
+            let mut watched = [endings, channel.as_fd(), signs].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
             rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
-            let [ended, ordered] = watched.map(|fd| !fd.revents().is_empty());
+            let [ended, ordered, typed] = watched.map(|fd| !fd.revents().is_empty());
             if ended && fork.is_some() {
                 return Ok((killed, None));
             }
@@ -135,10 +141,13 @@ impl Watcher {
                 // The only order that can come now is to stop. If the grader has gone, this is an error.
                 return channel.receive::<Order>().map(|_| (killed, None));
             }
+            match &mut clock.lookout {
+                Some(lookout) if typed => lookout.resume()?,
+                Some(lookout) if next_look.is_some_and(|look| Instant::now() >= look) => lookout.look(pids)?,
+                _ => {}
+            }
             if Instant::now() >= next_tick {
-                let alone = bounds.processes == 1 && self.tier != Tier::Off;
-                let pids = if alone { vec![program] } else { tree::descendants() };
-                let processes: Vec<_> = pids.into_iter().filter_map(Process::read).collect();
+                let processes: Vec<_> = pids().into_iter().filter_map(Process::read).collect();
                 if let Some(breach) = meter.measure(&processes, reaped, clock.tick(), bounds) {
                     return Ok((killed, Some(breach)));
                 }

@@ -5,6 +5,7 @@ mod calls;
 mod cases;
 mod combined;
 mod comparing;
+mod dialogues;
 mod examples;
 mod languages;
 mod projects;
