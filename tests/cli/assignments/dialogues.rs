@@ -69,10 +69,10 @@ fn prompts_are_free_but_asking_is_not_and_a_student_sees_only_public_conversatio
     lab.script("class/b/p.sh", "n=0; while [ $n -le 0 ]; do echo A number; n=$(head -n 1); done; echo $((2 * n))");
     lab.script("class/c/p.sh", &format!("{ASK}; echo $((2 * n)); read more"));
     lab.script("class/d/p.sh", "printf 'n? '; read n; echo $((2 * n))");
-    let ran = lab.judge(&["grade", "class", "--feedback", "out"]);
+    let ran = lab.judge(&["grade", "class", "--html", "out"]);
     assert_eq!(verdicts(&ran), ["AC AC", "AC AC", "WA AC", "WA WA"], "{}", ran.stdout);
     ran.says(&["asks for more input after the last line", "has to ask again", r#""screen": "n? -77\n-154""#]);
-    let page = lab.read("out/d.html");
+    let page = lab.read("out/students/d.html");
     assert!(page.contains("n? -1\n-2") && !page.contains("-77") && !page.contains("-154"), "{page}");
 
     lab.write("five", "0\n5\n").run(&["run", "class/a/p.sh", "--input", "five"]).says(&["n? 0", "n? 5", "10"]);
