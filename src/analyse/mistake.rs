@@ -112,11 +112,11 @@ impl<'a> Signature<'a> {
 fn mistakes_of(work: &SubmissionResult) -> BTreeMap<Mistake, (String, &str)> {
     let mut found = BTreeMap::new();
     if let Some(error) = &work.first_error {
-        let place = format!("{}:{}", error.file, error.line);
+        let place = error.place().to_string();
         found.insert(Mistake::CompileError(generalised(&error.text)), (place, error.text.as_str()));
     }
     for (case, mistake) in work.failures().filter_map(|case| Some((case, Mistake::of(case)?))) {
-        let line = case.cause().and_then(|cause| Some(format!("{}:{}", cause.file.as_ref()?, cause.line?)));
+        let line = case.cause().and_then(|cause| Some(cause.place()?.to_string()));
         let text = case.cause().map(|cause| &cause.text).or(case.message.as_ref()).map_or("", String::as_str);
         found.entry(mistake).or_insert((line.unwrap_or_else(|| format!("case {}", case.name)), text));
     }

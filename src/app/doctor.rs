@@ -61,12 +61,17 @@ pub fn doctor(config: Option<&Path>) -> Result<Standing> {
         table.row([Cell::new(&language.id), state, Cell::new(detail)]);
     }
     let toolchains = languages.iter().filter_map(|language| Some((language, builder.toolchains.of(language).ok()?)));
-    for (name, found) in toolchains.flat_map(|(language, toolchain)| language.rules().frameworks(language, &toolchain))
-    {
+    let extras = toolchains.flat_map(|(language, toolchain)| {
+        let frameworks = language.rules().frameworks(language, &toolchain).into_iter();
+        let shell = language.rules().notebook_shell(language, &toolchain);
+        let shell = shell.map(|(name, found)| (name, "notebooks", found.map(|folder| vec![folder])));
+        frameworks.map(|(name, found)| (name, "suites", found)).chain(shell)
+    });
+    for (name, purpose, found) in extras {
         let (state, detail) = match found {
             Ok(found) => (
                 Cell::styled(GOOD, "ok"),
-                format!("for suites ({})", listed(found.iter().take(1).map(|path| path.display()), 1)),
+                format!("for {purpose} ({})", listed(found.iter().take(1).map(|path| path.display()), 1)),
             ),
             Err(error) => (Cell::styled(DIM, "missing"), error.one_line()),
         };

@@ -216,6 +216,9 @@ fn programs(
             return Ok([folder.to_owned()].into_iter().chain(folders.into_iter().filter(is_labelled)).collect());
         }
     }
+    let found = Vec::from_iter(programs.iter().map(|path| NamedFile::plain(path)));
+    let is_titled = |file: &NamedFile| paths::stem(&file.name) == paths::file_name(folder);
+    programs.retain(|path| !languages.gives_way(&NamedFile::plain(path), &found, &files, is_titled));
     for inner in folders.into_iter().filter(|inner| !used.iter().any(|name| folder.join(name).starts_with(inner))) {
         let is_known_bad = KNOWN_BAD.iter().any(|(name, _)| inner.ends_with(name));
         if is_known_bad

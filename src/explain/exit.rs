@@ -1,8 +1,8 @@
 //! Finds the statement that ended a program with a status other than 0.
 
 use crate::files::text::pattern;
-use crate::language::{Owner, Staging};
-use crate::model::{CaseResult, Diagnosis, FaultKind, Place};
+use crate::language::{OwnFiles, Owner, Staging};
+use crate::model::{CaseResult, Diagnosis, FaultKind};
 use crate::syntax::{Ending, Status};
 
 /// The status that a case failed with, unless a runtime or a sanitizer may have chosen it.
@@ -15,7 +15,7 @@ pub fn chosen_status(case: &CaseResult) -> Option<u8> {
 }
 
 /// Every way in which a program can end itself.
-pub struct Endings(Vec<(String, Ending)>);
+pub struct Endings(Vec<(String, Ending)>, OwnFiles);
 
 impl Endings {
     /// Nothing, if not all of them can be seen.
@@ -37,7 +37,7 @@ impl Endings {
                     .map(|ending| (origin.name.clone(), ending)),
             );
         }
-        Some(Self(endings))
+        Some(Self(endings, sources.own_files()))
     }
 
     /// Nothing, unless just one of them can give that status.
@@ -51,6 +51,6 @@ impl Endings {
         } else {
             format!("ends the program with status {status}. Any status but 0 says that it failed.")
         };
-        Some(Diagnosis::new(FaultKind::ExitStatus, Some(Place { file: file.clone(), line: ending.line }), says))
+        Some(Diagnosis::new(FaultKind::ExitStatus, Some(self.1.place(file, ending.line)), says))
     }
 }

@@ -24,7 +24,7 @@ pub fn stopped_at(
     let said = |kind, place, says: &str| Some(Diagnosis::new(kind, Some(place), says));
     if breach == Breach::Idle {
         let text = sources.own_text(&innermost.file);
-        if text.lines().nth(innermost.line.checked_sub(1)?)?.to_lowercase().contains("sleep") {
+        if text.lines().nth(own.row_of(&innermost)?.checked_sub(1)?)?.to_lowercase().contains("sleep") {
             return said(FaultKind::Loop, innermost, "was asleep when the program was stopped.");
         }
         if !is_out_of_input {
@@ -34,8 +34,8 @@ pub fn stopped_at(
     let mut loops = Vec::new();
     for (depth, frame) in frames.iter().enumerate().filter(|(depth, frame)| !frames[..*depth].contains(frame)) {
         let text = sources.own_text(&frame.file);
-        let around = sources.language.parse(&text).loops_around(frame.line).into_iter();
-        loops.extend(around.map(|found| (depth, Place { file: frame.file.clone(), line: found.line }, found)));
+        let around = sources.language.parse(&text).loops_around(own.row_of(frame)?).into_iter();
+        loops.extend(around.map(|found| (depth, own.place(&frame.file, found.line), found)));
     }
     let is_repeated = |frame: &Place| frames.iter().filter(|other| *other == frame).count() > 2;
     let recursion =

@@ -65,7 +65,11 @@ impl StudentFiles<'_> {
         let is_its =
             |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
         let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);
-        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().partition(is_its);
+        let its_last = Vec::from_iter(last.iter().filter(|file| is_its(file)).cloned());
+        let own = Vec::from_iter(self.of_kind(FileKind::Own).filter(|_| !its_last.is_empty()).cloned());
+        let stands =
+            |file: &NamedFile| !self.request.config.languages.gives_way(file, &its_last, &own, |file| by_name(&file));
+        let (mut candidates, mut strays): (Vec<NamedFile>, Vec<_>) = usual.into_iter().filter(stands).partition(is_its);
         let all: Vec<NamedFile> = self.of_kind(FileKind::Own).filter(|_| candidates.len() > 1).cloned().collect();
         if candidates.iter().any(|file| is_declared_main(&file.name, &all)) {
             candidates.retain(|file| is_declared_main(&file.name, &all));
@@ -76,7 +80,7 @@ impl StudentFiles<'_> {
             candidates.extend(
                 self.of_kind(FileKind::Own)
                     .filter(by_name)
-                    .filter(|file| is_source(&file.name) && !is_last_resort(file))
+                    .filter(|file| is_source(&file.name) && !is_last_resort(file) && stands(file))
                     .cloned(),
             );
         }

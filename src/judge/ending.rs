@@ -108,10 +108,7 @@ fn trace_around(errors: &Ends, own: &OwnFiles, cause: &Diagnosis) -> Option<Stri
     let printed = [errors.end(), &errors.start].map(text::lossless);
     printed.iter().find_map(|printed| {
         let lines: Vec<&str> = printed.trim_end().lines().collect();
-        let is_the_place = |line: &&str| {
-            own.place_in(line)
-                .is_some_and(|place| Some(place.line) == cause.line && Some(&place.file) == cause.file.as_ref())
-        };
+        let is_the_place = |line: &&str| own.place_in(line).is_some_and(|place| Some(place) == cause.place());
         let place = lines.iter().position(is_the_place)?;
         let heading = lines[..place].iter().rposition(|line| !line.starts_with([' ', '\t'])).unwrap_or(place);
         let is_in_view =

@@ -70,6 +70,10 @@ impl TestSpec<'_> {
         if let Mode::Test(test) = self.case.run.mode {
             crate::staging::select_test(&mut launch, test);
         }
+        if self.case.sought_in_stderr().is_some() {
+            // No note of ours may then be written there.
+            launch.environment.push(("OJGRADE_JUDGES_STDERR".into(), "1".into()));
+        }
         self.start_as(runner, Request { stdin: Some(stdin), stdout, ..Request::new(&launch, bounds) })
     }
 

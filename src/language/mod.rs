@@ -1,6 +1,7 @@
 //! All that is known of each language, behind [`Rules`]. No other module names one.
 
 mod c;
+mod cells;
 mod csharp;
 mod executable;
 mod go;
@@ -27,10 +28,11 @@ mod warm;
 use std::path::{Path, PathBuf};
 
 pub use c::{CAUSE_TOOLS, reports, sanitizer, telling_warnings, valgrind};
+pub use cells::Cells;
 pub use executable::{RUN_SCRIPT, is_script};
 pub use locate::{ask, resolve, steering, unasked};
 pub use own_files::OwnFiles;
-pub use python::{is_notebook, notebook_code};
+pub use python::{as_written, is_notebook, notebook_listing};
 pub use row::{Language, Linking};
 pub use rules::{Caller, Manifest, Phrases, Pool, Reach, Rules, Thrown};
 pub use staged::{Owner, PROGRAM, Reason, SUPPORT, Staged, Staging, is_build_file};

@@ -63,7 +63,11 @@ pub fn warnings(log: &str, staging: &Staging) -> Vec<Warning> {
     let forms = FAMILIES.iter().filter(|_| log.contains("warning")).filter_map(|rules| rules.warning_form());
     let own = staging.own_files();
     let warning = |found: regex::Captures<'_>| {
-        own.place_in(&found["place"]).map(|Place { file, line }| Warning { file, line, text: found["text"].to_owned() })
+        own.place_in(&found["place"]).map(|Place { file, line, .. }| Warning {
+            file,
+            line,
+            text: found["text"].to_owned(),
+        })
     };
     let mut warnings: Vec<Warning> = forms.flat_map(|form| form.captures_iter(log)).filter_map(warning).collect();
     warnings.sort();
@@ -82,6 +86,6 @@ pub fn silencer(staging: &Staging) -> Option<(Place, String)> {
         let is_live = |at: usize| !comments.iter().any(|range| range.contains(&at) && is_comment(range));
         let found = silencing.find_iter(&text).find(|found| is_live(found.start()))?;
         let line = text[..found.start()].matches('\n').count() + 1;
-        Some((Place { file: origin.name.clone(), line }, found.as_str().trim().to_owned()))
+        Some((Place { file: origin.name.clone(), cell: None, line }, found.as_str().trim().to_owned()))
     })
 }

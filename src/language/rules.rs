@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use regex::Regex;
 
+use super::cells::Cells;
 use super::own_files::OwnFiles;
 use super::row::{Language, Linking};
-use super::staged::Staging;
+use super::staged::{Staged, Staging};
 use super::tool::{Ask, Tool, Toolchain};
-use super::warm::{Bench, Prelude, Start};
+use super::warm::{Bench, FreeStart, Prelude, Start};
 use crate::files::paths;
 use crate::files::text::pattern;
 use crate::model::{BuildError, Driver, Habit, NamedFile, Place, Profile, Program, Result};
@@ -45,6 +46,15 @@ pub enum Reach {
     Folder,
     /// To all the files that this accepts.
     Project(fn(&Path) -> bool),
+}
+
+/// What a source is to a notebook beside it, where it is no program of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Companion {
+    /// The notebook imports it, or imports a module that does.
+    Module,
+    /// Jupyter, Colab or an editor made it of the notebook.
+    Export,
 }
 
 /// An exception or a panic that ended a run.
@@ -169,6 +179,25 @@ pub trait Rules: Sync + Debug {
         None
     }
 
+    fn companion(&self, _: &Language, _file: &NamedFile, _of: &NamedFile, _among: &[NamedFile]) -> Option<Companion> {
+        None
+    }
+
+    /// Where the cells lie in a file that was a notebook.
+    fn cells(&self, _: &Staged) -> Cells {
+        Cells::default()
+    }
+
+    /// The text that a linter is to read, where that is not the staged one. It has the same lines.
+    fn for_linter(&self, _: &Staged) -> Option<String> {
+        None
+    }
+
+    /// The files that are built, where those are not the staged ones.
+    fn for_build(&self, _: &Staging) -> Option<Staging> {
+        None
+    }
+
     /// Whether a file of the teacher's is code for it.
     fn is_code(&self, language: &Language, name: &Path) -> bool {
         language.uses(name)
@@ -228,6 +257,16 @@ pub trait Rules: Sync + Debug {
     /// Fits the commands to what this machine has.
     fn equip(&self, _commands: &mut Language, _: &Staging, _: &Toolchain) -> Result<()> {
         Ok(())
+    }
+
+    /// The part of each run's start that the program is not charged for.
+    fn free_start(&self, _: &Staging) -> Option<FreeStart> {
+        None
+    }
+
+    /// What its notebooks may need, with its folder on this machine.
+    fn notebook_shell(&self, _: &Language, _: &Toolchain) -> Option<(&'static str, Result<PathBuf>)> {
+        None
     }
 
     /// Its test frameworks, each with its files on this machine.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::own_files::OwnFiles;
+use super::own_files::{OwnFile, OwnFiles};
 use super::row::{Language, Linking};
 use crate::files::paths;
 use crate::model::{Digest, Driver, NamedFile, Profile, ProgramKind, Project, SourceFile};
@@ -35,6 +35,8 @@ pub struct Staging {
     pub profile: Profile,
     pub project: Option<Project>,
     pub driver: Option<Driver>,
+    /// Its problem has suites, which fail too if this build does.
+    pub has_suites: bool,
     /// The text of its own manifest.
     pub manifest: Option<String>,
     /// A build to try if the usual one fails.
@@ -114,6 +116,7 @@ impl Staging {
             profile: Profile::Release,
             project: None,
             driver: None,
+            has_suites: false,
             manifest: None,
             second_build: None,
             unbuffered: false,
@@ -192,8 +195,13 @@ impl Staging {
     }
 
     pub fn own_files(&self) -> OwnFiles {
-        let lines = |name: &PathBuf| self.files[name].bytes.split(|&byte| byte == b'\n').count();
-        OwnFiles(self.own().map(|(name, origin)| (name.clone(), origin.name.clone(), lines(name))).collect())
+        let own = |(name, origin): (&PathBuf, &SourceFile)| OwnFile {
+            name: name.clone(),
+            known: origin.name.clone(),
+            lines: self.files[name].bytes.split(|&byte| byte == b'\n').count(),
+            cells: self.language.rules().cells(&self.files[name]),
+        };
+        OwnFiles(self.own().map(own).collect())
     }
 
     /// The name in the build of a file that its author knows as `known`.

@@ -9,6 +9,7 @@ use std::path::Path;
 use super::FAMILIES;
 use super::executable::{self, is_script};
 use super::row::Language;
+use super::rules::Companion;
 use crate::files::paths;
 use crate::model::{Assembly, Dialect, Error, LanguageId, LanguageTable, NamedFile, Result, closest, listed};
 
@@ -95,12 +96,36 @@ impl Languages {
             && !is_script(&file.path)
     }
 
-    /// Without the sources of last resort, if there is any other source.
-    pub fn preferred(&self, mut files: Vec<NamedFile>) -> Vec<NamedFile> {
-        if files.iter().any(|file| self.by_extension(&file.name).is_some() && !self.is_last_resort(file)) {
-            files.retain(|file| !self.is_last_resort(file));
-        }
-        files
+    fn companion(&self, file: &NamedFile, notebook: &NamedFile, among: &[NamedFile]) -> Option<Companion> {
+        let language = self.by_extension(&notebook.name)?;
+        language.rules().companion(language, file, notebook, among)
+    }
+
+    /// Whether a file is only the export or a module of one of `programs`. A notebook may also be there just to try out
+    /// a module, so one with the better name stands.
+    pub fn gives_way(
+        &self,
+        file: &NamedFile,
+        programs: &[NamedFile],
+        among: &[NamedFile],
+        is_named: impl Fn(&NamedFile) -> bool,
+    ) -> bool {
+        let rank =
+            |file: &NamedFile| (is_named(file), ["main", "solution"].contains(&paths::stem(&file.name).as_str()));
+        programs.iter().any(|notebook| match self.companion(file, notebook, among) {
+            Some(Companion::Module) => rank(notebook) >= rank(file),
+            companion => companion.is_some(),
+        })
+    }
+
+    /// Without the sources of last resort, if there is any other source that does not give way to them.
+    pub fn preferred(&self, all: Vec<NamedFile>) -> Vec<NamedFile> {
+        let is_usual = |file: &NamedFile| self.by_extension(&file.name).is_some() && !self.is_last_resort(file);
+        let has_usual = all.iter().any(|file| is_usual(file) && !self.gives_way(file, &all, &all, |_| false));
+        let is_export =
+            |file: &NamedFile| all.iter().any(|of| self.companion(file, of, &[]) == Some(Companion::Export));
+        let is_kept = |file: &&NamedFile| if has_usual { !self.is_last_resort(file) } else { !is_export(file) };
+        all.iter().filter(is_kept).cloned().collect()
     }
 
     /// That of a script or a compiled program.

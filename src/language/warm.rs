@@ -58,6 +58,13 @@ pub struct Start<'a> {
     pub expects_runs: &'a dyn Fn(usize) -> bool,
 }
 
+/// Something that ojgrade has each run start before the program.
+pub struct FreeStart {
+    pub what: &'static str,
+    /// Starts it, and prints the seconds of CPU time that this took.
+    pub command: Vec<String>,
+}
+
 /// A file that a run left.
 pub(super) fn left_by(outcome: &Outcome, name: &str) -> Option<std::fs::File> {
     outcome.scratch.as_ref()?.take(Path::new(name))

@@ -12,6 +12,9 @@ pub struct Diagnosis {
     /// One of the student's own sources. Null, with `line`, if none of them can be named.
     pub file: Option<String>,
     pub line: Option<usize>,
+    /// In a notebook, the cell in which `line` is counted. All cells count, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     /// It may quote the case's data.
     pub text: String,
     /// The exception's name, where there is one. A program can choose it, so it is as private as `text`.
@@ -53,29 +56,65 @@ pub struct Warning {
 pub struct FirstError {
     pub file: String,
     pub line: usize,
+    /// In a notebook, the cell in which `line` is counted. All cells count, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub text: String,
     /// That line of the source.
     pub code: String,
 }
 
 /// A line of one of the student's own sources.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Place {
     pub file: String,
+    /// In a notebook, the cell in which `line` is counted.
+    pub cell: Option<usize>,
     pub line: usize,
+}
+
+impl Place {
+    /// As in "line 2" or "cell 3, line 2".
+    pub fn within_file(&self) -> String {
+        format!("{}line {}", self.cell.map(|cell| format!("cell {cell}, ")).unwrap_or_default(), self.line)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cell {
+            Some(_) => write!(f, "{}, {}", self.file, self.within_file()),
+            None => write!(f, "{}:{}", self.file, self.line),
+        }
+    }
+}
+
+impl FirstError {
+    pub fn place(&self) -> Place {
+        Place { file: self.file.clone(), cell: self.cell, line: self.line }
+    }
 }
 
 impl Diagnosis {
     /// `says` goes on from the place, as in "divides by zero."
     pub fn new(kind: FaultKind, place: Option<Place>, says: impl fmt::Display) -> Self {
-        let subject = place.as_ref().map_or("The program".to_owned(), |place| format!("Line {}", place.line));
+        let subject = match &place {
+            Some(Place { cell: Some(cell), line, .. }) => format!("Cell {cell}, line {line}"),
+            Some(Place { line, .. }) => format!("Line {line}"),
+            None => "The program".to_owned(),
+        };
+        let cell = place.as_ref().and_then(|place| place.cell);
         let (file, line) = place.map(|place| (place.file, place.line)).unzip();
-        Self { kind, file, line, text: format!("{subject} {says}"), exception: None }
+        Self { kind, file, line, cell, text: format!("{subject} {says}"), exception: None }
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        Some(Place { file: self.file.clone()?, cell: self.cell, line: self.line? })
     }
 
     /// Its kind and its place, which give nothing of a hidden case away.
     pub fn without_values(&self) -> String {
-        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!(" at {file}:{line}"));
+        let place = self.place().map(|place| format!(" at {place}"));
         format!("{}{}", self.kind, place.unwrap_or_default())
     }
 }
@@ -83,9 +122,10 @@ impl Diagnosis {
 /// Its text, with the file's name.
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.file.as_ref().zip(self.text.strip_prefix("Line ")) {
-            Some((file, from_line)) => write!(f, "{file}:{from_line}"),
-            None => f.write_str(&self.text),
+        match (&self.file, self.text.split_once(' ')) {
+            (Some(file), Some(("Line", from_line))) => write!(f, "{file}:{from_line}"),
+            (Some(file), Some(("Cell", from_cell))) => write!(f, "{file}, cell {from_cell}"),
+            _ => f.write_str(&self.text),
         }
     }
 }

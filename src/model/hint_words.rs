@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Habit, Hint, HintDetail, HintKind, Place};
+use super::{Habit, Hint, HintDetail, HintKind};
 
 impl fmt::Display for HintKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,10 +39,8 @@ impl fmt::Display for HintKind {
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind, &self.detail) {
-            (HintKind::Exception, HintDetail::Thrown(what, Place { file, line })) => {
-                write!(f, "{what} at {file}:{line}")
-            }
-            (kind, HintDetail::Thrown(what, Place { file, line })) => write!(f, "{kind} ({what} at {file}:{line})"),
+            (HintKind::Exception, HintDetail::Thrown(what, place)) => write!(f, "{what} at {place}"),
+            (kind, HintDetail::Thrown(what, place)) => write!(f, "{kind} ({what} at {place})"),
             (HintKind::Encoding, HintDetail::Name(advice)) => f.write_str(advice),
             (kind @ HintKind::OpensFile, HintDetail::Name(name)) => write!(f, "{kind}, {name}"),
             (kind @ HintKind::AsksWhileLoading, HintDetail::Name(guard)) => {

@@ -118,7 +118,7 @@ fn checks(work: &WorkView<'_>) -> Vec<Test> {
 fn tests(work: &WorkView<'_>) -> Vec<Test> {
     let named = |title: &str| format!("{}: {title}", work.problem);
     if work.cases.is_empty() {
-        let first = work.first_error.iter().map(|error| format!("{}:{}: {}\n\n", error.file, error.line, error.text));
+        let first = work.first_error.iter().map(|error| format!("{}: {}\n\n", error.place(), error.text));
         let (first, message) = (first.collect::<String>(), work.message.unwrap_or_default());
         let output = format!("{}\n{first}{message}", work.verdict.meaning());
         let score = Some((Points(0.0), work.cases_max_score));

@@ -3,7 +3,7 @@
 use super::subject::Subject;
 use crate::judge::Worker;
 use crate::language::Staging;
-use crate::model::{BuildError, CheckResult, Coverage, Demand, Error, Open, Place, Profile, Result, RubricCheck};
+use crate::model::{BuildError, CheckResult, Coverage, Demand, Error, Open, Profile, Result, RubricCheck};
 use crate::toolchain::Runnable;
 
 const LISTED: usize = 10;
@@ -79,11 +79,8 @@ pub(super) fn doubt<'a>(sources: &Staging, builds: impl Iterator<Item = &'a Runn
     let coverages: Vec<&Coverage> = builds.map(|build| &build.coverage).collect();
     let doubt = match coverages.iter().find(|coverage| matches!(coverage, Coverage::Without(_))) {
         Some(Coverage::Without(file)) => Some(format!("the build compiles {file} without ojgrade's flags")),
-        _ if coverages.contains(&&Coverage::Whole) => {
-            crate::language::profile::silencer(sources).map(|(Place { file, line }, what)| {
-                format!("{file}:{line} has `{what}`, which can hide a fault from this check")
-            })
-        }
+        _ if coverages.contains(&&Coverage::Whole) => crate::language::profile::silencer(sources)
+            .map(|(place, what)| format!("{place} has `{what}`, which can hide a fault from this check")),
         _ if sources.has_own_build_file() => Some(UNSEEN.to_owned()),
         _ => return Err(Error::new(UNSEEN).fix("have `build` call gcc, clang, javac or rustc, or remove the check")),
     };

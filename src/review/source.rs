@@ -9,7 +9,7 @@ use super::tracing::Tracer;
 use crate::files::text::{self, pattern};
 use crate::judge::Worker;
 use crate::language::{Owner, Staging};
-use crate::model::{Assembly, Construct, Driver, Error, IoContext, Result};
+use crate::model::{Assembly, Construct, Driver, Error, IoContext, Place, Result};
 use crate::staging::stage;
 use crate::syntax::{Code, Coverage, Deed, Finding, Inquiry, Origin, Trace};
 
@@ -18,7 +18,7 @@ const READ_OF_CALL: u64 = 16 << 10;
 
 /// A use of a construct, in words and with its place.
 struct Told {
-    place: (String, usize),
+    place: Place,
     words: String,
 }
 
@@ -47,7 +47,7 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
             .rules()
             .reader(language)
             .ok_or_else(|| Error::new(format!("ojgrade has no parser for {}", language.id)))?;
-        let (code, own_names) = code_of(&sources);
+        let ((code, own_names), own) = (code_of(&sources), sources.own_files());
         let called = called_names(subject, &assembly, &cases)?;
         let inquiry = Inquiry::new(reader, &code, &|name| called.contains(name), rules)?;
         let is_open = |trace: &Trace| {
@@ -69,8 +69,8 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
             forbidden.into_iter().chain(required).zip(forbid.iter().chain(require)).zip(&mut gathered)
         {
             let tell = |source: usize, line: usize, what: String| {
-                let name = &own_names[source];
-                Told { place: (name.clone(), line), words: format!("{name}:{line} {what}") }
+                let place = own.place(&own_names[source], line);
+                Told { words: format!("{place} {what}"), place }
             };
             match finding {
                 Finding::Used(uses) => all

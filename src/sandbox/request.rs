@@ -40,6 +40,8 @@ pub struct Launch {
     pub starts_tasks_silently: bool,
     pub tracing: Tracing,
     pub forking: Option<Arc<Forking>>,
+    /// The CPU time of what ojgrade has it start first. It neither counts towards a bound nor is reported.
+    pub free_start: Duration,
 }
 
 /// Lets a command that is an interpreter, its options and a script be a fork of one that has already started.

@@ -124,6 +124,8 @@ impl Runner {
     /// An error is always the grader's own.
     pub fn start(&mut self, mut request: Request<'_>) -> Result<Running<'_>> {
         let Self { sandbox, helper, forking, start } = self;
+        request.bounds.cpu += request.launch.free_start;
+        request.bounds.wall += request.launch.free_start * 2;
         let may_fork = std::mem::replace(start, Start::Fresh) != Start::FreshOnRequest;
         let forker = may_fork.then(|| forking.place_for(&request, sandbox.tier, &sandbox.secrets)).flatten();
         let order = Order::Run(Box::new(Spawn::of(&request)));

@@ -29,6 +29,7 @@ pub struct Running<'a> {
     scratch: Option<Scratch>,
     bounds: Bounds,
     starts_tasks_silently: bool,
+    free_start: std::time::Duration,
     output: Vec<u8>,
     output_size: Size,
     hasher: Option<Box<blake3::Hasher>>,
@@ -158,6 +159,7 @@ impl<'a> Running<'a> {
             scratch,
             bounds: request.bounds,
             starts_tasks_silently: request.launch.starts_tasks_silently,
+            free_start: request.launch.free_start,
             output,
             output_size,
             errors,
@@ -271,6 +273,9 @@ impl<'a> Running<'a> {
         self.finished = true;
         while self.stderr.is_some() {
             self.drain_errors().map_err(lost)?;
+        }
+        for time in [&mut usage.cpu, &mut usage.wall, &mut usage.busy] {
+            *time = time.saturating_sub(self.free_start);
         }
         if self.output_size > self.bounds.output {
             usage.breach = Some(Breach::Output);

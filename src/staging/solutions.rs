@@ -110,6 +110,8 @@ fn among(files: &[&NamedFile], provided: &Provided, language: &Language) -> Vec<
         files.iter().any(|file| language.is_source(&file.name) && provided.asks_for(&file.name, language));
     let read = |&file: &&'_ NamedFile| {
         let source = text::read(&file.path).unwrap_or_default();
+        let extracted = language.rules().extract(&file.name, source.as_bytes()).and_then(Result::ok);
+        let source = extracted.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or(source);
         let (defined, is_source) = (defined_names(language, &source), language.is_source(&file.name));
         let used: HashSet<String> = defined.iter().filter(|name| provided.words.contains(*name)).cloned().collect();
         let needs_framework = language.rules().needs_framework(&file.name, &source);

@@ -42,6 +42,7 @@ pub fn stage(program: &Program, assembly: &Assembly, languages: &Languages) -> R
         profile: assembly.profile,
         project: assembly.project_in_force().cloned(),
         driver: assembly.driver.clone(),
+        has_suites: !assembly.suite_files.is_empty(),
         working_files: assembly.provided.clone(),
         provided_hash: provided::hash_of([assembly]),
         ..Staging::empty(&language)

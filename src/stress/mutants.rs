@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::finder::FailureFinder;
 use crate::judge::{self, Detail, TestSpec, Worker};
 use crate::language::Staging;
-use crate::model::{BuildError, Error, Millis, Program, Result, Verdict};
+use crate::model::{BuildError, Error, Millis, Place, Program, Result, Verdict};
 use crate::prepare::{self, PreparedCase};
 use crate::schedule::{Event, Listener};
 use crate::staging::stage;
@@ -21,6 +21,8 @@ const MOST: usize = 200;
 #[derive(Clone, Serialize)]
 pub struct Change {
     pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
     pub line: usize,
     pub before: String,
     pub after: String,
@@ -51,14 +53,15 @@ fn changes(sources: &Staging) -> Vec<(Change, String)> {
     let each = texts.iter().flat_map(|(text, file)| {
         sources.language.parse(text).mutations(text).into_iter().map(move |own| (text, file, own))
     });
-    let all: Vec<_> = each.collect();
+    let (all, own) = (Vec::from_iter(each), sources.own_files());
     let sample = (0..all.len().min(MOST)).map(|place| &all[place * all.len() / all.len().min(MOST)]);
     let changed = sample.map(|(text, file, mutation)| {
         let changed = [&text[..mutation.bytes.start], &mutation.replacement, &text[mutation.bytes.end..]].concat();
         let row = text[..mutation.bytes.start].matches('\n').count();
         let [before, after] =
             [text.as_ref(), &changed].map(|text| text.lines().nth(row).unwrap_or_default().trim().to_owned());
-        (Change { file: (*file).clone(), line: row + 1, before, after }, changed)
+        let Place { file, cell, line } = own.place(file, row + 1);
+        (Change { file, cell, line, before, after }, changed)
     });
     changed.collect()
 }

@@ -32,6 +32,7 @@ pub struct Builder<'a> {
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry, BuildError>>,
     pub(super) checked: Once<Result<()>>,
+    pub(super) starts: Once<Result<std::time::Duration>>,
 }
 
 impl<'a> Builder<'a> {
@@ -48,6 +49,7 @@ impl<'a> Builder<'a> {
             outside,
             built: Once::default(),
             checked: Once::default(),
+            starts: Once::default(),
         }
     }
 
@@ -119,8 +121,10 @@ impl<'a> Builder<'a> {
         let folders = self.outside.folders(&commands, &toolchain);
         // An unconfined compiler may have read what a confined one cannot, so the tier is part of the key.
         let machine = (toolchain.identity, folders, runner.sandbox().tier());
+        let for_build = rules.for_build(staging);
+        let built = for_build.as_ref().unwrap_or(staging);
         let key = Cache::key(&(
-            staging.digest_of(|_| true),
+            built.digest_of(|_| true),
             &staging.second_build,
             staging.kind == ProgramKind::Library,
             &commands,
@@ -135,7 +139,7 @@ impl<'a> Builder<'a> {
                 Ok(entry) => return Ok(entry),
                 Err(free) => free,
             };
-            Ok(self.compile_either_way(staging, (&commands, &toolchain), link, runner)?.publish(self.cache, free)?)
+            Ok(self.compile_either_way(built, (&commands, &toolchain), link, runner)?.publish(self.cache, free)?)
         })?;
         if let Some(error) = entry.notes.compile_error {
             return Err(BuildError::Compile(error));
@@ -149,6 +153,7 @@ impl<'a> Builder<'a> {
         let files = entry.files().filter(|file| is_placed(&file.name)).chain(provided).collect();
         let mut launch = Launch {
             folder: Some(entry.folder),
+            free_start: self.free_start(staging, (&commands, &toolchain), runner)?,
             starts_tasks_silently: rules.starts_tasks_silently(staging),
             ..launch(
                 &commands,

@@ -23,7 +23,15 @@ impl Builder<'_> {
     pub fn lint(&self, sources: &Staging, command: &[String], runner: &mut Runner) -> Result<Option<String>> {
         let mut among = Staging::empty(&sources.language);
         let own = sources.own().filter(|(name, _)| sources.language.uses(name));
-        among.files.extend(own.map(|(name, _)| (name.clone(), sources.files[name].clone())));
+        for (name, _) in own {
+            among.files.insert(name.clone(), sources.files[name].clone());
+            sources
+                .language
+                .rules()
+                .for_linter(&sources.files[name])
+                .into_iter()
+                .for_each(|text| among.set_text(name, text));
+        }
         let names: Vec<String> = among.files.keys().map(crate::files::paths::readable).collect();
         if names.is_empty() && command.iter().any(|word| word == "{sources}") {
             return Err(Error::new(format!("there is no source for `{}` to read", command[0]))
@@ -40,10 +48,11 @@ impl Builder<'_> {
         let tools: Vec<_> =
             toolchain.tools.values().map(|tool| tool.path.metadata().and_then(|file| file.modified()).ok()).collect();
         let outside = (toolchain.identity, tools, self.outside.folders(&language, &toolchain));
+        let with_cells = |complaint: Option<String>| complaint.map(|said| sources.own_files().with_cells(&said));
         let key = Cache::key(&("lint", &words, among.digest_of(|_| true), outside));
         if let Some(Complaint(stored)) = self.cache.load(Section::Outputs, key).filter(|_| self.reuse == Reuse::Stored)
         {
-            return Ok(stored);
+            return Ok(with_cells(stored));
         }
         let outcome = compiler::run(runner, &launch(&language, &toolchain, words), &among, None)?;
         let complaint = (!outcome.usage.succeeded()).then(|| compiler::complaint(&outcome, &toolchain)).transpose()?;
@@ -61,7 +70,7 @@ impl Builder<'_> {
             return Err(Error::new(cause).fix("install it, or `provide` it"));
         }
         self.cache.store(Section::Outputs, key, &Complaint(complaint.clone()));
-        Ok(complaint)
+        Ok(with_cells(complaint))
     }
 
     /// Many linters are scripts, whatever they read. A version manager's shim does not work in the sandbox,

@@ -5,6 +5,7 @@ mod build;
 mod compile;
 mod compiler;
 mod entry;
+mod free_start;
 mod lint;
 mod once;
 mod outside;

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::imports;
+use super::{imports, notebook};
 use crate::files::paths;
 use crate::language::staged::{SUPPORT, Staging};
 use crate::language::warm::Start;
@@ -79,7 +79,10 @@ pub fn of(sources: &Staging, start: &Start<'_>) -> Option<Arc<Forking>> {
     let loaded = [script]
         .into_iter()
         .chain((!matches!(sources.driver, Some(Driver::Tests { .. }))).then_some(sources.main.as_path()));
-    let packages: BTreeSet<String> = loaded.collect::<BTreeSet<_>>().into_iter().flat_map(of_file).collect();
+    let mut packages: BTreeSet<String> = loaded.collect::<BTreeSet<_>>().into_iter().flat_map(of_file).collect();
+    if notebook::needs_ipython(sources) {
+        packages.extend(notebook::IPYTHON_MODULES.map(String::from).into_iter().filter(is_installed));
+    }
     Some(Arc::new(Forking {
         interpreter: launch.command[..=options].to_vec(),
         environment: launch.environment.clone(),

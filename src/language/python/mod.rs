@@ -8,18 +8,19 @@ mod reader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use notebook::{is_notebook, notebook_code};
+pub use notebook::{as_written, is_notebook, listing as notebook_listing};
 use regex::Regex;
 
+use super::cells::Cells;
 use super::own_files::OwnFiles;
 use super::row::Language;
-use super::rules::{Phrases, Rules, Thrown, beside};
-use super::staged::{Owner, Staging};
+use super::rules::{Companion, Phrases, Rules, Thrown, beside};
+use super::staged::{Owner, Staged, Staging};
 use super::tool::{Ask, Tool, Toolchain, UserPackages};
-use super::warm::Start;
+use super::warm::{FreeStart, Start};
 use crate::files::paths;
 use crate::files::text::{self, pattern};
-use crate::model::{BuildError, Driver, Error, Framework, Result};
+use crate::model::{BuildError, Driver, Error, Framework, NamedFile, Result};
 use crate::sandbox::{Forking, LastSignal, Launch};
 use crate::syntax::{Import, Reader};
 
@@ -78,7 +79,8 @@ impl Rules for Python {
             let stems = (1..=parts.len()).map(|count| parts[..count].join("/"));
             stems.flat_map(|stem| [format!("{stem}.py"), format!("{stem}/__init__.py")]).collect::<Vec<_>>()
         };
-        let files: Vec<String> = imports::IMPORTS.find(source).into_iter().flat_map(files_of).collect();
+        let imported = imports::IMPORTS.find(source).into_iter().flat_map(files_of);
+        let files: Vec<String> = imported.chain(notebook::scripts_run(source)).collect();
         files.iter().map(PathBuf::from).chain(beside(name, files.clone())).collect()
     }
 
@@ -97,7 +99,7 @@ impl Rules for Python {
 
     fn extract(&self, name: &Path, bytes: &[u8]) -> Option<Result<Vec<u8>, String>> {
         if is_notebook(name) {
-            return Some(notebook_code(&text::decode(bytes)).map(String::into_bytes));
+            return Some(notebook::staged(&text::decode(bytes)).map(String::into_bytes));
         }
         // A source that declares its encoding is left to Python.
         let declares =
@@ -105,11 +107,36 @@ impl Rules for Python {
         bytes.split(|&byte| byte == b'\n').take(2).any(declares).then(|| Ok(bytes.to_vec()))
     }
 
+    fn companion(&self, python: &Language, file: &NamedFile, of: &NamedFile, among: &[NamedFile]) -> Option<Companion> {
+        notebook::companion(file, of, among, python)
+    }
+
+    fn cells(&self, file: &Staged) -> Cells {
+        notebook::text_of(file).map(|text| notebook::cells_in(&text)).unwrap_or_default()
+    }
+
+    fn for_linter(&self, file: &Staged) -> Option<String> {
+        notebook::text_of(file).map(|text| notebook::for_linter(&text))
+    }
+
+    fn for_build(&self, staging: &Staging) -> Option<Staging> {
+        notebook::for_build(staging)
+    }
+
+    fn free_start(&self, staging: &Staging) -> Option<FreeStart> {
+        notebook::free_start(staging)
+    }
+
+    fn notebook_shell(&self, language: &Language, toolchain: &Toolchain) -> Option<(&'static str, Result<PathBuf>)> {
+        Some(("IPython", package("IPython", language, toolchain)))
+    }
+
     fn has_path_flags(&self) -> bool {
         false
     }
 
     fn finish(&self, staging: &mut Staging) {
+        notebook::prepare(staging);
         staging.runs_in_copy |= staging.mentions(&OWN_FOLDER);
         staging
             .commands
@@ -145,6 +172,7 @@ impl Rules for Python {
     }
 
     fn equip(&self, commands: &mut Language, staging: &Staging, toolchain: &Toolchain) -> Result<()> {
+        notebook::needs_ipython(staging).then(|| package("IPython", commands, toolchain)).transpose()?;
         let needs_pytest = matches!(staging.driver, Some(Driver::Tests { framework: Framework::Pytest, .. }));
         needs_pytest.then(|| package("pytest", commands, toolchain)).transpose().map(drop)
     }

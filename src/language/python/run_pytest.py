@@ -27,6 +27,11 @@ class Recorder:
 
     def pytest_collection_modifyitems(self, items: "list[pytest.Item]") -> None:
         items[:] = [item for item in items if WANTED in (None, item.nodeid)]
+        # What a notebook's failed cell did not define could be imported, and is now missing for the tests that use it.
+        for module in list(sys.modules.values()) if hasattr(sys, "ojgrade_notes") else []:
+            names = getattr(module, "__dict__", {})
+            for name in [name for name, value in names.items() if type(value).__module__ == "<notebook>"]:
+                del names[name]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -60,7 +65,8 @@ class Recorder:
         name += bracket + parameters
         case = ElementTree.SubElement(self.suite, "testcase", classname=owner, name=name, selector=selector)
         if fault:
-            ElementTree.SubElement(case, fault).text = message.replace(f"{FOLDER}/", "")
+            notes = getattr(sys, "ojgrade_notes", [])
+            ElementTree.SubElement(case, fault).text = "\n".join([message.replace(f"{FOLDER}/", ""), *notes])
 
 
 def main() -> None:

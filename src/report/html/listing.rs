@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::files::archive::Unpacker;
 use crate::files::text;
-use crate::language::Languages;
+use crate::language::{Cells, Languages};
 use crate::model::{Digest, LanguageId, Place, Size, SourceFile};
 use crate::syntax::Highlight;
 
@@ -20,12 +20,15 @@ pub struct Listing<'a> {
     pub name: &'a str,
     /// Or the reason why it is not shown.
     pub lines: Result<Vec<Line>, &'static str>,
+    cells: Cells,
 }
 
 #[derive(Clone, Default)]
 pub struct Line {
     pub pieces: Vec<(Option<Highlight>, String)>,
     pub notes: Vec<Note>,
+    /// It has no number, and the next cell's lines count from 1.
+    pub is_between_cells: bool,
 }
 
 #[derive(Clone)]
@@ -53,39 +56,48 @@ impl NoteKind {
 
 /// A few lines around one.
 pub struct Excerpt {
-    /// How many come before them in the file.
+    /// Where that one is in the listing, from 1.
+    pub row: usize,
+    /// How many come before them in the file, or in the cell.
     pub skipped: usize,
     pub lines: Vec<Line>,
 }
 
 impl<'a> Listing<'a> {
     pub fn new(file: &'a SourceFile, language: Option<&LanguageId>, unpacker: &Unpacker) -> Self {
-        let text = as_graded(file, unpacker).map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
-        Self { name: &file.name, lines: text.map(|text| highlighted(&text, &file.name, language)) }
+        let (text, cells) = match as_graded(file, unpacker) {
+            Ok(graded) => graded,
+            Err(reason) => return Self { name: &file.name, lines: Err(reason), cells: Cells::default() },
+        };
+        let mut lines = highlighted(&text.replace("\r\n", "\n").replace('\r', "\n"), &file.name, language);
+        (1..).zip(&mut lines).for_each(|(row, line)| line.is_between_cells = cells.is_between(row));
+        Self { name: &file.name, lines: Ok(lines), cells }
+    }
+
+    /// From 1.
+    fn row_of(&self, place: &Place) -> Option<usize> {
+        let row = self.cells.row_of(place).filter(|_| self.name == place.file)?;
+        (1..=self.lines.as_ref().ok()?.len()).contains(&row).then_some(row)
     }
 
     pub fn shows(&self, place: &Place) -> bool {
-        self.name == place.file && self.lines.as_ref().is_ok_and(|lines| (1..=lines.len()).contains(&place.line))
+        self.row_of(place).is_some()
     }
 
     pub fn add_notes(&mut self, notes: &[Note]) {
-        for note in notes.iter().filter(|note| note.place.file == self.name) {
-            if let Some(line) =
-                self.lines.as_mut().ok().and_then(|lines| lines.get_mut(note.place.line.wrapping_sub(1)))
-            {
-                line.notes.push(note.clone());
+        for note in notes {
+            if let (Some(row), Ok(lines)) = (self.row_of(&note.place), &mut self.lines) {
+                lines[row - 1].notes.push(note.clone());
             }
         }
     }
 
-    fn has_note_at(&self, line: usize) -> bool {
-        self.lines.as_ref().is_ok_and(|lines| lines.get(line.wrapping_sub(1)).is_some_and(|at| !at.notes.is_empty()))
-    }
-
-    pub fn around(&self, line: usize) -> Option<Excerpt> {
-        let lines = self.lines.as_ref().ok().filter(|_| self.has_note_at(line))?;
-        let skipped = line.saturating_sub(CONTEXT + 1);
-        Some(Excerpt { skipped, lines: lines[skipped..lines.len().min(line + CONTEXT)].to_vec() })
+    pub fn around(&self, place: &Place) -> Option<Excerpt> {
+        let row = self.row_of(place)?;
+        let lines = self.lines.as_ref().ok().filter(|lines| !lines[row - 1].notes.is_empty())?;
+        let skipped = place.line.saturating_sub(CONTEXT + 1);
+        let near = lines[row - place.line + skipped..lines.len().min(row + CONTEXT)].iter();
+        Some(Excerpt { row, skipped, lines: near.take_while(|line| !line.is_between_cells).cloned().collect() })
     }
 }
 
@@ -129,7 +141,7 @@ fn highlighted(text: &str, name: &str, language: Option<&LanguageId>) -> Vec<Lin
     lines
 }
 
-fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'static str> {
+fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<(String, Cells), &'static str> {
     const CHANGED: &str = "it has changed or gone since it was graded";
     let path = unpacker.locate(Path::new(&source.path));
     let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file).ok_or(CHANGED)?;
@@ -139,9 +151,10 @@ fn as_graded(source: &SourceFile, unpacker: &Unpacker) -> Result<String, &'stati
     }
     let bytes = fs::read(path).ok().filter(|bytes| Digest::of(bytes) == source.hash).ok_or(CHANGED)?;
     if is_notebook {
-        let code = crate::language::notebook_code(&text::decode(&bytes))
+        let code = crate::language::notebook_listing(&text::decode(&bytes))
             .map_err(|_| "it is not a notebook that can be run")?;
-        return Some(code).filter(|code| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
+        return Some(code).filter(|(code, _)| Size(code.len() as u64) <= LARGEST_SOURCE).ok_or("it is too large");
     }
-    Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or("it is not text")
+    let text = text::decode(&bytes).into_owned();
+    if text.contains('\0') { Err("it is not text") } else { Ok((text, Cells::default())) }
 }

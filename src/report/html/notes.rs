@@ -8,12 +8,12 @@ use crate::report::view::{CaseView, CheckView, WorkView};
 
 impl Note {
     pub fn of_error(error: &FirstError) -> Self {
-        let place = Place { file: error.file.clone(), line: error.line };
+        let place = error.place();
         Self { place, kind: NoteKind::Error, title: "Does not compile".to_owned(), text: error.text.clone() }
     }
 
     pub fn of_warning(warning: &Warning) -> Self {
-        let place = Place { file: warning.file.clone(), line: warning.line };
+        let place = Place { file: warning.file.clone(), cell: None, line: warning.line };
         Self { place, kind: NoteKind::Warning, title: "The compiler warns".to_owned(), text: warning.text.clone() }
     }
 
@@ -26,7 +26,7 @@ impl Note {
         Some(Self { place: cause.place.clone()?, kind, title, text: cause.text.clone() })
     }
 
-    /// A check's message, and so a linter's, names places as `file:line`.
+    /// A check's message, and so a linter's, names places as `file:line` or as `file, cell 3, line 2`.
     pub fn of_check(work: &WorkView<'_>, check: &CheckView<'_>) -> Vec<Self> {
         let note = |said: &str| {
             let (place, text) = work.sources.iter().find_map(|source| place_in(said, &source.name))?;
@@ -39,12 +39,18 @@ impl Note {
 
 /// The place, and what is said of it.
 fn place_in<'a>(said: &'a str, file: &str) -> Option<(Place, &'a str)> {
-    let (before, after) = said.split_once(&format!("{file}:"))?;
+    let (before, after, cell) = match said.split_once(&format!("{file}, cell ")) {
+        Some((before, after)) => {
+            let (cell, after) = after.split_once(", line ")?;
+            (before, after, Some(cell.parse().ok()?))
+        }
+        None => said.split_once(&format!("{file}:")).map(|(before, after)| (before, after, None))?,
+    };
     let before = before.trim_end_matches("./");
     let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
     let line = after[..after.len() - rest.len()].parse().ok().filter(|_| before.is_empty() || before.ends_with(' '))?;
     let without_column = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':').trim_start();
-    Some((Place { file: file.to_owned(), line }, if before.is_empty() { without_column } else { said }))
+    Some((Place { file: file.to_owned(), cell, line }, if before.is_empty() { without_column } else { said }))
 }
 
 /// Of the cases that go wrong in one way at one line, only the most telling gets a note.
@@ -54,7 +60,7 @@ pub fn all(work: &WorkView<'_>) -> Vec<Note> {
     let mut seen = HashSet::new();
     let causes = cases.into_iter().filter_map(|case| {
         let (note, kind) = (Note::of_cause(case)?, case.cause.as_ref()?.kind);
-        seen.insert((note.place.file.clone(), note.place.line, kind)).then_some(note)
+        seen.insert((note.place.clone(), kind)).then_some(note)
     });
     let checks = work.failed_checks().flat_map(|check| Note::of_check(work, check));
     let error = work.first_error.map(Note::of_error);

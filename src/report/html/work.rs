@@ -106,7 +106,7 @@ impl<'a> Work<'a> {
     /// The lines around a place, and the number of their file.
     fn excerpt(&self, place: &Place) -> Option<(usize, Excerpt)> {
         let (number, listing) = listing_of(&self.sources, place)?;
-        Some((number, listing.around(place.line)?))
+        Some((number, listing.around(place)?))
     }
 }
 

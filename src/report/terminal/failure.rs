@@ -36,7 +36,7 @@ pub fn write(
         writeln!(out, "{}: {}", heading(submission.verdict), submission.verdict.meaning())?;
         let most = if detail == Detail::All { usize::MAX } else { ERROR_LINES };
         if let Some(error) = submission.first_error.as_deref().filter(|_| detail == Detail::Brief) {
-            writeln!(out, "  {}", paint(PLAIN, format!("{}:{}: {}", error.file, error.line, error.text)))?;
+            writeln!(out, "  {}", paint(PLAIN, format!("{}: {}", error.place(), error.text)))?;
             writeln!(out, "  {} {}", paint(DIM, format!("{} |", error.line)), paint(PLAIN, &error.code))?;
             let lacks_header = results.command != Command::Grade && error.text.ends_with("No such file or directory");
             let hint = submission.hint.as_deref().or(lacks_header.then_some(LIBRARY_HINT));

@@ -25,7 +25,8 @@ pub fn write(problem: &str, holes: &Holes, pace: Option<&Pace>, detail: Detail, 
     changes.extend(holes.inseparable.iter().filter(|_| detail == Detail::All).map(|change| (DIM, change)));
     for (style, change) in changes {
         let [before, after] = [&change.before, &change.after].map(|line| text::clip(line.as_bytes(), 100));
-        writeln!(out, "  {}", paint(style, format!("{}:{}  {before}  =>  {after}", change.file, change.line)))?;
+        let place = crate::model::Place { file: change.file.clone(), cell: change.cell, line: change.line };
+        writeln!(out, "  {}", paint(style, format!("{place}  {before}  =>  {after}")))?;
     }
     if !holes.inseparable.is_empty() {
         let (others, inputs) = (counted(holes.inseparable.len(), "other mutant"), counted(holes.tried, "input"));

@@ -107,8 +107,7 @@ impl<'a> CaseView<'a> {
 
 impl CauseView {
     fn new(cause: &Diagnosis, text: String) -> Self {
-        let place = cause.file.clone().zip(cause.line).map(|(file, line)| Place { file, line });
-        Self { kind: cause.kind, place, text }
+        Self { kind: cause.kind, place: cause.place(), text }
     }
 }
 

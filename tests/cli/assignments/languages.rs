@@ -1,63 +1,7 @@
-//! What students really hand in: notebooks, Visual Studio's C, C# and Ruby.
+//! What students really hand in: Visual Studio's C, C# and Ruby.
 
-use serde_json::json;
-
+use super::notebooks::notebook;
 use crate::lab::{Lab, Ran, SUM_C, column, lacks_tool};
-
-fn notebook(cells: &[&str]) -> String {
-    let code = |(index, source): (usize, &&str)| {
-        let lines: Vec<&str> = source.split_inclusive('\n').collect();
-        json!({ "cell_type": "code", "source": if index % 2 == 0 { json!(lines) } else { json!(source) }, "outputs": [] })
-    };
-    let text = json!({ "cell_type": "markdown", "source": "print('prose')" });
-    let cells: Vec<_> = [text].into_iter().chain(cells.iter().enumerate().map(code)).collect();
-    json!({ "nbformat": 4, "metadata": { "kernelspec": { "language": "python" } }, "cells": cells }).to_string()
-}
-
-#[test]
-fn a_notebook_is_its_code_cells_and_a_candidate_only_when_nothing_else_is() {
-    let lab = Lab::with_sum();
-    let right = notebook(&[
-        "%matplotlib inline\n!pip install \\\n  numpy\nlen?\nfiles = !ls\nfrom IPython.display import display",
-        "from __future__ import annotations\nif True:\n    %cd /\ntext = '''\n%d\n!'''\nassert text == '\\n%d\\n!'",
-        "%%bash\necho no",
-        "%%capture\nprint('noise')\nzero = (4\n  % 2)",
-        "%%time\n%time a, b = map(int, input().split())",
-        "  display(a + b + zero)",
-    ]);
-    lab.write("cases/sum/problem.toml", "public = [\"*\"]\n");
-    lab.write("class/s1/sum.ipynb", &right).write("class/s1/.ipynb_checkpoints/sum-checkpoint.ipynb", "{");
-    lab.write("class/s2/sum.ipynb", notebook(&["x = 1", "%ls\nprint(x // 0)"]));
-    lab.write("class/s3/sum.ipynb", &right[..90]);
-    lab.write("class/s4/sum.ipynb", &right).write("class/s4/sum.rb", "p 3").write("class/s4/sum.py", "print(0)");
-    lab.write("class/s5/sum.ipynb", right.replace("\"python\"", "\"R\""));
-    let ran = lab.judge(&["grade", "class", "--html", "out"]);
-    assert_eq!(ran.verdicts(), "AC RE CE WA CE", "{ran:?}");
-    ran.says(&["line 8", "sum.ipynb is not a readable notebook", "a notebook in R"]);
-    let pages = walkdir::WalkDir::new(lab.path("out")).into_iter().flatten();
-    let pages: String = pages.filter_map(|page| std::fs::read_to_string(page.path()).ok()).collect();
-    assert!(pages.contains("# cell 3") && !pages.contains("cell_type"));
-
-    lab.write("reference/sum/sum.c", SUM_C).write("reference/sum/a.ipynb", "{").write("reference/sum/old/a.rb", "p 0");
-    assert_eq!(lab.judge(&["verify"]).verdicts(), "AC");
-}
-
-#[test]
-fn a_notebook_can_be_called_and_imported_by_a_suite() {
-    let lab = Lab::new();
-    lab.write("twice.ipynb", notebook(&["%time x = 2", "def twice(n):\n    return x * n"]));
-    lab.case("cases/twice/1", "twice(4)", "8\n").write("cases/twice/problem.toml", "call = true\n");
-    assert_eq!(lab.judge(&["run", "twice.ipynb"]).verdicts(), "AC");
-
-    let lab = Lab::new();
-    lab.write("reference/twice/twice.ipynb", notebook(&["def twice(n):\n    return 2 * n"]));
-    lab.write("cases/twice/test_it.py", "from twice import twice\ndef test_four():\n    assert twice(4) == 8\n");
-    let suite = "[[suite]]\nname = \"unit\"\nframework = \"pytest\"\nfiles = [\"test_it.py\"]\n";
-    lab.write("cases/twice/problem.toml", suite);
-    if !lacks_tool("pytest") {
-        assert_eq!(lab.judge(&["verify"]).cases("verdict"), "AC");
-    }
-}
 
 const VISUAL_C: &str = r#"#include "stdafx.h"
 #include <conio.h>
@@ -179,7 +123,7 @@ fn the_teachers_entry_point_wins_in_each_of_them() {
     if lacks_tool("mcs") || lacks_tool("ruby") {
         return;
     }
-    let own_notebook = notebook(&["%ls\ndef twice(n):\n    return 2 * n"]);
+    let own_notebook = notebook(&["def twice(n):\n    return 2 * n"]);
     let pairs = [
         (
             (

@@ -8,6 +8,7 @@ mod comparing;
 mod dialogues;
 mod examples;
 mod languages;
+mod notebooks;
 mod projects;
 mod provided;
 mod suites;
