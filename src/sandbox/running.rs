@@ -19,6 +19,8 @@ const KEPT_OUTPUT: usize = 64 << 10;
 const KEPT_ERRORS: usize = 8 << 10;
 /// A pipe that has carried this much is enlarged, which saves most of the switches between its two sides.
 const BUSY_PIPE: u64 = 128 << 10;
+/// What is left of a run that took less than its free start. Times are divided by one another.
+const LEAST_TIME: std::time::Duration = std::time::Duration::from_millis(10);
 const MOMENT: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 
 /// Reading it gives standard output, and meanwhile drains standard error.
@@ -275,7 +277,7 @@ impl<'a> Running<'a> {
             self.drain_errors().map_err(lost)?;
         }
         for time in [&mut usage.cpu, &mut usage.wall, &mut usage.busy] {
-            *time = time.saturating_sub(self.free_start);
+            *time = time.saturating_sub(self.free_start).max(LEAST_TIME.min(*time));
         }
         if self.output_size > self.bounds.output {
             usage.breach = Some(Breach::Output);
