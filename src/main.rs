@@ -25,6 +25,7 @@ mod staging;
 mod stress;
 mod syntax;
 mod toolchain;
+mod value;
 
 fn main() -> std::process::ExitCode {
     sandbox::helper::run_if_asked().unwrap_or_else(cli::main)

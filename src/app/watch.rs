@@ -170,7 +170,7 @@ impl Watch {
                     .map(|file| &file.path)
                     .chain(&assembly.libraries)
                     .for_each(|path| self.add(path));
-                if let Some(Driver::Calls { setup: Some(setup) }) = &assembly.driver {
+                if let Some(Driver::Calls { setup: Some(setup), .. }) = &assembly.driver {
                     self.add(setup);
                 }
                 self.add_sources(path, &assembly, workspace);

@@ -175,7 +175,7 @@ impl HiddenFiles {
 
     fn check_provided(&self, problem: &Problem) -> Result<()> {
         let setup = match &problem.assembly.driver {
-            Some(Driver::Calls { setup }) => setup.as_deref().map(NamedFile::plain),
+            Some(Driver::Calls { setup, .. }) => setup.as_deref().map(NamedFile::plain),
             _ => None,
         };
         let provided = problem.assembly.provided.iter().map(|file| ("provide", file));

@@ -16,9 +16,12 @@ pub fn check_answers(worker: &mut Worker, case: &CaseSpec<'_>) -> Result<()> {
     let checks_more = |check: &Check<'_>| {
         matches!(check, Check::File(..) | Check::Stderr(_) | Check::Status(WantedStatus::Failure(_)))
     };
+    let has_value = case.value().is_some();
     for check in &case.checks {
         let (path, content, rules, may_be_blank) = match check {
-            Check::Output(rules) => (case.answer.path, case.answer.content, rules, case.checks.iter().any(checks_more)),
+            Check::Output(rules) => {
+                (case.answer.path, case.answer.content, rules, has_value || case.checks.iter().any(checks_more))
+            }
             Check::File(file, content, rules) => (file.path.as_path(), *content, rules, false),
             _ => continue,
         };

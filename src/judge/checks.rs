@@ -56,6 +56,9 @@ pub fn make(worker: &mut Worker, trial: &mut Trial<'_>, outcome: &Outcome, mut o
             {
                 trial.fail(Verdict::Wa, format!("{}, but has to exit with {wanted}", outcome.usage.exit));
             }
+            (Check::Stderr(""), _) if !outcome.errors.is_empty() => {
+                trial.fail(Verdict::Wa, "standard error has to be empty".to_owned());
+            }
             (Check::Stderr(text), _) if outcome.errors.lacks_sought() => {
                 trial.fail(Verdict::Wa, format!("standard error has to contain `{}`", text::visible(text)));
             }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
+use super::channel::{Channel, Shown};
 use super::spec::{Mode, TestSpec};
 use crate::files::text;
 use crate::model::{Content, IoContext, Millis, Result, RunLimits, Size};
@@ -112,8 +113,26 @@ impl TestSpec<'_> {
         detail: Detail,
         consume: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<(Outcome, Option<T>)> {
-        let (bounds, input) = (self.bounds(), self.case.run.input);
-        let mut running = self.start(runner, bounds, sealed(input.path, input.content)?, None)?;
+        self.execute_on(runner, self.stdin()?, detail, consume)
+    }
+
+    /// What the program gets on standard input, and the bounds that go with that.
+    pub(super) fn stdin(&self) -> Result<(OwnedFd, Bounds)> {
+        let input = self.case.run.input;
+        match self.case.run.mode.of_each_pass() {
+            Mode::Call(..) => Channel::new(self, Shown::Unwanted)?.given(self.bounds()),
+            _ => Ok((sealed(input.path, input.content)?, self.bounds())),
+        }
+    }
+
+    pub(super) fn execute_on<T>(
+        &self,
+        runner: &mut Runner,
+        (stdin, bounds): (OwnedFd, Bounds),
+        detail: Detail,
+        consume: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<(Outcome, Option<T>)> {
+        let mut running = self.start(runner, bounds, stdin, None)?;
         if detail >= Detail::OutputHash {
             running.hash_output();
         }

@@ -38,7 +38,7 @@ impl Mode<'_> {
     /// The names of its working files, and whom the program talks to. It adds the rest to `checks`.
     fn parts(&self, checks: &mut Vec<Digest>) -> ([Option<&OsStr>; 2], Option<Digest>) {
         match self {
-            Self::Batch(files) | Self::Call(files) => (names_of(files), None),
+            Self::Batch(files) | Self::Call(files, _) => (names_of(files), None),
             Self::Interactive(judge) => ([None, None], Some(judge.digest())),
             Self::Dialogue(Dialogue { prompts, after }) => {
                 let after = match after {
@@ -95,7 +95,10 @@ impl CaseSpec<'_> {
         });
         Ok(Fingerprint::default()
             .with(Part::Input, input.hash)
-            .with(Part::Answer, answer.hash)
+            .with(
+                Part::Answer,
+                self.value().map_or(answer.hash, |value| Some(Digest::of_value(&(answer.hash, value.hash)))),
+            )
             .with(Part::Setup, Digest::of_value(&(arguments, files, working_files[0], encodings[0])))
             .with(Part::Checks, Digest::of_value(&(checks, interactor, working_files[1], encodings[1])))
             .with(Part::Worth, Digest::of_value(&(worth.points.0 > 0.0, outright.then_some(worth.points)))))
@@ -229,6 +232,7 @@ mod tests {
                     Input: spec.case.run.files = &renamed;
                     Input: spec.case.run.files = &rewritten;
                     Answer: spec.case.answer.hash = Some(other);
+                    Answer: spec.case.run.mode = Mode::Call(&streams, Some(data));
                     Checking: spec.case.answer.content = Content::Encoded(encoding_rs::GBK);
                     Checking: spec.case.checks[0] = Check::Output(&lines);
             Checking: spec.case.checks[0] = Check::Output(&selections[0]);

@@ -1,6 +1,7 @@
 //! A [`TestSpec`] to a result, and results to a score.
 
 mod blank_answers;
+mod channel;
 mod checks;
 mod communication;
 mod encodings;
@@ -32,7 +33,7 @@ pub use fingerprint::of_checking;
 pub use modes::dialogue::needs_end_of_input;
 pub use modes::list_tests;
 pub use repeat::judge_repeatedly;
-pub use result::{Judged, prints_otherwise};
+pub use result::{Judged, Returned, prints_otherwise};
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use spec::TestSpec;

@@ -29,11 +29,19 @@ pub struct Judged {
     pub(super) whole_output: Option<Digest>,
     /// Set where a judge has accepted this pass, and wants another.
     pub(super) next_pass: Option<Arc<NextPass>>,
+    /// Of a call whose output is kept, or under [`Detail::OutputHash`].
+    pub returned: Option<Arc<Returned>>,
+}
+
+/// The two results of a call.
+pub struct Returned {
+    pub printed: Vec<u8>,
+    pub literal: String,
 }
 
 impl From<CaseResult> for Judged {
     fn from(result: CaseResult) -> Self {
-        Self { result, doubtful: false, whole_output: None, next_pass: None }
+        Self { result, doubtful: false, whole_output: None, next_pass: None, returned: None }
     }
 }
 
@@ -121,6 +129,15 @@ impl<'a> Trial<'a> {
         }
     }
 
+    pub fn differ_in_value(&mut self, mismatch: Option<Mismatch>) {
+        self.differ(mismatch, None);
+        self.output_differs = false;
+    }
+
+    pub fn lack_output_file(&mut self, name: &Path) {
+        self.fail(Verdict::Wa, format!("the output has to be in the file {}, which it did not write", name.display()));
+    }
+
     pub fn rule(&mut self, ruling: Ruling) {
         (self.result.verdict, self.result.score, self.result.message) = (ruling.verdict, ruling.score, ruling.message);
         (self.student_message, self.next_pass) = (ruling.student_message, ruling.next_pass);
@@ -198,6 +215,7 @@ impl<'a> Trial<'a> {
             next_pass: self.next_pass.filter(|_| self.result.verdict == Verdict::Ac).map(Arc::new),
             result: self.result,
             whole_output: outcome.output_hash,
+            returned: None,
         }
     }
 
@@ -228,7 +246,10 @@ impl<'a> Trial<'a> {
         // A checker that comes after the comparison may still reject what that accepts.
         let is_decisive = case.checkers().next().is_none();
         if !self.output_differs {
-            let is_right = is_decisive && !output.trim_ascii().is_empty() && explain::agrees(rules, &expected, output);
+            let is_right = is_decisive
+                && case.value().is_none()
+                && !output.trim_ascii().is_empty()
+                && explain::agrees(rules, &expected, output);
             return (of_run(if is_right { OutputIs::Right } else { OutputIs::WrongOrUnknown }), Vec::new());
         }
         let is_only_fault = is_decisive && self.result.verdict == Verdict::Wa;

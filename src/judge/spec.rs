@@ -47,10 +47,11 @@ pub enum Mode<'a> {
     Batch(&'a WorkingFiles),
     /// The program talks to this interactor. The output is what the interactor writes to its file.
     Interactive(Judge<'a>),
-    /// The input is code that calls the program's functions.
-    Call(&'a WorkingFiles),
     /// Each line of the input is typed at a terminal, when the program waits for it.
     Dialogue(Dialogue<'a>),
+    /// The input calls the program's functions. With the literal of the value that is wanted, the answer is only what
+    /// the call prints. Without it, the answer ends in the value's text.
+    Call(&'a WorkingFiles, Option<Data<'a>>),
     /// The build is a suite's. It runs this one test, and writes a report.
     Test(&'a TestName),
     /// The output is the file of such a name that was handed in.
@@ -87,8 +88,8 @@ impl<'a> Mode<'a> {
 
     fn working_files(&self) -> Option<&'a WorkingFiles> {
         match self.of_each_pass() {
-            Self::Batch(files) | Self::Call(files) | Self::Answers(_, files) => Some(files),
             Self::Interactive(_) | Self::Dialogue(_) | Self::Test(_) | Self::Passes(..) => None,
+            Self::Batch(files) | Self::Call(files, _) | Self::Answers(_, files) => Some(files),
         }
     }
 }
@@ -144,6 +145,18 @@ impl Data<'_> {
 impl<'a> CaseSpec<'a> {
     pub fn interactor(&self) -> Option<&Judge<'a>> {
         if let Mode::Interactive(judge) = self.run.mode.of_each_pass() { Some(judge) } else { None }
+    }
+
+    pub fn value(&self) -> Option<Data<'a>> {
+        if let Mode::Call(_, value) = self.run.mode { value } else { None }
+    }
+
+    /// For a call whose two results are known apart.
+    pub fn returning(mut self, printed: Data<'a>, value: Data<'a>) -> Self {
+        if let Mode::Call(_, wanted) = &mut self.run.mode {
+            (self.answer, *wanted) = (printed, Some(value));
+        }
+        self
     }
 
     pub fn checkers(&self) -> impl Iterator<Item = &Judge<'a>> {

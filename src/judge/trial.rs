@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::checks::Sink;
-use super::execute::{Detail, sealed};
+use super::execute::Detail;
 use super::result::Judged;
 use super::spec::{Mode, TestSpec};
 use super::worker::Worker;
@@ -70,9 +70,9 @@ pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>, printing: Printing) -> 
     match spec.case.interactor() {
         Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
         None if spec.build.last_signal.is_some() && printing == Printing::Ignored => {
-            let (input, nowhere) = (spec.case.run.input, Path::new("/dev/null"));
+            let ((stdin, bounds), nowhere) = (spec.stdin()?, Path::new("/dev/null"));
             let stdout = std::fs::File::create(nowhere).cannot("write to it", nowhere)?.into();
-            spec.start(&mut worker.runner, spec.bounds(), sealed(input.path, input.content)?, Some(stdout))?.finish()
+            spec.start(&mut worker.runner, bounds, stdin, Some(stdout))?.finish()
         }
         None => Ok(spec.execute(&mut worker.runner, Detail::Verdict, |_| Ok(()))?.0),
     }

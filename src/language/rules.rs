@@ -57,6 +57,16 @@ pub enum Companion {
     Export,
 }
 
+/// How a language's driver takes a case's calls.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CallForm {
+    /// As they are written, since literal calls are code of its own.
+    Code,
+    /// Literal calls as a tree, and any other input as its own code.
+    TreeOrCode,
+    Tree,
+}
+
 /// An exception or a panic that ended a run.
 pub struct Thrown {
     /// Without its package. A panic has none.
@@ -244,6 +254,10 @@ pub trait Rules: Sync + Debug {
 
     fn serves(&self, _: &Driver) -> bool {
         false
+    }
+
+    fn call_form(&self) -> CallForm {
+        CallForm::Tree
     }
 
     /// The line under which code runs only when its file is the program.

@@ -77,9 +77,17 @@ pub struct Project {
 #[derive(Clone, Debug)]
 pub enum Driver {
     /// It loads the program, runs `setup`, and then the input as code.
-    Calls { setup: Option<PathBuf> },
+    Calls { setup: Option<PathBuf>, inputs: Inputs },
     /// It runs the tests in these provided files.
     Tests { framework: Framework, files: Vec<PathBuf> },
+}
+
+/// How a problem's calls are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inputs {
+    /// Some or all are literal calls, which every language with a driver can make.
+    Literal,
+    Code,
 }
 
 impl Assembly {

@@ -39,6 +39,7 @@ pub enum FaultKind {
     WaitsForInput,
     ExitStatus,
     Undefined,
+    Signature,
 }
 
 /// A compiler's warning about one of the student's own sources.
@@ -114,6 +115,10 @@ impl Diagnosis {
 
     /// Its kind and its place, which give nothing of a hidden case away.
     pub fn without_values(&self) -> String {
+        // What the student has to write is public, and the program has no say in this text.
+        if self.kind == FaultKind::Signature {
+            return self.text.clone();
+        }
         let place = self.place().map(|place| format!(" at {place}"));
         format!("{}{}", self.kind, place.unwrap_or_default())
     }
@@ -146,6 +151,7 @@ impl fmt::Display for FaultKind {
             Self::StackOverflow => "a stack overflow",
             Self::Leak => "a memory leak",
             Self::Undefined => "undefined behaviour",
+            Self::Signature => "a function that is missing or does not fit its call",
         })
     }
 }

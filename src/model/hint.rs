@@ -29,6 +29,8 @@ pub enum HintKind {
     SeveralScanners,
     AsksAgain,
     AsksWhileLoading,
+    PrintsValue,
+    ReturnsOutput,
     OpensFile,
     StackOverflow,
     Exception,

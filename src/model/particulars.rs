@@ -20,8 +20,10 @@ pub struct Particulars {
     pub status: WantedStatus,
     /// In a dialogue, the program has to ask again after the last line.
     pub waits: bool,
-    /// What standard error has to contain.
+    /// What standard error has to contain. The empty text means that it has to be empty.
     pub stderr: Option<String>,
+    /// The value of its call, as a literal.
+    pub returns: Option<String>,
     /// The files that the program has to write, each with the file that it has to agree with.
     pub written: Vec<NamedFile>,
     /// Where its answer belongs, for a case that only the settings declare.

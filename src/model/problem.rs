@@ -240,6 +240,14 @@ impl Problem {
         if let Checking::Checkers(tools) = &self.tools.checking { tools } else { &[] }
     }
 
+    /// Whether a call's value is checked apart from what it prints, once that value is known.
+    pub fn judges_value(&self, case: &Case) -> bool {
+        let is_whole = self.checkers().is_empty() && !case.comparison(self).selection.drops_text();
+        matches!(self.assembly.driver, Some(super::Driver::Calls { .. }))
+            && case.suite().is_none()
+            && (case.particulars().returns.is_some() || (is_whole && self.working_files().output.is_none()))
+    }
+
     /// Whether the built-in comparison has a say.
     pub fn is_compared(&self) -> bool {
         match self.tools.checking {

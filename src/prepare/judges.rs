@@ -42,11 +42,11 @@ impl Judges {
         let (files, passes) = (problem.working_files(), problem.tools.passes);
         let mode = match (&self.interactor, &problem.assembly.driver) {
             (Some(interactor), _) => Mode::Interactive(judge(interactor)),
-            (None, Some(Driver::Calls { .. })) => Mode::Call(files),
             _ if let Some(prompts) = problem.dialogue() => {
                 let ends = self.reference.as_ref().map_or(AfterInput::Ends, AfterInput::AsReference);
                 Mode::Dialogue(Dialogue { prompts, after: if own.waits { AfterInput::AsksAgain } else { ends } })
             }
+            (None, Some(Driver::Calls { .. })) => Mode::Call(files, None),
             _ if own.answer_names.names.is_empty() => Mode::Batch(files),
             _ => Mode::Answers(&own.answer_names, files),
         };

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use crate::files::atomic;
 use crate::files::cache::{Cache, Section};
 use crate::files::text::hash_of;
-use crate::model::{Content, Digest, IoContext, Result};
+use crate::judge::spec::Data;
+use crate::model::{Content, Digest, IoContext, Result, Size};
 
 pub fn keep(cache: &Cache, stream: &mut dyn Read) -> Result<Digest> {
     let draft = cache.draft()?;
@@ -15,6 +16,29 @@ pub fn keep(cache: &Cache, stream: &mut dyn Read) -> Result<Digest> {
     let hash = hash_of(&file, Content::Bytes)?;
     std::fs::rename(&file, path(cache, hash)).cannot("write to the cache", cache.root())?;
     Ok(hash)
+}
+
+/// A file in the cache.
+pub struct Kept {
+    path: PathBuf,
+    size: Size,
+    hash: Digest,
+}
+
+impl Kept {
+    pub fn new(cache: &Cache, hash: Digest) -> Result<Self> {
+        let path = path(cache, hash);
+        Ok(Self { size: Size(path.metadata().cannot("read it", &path)?.len()), path, hash })
+    }
+
+    pub fn data(&self) -> Data<'_> {
+        Data { path: &self.path, content: Content::Bytes, size: self.size, hash: Some(self.hash) }
+    }
+}
+
+pub fn keep_bytes(cache: &Cache, mut bytes: &[u8]) -> Result<Digest> {
+    let hash = Digest::of(bytes);
+    if is_intact(cache, hash) { Ok(hash) } else { keep(cache, &mut bytes) }
 }
 
 pub fn path(cache: &Cache, hash: Digest) -> PathBuf {

@@ -7,13 +7,14 @@ use std::time::Instant;
 
 use super::making::Maker;
 use super::preparation::reference_time_limit;
+use super::outputs::Kept;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms, outputs, steadiness};
 use crate::files::cache::Cache;
 use crate::files::paths;
 use crate::files::text::{self, hash_of};
 use crate::judge::spec::{CaseSpec, Data};
-use crate::judge::{self, Detail, TestSpec, Worker};
+use crate::judge::{self, Detail, Returned, TestSpec, Worker};
 use crate::model::{
     AnswerSource, Case, CaseExtras, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing,
     Millis, Part, Problem, Purpose, Result, Size, TimeLimit, Verdict,
@@ -45,6 +46,10 @@ pub struct Notes {
     made_input: Option<PathBuf>,
     /// A program's output, where no file holds the answer.
     made_answer: Option<PathBuf>,
+    /// The literal of the value that a call has to have.
+    value: Option<Kept>,
+    /// What it then has to print, where the answer also has the value's text.
+    printed: Option<Kept>,
     /// When the reference's output became the answer, if it did.
     answered_by_reference: Option<Instant>,
     /// Whether the reference gives that answer again, once anybody has asked.
@@ -118,6 +123,12 @@ impl PreparedCase {
         }
     }
 
+    /// With the value of a call, where that is known, the answer is only what the call prints.
+    pub fn answer_and_value<'a>(&'a self, problem: &Problem, case: &'a Case) -> Result<(Data<'a>, Option<Data<'a>>)> {
+        let [printed, value] = [&self.notes().printed, &self.notes().value].map(|kept| kept.as_ref().map(Kept::data));
+        Ok((printed.unwrap_or(self.answer(problem, case)?), value))
+    }
+
     fn spec_so_far<'a>(&'a self, problem: &'a Problem, case: &'a Case, judges: &'a Judges) -> CaseSpec<'a> {
         let input = Data {
             path: self.input(case),
@@ -125,7 +136,10 @@ impl PreparedCase {
             size: self.input_size,
             hash: self.input_hash,
         };
-        judges.case_spec(problem, case, input, self.known_answer(problem, case).unwrap_or(Data::empty()))
+        let spec = judges.case_spec(problem, case, input, self.known_answer(problem, case).unwrap_or(Data::empty()));
+        let Some(value) = &self.notes().value else { return spec };
+        let printed = self.notes().printed.as_ref().map_or(spec.answer, Kept::data);
+        spec.returning(printed, value.data())
     }
 
     /// As much of it as is known. Without the problem's judges, that leaves out the checks.
@@ -151,8 +165,8 @@ impl PreparedCase {
         self.make(job, worker).map_err(|error| error.within(format!("cannot make {}", case.name)))?;
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
-        let reference =
-            programs.reference.as_ref().filter(|_| preparation.purpose.times_reference() || derived || unanswered);
+        let is_needed = preparation.purpose.times_reference() || derived || unanswered || problem.judges_value(case);
+        let reference = programs.reference.as_ref().filter(|_| is_needed);
         self.input_size = size_of(self.input(case))?;
         self.answer_size = case.answer.as_deref().map_or(Ok(self.answer_size), size_of)?;
         if preparation.purpose.hashes_cases() || reference.is_some() {
@@ -173,7 +187,12 @@ impl PreparedCase {
         }
         programs.judges.as_ref().map_err(Error::clone)?;
 
-        match reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, worker)) {
+        let ran = reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, worker));
+        if self.notes().value.is_none() {
+            self.take_stated_value(job, None)?;
+        }
+        let unanswered = unanswered && case.particulars().returns.is_none();
+        match ran {
             Some(Err(failure)) if unanswered => return Err(failure),
             Some(Err(failure)) => self.note().reference_failure = Some(Box::new(failure)),
             None if unanswered => {
@@ -226,7 +245,17 @@ impl PreparedCase {
     }
 
     fn run_reference(&mut self, job: Job<'_>, solver: &OwnProgram, worker: &mut Worker) -> Result<()> {
-        let StoredRun { result, output } = self.run(job, solver, worker)?;
+        let mut run = self.run(job, solver, worker)?;
+        // It splits only an answer that it has made or reproduced.
+        let returned = run.returned.filter(|_| run.result.verdict == Verdict::Ac && job.problem.judges_value(job.case));
+        if self.take_stated_value(job, returned)? {
+            run = self.run(job, solver, worker)?;
+        } else if let Some([printed, value]) =
+            returned.map(|both| both.map(|hash| Kept::new(job.preparation.cache, hash)))
+        {
+            (self.note().printed, self.note().value) = (Some(printed?), Some(value?));
+        }
+        let StoredRun { result, output, .. } = run;
         // In a package, a solver may be accepted without the best score.
         if result.verdict != Verdict::Ac && !(result.verdict == Verdict::Pc && job.problem.is_read_only()) {
             return Err(failure_of(solver, &result));
@@ -248,6 +277,18 @@ impl PreparedCase {
             }
         }
         Ok(())
+    }
+
+    /// Takes the case's `returns`, and tells whether it has that. `returned` is how the reference splits the answer.
+    fn take_stated_value(&mut self, job: Job<'_>, returned: Option<[Digest; 2]>) -> Result<bool> {
+        let (Some(literal), cache) = (&job.case.particulars().returns, job.preparation.cache) else { return Ok(false) };
+        let printed = returned.map(|[printed, _]| printed);
+        if job.case.answer.is_none() {
+            self.set_answer(cache, printed.map_or_else(|| outputs::keep_bytes(cache, b""), Ok)?)?;
+        }
+        self.note().printed = printed.map(|printed| Kept::new(cache, printed)).transpose()?;
+        self.note().value = Some(Kept::new(cache, outputs::keep_bytes(cache, literal.as_bytes())?)?);
+        Ok(true)
     }
 
     /// Refuses an answer that is the reference's output, if another run of the reference does not meet it.
@@ -291,13 +332,15 @@ impl PreparedCase {
         let limits = problem.run_limits(reference_time_limit(problem), &program.language);
         let spec = TestSpec { build: program, limits, case: self.spec_so_far(problem, case, judges) };
         let key = spec.fingerprint()?.key();
-        if let Some(run) =
-            solver.runs.get(key).filter(|run| run.output.is_none_or(|hash| outputs::is_intact(cache, hash)))
-        {
+        let is_intact = |run: &&StoredRun| {
+            run.output.iter().chain(run.returned.iter().flatten()).all(|hash| outputs::is_intact(cache, *hash))
+        };
+        if let Some(run) = solver.runs.get(key).filter(is_intact) {
             return Ok(StoredRun { result: CaseResult { name: case.name.clone(), ..run.result.clone() }, ..*run });
         }
         let mut output = None;
         let mut attempt = || match self.known_answer(problem, case) {
+            Some(_) if problem.judges_value(case) => judge::judge(worker, &spec, Detail::OutputHash),
             Some(_) => judge::judge(worker, &spec, Detail::Verdict),
             None => {
                 judge::produce(worker, &spec, |stream| outputs::keep(cache, stream).map(|hash| output = Some(hash)))
@@ -307,7 +350,11 @@ impl PreparedCase {
         let judged = Some(attempt())
             .filter(|judged| !judged.doubtful || judged.result.verdict != Verdict::Re)
             .unwrap_or_else(attempt);
+        let kept = |both: &Returned| -> Result<_> {
+            Ok([outputs::keep_bytes(cache, &both.printed)?, outputs::keep_bytes(cache, both.literal.as_bytes())?])
+        };
         let run = StoredRun {
+            returned: judged.returned.as_deref().map(kept).transpose()?,
             output: output.filter(|_| matches!(judged.result.verdict, Verdict::Ac | Verdict::Pc)),
             result: judged.result,
         };
@@ -335,7 +382,9 @@ impl PreparedCase {
             public: case.public,
             extras: (extras != CaseExtras::default()).then(|| Box::new(extras)),
             input_hash: self.input_hash,
-            answer_hash: self.answer_hash,
+            answer_hash: case.particulars().returns.as_ref().map_or(self.answer_hash, |literal| {
+                Some(Digest::of_value(&(literal, case.answer.as_ref().and(self.answer_hash))))
+            }),
             setup_hash: fingerprint.get(Part::Setup),
             checking_hash: fingerprint.get(Part::Checks),
             input_preview: text::clip(&start, PREVIEW),

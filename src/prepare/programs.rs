@@ -42,6 +42,8 @@ pub(super) struct StoredRun {
     pub result: CaseResult,
     /// The hash of its output, where that is kept as an answer or an input.
     pub output: Option<Digest>,
+    /// The same of what a call printed, and of its value's literal.
+    pub returned: Option<[Digest; 2]>,
 }
 
 impl ProblemPrograms {

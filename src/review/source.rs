@@ -159,7 +159,7 @@ fn suspicion(deed: &Deed, construct: &Construct) -> String {
 
 /// The functions that the cases' calls and their `setup` call by name.
 fn called_names(subject: Subject<'_>, assembly: &Assembly, cases: &[usize]) -> Result<HashSet<String>> {
-    let Some(Driver::Calls { setup }) = &assembly.driver else { return Ok(HashSet::new()) };
+    let Some(Driver::Calls { setup, .. }) = &assembly.driver else { return Ok(HashSet::new()) };
     let mut code = setup.as_deref().map(text::read).transpose()?.unwrap_or_default().into_bytes();
     for &case in cases {
         let input = subject.case(case)?.run.input;

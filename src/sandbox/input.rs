@@ -19,6 +19,11 @@ impl MemoryFile {
         memfd_create("data", flags).map(|fd| Self(fd.into())).map_err(|error| failure(error.into()))
     }
 
+    /// The finished file, ready to read from its start and still open to writing.
+    pub fn unsealed(mut self) -> Result<File> {
+        self.0.rewind().map(|()| self.0).map_err(failure)
+    }
+
     /// The finished file, unchangeable and ready to read from its start.
     pub fn seal(mut self) -> Result<OwnedFd> {
         let seals = SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE;

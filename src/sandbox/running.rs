@@ -140,6 +140,10 @@ impl Ends {
         self.sought.as_ref().is_some_and(|sought| !sought.is_empty())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     pub fn mentions(&self, phrase: &str) -> bool {
         [&self.start, &self.end].iter().any(|part| memchr::memmem::find(part, phrase.as_bytes()).is_some())
     }

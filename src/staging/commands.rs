@@ -37,7 +37,7 @@ pub fn settle(staging: &mut Staging, assembly: &Assembly, languages: &Languages)
         .filter(|driver| !matches!(driver, Driver::Tests { framework: Framework::Command { .. }, .. }))
     {
         // Calls are in the language of their `setup`.
-        let setup = if let Driver::Calls { setup } = driver { setup.as_deref() } else { None };
+        let setup = if let Driver::Calls { setup, .. } = driver { setup.as_deref() } else { None };
         let of_setup = setup.and_then(|setup| languages.by_extension(setup)).map(|language| language.rules().family());
         let able = FAMILIES
             .into_iter()

@@ -141,7 +141,7 @@ pub fn provided_hash(problem: &Problem) -> Option<Digest> {
 pub(super) fn hash_of<'a>(assemblies: impl IntoIterator<Item = &'a Assembly>) -> Option<Digest> {
     let mut files = Vec::new();
     for assembly in assemblies {
-        let setup = if let Some(Driver::Calls { setup }) = &assembly.driver { setup.as_deref() } else { None };
+        let setup = if let Some(Driver::Calls { setup, .. }) = &assembly.driver { setup.as_deref() } else { None };
         let named = assembly.provided.iter().map(|file| (file.name.as_os_str(), file.path.as_path()));
         let all = named.chain(setup.map(|path| (Default::default(), path)));
         files.extend(all.map(|(name, path)| (name, text::hash_of(path, Content::Bytes).ok())));

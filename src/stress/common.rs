@@ -1,7 +1,9 @@
 //! What all the searches on one problem share, so that each piece of work is done once for a class.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::judge::Returned;
 
 use super::examples::Examples;
 use super::pool::lock;
@@ -30,17 +32,25 @@ pub struct Common {
 
 /// The reference's, by the input and its arguments.
 #[derive(Default)]
-pub struct Answers(Mutex<HashMap<Digest, Vec<u8>>>);
+pub struct Answers(Mutex<HashMap<Digest, Answer>>);
+
+#[derive(Clone, Default)]
+pub struct Answer {
+    pub text: Vec<u8>,
+    /// Where the problem judges a call's value apart.
+    pub returned: Option<Arc<Returned>>,
+}
 
 impl Answers {
-    pub fn get(&self, key: Digest) -> Option<Vec<u8>> {
+    pub fn get(&self, key: Digest) -> Option<Answer> {
         lock(&self.0).get(&key).cloned()
     }
 
-    pub fn keep(&self, key: Digest, answer: &[u8]) {
+    pub fn keep(&self, key: Digest, answer: &Answer) {
         let mut answers = lock(&self.0);
-        if answers.len() < MOST_ANSWERS && answer.len() <= LARGEST_ANSWER {
-            answers.insert(key, answer.to_vec());
+        let size = answer.text.len() + answer.returned.as_ref().map_or(0, |returned| returned.literal.len());
+        if answers.len() < MOST_ANSWERS && size <= LARGEST_ANSWER {
+            answers.insert(key, answer.clone());
         }
     }
 }

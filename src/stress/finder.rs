@@ -272,7 +272,8 @@ impl<'a> FailureFinder<'a> {
                 note(&text::bytes_of(file, problem.contents.answers)?);
             }
         }
-        let setup = if let Some(Driver::Calls { setup }) = &problem.assembly.driver { setup.as_ref() } else { None };
+        let setup =
+            if let Some(Driver::Calls { setup, .. }) = &problem.assembly.driver { setup.as_ref() } else { None };
         for file in problem.assembly.provided.iter().map(|file| &file.path).chain(setup) {
             secrecy.publish(&text::bytes_of(file, Content::Text)?);
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::common::Common;
+use super::common::{Answer, Common};
 use super::examples;
 use super::secrecy::Secrecy;
 use crate::files::cache::Cache;
@@ -91,7 +91,7 @@ pub fn settings_to_try(problem: &Problem, failed: Option<&Case>) -> Result<Parti
     let last = problem.cases.iter().chain(&problem.set_aside).rfind(is_usual).ok_or_else(unusual)?.particulars();
     let differs = |own: &&Particulars| own.arguments != last.arguments || own.files != last.files;
     let own = failed.filter(is_usual).map(Case::particulars).filter(differs).unwrap_or(last);
-    Ok(Particulars { recipe: None, stderr: None, written: Vec::new(), ..own.clone() })
+    Ok(Particulars { recipe: None, stderr: None, returns: None, written: Vec::new(), ..own.clone() })
 }
 
 impl<'a> Tester<'a> {
@@ -259,8 +259,14 @@ impl<'a> Tester<'a> {
                 }
             };
         self.common.answers.keep(key, &answer);
-        let stored = self.place("answer", &answer)?;
-        case.answer = Data { path: &stored, size: Size(answer.len() as u64), ..Data::empty() };
+        let Answer { text: answer, returned } = answer;
+        let printed = returned.as_ref().map_or(&answer, |returned| &returned.printed);
+        let stored = self.place("answer", printed)?;
+        let value = returned.as_ref().map(|returned| self.place("value", returned.literal.as_bytes())).transpose()?;
+        case.answer = Data { path: &stored, size: Size(printed.len() as u64), ..Data::empty() };
+        if let (Some(path), printed) = (&value, case.answer) {
+            case = case.returning(printed, Data { path, ..Data::empty() });
+        }
         if let Err(failure) = judge::check_answers(worker, &case) {
             let fix = format!("change [compare], or rule the input out; the input is:\n{}", shown());
             return unanswered(failure.within("the reference's output").fix(fix));
@@ -284,8 +290,8 @@ impl<'a> Tester<'a> {
         Ok(Attempt::Fails(Box::new(Failure { input, answer, result })))
     }
 
-    fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Vec<u8>> {
-        let Some(reference) = self.reference else { return Ok(Vec::new()) };
+    fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Answer> {
+        let Some(reference) = self.reference else { return Ok(Answer::default()) };
         let (build, mut answer) = (&reference.builds.own, Vec::new());
         let time =
             if validity == Validity::Guessed { GUESSED_TIME } else { prepare::reference_time_limit(self.problem) };
@@ -293,10 +299,11 @@ impl<'a> Tester<'a> {
             output.read_to_end(&mut answer).map(drop).cannot("read its output", reference.name.as_ref())
         };
         let limits = self.problem.run_limits(time, &build.language);
-        let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep).result;
-        match made.verdict {
-            Verdict::Ac | Verdict::Pc => Ok(answer),
-            _ => Err(prepare::failure_of(reference, &made).within("the reference itself fails")),
+        let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep);
+        let returned = made.returned.filter(|_| self.problem.judges_value(&self.case));
+        match made.result.verdict {
+            Verdict::Ac | Verdict::Pc => Ok(Answer { text: answer, returned }),
+            _ => Err(prepare::failure_of(reference, &made.result).within("the reference itself fails")),
         }
     }
 }

@@ -57,7 +57,8 @@ impl Builder<'_> {
             draft.notes.warnings.extend(profile::warnings(&log, staging));
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
-                let is_changed = staging.project.is_some() || staging.manifest.is_some();
+                let is_changed =
+                    staging.project.is_some() || staging.manifest.is_some() || staging.second_build.is_some();
                 self.check_toolchain(if is_changed { &staging.language } else { commands }, toolchain, runner)?;
                 // No list names the header that is missing, so a stored failure would outlast its installation.
                 let lacks_file =

@@ -4,8 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::cases::Layers;
 use crate::discover::{globs::globs, tree};
-use crate::files::paths;
-use crate::model::{Driver, Error, Framework, Problem, ProgramKind, Project, Result};
+use crate::files::{paths, text};
+use crate::model::{Driver, Error, Framework, Inputs, Problem, ProgramKind, Project, Result};
+use crate::value::Script;
+
+/// So many of the smallest inputs tell how a problem's calls are written.
+const INPUTS_TRIED: usize = 20;
+
+fn inputs_of(problem: &Problem) -> Inputs {
+    let mut inputs = Vec::from_iter(problem.cases.iter().filter(|case| case.suite().is_none()).map(|case| &case.input));
+    inputs.sort_by_cached_key(|input| input.metadata().map_or(0, |file| file.len()));
+    let is_literal = |input: &&PathBuf| text::read(input).map_or(true, |text| text.parse::<Script>().is_ok());
+    if inputs.iter().take(INPUTS_TRIED).any(is_literal) { Inputs::Literal } else { Inputs::Code }
+}
 
 impl Layers<'_> {
     pub fn apply_assembly(self, problem: &mut Problem) -> Result<()> {
@@ -25,8 +36,13 @@ impl Layers<'_> {
             }
             (Some(_), _) => {
                 let setup = setup.map(|layer| layer.path("setup", &layer.setup)).transpose()?.flatten();
+                let inputs = inputs_of(problem);
                 (problem.assembly.kind, problem.assembly.driver) =
-                    (ProgramKind::Library, Some(Driver::Calls { setup }));
+                    (ProgramKind::Library, Some(Driver::Calls { setup, inputs }));
+            }
+            (None, _) if let Some(case) = problem.cases.iter().find(|case| case.particulars().returns.is_some()) => {
+                let cause = format!("case {} has `returns`, which is for calls", case.name);
+                return Err(Error::at(self.own.file.path(), cause).fix("add `call = true`, or use `output`"));
             }
             (None, Some(layer)) if std::ptr::eq(layer, self.own) => {
                 return Err(

@@ -12,6 +12,7 @@ use crate::discover::plain;
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Case, Error, NamedFile, Points, Problem, Result, TestNote, closest};
+use crate::value::Value;
 
 #[derive(Clone, Debug, Deserialize, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -33,10 +34,12 @@ pub struct CaseTable {
     pub files: Vec<PathBuf>,
     /// The exit status that is wanted, or `"any"`. Default: 0.
     pub status: Option<Status>,
-    /// Text that standard error has to contain, in this letter case.
+    /// Text that standard error has to contain, in this letter case. The empty text demands silence.
     pub stderr: Option<String>,
     /// With `dialogue`, the program has to ask again after the last line. Default: `false`.
     pub waits: Option<bool>,
+    /// With `call`, the value that is wanted, as a Python or JSON literal. Default: the reference's.
+    pub returns: Option<String>,
     /// Files that the program has to write, each with the file that holds its answer, as in `{ "out.txt" =
     /// "expected/out.txt" }`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -72,7 +75,7 @@ impl CaseTable {
 
     /// Whether it says anything of how a case is run.
     fn runs(&self) -> bool {
-        let texts = [&self.input, &self.output, &self.stderr];
+        let texts = [&self.input, &self.output, &self.stderr, &self.returns];
         self.args.is_some()
             || self.status.is_some()
             || self.waits.is_some()
@@ -126,6 +129,10 @@ impl CaseTable {
 
     fn apply(&self, problem: &mut Problem, file: &SettingsFile, unpacker: &Unpacker) -> Result<()> {
         let files = file.placed("files", &self.files)?;
+        if let Some(Err(error)) = self.returns.as_deref().map(str::parse::<Value>) {
+            let fix = "write it as Python or JSON does, with a text in quotes of its own: returns = '\"yes\"'";
+            return Err(error.within("`returns` is no literal").fix(fix));
+        }
         let written = self.expect_files.iter().map(|(name, expected)| {
             if !paths::stays_inside(name) {
                 let cause =
@@ -153,6 +160,7 @@ impl CaseTable {
             own.points = self.points.map(|points| Points(points.get())).or(own.points);
             own.stderr = self.stderr.clone().or(own.stderr.take());
             own.waits = self.waits.unwrap_or(own.waits);
+            own.returns = self.returns.clone().or(own.returns.take());
             own.status = self.status.map_or(own.status, |status| status.0);
             self.args.iter().for_each(|arguments| own.arguments.clone_from(&arguments.0));
             for (list, more) in [(&mut own.files, &files), (&mut own.written, &written)] {

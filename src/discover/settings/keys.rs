@@ -79,7 +79,7 @@ pub struct Settings {
     pub build: Option<Arguments>,
     /// The command that runs it, such as `["./wc"]`. Default: the language's own.
     pub run: Option<Arguments>,
-    /// Treat each input as Python or JavaScript code that calls the student's functions. Default: `false`.
+    /// Treat each input as calls of the student's functions. Default: `false`.
     pub call: Option<bool>,
     /// With `call`, a file of code that runs in the submission's namespace before each input.
     pub setup: Option<PathBuf>,

@@ -16,8 +16,7 @@ pub fn run(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail
     let mut trial = Trial::of_ending(spec, &outcome)?;
     match (output, spec.case.output_file()) {
         (Some(output), _) => checks::make(worker, &mut trial, &outcome, output)?,
-        (None, Some(name)) if trial.passes() => trial
-            .fail(Verdict::Wa, format!("the output has to be in the file {}, which it did not write", name.display())),
+        (None, Some(name)) if trial.passes() => trial.lack_output_file(name),
         (None, _) => {}
     }
     if trial.result.verdict == Verdict::Wa || matches!(sink, Sink::Keep(_)) {

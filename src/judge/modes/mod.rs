@@ -26,8 +26,8 @@ fn once(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail: D
     match &spec.case.run.mode {
         Mode::Batch(_) => batch::run(worker, spec, sink, detail),
         Mode::Interactive(interactor) => interactive::run(worker, spec, interactor, sink, detail),
-        Mode::Call(_) => call::run(worker, spec, sink, detail),
         Mode::Dialogue(how) => dialogue::run(worker, spec, how, sink, detail),
+        Mode::Call(..) => call::run(worker, spec, sink, detail),
         Mode::Test(test) => suite::run(worker, spec, test, detail),
         Mode::Answers(names, _) => answers::run(worker, spec, names, sink, detail),
         Mode::Passes(most, _) => passes::run(spec, most.get(), |spec| once(worker, spec, sink, detail)),

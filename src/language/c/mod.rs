@@ -1,5 +1,6 @@
 //! C and C++.
 
+mod calls;
 mod dialect;
 pub(super) mod headers;
 mod linker;
@@ -23,7 +24,7 @@ use super::tool::{Toolchain, on_path};
 use super::warm::{Bench, Prelude};
 use crate::files::paths;
 use crate::files::text::pattern;
-use crate::model::{Habit, Profile, ProgramKind, Result};
+use crate::model::{Driver, Habit, Inputs, Profile, ProgramKind, Result};
 use crate::sandbox::{LastSignal, Launch, Outcome};
 use crate::syntax::{Import, Reader, has_main};
 
@@ -144,7 +145,8 @@ impl Rules for C {
             staging.add_source(format!("ojgrade_unbuffered.{ending}"), UNBUFFERED);
         }
         let build = &mut staging.commands.build;
-        if staging.kind == ProgramKind::Library && !build.is_empty() {
+        let is_called = matches!(staging.driver, Some(Driver::Calls { .. }));
+        if staging.kind == ProgramKind::Library && !is_called && !build.is_empty() {
             build.retain(|word| !word.starts_with("-l") && !word.starts_with("-Wl,"));
             build.push("-fsyntax-only".to_owned());
         }
@@ -153,6 +155,14 @@ impl Rules for C {
 
     fn add_libraries(&self, commands: &mut Language, libraries: &[PathBuf]) {
         ["CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"].into_iter().for_each(|name| commands.extend_path(name, libraries));
+    }
+
+    fn serves(&self, driver: &Driver) -> bool {
+        matches!(driver, Driver::Calls { setup: None, inputs: Inputs::Literal })
+    }
+
+    fn drive(&self, _: &Driver, staging: &mut Staging) {
+        calls::drive(staging, if is_plain_c(&staging.language) { calls::Flavour::C } else { calls::Flavour::Cpp });
     }
 
     fn tune(&self, build: &mut Launch, staging: &Staging, toolchain: &Toolchain) {

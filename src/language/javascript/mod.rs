@@ -9,7 +9,7 @@ use tree_sitter::Node;
 
 use super::own_files::OwnFiles;
 use super::row::Language;
-use super::rules::{Phrases, Rules, Thrown, beside};
+use super::rules::{CallForm, Phrases, Rules, Thrown, beside};
 use super::staged::Staging;
 use super::tool::{Ask, Tool, add_flag};
 use crate::files::text::pattern;
@@ -114,6 +114,10 @@ impl Rules for JavaScript {
 
     fn serves(&self, driver: &Driver) -> bool {
         matches!(driver, Driver::Calls { .. })
+    }
+
+    fn call_form(&self) -> CallForm {
+        CallForm::TreeOrCode
     }
 
     fn main_guard(&self) -> Option<&'static str> {

@@ -14,11 +14,11 @@ use super::own_files::OwnFiles;
 use super::own_main;
 use super::row::{Language, Linking};
 use super::rules::{Caller, Phrases, Pool, Rules, Thrown};
-use super::staged::Staging;
+use super::staged::{SUPPORT, Staging};
 use super::tool::{Ask, Tool, Toolchain, add_flag};
 use super::warm::Prelude;
 use crate::files::text::pattern;
-use crate::model::{BuildError, Driver, Framework, Habit, NamedFile, Profile, Result};
+use crate::model::{BuildError, Driver, Framework, Habit, Inputs, NamedFile, Profile, Result};
 use crate::sandbox::{LastSignal, Launch};
 use crate::syntax::{Reader, has_main};
 
@@ -139,11 +139,21 @@ impl Rules for Java {
     }
 
     fn serves(&self, driver: &Driver) -> bool {
-        matches!(driver, Driver::Tests { framework: Framework::Junit, .. })
+        matches!(
+            driver,
+            Driver::Tests { framework: Framework::Junit, .. } | Driver::Calls { setup: None, inputs: Inputs::Literal }
+        )
     }
 
-    fn drive(&self, _: &Driver, staging: &mut Staging) {
-        junit::drive(staging);
+    fn drive(&self, driver: &Driver, staging: &mut Staging) {
+        if let Driver::Tests { .. } = driver {
+            return junit::drive(staging);
+        }
+        let mut sources = staging.compiled();
+        sources.sort_by_key(|name| *name != staging.main);
+        let classes = Vec::from_iter(sources.iter().flat_map(|name| classes::qualified_types(&staging.text(name))));
+        staging.add_source(format!("{SUPPORT}/OjgradeCall.java"), include_str!("OjgradeCall.java"));
+        staging.start_with(["ojgrade.OjgradeCall".to_owned()].into_iter().chain(classes));
     }
 
     fn equip(&self, commands: &mut Language, staging: &Staging, _: &Toolchain) -> Result<()> {

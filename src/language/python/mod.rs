@@ -14,7 +14,7 @@ use regex::Regex;
 use super::cells::Cells;
 use super::own_files::OwnFiles;
 use super::row::Language;
-use super::rules::{Companion, Phrases, Rules, Thrown, beside};
+use super::rules::{CallForm, Companion, Phrases, Rules, Thrown, beside};
 use super::staged::{Owner, Staged, Staging};
 use super::tool::{Ask, Tool, Toolchain, UserPackages};
 use super::warm::{FreeStart, Start};
@@ -152,12 +152,17 @@ impl Rules for Python {
         matches!(driver, Driver::Calls { .. } | Driver::Tests { framework: Framework::Pytest, .. })
     }
 
+    fn call_form(&self) -> CallForm {
+        CallForm::Code
+    }
+
     fn main_guard(&self) -> Option<&'static str> {
         Some("if __name__ == \"__main__\":")
     }
 
     fn drive(&self, driver: &Driver, staging: &mut Staging) {
         let Driver::Tests { files, .. } = driver else {
+            staging.add_support("call_rare.py", include_str!("call_rare.py"));
             let driver = staging.add_support("call.py", include_str!("call.py"));
             return staging.start_with([driver, "{main}".to_owned()]);
         };

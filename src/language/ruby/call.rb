@@ -1,13 +1,38 @@
 # frozen_string_literal: true
 
-# Loads a submission, and runs the code on standard input beside it.
-module Ojgrade
+# Loads a submission, makes the calls on standard input beside it, and writes the value back there.
+class OjgradeCall
   # Tells ojgrade that the program read its input while it loaded.
   ASKED = 87
+  DEEPEST = 200
+  # A value that is nested too deep.
+  class TooDeep < StandardError; end
+
+  #: () -> void
+  def initialize
+    @input = $stdin.binmode.read
+    @channel = IO.new($stdin.fcntl(0, 3), 'wb').tap { |channel| channel.sync = true }
+    $stdin.reopen(File::NULL)
+    @at = 2
+    require 'set' if @input.include?('e0 ')
+    @known = Object.constants
+  end
+
+  #: () -> void
+  def run
+    load_quietly(File.expand_path(ARGV.shift.to_s))
+    setup = File.join(__dir__.to_s, 'setup')
+    load setup if File.exist?(setup)
+    value = @input[1] == 'L' ? evaluate : TOPLEVEL_BINDING.eval(text_at(@input.size - 2), '<input>')
+    @channel.write(written(value))
+    @channel.write("\n#{value.is_a?(String) ? value : value.inspect}\n") if @input[0] == 'T' && !value.nil?
+  end
+
+  private
 
   # Whatever it prints meanwhile is dropped.
   #: (String) -> void
-  def self.load_quietly(path)
+  def load_quietly(path)
     stdout = $stdout.dup
     $stdout.reopen(File::NULL, 'w')
     load path
@@ -19,19 +44,100 @@ module Ojgrade
     warn e.full_message(highlight: false)
     exit ASKED
   ensure
-    $stdout.reopen(stdout)
+    $stdout.reopen(stdout) if stdout
   end
 
-  #: () -> void
-  def self.run
-    code = $stdin.read
-    $stdin.reopen(File::NULL)
-    load_quietly(File.expand_path(ARGV.shift))
-    setup = File.join(__dir__, 'setup')
-    load setup if File.exist?(setup)
-    value = TOPLEVEL_BINDING.eval(code, '<input>')
-    puts value.is_a?(String) ? value : value.inspect unless value.nil?
+  #: (Integer) -> String
+  def text_at(length)
+    @at += length
+    @input.byteslice(@at - length, length).to_s.force_encoding('UTF-8')
+  end
+
+  #: () -> Integer
+  def count
+    text_at(@input.index(' ', @at).to_i + 1 - @at).to_i
+  end
+
+  # Of the next node in a tree of literal calls.
+  #: () -> untyped
+  def evaluate
+    kind = text_at(1)
+    text = text_at(count)
+    parts = Array.new(count) { evaluate }
+    case kind
+    when 'b' then text == '1'
+    when 'i' then text.to_i
+    when 'd' then { 'NaN' => Float::NAN, 'Infinity' => 1 / 0.0, '-Infinity' => -1 / 0.0 }.fetch(text) { text.to_f }
+    when 's' then text
+    when 'l' then parts
+    when 'e' then parts.to_set
+    when 'm' then parts.to_h
+    when 'v' then TOPLEVEL_BINDING.local_variable_get(:"_#{text}")
+    when '=' then TOPLEVEL_BINDING.local_variable_set(:"_#{text}", parts.first).then { nil }
+    when 'c' then call(*callee(text), text, parts)
+    when '.' then call(parts.shift, text, text, parts)
+    else parts.last
+    end
+  end
+
+  # A method of the top level, a class, or a method of the one class that has it.
+  #: (String) -> [untyped, String]
+  def callee(name)
+    constants = (Object.constants - @known).reject { |constant| Object.autoload?(constant) }
+    classes = constants.map { |constant| Object.const_get(constant) }.grep(Module)
+    named = classes.find { |one| one.name == name }
+    return [named, 'new'] if named
+
+    owners = classes.select { |one| (one.singleton_methods + one.instance_methods(false)).include?(name.to_sym) }
+    return [TOPLEVEL_BINDING.receiver, name] if owners.size != 1 || own_function?(name)
+
+    owner = owners.first #: untyped
+    [owner.singleton_methods.include?(name.to_sym) ? owner : owner.new, name]
+  end
+
+  #: (String) -> bool
+  def own_function?(name)
+    Object.private_instance_methods(false).include?(name.to_sym)
+  end
+
+  #: (untyped, String, String, Array[untyped]) -> untyped
+  def call(object, method, name, given)
+    @channel.write("?#{name}") unless object.respond_to?(method, true)
+    target = method == 'new' ? object.instance_method(:initialize) : object.method(method)
+    kinds = target.parameters.map(&:first)
+    unless given.size >= kinds.count(:req) && (kinds.include?(:rest) || given.size <= kinds.size)
+      @channel.write("?#{name}\ndef #{target.name}(#{target.parameters.map(&:last).join(', ')})")
+    end
+    object.__send__(method, *given)
+  end
+
+  #: (untyped) -> String
+  def written(value)
+    "=#{literal(value, 0)}"
+  rescue TooDeep
+    '!'
+  end
+
+  #: (untyped, Integer) -> String
+  def literal(value, depth)
+    return 'null' if value.nil?
+    return value.to_s if [Integer, Float, TrueClass, FalseClass].include?(value.class)
+    return printed(value) unless value.is_a?(Array) || value.is_a?(Hash) || (defined?(Set) && value.is_a?(Set))
+    raise TooDeep if depth >= DEEPEST
+
+    inner = ->(item) { literal(item, depth + 1) }
+    return "{#{value.map { |pair| pair.map(&inner).join(':') }.join(',')}}" if value.is_a?(Hash)
+
+    "#{value.is_a?(Array) ? 'array' : 'set'}([#{value.map(&inner).join(',')}])"
+  end
+
+  #: (untyped) -> String
+  def printed(value)
+    text = value.to_s.dup.force_encoding('UTF-8').scrub
+    return "object(\"#{value.class}\")" if !value.is_a?(String) && text.match?(/\A#<.*:0x\h+/)
+
+    "\"#{text.gsub(/["\\\n]/, '"' => '\\"', '\\' => '\\\\', "\n" => '\\n')}\""
   end
 end
 
-Ojgrade.run
+OjgradeCall.new.run

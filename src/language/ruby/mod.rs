@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::own_files::OwnFiles;
 use super::row::Language;
-use super::rules::{Phrases, Rules, Thrown, beside};
+use super::rules::{CallForm, Phrases, Rules, Thrown, beside};
 use super::staged::Staging;
 use super::tool::{Ask, Tool};
 use crate::files::text::pattern;
@@ -66,6 +66,10 @@ impl Rules for Ruby {
 
     fn serves(&self, driver: &Driver) -> bool {
         matches!(driver, Driver::Calls { .. })
+    }
+
+    fn call_form(&self) -> CallForm {
+        CallForm::TreeOrCode
     }
 
     fn main_guard(&self) -> Option<&'static str> {

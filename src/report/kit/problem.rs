@@ -29,7 +29,7 @@ impl Kit {
             .iter()
             .map(|(id, factor)| (id.clone(), LanguageTable { time_factor: Some(*factor), ..LanguageTable::default() }));
         let rows = Vec::from_iter(flags.chain(assembly.languages.iter().cloned()).chain(factors));
-        let setup = if let Some(Driver::Calls { setup }) = &assembly.driver {
+        let setup = if let Some(Driver::Calls { setup, .. }) = &assembly.driver {
             Some(setup.as_deref().map(NamedFile::plain))
         } else {
             None
@@ -105,7 +105,7 @@ impl Kit {
     fn case(
         &mut self,
         home: &Path,
-        PublicCase { case, needs_end_of_input, input, answer }: &PublicCase<'_>,
+        PublicCase { case, needs_end_of_input, input, answer, returns }: &PublicCase<'_>,
         number: usize,
         is_unchecked: bool,
     ) -> Option<CaseTable> {
@@ -135,6 +135,7 @@ impl Kit {
             status: (own.status != WantedStatus::Success).then_some(Status(own.status)),
             waits: own.waits.then_some(true),
             stderr: own.stderr.clone(),
+            returns: returns.clone(),
             expect_files: own
                 .written
                 .iter()

@@ -55,6 +55,8 @@ pub struct PublicCase<'a> {
     pub answer: &'a Path,
     /// The reference reads on after the last line, which a kit cannot find out.
     pub needs_end_of_input: bool,
+    /// The literal of a call's value. The answer is then only what it prints.
+    pub returns: Option<String>,
 }
 
 pub struct JudgeView<'a> {
@@ -100,12 +102,9 @@ impl<'a> ProblemView<'a> {
             }
             let prepared = prepared.get().ok_or_else(unprepared)?;
             let needs_end_of_input = prepared.notes().needs_end_of_input;
-            Ok(PublicCase {
-                case,
-                needs_end_of_input,
-                input: prepared.input(case),
-                answer: prepared.answer(problem, case)?.path,
-            })
+            let (answer, value) = prepared.answer_and_value(problem, case)?;
+            let returns = value.map(|value| crate::files::text::read(value.path)).transpose()?;
+            Ok(PublicCase { case, needs_end_of_input, input: prepared.input(case), answer: answer.path, returns })
         });
         let cases: Vec<PublicCase<'_>> = cases.collect::<Result<_>>()?;
         let tests = |index| cases.iter().map(|public| public.case).filter(move |case| case.suite() == Some(index));

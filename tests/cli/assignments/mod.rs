@@ -12,3 +12,4 @@ mod notebooks;
 mod projects;
 mod provided;
 mod suites;
+mod values;
