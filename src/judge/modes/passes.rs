@@ -24,11 +24,11 @@ pub fn run(spec: &TestSpec<'_>, most: usize, mut pass: impl FnMut(&TestSpec<'_>)
         let (path, mut again, before) = (path_of(input), spec.clone(), judged.result);
         again.case.run.input = Data { path: &path, content: Content::Bytes, ..again.case.run.input };
         if let Mode::Interactive(judge) = &mut again.case.run.mode {
-            judge.feedback = &feedback;
+            judge.feedback = feedback;
         }
         for check in &mut again.case.checks {
             if let Check::Checker(judge) = check {
-                judge.feedback = &feedback;
+                judge.feedback = feedback;
             }
         }
         judged = pass(&again)?;

@@ -8,7 +8,6 @@ class OjgradeCall
   # A value that is nested too deep.
   class TooDeep < StandardError; end
 
-  #: () -> void
   def initialize
     @input = $stdin.binmode.read
     @channel = IO.new($stdin.fcntl(0, 3), 'wb').tap { |channel| channel.sync = true }
@@ -18,7 +17,6 @@ class OjgradeCall
     @known = Object.constants
   end
 
-  #: () -> void
   def run
     load_quietly(File.expand_path(ARGV.shift.to_s))
     setup = File.join(__dir__.to_s, 'setup')
@@ -31,7 +29,6 @@ class OjgradeCall
   private
 
   # Whatever it prints meanwhile is dropped.
-  #: (String) -> void
   def load_quietly(path)
     stdout = $stdout.dup
     $stdout.reopen(File::NULL, 'w')
@@ -47,19 +44,16 @@ class OjgradeCall
     $stdout.reopen(stdout) if stdout
   end
 
-  #: (Integer) -> String
   def text_at(length)
     @at += length
     @input.byteslice(@at - length, length).to_s.force_encoding('UTF-8')
   end
 
-  #: () -> Integer
   def count
     text_at(@input.index(' ', @at).to_i + 1 - @at).to_i
   end
 
   # Of the next node in a tree of literal calls.
-  #: () -> untyped
   def evaluate
     kind = text_at(1)
     text = text_at(count)
@@ -81,7 +75,6 @@ class OjgradeCall
   end
 
   # A method of the top level, a class, or a method of the one class that has it.
-  #: (String) -> [untyped, String]
   def callee(name)
     constants = (Object.constants - @known).reject { |constant| Object.autoload?(constant) }
     classes = constants.map { |constant| Object.const_get(constant) }.grep(Module)
@@ -91,16 +84,14 @@ class OjgradeCall
     owners = classes.select { |one| (one.singleton_methods + one.instance_methods(false)).include?(name.to_sym) }
     return [TOPLEVEL_BINDING.receiver, name] if owners.size != 1 || own_function?(name)
 
-    owner = owners.first #: untyped
+    owner = owners.first
     [owner.singleton_methods.include?(name.to_sym) ? owner : owner.new, name]
   end
 
-  #: (String) -> bool
   def own_function?(name)
     Object.private_instance_methods(false).include?(name.to_sym)
   end
 
-  #: (untyped, String, String, Array[untyped]) -> untyped
   def call(object, method, name, given)
     @channel.write("?#{name}") unless object.respond_to?(method, true)
     target = method == 'new' ? object.instance_method(:initialize) : object.method(method)
@@ -111,14 +102,12 @@ class OjgradeCall
     object.__send__(method, *given)
   end
 
-  #: (untyped) -> String
   def written(value)
     "=#{literal(value, 0)}"
   rescue TooDeep
     '!'
   end
 
-  #: (untyped, Integer) -> String
   def literal(value, depth)
     return 'null' if value.nil?
     return value.to_s if [Integer, Float, TrueClass, FalseClass].include?(value.class)
@@ -131,7 +120,6 @@ class OjgradeCall
     "#{value.is_a?(Array) ? 'array' : 'set'}([#{value.map(&inner).join(',')}])"
   end
 
-  #: (untyped) -> String
   def printed(value)
     text = value.to_s.dup.force_encoding('UTF-8').scrub
     return "object(\"#{value.class}\")" if !value.is_a?(String) && text.match?(/\A#<.*:0x\h+/)

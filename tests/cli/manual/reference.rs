@@ -100,7 +100,7 @@ fn the_schemas_accept_the_projects_toml_and_refuse_mistakes() {
     }
     assert!(checked > 40, "only {checked} were found");
     for file in ["c/mod.rs", "jvm/mod.rs", "python/mod.rs", "go.rs"] {
-        let source = read(&format!("src/language/{file}"));
+        let source = read(format!("src/language/{file}"));
         let rows = source.split_once("ROWS: &str = r#\"").unwrap().1.split_once("\"#;").unwrap().0;
         workspace(&rows.replace("\n[", "\n[language.")).unwrap();
     }
