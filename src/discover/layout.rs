@@ -1,7 +1,7 @@
 //! The table of layouts. A new one is a file with a `load` function and a row here.
 
 use super::folder::ProblemFolder;
-use super::{cms, cph, dmoj, kattis, library_checker, plain, polygon};
+use super::{cms, cph, dmoj, kattis, library_checker, ostep, plain, polygon};
 use crate::model::{Problem, Result};
 
 pub struct Layout {
@@ -13,11 +13,12 @@ pub struct Layout {
 }
 
 /// The first whose marker is there applies, so a problem.toml can be added to a package.
-pub static MARKED: [Layout; 5] = [
+pub static MARKED: [Layout; 6] = [
     Layout { name: "Polygon", markers: &["problem.xml"], load: polygon::load },
     Layout { name: "Kattis", markers: &["problem.yaml", "domjudge-problem.ini"], load: kattis::load },
     Layout { name: "CMS", markers: &["task.yaml"], load: cms::load },
     Layout { name: "DMOJ", markers: &["init.yml"], load: dmoj::load },
+    Layout { name: "OSTEP", markers: &[ostep::MARKER], load: ostep::load },
     Layout { name: "ojgrade", markers: &["problem.toml"], load: plain::load },
 ];
 

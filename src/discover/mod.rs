@@ -15,6 +15,7 @@ mod library_checker;
 mod matching;
 mod namesakes;
 mod naming;
+mod ostep;
 mod package;
 mod packed;
 mod plain;

@@ -120,8 +120,10 @@ fn folders(root: &Path, files: &[PathBuf]) -> Vec<(PathBuf, &'static Layout)> {
         ranks.extend(rank_of("task.yaml".as_ref()).map(|rank| (root.to_owned(), rank)));
     }
     for file in files {
-        let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { continue };
-        let own = rank_of(name).map(|rank| (folder.to_owned(), rank));
+        // A marker may lie in a folder of the problem's.
+        let mut homes = file.ancestors().skip(1).take(2);
+        let own =
+            homes.find_map(|folder| Some((folder.to_owned(), rank_of(file.strip_prefix(folder).ok()?.as_os_str())?)));
         if let Some((folder, rank)) = own.or_else(|| cms_task(file).zip(rank_of("task.yaml".as_ref()))) {
             ranks.entry(folder).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
         }

@@ -6,8 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use std::time::Instant;
 
 use super::making::Maker;
-use super::preparation::reference_time_limit;
 use super::outputs::Kept;
+use super::preparation::reference_time_limit;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms, outputs, steadiness};
 use crate::files::cache::Cache;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cases::Layers;
 use crate::discover::{globs::globs, tree};
 use crate::files::{paths, text};
-use crate::model::{Driver, Error, Framework, Inputs, Problem, ProgramKind, Project, Result};
+use crate::model::{Driver, Error, Framework, Inputs, Problem, ProgramKind, Result};
 use crate::value::Script;
 
 /// So many of the smallest inputs tell how a problem's calls are written.
@@ -97,7 +97,7 @@ impl Layers<'_> {
     }
 
     fn apply_project(self, problem: &mut Problem) -> Result<()> {
-        let mut project = Project::default();
+        let mut project = problem.assembly.project.take().unwrap_or_default();
         for layer in self.iter() {
             for (key, given, command) in
                 [("build", &layer.build, &mut project.build), ("run", &layer.run, &mut project.run)]

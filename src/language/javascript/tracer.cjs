@@ -1,6 +1,15 @@
 // Serves the probes in a copy of a submission.
 "use strict";
 
+/** Whether the function that holds the probe is on the stack twice. */
+function isOnStackTwice() {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 50;
+  const frames = String(new Error().stack).replaceAll(/async |:\d+:\d+/g, "").split("\n");
+  Error.stackTraceLimit = stackTraceLimit;
+  return frames.includes(frames[3], 4);
+}
+
 /**
  * @param {typeof import("fs")} fs
  * @param {string[]} words The names that are worth a report.
@@ -31,15 +40,6 @@ function makeTracer(fs, words, openings, probes) {
   function ran(probe) {
     if (!hasRun[probe]) report(`ran ${probe}`);
     hasRun[probe] = 1;
-  }
-
-  /** Whether the function that holds the probe is on the stack twice. */
-  function isOnStackTwice() {
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 50;
-    const frames = String(new Error().stack).replaceAll(/async |:\d+:\d+/g, "").split("\n");
-    Error.stackTraceLimit = stackTraceLimit;
-    return frames.includes(frames[3], 4);
   }
 
   /** @type {(probe: number, value: unknown) => unknown} */

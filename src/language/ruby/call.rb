@@ -5,15 +5,13 @@ class OjgradeCall
   # Tells ojgrade that the program read its input while it loaded.
   ASKED = 87
   DEEPEST = 200
-  # A value that is nested too deep.
-  class TooDeep < StandardError; end
 
   def initialize
-    @input = $stdin.binmode.read
-    @channel = IO.new($stdin.fcntl(0, 3), 'wb').tap { |channel| channel.sync = true }
+    require 'set' if input.include?('e0 ')
+    @channel = IO.for_fd($stdin.fcntl(0, 3), 'wb')
+    @channel.sync = true
     $stdin.reopen(File::NULL)
     @at = 2
-    require 'set' if @input.include?('e0 ')
     @known = Object.constants
   end
 
@@ -21,12 +19,16 @@ class OjgradeCall
     load_quietly(File.expand_path(ARGV.shift.to_s))
     setup = File.join(__dir__.to_s, 'setup')
     load setup if File.exist?(setup)
-    value = @input[1] == 'L' ? evaluate : TOPLEVEL_BINDING.eval(text_at(@input.size - 2), '<input>')
+    value = input[1] == 'L' ? evaluate : TOPLEVEL_BINDING.eval(text_at(input.size - 2), '<input>')
     @channel.write(written(value))
-    @channel.write("\n#{value.is_a?(String) ? value : value.inspect}\n") if @input[0] == 'T' && !value.nil?
+    @channel.write("\n#{value.is_a?(String) ? value : value.inspect}\n") if input[0] == 'T' && !value.nil?
   end
 
   private
+
+  def input
+    @input ||= $stdin.binmode.read
+  end
 
   # Whatever it prints meanwhile is dropped.
   def load_quietly(path)
@@ -38,7 +40,7 @@ class OjgradeCall
   rescue StandardError => e
     raise unless File.binread(path).match?(/\b(gets|readlines?|STDIN|stdin)\b/)
 
-    warn e.full_message(highlight: false)
+    warn e&.full_message(highlight: false)
     exit ASKED
   ensure
     $stdout.reopen(stdout) if stdout
@@ -46,11 +48,11 @@ class OjgradeCall
 
   def text_at(length)
     @at += length
-    @input.byteslice(@at - length, length).to_s.force_encoding('UTF-8')
+    input.byteslice(@at - length, length).to_s.force_encoding('UTF-8')
   end
 
   def count
-    text_at(@input.index(' ', @at).to_i + 1 - @at).to_i
+    text_at(input.index(' ', @at).to_i + 1 - @at).to_i
   end
 
   # Of the next node in a tree of literal calls.
@@ -68,7 +70,7 @@ class OjgradeCall
     when 'm' then parts.to_h
     when 'v' then TOPLEVEL_BINDING.local_variable_get(:"_#{text}")
     when '=' then TOPLEVEL_BINDING.local_variable_set(:"_#{text}", parts.first).then { nil }
-    when 'c' then call(*callee(text), text, parts)
+    when 'c' then callee(text).then { |found| call(found[0], found[1], text, parts) }
     when '.' then call(parts.shift, text, text, parts)
     else parts.last
     end
@@ -76,7 +78,7 @@ class OjgradeCall
 
   # A method of the top level, a class, or a method of the one class that has it.
   def callee(name)
-    constants = (Object.constants - @known).reject { |constant| Object.autoload?(constant) }
+    constants = Object.constants.reject { |constant| @known.include?(constant) || Object.autoload?(constant) }
     classes = constants.map { |constant| Object.const_get(constant) }.grep(Module)
     named = classes.find { |one| one.name == name }
     return [named, 'new'] if named
@@ -84,7 +86,7 @@ class OjgradeCall
     owners = classes.select { |one| (one.singleton_methods + one.instance_methods(false)).include?(name.to_sym) }
     return [TOPLEVEL_BINDING.receiver, name] if owners.size != 1 || own_function?(name)
 
-    owner = owners.first
+    owner = owners.fetch(0)
     [owner.singleton_methods.include?(name.to_sym) ? owner : owner.new, name]
   end
 
@@ -103,16 +105,15 @@ class OjgradeCall
   end
 
   def written(value)
-    "=#{literal(value, 0)}"
-  rescue TooDeep
-    '!'
+    catch(:too_deep) { "=#{literal(value, 0)}" } || '!'
   end
 
   def literal(value, depth)
     return 'null' if value.nil?
     return value.to_s if [Integer, Float, TrueClass, FalseClass].include?(value.class)
     return printed(value) unless value.is_a?(Array) || value.is_a?(Hash) || (defined?(Set) && value.is_a?(Set))
-    raise TooDeep if depth >= DEEPEST
+
+    throw :too_deep if depth >= DEEPEST
 
     inner = ->(item) { literal(item, depth + 1) }
     return "{#{value.map { |pair| pair.map(&inner).join(':') }.join(',')}}" if value.is_a?(Hash)

@@ -45,3 +45,4 @@ fn reads_as_people_save_it(lab: &Lab, file: &str, text: &str) {
     assert_eq!(list(windows.encode_utf16().flat_map(u16::to_le_bytes).collect()), plain);
     assert_eq!(list(windows.into()), plain);
 }
+mod ostep;
