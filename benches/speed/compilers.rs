@@ -1,6 +1,9 @@
 //! Many different programs with a cold cache, where all the time is the compiler's.
 
-use crate::race::{FEW_ROUNDS, Race, at_least};
+use std::cell::{Cell, RefCell};
+use std::io::{BufRead, BufReader};
+
+use crate::race::{FEW_ROUNDS, Race, at_least, at_most};
 use crate::yard::{Yard, threads};
 
 struct Class {
@@ -78,5 +81,39 @@ pub fn cpp() {
 }
 
 pub fn java() {
-    race("Java programs", SLOW_BUILDS, "Main.java", JAVA, "javac Main.java", "java Main", 1.4);
+    race("Java programs", Class { cases: 10, ..SLOW_BUILDS }, "Main.java", JAVA, "javac Main.java", "java Main", 6.0);
+}
+
+/// From a save to its verdict.
+pub fn watch() {
+    let (yard, saves) = (Yard::new(), Cell::new(0));
+    yard.sum_cases("cases", 3);
+    let save = || yard.write("sum.cpp", CPP.replace("NUMBER", &saves.replace(saves.get() + 1).to_string()));
+    save();
+    let (log, writer) = std::io::pipe().unwrap();
+    let arguments = "run sum.cpp --cases cases --watch --sandbox require";
+    let mut grader =
+        yard.ojgrade_command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let lines = RefCell::new(BufReader::new(log).lines().map_while(Result::ok));
+    let until = |phrase: &str| {
+        let line = lines.borrow_mut().find(|line| line.contains(phrase) || line.contains("Ctrl-C stops"));
+        assert!(line.is_some_and(|line| line.contains(phrase)), "no {phrase:?}");
+    };
+    until("AC 3 of 3");
+    let judge = || {
+        save();
+        until("AC 3 of 3");
+    };
+    until("Ctrl-C stops");
+    let times = Race::new("--watch on C++ with bits/stdc++.h, from a save to its verdict", 9)
+        .with("ojgrade", judge)
+        .with("g++ -O2", || drop(yard.shell("g++ -std=gnu++20 -O2 -o sum sum.cpp", 0)))
+        .warmed_by(|place| {
+            if place == 1 {
+                until("Ctrl-C stops")
+            }
+        })
+        .run();
+    grader.kill().and_then(|()| grader.wait()).unwrap();
+    at_most("ojgrade over g++", times[0] / times[1], 0.33);
 }

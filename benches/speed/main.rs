@@ -21,7 +21,7 @@ mod yard;
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 20] = [
+const WORKLOADS: [(&str, Workload); 21] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
@@ -29,6 +29,7 @@ const WORKLOADS: [(&str, Workload); 20] = [
     ("dialogue", dialogue::beside_plain),
     ("jvm", tiny::java),
     ("link", compilers::c),
+    ("watch", compilers::watch),
     ("output", outputs::large),
     ("floats", outputs::floats),
     ("cpp", compilers::cpp),

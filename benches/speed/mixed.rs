@@ -1,6 +1,6 @@
 //! A class as they come: three languages, a third of the programs failing, and a few of those looping.
 
-use crate::race::{FEW_ROUNDS, Race};
+use crate::race::{FEW_ROUNDS, Race, at_least};
 use crate::yard::{SUM_C, SUM_JAVA, Yard, threads};
 
 const STUDENTS: usize = 27;
@@ -63,9 +63,10 @@ pub fn class() {
         yard.forget_cache();
         yard.ojgrade(&format!("grade class --time-limit {SECONDS}s{flags}"), "27 students: 18 AC, 6 WA, 3 TLE");
     };
-    Race::new(format!("{STUDENTS} students in C, Python and Java, {CASES} cases, cold cache"), FEW_ROUNDS)
+    let times = Race::new(format!("{STUDENTS} students in C, Python and Java, {CASES} cases, cold cache"), FEW_ROUNDS)
         .with("ojgrade --no-explain", || grade(" --no-explain"))
         .with("ojgrade", || grade(""))
         .with("xargs -P with timeout", by_hand)
         .run();
+    at_least("xargs over ojgrade", times[2] / times[1], 1.5);
 }

@@ -105,7 +105,7 @@ pub fn java() {
         .with("ojgrade", judge)
         .with("xargs -P with cmp", || drop(yard.shell(&xargs, 0)))
         .run();
-    at_least("xargs over ojgrade", times[1] / times[0], 1.1);
+    at_least("xargs over ojgrade", times[1] / times[0], 8.0);
 }
 
 pub fn startup() {

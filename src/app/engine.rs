@@ -36,8 +36,9 @@ pub struct Engine {
     pub cache: Cache,
     pub sandbox: Arc<Sandbox>,
     pub jobs: usize,
-
     pub reuse: Reuse,
+    /// Somebody waits at the terminal after each save.
+    pub is_watched: bool,
 }
 
 impl EngineOptions {
@@ -95,7 +96,8 @@ impl EngineOptions {
             };
             style::warning(format!("{cause}; {instead}. `ojgrade doctor` shows the fix"));
         }
-        Ok(Engine { cache, sandbox, jobs: self.jobs.unwrap_or_else(|| default_jobs(problems)), reuse: self.reuse })
+        let jobs = self.jobs.unwrap_or_else(|| default_jobs(problems));
+        Ok(Engine { cache, sandbox, jobs, reuse: self.reuse, is_watched: false })
     }
 
     /// Students' programs run unconfined only if the teacher has asked for that.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::engine::Engine;
 use super::failures::Failures;
 use super::guard::Guard;
 use super::input::{self, Input};
@@ -66,6 +67,7 @@ fn judge(
         Some(case) => programs.open_or_improvise(case, unpacker)?,
         None => options.problems.open(unpacker, Beside::Ignored, None)?,
     };
+    let is_watched = watch.is_some();
     if let Some(watch) = watch {
         watch.add_found(&programs.watched(&workspace), &options.problems, &workspace);
     }
@@ -75,12 +77,13 @@ fn judge(
     guard.keep_fuller(&Extent { whole: extent.whole && input.is_none(), ..extent })?;
     options.reports.check_pages(Command::Run, &[])?;
     let private = options.problems.programs.iter().filter(|path| !is_installed(path)).cloned();
-    let engine = &options.engine.start(&workspace, private)?;
+    let engine = &Engine { is_watched, ..options.engine.start(&workspace, private)? };
     match given {
         Some(case) => input::replace_cases(&mut workspace, case, &submissions, &options.problems)?,
         None => failures.preview(&mut workspace, |workspace| {
             let few = Session { purpose: Purpose::Run(Reader::Terminal), workspace, engine, options };
-            few.judge_shard(&few.admit(submissions.clone())?, None, engine.jobs)
+            // The causes are left to the whole run.
+            few.judge_here(&few.admit(submissions.clone())?, |plan| plan.on_failure = options.on_failure)
         }),
     }
     let recorded = options.reports.targets().next().is_some()
@@ -88,10 +91,14 @@ fn judge(
         || options.distribution != Distribution::Here(None);
     let purpose = Purpose::Run(if recorded { Reader::File } else { Reader::Terminal });
     let session = Session { purpose, workspace: &workspace, engine, options };
-    judging::judge(&session, submissions, baseline.as_ref(), |results| {
+    let standing = judging::judge(&session, submissions.clone(), baseline.as_ref(), |results| {
         failures.update(results);
         Ok(options.reports.write(results, unpacker, None, Some(started)))
-    })
+    })?;
+    if is_watched {
+        session.prepare_rebuilds(&submissions);
+    }
+    Ok(standing)
 }
 
 /// A system program that is judged, such as `/bin/cat`, must stay visible to the others.

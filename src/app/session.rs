@@ -11,7 +11,9 @@ use crate::judge::Detail;
 use crate::model::{Command, Error, Explaining, Extent, Problem, Purpose, Result, Results, Shard, Submission, Work};
 use crate::report::progress::Progress;
 use crate::report::terminal;
-use crate::schedule::{self, Coverage, OnFailure, Plan};
+use crate::sandbox::Runner;
+use crate::schedule::{self, Coverage, Event, OnFailure, Plan};
+use crate::staging::stage;
 use crate::toolchain::Builder;
 
 /// What `run`, `grade` and `verify` have in common.
@@ -107,6 +109,18 @@ impl Session<'_> {
         })
     }
 
+    /// Makes what the next builds of these programs can share.
+    pub fn prepare_rebuilds(&self, submissions: &[Submission]) {
+        let (languages, mut runner) = (&self.workspace.config.languages, Runner::new(&self.engine.sandbox));
+        let builder = Builder::new(languages, &self.engine.cache, Vec::new());
+        for submission in submissions {
+            let assembly = &self.workspace.discovery.problems[submission.problem].assembly;
+            if let Some(Ok(staging)) = submission.work.program().map(|program| stage(program, assembly, languages)) {
+                builder.prepare_rebuilds(&staging, &mut runner);
+            }
+        }
+    }
+
     /// Judges on this machine, by the usual plan after `adjust`.
     pub fn judge_here(&self, submissions: &[Submission], adjust: impl FnOnce(&mut Plan<'_>)) -> Result<Results> {
         let Self { purpose, workspace, engine, options } = *self;
@@ -121,7 +135,15 @@ impl Session<'_> {
         adjust(&mut plan);
 
         let progress = Progress::start();
-        let (mut results, _) = schedule::judge_all(&plan, &|event| progress.hear(event))?;
+        let (mut results, _) = schedule::judge_all(&plan, &|event| {
+            if let Event::Finished(result) = &event
+                && engine.is_watched
+                && plan.explaining != Explaining::Nothing
+            {
+                progress.foretell(result);
+            }
+            progress.hear(event);
+        })?;
         drop(progress);
         let problems: &[Problem] = plan.problems;
         let wanted = |name: &str| submissions.iter().any(|submission| problems[submission.problem].name == name);

@@ -21,7 +21,7 @@ use crate::sandbox::interrupt;
 use crate::staging::stage;
 
 /// One save is several events, as when an editor writes a copy and renames it.
-const QUIET: Duration = Duration::from_millis(100);
+const QUIET: Duration = Duration::from_millis(50);
 /// A header that is missing is among no program's files yet.
 const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 

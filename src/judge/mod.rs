@@ -14,6 +14,7 @@ mod judges;
 mod modes;
 mod protocol;
 mod repeat;
+mod resident;
 mod result;
 mod scheme;
 #[cfg(test)]
@@ -37,5 +38,5 @@ pub use result::{Judged, Returned, prints_otherwise};
 pub use scheme::Scheme;
 pub use skipping::{Skipper, Skipping};
 pub use spec::TestSpec;
-pub use trial::{Printing, judge, observe, produce};
+pub use trial::{Printing, confirm, judge, observe, produce};
 pub use worker::Worker;

@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::checks::Sink;
+use super::checks::{self, Sink};
 use super::execute::Detail;
-use super::result::Judged;
+use super::result::{Judged, Trial};
 use super::spec::{Mode, TestSpec};
 use super::worker::Worker;
 use super::{blank_answers, encodings, interaction, modes};
@@ -43,6 +43,23 @@ pub fn judge(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Judged
         judged.result.set_hint(readings.advice.map(|advice| HintKind::Encoding.with(HintDetail::Name(advice))));
     }
     judged
+}
+
+/// The test's pass, if a process that stays for the program's other cases can show it. No text of such a run is kept.
+pub fn confirm(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Option<Judged> {
+    let case = &spec.case;
+    let is_plain = matches!(case.run.mode, Mode::Batch(_))
+        && !case.reads_files()
+        && case.sought_in_stderr().is_none_or(str::is_empty);
+    if !spec.build.can_stay() || !is_plain || detail > Detail::Reasons {
+        return None;
+    }
+    blank_answers::check_answers(worker, case).ok()?;
+    let (outcome, printed) = worker.residence.run(worker.runner.sandbox(), spec)?;
+    let mut trial = Trial::of_ending(spec, &outcome).ok()?;
+    let output = Sink::Checks.take(&mut worker.comparator, case, &mut printed.as_slice()).ok()?;
+    checks::make(worker, &mut trial, &outcome, output).ok()?;
+    Some(trial.finish(&outcome, detail)).filter(|judged| judged.result.verdict == Verdict::Ac)
 }
 
 /// Runs a test and hands its output to `keep`, in place of checking it.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::resident::Residence;
 use crate::compare::Comparator;
 use crate::sandbox::{Runner, Sandbox};
 
@@ -12,6 +13,7 @@ pub struct Worker {
     /// For the copies of a program after the first, where several run at once.
     pub(super) further: Vec<Runner>,
     pub(super) comparator: Comparator,
+    pub(super) residence: Residence,
 }
 
 impl Worker {
@@ -21,6 +23,7 @@ impl Worker {
             second: Runner::new(sandbox),
             further: Vec::new(),
             comparator: Comparator::default(),
+            residence: Residence::default(),
         }
     }
 }

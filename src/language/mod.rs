@@ -38,7 +38,7 @@ pub use rules::{CallForm, Caller, Manifest, Phrases, Pool, Reach, Rules, Thrown}
 pub use staged::{Owner, PROGRAM, Reason, SUPPORT, Staged, Staging, is_build_file};
 pub use table::Languages;
 pub use tool::{Tool, Toolchain, on_path};
-pub use warm::{Bench, Pays, Prelude, Start};
+pub use warm::{Bench, Pays, Prelude, ResidentBuild, Start};
 
 use crate::model::LanguageId;
 use crate::syntax::{Grammar, Source};

@@ -12,7 +12,7 @@ use super::own_files::OwnFiles;
 use super::row::{Language, Linking};
 use super::staged::{Staged, Staging};
 use super::tool::{Ask, Tool, Toolchain};
-use super::warm::{Bench, FreeStart, Prelude, Start};
+use super::warm::{Bench, FreeStart, Prelude, ResidentBuild, Start};
 use crate::files::paths;
 use crate::files::text::pattern;
 use crate::model::{BuildError, Driver, Habit, NamedFile, Place, Profile, Program, Result};
@@ -313,8 +313,13 @@ pub trait Rules: Sync + Debug {
         None
     }
 
-    /// What its runs can share with others.
-    fn run_prelude(&self, _: &Staging) -> Option<&'static Prelude> {
+    /// How a compiler that stays can do the build `plain`.
+    fn resident_build(&self, _: &Staging, _plain: &Launch) -> Option<ResidentBuild> {
+        None
+    }
+
+    /// The driver by which one process can run the program on many cases, if nothing of one case can reach the next.
+    fn resident_runs(&self, _: &Staging, _built: &[NamedFile]) -> Option<&'static Prelude> {
         None
     }
 

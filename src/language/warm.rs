@@ -12,6 +12,7 @@ use crate::model::Result;
 use crate::sandbox::{Launch, Outcome};
 
 pub struct Prelude {
+    /// Tells it from the others in the cache.
     pub name: &'static str,
     pub pays: Pays,
     /// It gives nothing if this toolchain cannot make it.
@@ -44,6 +45,16 @@ pub trait Bench {
         launch.command.splice(1..1, flags.iter().map(Into::into));
         self.run(&launch, &staging).ok().filter(|outcome| outcome.usage.succeeded())
     }
+}
+
+/// A build, as a question to a compiler that stays. The answer is the name and the content of each file that it made, or
+/// empty if it failed.
+pub struct ResidentBuild {
+    /// Starts the compiler. It holds nothing of any program.
+    pub launch: Launch,
+    /// The name and the text of a file that the compiler starts from.
+    pub driver: (&'static str, &'static str),
+    pub question: Vec<Vec<u8>>,
 }
 
 /// How a built program is started afresh.

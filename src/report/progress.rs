@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::files::text;
+use crate::model::SubmissionResult;
 use crate::schedule::Event;
 
 const LOG_EVERY: Duration = Duration::from_secs(5);
@@ -27,6 +28,18 @@ impl Progress {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
         bar.enable_steady_tick(Duration::from_millis(120));
         Self::Bar(bar)
+    }
+
+    /// Tells of a failure at once, since the report waits for its cause.
+    pub fn foretell(&self, result: &SubmissionResult) {
+        let Some(case) = result.failures().next() else { return };
+        let said = case.message.as_deref().and_then(|message| message.lines().next()).map(|line| format!(": {line}"));
+        let line = format!("{} is {} on case {}{}", result.name, case.verdict, case.name, said.unwrap_or_default());
+        let note = || super::style::note(text::visible(&line));
+        match self {
+            Self::Bar(bar) => bar.suspend(note),
+            Self::Log(_) => note(),
+        }
     }
 
     pub fn hear(&self, event: Event<'_>) {

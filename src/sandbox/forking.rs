@@ -11,7 +11,7 @@ use crate::model::{Digest, Size, Tier};
 /// Each holds an interpreter with its packages in memory.
 const MOST_KINDS: usize = 4;
 /// A fork server's limits only have to leave room for those of its runs, which it cannot raise.
-const FOREVER: Duration = Duration::from_secs(1 << 30);
+pub(super) const FOREVER: Duration = Duration::from_secs(1 << 30);
 const ANY_SIZE: Size = Size(1 << 60);
 
 /// The most recently used comes last.

@@ -208,6 +208,11 @@ impl<'a> Running<'a> {
         self.stopped = true;
     }
 
+    /// Lets it go on until its runner is dropped. That runner can make no other run.
+    pub(super) fn leave(mut self) {
+        self.finished = true;
+    }
+
     /// Waits until there is standard output to read or, after its end, until the helper has its report.
     fn wait(&mut self) -> io::Result<()> {
         if let (Phase::Fresh, Some(helper)) = (self.phase, self.helper.as_ref()) {

@@ -29,7 +29,7 @@ pub fn judge_all<'a>(plan: &Plan<'a>, listener: Listener<'_>) -> Result<(Results
     let queue = Shared { queue: Mutex::new(Queue::new(plan, &states, listener)), changed: Condvar::new() };
     // One job at a time on each thread, and none of them ever waits on the pool.
     let pool = pool(plan.jobs)?;
-    pool.broadcast(|_| queue.work(plan, &states));
+    pool.broadcast(|thread| queue.work(thread.index(), plan, &states));
     let mut submissions = queue.queue.into_inner().unwrap_or_else(PoisonError::into_inner).into_submissions();
     reviews::run(plan, &mut submissions, &pool);
     Ok((gather::results(plan, &states, submissions), states))
@@ -50,12 +50,12 @@ impl<'a> Shared<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, plan: &Plan<'_>, states: &[ProblemState<'_>]) {
+    fn work(&self, number: usize, plan: &Plan<'_>, states: &[ProblemState<'_>]) {
         let _leaving = Leaving(self);
         let mut worker = Worker::new(plan.sandbox);
         let mut queue = self.lock();
         while !interrupt::requested() && !queue.abandoned {
-            if let Some(job) = queue.take() {
+            if let Some(job) = queue.take(number) {
                 if queue.idle > 0 {
                     self.changed.notify_one();
                 }

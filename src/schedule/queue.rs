@@ -27,6 +27,8 @@ pub struct Queue<'a> {
     to_build: VecDeque<usize>,
     /// Submissions with cases to hand out.
     active: VecDeque<usize>,
+    /// For each worker, the submission for which it keeps a process.
+    hosted: Vec<Option<usize>>,
     /// Submissions that wait for a run to be timed again alone.
     held_up: BTreeSet<usize>,
     running: usize,
@@ -73,6 +75,7 @@ impl<'a> Queue<'a> {
             unprepared: states.iter().map(|state| state.prepared_cases.len()).collect(),
             to_build,
             active: VecDeque::new(),
+            hosted: vec![None; plan.jobs],
             held_up: BTreeSet::new(),
             running: 0,
             alone: false,
@@ -104,7 +107,7 @@ impl<'a> Queue<'a> {
         self.submissions
     }
 
-    pub fn take(&mut self) -> Option<Job> {
+    pub fn take(&mut self, worker: usize) -> Option<Job> {
         if self.alone || (self.failed && self.plan.on_failure == OnFailure::Stop) {
             return None;
         }
@@ -118,7 +121,9 @@ impl<'a> Queue<'a> {
             })
             .or_else(|| build_first.then(|| self.take_build())?)
             .or_else(|| self.take_preparation())
-            .or_else(|| self.take_case())
+            .or_else(|| self.take_case(worker, |queue, index| queue.hosted.get(worker) == Some(&Some(index))))
+            .or_else(|| self.take_case(worker, |queue, index| !queue.hosted.contains(&Some(index))))
+            .or_else(|| self.take_case(worker, |_, _| true))
             .or_else(|| self.take_build())
             .or_else(|| self.take_late_case())?;
         self.running += 1;
@@ -137,9 +142,14 @@ impl<'a> Queue<'a> {
         Some(Job::Prepare { problem, case })
     }
 
-    fn take_case(&mut self) -> Option<Job> {
+    /// The next case of the first submission that `suits`.
+    fn take_case(&mut self, worker: usize, suits: impl Fn(&Self, usize) -> bool) -> Option<Job> {
         let mut place = 0;
         while let Some(&index) = self.active.get(place) {
+            if !suits(self, index) {
+                place += 1;
+                continue;
+            }
             let case = self.advance(index, SubmissionState::take);
             if self.submissions[index].all_handed_out() {
                 self.active.remove(place);
@@ -147,12 +157,11 @@ impl<'a> Queue<'a> {
                 place += 1;
             }
             if let Some(case) = case {
-                return Some(Job::Judge {
-                    index,
-                    case,
-                    program: Arc::clone(self.submissions[index].program.as_ref()?),
-                    again: false,
-                });
+                let program = Arc::clone(self.submissions[index].program.as_ref()?);
+                if let Some(hosted) = self.hosted.get_mut(worker).filter(|_| program.keeps_to_a_worker()) {
+                    *hosted = Some(index);
+                }
+                return Some(Job::Judge { index, case, program, again: false });
             }
         }
         None

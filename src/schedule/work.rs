@@ -7,7 +7,7 @@ use super::{Plan, ProblemState};
 use crate::explain;
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, BuildError, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Result,
+    Assembly, BuildError, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Purpose, Result,
     RunLimits, SourceFile, Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
@@ -16,6 +16,8 @@ use crate::toolchain::Runnable;
 
 /// A run that takes longer is left to the usual build, so that a time-out is not sat through twice.
 const QUICK_PASS: Millis = Millis(100.0);
+/// From this many cases, a process that stays for a program makes up for its slower start.
+const MANY_CASES: usize = 3;
 
 pub enum Job {
     /// Build a problem's own programs.
@@ -57,6 +59,7 @@ pub struct BuiltSubmission {
     /// Where its own build only confirms passes: the usual one, made when a case first needs it.
     usual: OnceLock<Result<Runnable, BuildError>>,
     store: Option<Store>,
+    can_stay: bool,
 }
 
 pub struct Built {
@@ -68,6 +71,13 @@ pub struct Built {
     pub hint: Option<String>,
     pub first_error: Option<Box<FirstError>>,
     pub program: Result<Arc<BuiltSubmission>, BuildError>,
+}
+
+impl BuiltSubmission {
+    /// Whether its cases are quicker on one worker than on several.
+    pub fn keeps_to_a_worker(&self) -> bool {
+        self.can_stay
+    }
 }
 
 impl Done {
@@ -142,7 +152,7 @@ fn build(place: usize, plan: &Plan<'_>, worker: &mut Worker) -> Built {
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));
     let built = |own: Runnable| {
-        let store = Store::open(plan, submission, &own);
+        let (store, can_stay) = (Store::open(plan, submission, &own), own.can_stay());
         let builds = match submission.work.program() {
             Some(program) => Builds::new(
                 own,
@@ -153,7 +163,7 @@ fn build(place: usize, plan: &Plan<'_>, worker: &mut Worker) -> Built {
             ),
             None => Builds::only(own),
         };
-        Arc::new(BuiltSubmission { store, place, usual: OnceLock::new(), builds })
+        Arc::new(BuiltSubmission { store, can_stay, place, usual: OnceLock::new(), builds })
     };
     Built { identity, sources: origins, hint, first_error, toolchain, program: program.map(built) }
 }
@@ -198,6 +208,14 @@ fn run(
 /// A build that was made by a shortcut may confirm a quick pass. Everything else is the usual build's to decide.
 fn decide(spec: TestSpec<'_>, built: &BuiltSubmission, plan: &Plan<'_>, worker: &mut Worker) -> Result<Judged> {
     let submission = &plan.submissions[built.place];
+    // Advice on the time limit and a repeated run are there for their times.
+    let is_timed = plan.repeats > 1 || matches!(plan.purpose(), Purpose::Verify(_));
+    if !is_timed
+        && plan.problems[submission.problem].cases.len() >= MANY_CASES
+        && let Some(pass) = judge::confirm(worker, &spec, plan.detail)
+    {
+        return Ok(pass);
+    }
     let Some(program) = submission.work.program().filter(|_| spec.build.only_confirms()) else {
         return Ok(judge::judge_repeatedly(worker, &spec, plan.repeats, plan.detail));
     };

@@ -7,12 +7,15 @@ use super::bench::{build_launches, launch};
 use super::entry::{Draft, Entry, Link};
 use super::once::Once;
 use super::outside::Outside;
-use super::prelude::Preludes;
+use super::prelude::{Preludes, prelude_of};
 use super::probe::Toolchains;
 use super::runnable::{Runnable, under_memory_limit};
+use super::running_compilers::RunningCompilers;
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
-use crate::language::{Language, Languages, RUN_SCRIPT, SUPPORT, Staging, Start, Toolchain, profile, sanitizer};
+use crate::language::{
+    Language, Languages, Pays, Prelude, RUN_SCRIPT, SUPPORT, Staging, Start, Toolchain, profile, sanitizer,
+};
 use crate::model::{BuildError, Digest, Error, Profile, Program, ProgramKind, Result, Size, Tier};
 use crate::sandbox::{Launch, Runner, noexec_mount};
 
@@ -28,6 +31,7 @@ pub struct Builder<'a> {
     pub(super) cache: &'a Cache,
     pub(super) reuse: Reuse,
     pub(super) preludes: Preludes<'a>,
+    pub(super) running: RunningCompilers,
     pub(super) outside: Outside<'a>,
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry, BuildError>>,
@@ -46,6 +50,7 @@ impl<'a> Builder<'a> {
             cache,
             reuse: Reuse::Stored,
             preludes,
+            running: RunningCompilers::default(),
             outside,
             built: Once::default(),
             checked: Once::default(),
@@ -94,6 +99,14 @@ impl<'a> Builder<'a> {
     pub fn build_quickly(&self, staging: &Staging, runner: &mut Runner) -> Result<Runnable, BuildError> {
         let link = if staging.language.rules().has_quick_build(staging) { Link::Quick } else { Link::Usual };
         self.build_with(staging, link, runner)
+    }
+
+    /// Makes what later builds of this program can share, however few they are.
+    pub fn prepare_rebuilds(&self, staging: &Staging, runner: &mut Runner) {
+        if let Some((prelude, (_, toolchain))) = prelude_of(staging).zip(self.equipped(staging).ok()) {
+            let prelude = Prelude { pays: Pays::FromPrograms(0), ..*prelude };
+            self.preludes.get(&prelude, (&staging.language, &toolchain), &self.outside, runner);
+        }
     }
 
     /// Builds an empty program in the diagnose profile.
@@ -151,6 +164,7 @@ impl<'a> Builder<'a> {
         };
         let provided = staging.working_files.iter().filter(|_| !staging.runs_in_copy).cloned();
         let files = entry.files().filter(|file| is_placed(&file.name)).chain(provided).collect();
+        let made: Vec<_> = entry.files().collect();
         let mut launch = Launch {
             folder: Some(entry.folder),
             free_start: self.free_start(staging, (&commands, &toolchain), runner)?,
@@ -170,16 +184,16 @@ impl<'a> Builder<'a> {
             expects_runs,
         };
         launch.forking = rules.forking(staging, &start);
-        if let Some(prelude) = rules.run_prelude(staging)
-            && let Some((apply, made)) =
-                prelude.apply.zip(self.preludes.get(prelude, (&commands, &toolchain), &self.outside, runner))
-        {
-            apply(&mut launch, staging, &made.folder);
-            launch.toolchain.push(made.folder);
-        }
+        let resident = rules.resident_runs(staging, &made).and_then(|prelude| {
+            let driver = self.preludes.get(prelude, (&staging.language, &toolchain), &self.outside, runner)?.folder;
+            let mut resident = launch.clone();
+            resident.toolchain.push(driver.clone());
+            prelude.apply?(&mut resident, staging, &driver).then_some(resident)
+        });
         let outside_hash = Digest::of_value(&(folders, entry.notes.headers.hash));
         Ok(Runnable {
             launch,
+            resident,
             inside,
             files,
             provided_hash: staging.provided_hash,

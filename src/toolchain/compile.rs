@@ -10,6 +10,7 @@ use super::build::Builder;
 use super::compiler;
 use super::entry::{Draft, Link};
 use super::outside::listed_headers;
+use super::prelude::prelude_of;
 use crate::files::{paths, text};
 use crate::language::profile::{self, LOG, SEEN};
 use crate::language::{Language, Linking, PROGRAM, Staging, Toolchain};
@@ -17,6 +18,8 @@ use crate::model::{BuildError, Coverage, Digest, Error, IoContext, NamedFile, Pr
 use crate::sandbox::{Launch, Outcome, Runner, Scratch};
 
 const LARGEST_LOG: u64 = 8 << 20;
+/// From this many programs in a language, a compiler that stays makes up for its slower start.
+const MANY_PROGRAMS: usize = 3;
 
 impl Builder<'_> {
     /// A draft with a `compile_error` is a failure that may be stored.
@@ -34,6 +37,9 @@ impl Builder<'_> {
             // Whatever fails the quick way is built again as usual, so that no shortcut can cost a `CE` or word one.
             let quick = if staging.has_own_build() || staging.profile != Profile::Release {
                 None
+            } else if let Some(made) = self.by_running_compiler(staging, &launch, runner) {
+                made.iter().try_for_each(|(name, content)| draft.add(name, content.as_slice()))?;
+                continue;
             } else if link == Link::Quick {
                 let mut bench =
                     Workbench { language: commands, toolchain, runner, draft: &mut draft, headers: BTreeSet::new() };
@@ -77,6 +83,19 @@ impl Builder<'_> {
         Ok(draft)
     }
 
+    /// What the build `plain` makes, if a running compiler can do it.
+    fn by_running_compiler(
+        &self,
+        staging: &Staging,
+        plain: &Launch,
+        runner: &Runner,
+    ) -> Option<Vec<(PathBuf, Vec<u8>)>> {
+        let build = staging.language.rules().resident_build(staging, plain)?;
+        self.preludes
+            .expects_programs(&staging.language, MANY_PROGRAMS)
+            .then(|| self.running.build(&build, runner.sandbox()))?
+    }
+
     /// Runs the build `plain` with a prelude, if one suits. Also gives the outside headers that either has read.
     fn with_prelude(
         &self,
@@ -85,10 +104,7 @@ impl Builder<'_> {
         plain: &Launch,
         runner: &mut Runner,
     ) -> Result<Option<(Outcome, BTreeSet<PathBuf>)>> {
-        let language = &staging.language;
-        let mut each =
-            staging.compiled().into_iter().map(|name| language.rules().prelude(language, &staging.text(name)));
-        let prelude = each.next().flatten().filter(|_| each.all(|other| other.is_some()));
+        let (language, prelude) = (&staging.language, prelude_of(staging));
         let entry =
             prelude.and_then(|prelude| self.preludes.get(prelude, (language, toolchain), &self.outside, runner));
         let Some((prelude, entry)) = prelude.zip(entry) else { return Ok(None) };

@@ -12,6 +12,7 @@ mod outside;
 mod prelude;
 mod probe;
 mod runnable;
+mod running_compilers;
 mod stacks;
 
 pub use build::{Builder, Commands};

@@ -6,7 +6,7 @@ use super::once::Once;
 use super::outside::Outside;
 use crate::files::cache::Cache;
 use crate::files::text;
-use crate::language::{Language, Pays, Prelude, Toolchain};
+use crate::language::{Language, Pays, Prelude, Staging, Toolchain};
 use crate::model::Program;
 use crate::sandbox::Runner;
 
@@ -17,15 +17,22 @@ pub struct Preludes<'a> {
     made: Once<Option<Entry>>,
 }
 
+/// The one that all of a build's sources can use.
+pub fn prelude_of(staging: &Staging) -> Option<&'static Prelude> {
+    let language = &staging.language;
+    let mut each = staging.compiled().into_iter().map(|name| language.rules().prelude(language, &staging.text(name)));
+    each.next().flatten().filter(|_| each.all(|other| other.is_some()))
+}
+
 impl<'a> Preludes<'a> {
     pub fn new(cache: &'a Cache, expected: Vec<(&'a Program, usize)>) -> Self {
         Self { cache, expected, made: Once::default() }
     }
 
-    /// Nothing, unless it is at hand or worth making. One that another thread is making is waited for only if it always pays.
+    /// Nothing, unless it is at hand or worth making. A build that can do without one does not wait for another thread to make it.
     pub fn get(
         &self,
-        prelude: &'static Prelude,
+        prelude: &Prelude,
         (language, toolchain): (&Language, &Toolchain),
         outside: &Outside<'_>,
         runner: &mut Runner,
@@ -33,7 +40,7 @@ impl<'a> Preludes<'a> {
         let machine =
             (toolchain.identity, toolchain.stamps, outside.folders(language, toolchain), runner.sandbox().tier());
         let key = Cache::key(&(prelude.name, language, machine));
-        if !matches!(prelude.pays, Pays::FromPrograms(0)) && self.made.is_under_way(key) {
+        if matches!(prelude.pays, Pays::FromPrograms(1..)) && self.made.is_under_way(key) {
             return None;
         }
         let make = |key| {
@@ -49,6 +56,10 @@ impl<'a> Preludes<'a> {
     /// It counts no further than `least`, since every build of a class may ask.
     pub fn expects_runs(&self, language: &Language, least: usize) -> bool {
         self.expected_in(language).flat_map(|(_, cases)| 0..*cases).take(least).count() == least
+    }
+
+    pub fn expects_programs(&self, language: &Language, least: usize) -> bool {
+        self.expected_in(language).take(least).count() == least
     }
 
     fn expected_in(&self, language: &Language) -> impl Iterator<Item = &(&'a Program, usize)> {

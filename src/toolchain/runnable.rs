@@ -15,6 +15,8 @@ const LARGEST_MANAGED_STACK: Size = Size::mib(1024);
 pub struct Runnable {
     /// Its command may still hold the placeholders that depend on the memory limit.
     pub(super) launch: Launch,
+    /// The same for a process that runs it on one case after another.
+    pub(super) resident: Option<Launch>,
     /// Where a run finds its folder.
     pub(super) inside: PathBuf,
     /// Everything that went into it: sources, commands, toolchain and outside files.
@@ -73,6 +75,7 @@ impl Runnable {
         let identity = Digest::of(line.as_bytes());
         Self {
             launch,
+            resident: None,
             inside: PathBuf::new(),
             identity,
             language: "command".into(),
@@ -107,6 +110,15 @@ impl Runnable {
     /// How to start it under a memory limit, which managed runtimes have to be told.
     pub fn launch(&self, memory: Size) -> Launch {
         under_memory_limit(&self.launch, memory)
+    }
+
+    /// Whether one process can run it on many cases. Such a run may only confirm a pass.
+    pub fn can_stay(&self) -> bool {
+        self.resident.is_some()
+    }
+
+    pub fn resident_launch(&self, memory: Size) -> Option<Launch> {
+        self.resident.as_ref().map(|launch| under_memory_limit(launch, memory))
     }
 
     /// With room for a sanitizer, if it has one: for its shadow memory, the margins around every object, the freed

@@ -69,7 +69,8 @@ fn every_save_is_judged_with_the_last_failures_first_and_no_error_ends_it() {
     let source = "#include <stdio.h>\n#include \"lib/sum.h\"\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", SUM); }\n";
     lab.write("sum.c", source).write("lib/sum.h", "#define SUM 3\n");
     let mut watching = Watching::start(&lab, "sum.c");
-    watching.until("expected 42, got 3");
+    let round = watching.until("expected 42, got 3");
+    assert!(round.lines().next().unwrap().contains("sum.c is WA on case 2"), "{round}");
     assert_eq!(watching.verdicts(), "AC WA");
 
     watching.save("lib/sum.h", "#define SUM 4\n");
@@ -102,6 +103,19 @@ fn every_save_is_judged_with_the_last_failures_first_and_no_error_ends_it() {
     assert_eq!(&lab.read("cases/log")[watching.seen..], "", "nothing that a run reads has changed");
     kill_process(Pid::from_child(&watching.grader), Signal::INT).unwrap();
     assert_eq!(watching.grader.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn the_header_is_precompiled_for_the_next_save() {
+    if crate::lab::lacks_tool("g++") {
+        return;
+    }
+    let lab = Lab::new();
+    lab.case("cases/p/1", "", "").write("a.cpp", "#include <bits/stdc++.h>\nint main() {}\n");
+    // The oldest standard has the smallest header.
+    Watching::of(&lab, &["run", "a.cpp", "--watch", "--flag=-std=gnu++98"], ".").until("AC");
+    let mut cached = walkdir::WalkDir::new(lab.path(".cache")).into_iter().flatten();
+    assert!(cached.any(|file| file.file_name() == "stdc++.h.gch"));
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Java and Kotlin.
 
-mod class_data;
 mod classes;
 mod junit;
 mod reader;
+mod resident;
 mod scanners;
+mod self_contained;
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,7 @@ use super::row::{Language, Linking};
 use super::rules::{Caller, Phrases, Pool, Rules, Thrown};
 use super::staged::{SUPPORT, Staging};
 use super::tool::{Ask, Tool, Toolchain, add_flag};
-use super::warm::Prelude;
+use super::warm::{Prelude, ResidentBuild};
 use crate::files::text::pattern;
 use crate::model::{BuildError, Driver, Framework, Habit, Inputs, NamedFile, Profile, Result};
 use crate::sandbox::{LastSignal, Launch};
@@ -180,12 +181,12 @@ impl Rules for Java {
         classes::main_class(staging, built).map(Some)
     }
 
-    fn prelude(&self, language: &Language, _: &str) -> Option<&'static Prelude> {
-        language.build.first().filter(|tool| *tool == "javac").map(|_| &class_data::OF_COMPILER)
+    fn resident_build(&self, staging: &Staging, plain: &Launch) -> Option<ResidentBuild> {
+        resident::build(staging, plain)
     }
 
-    fn run_prelude(&self, staging: &Staging) -> Option<&'static Prelude> {
-        class_data::suits(staging).then_some(&class_data::OF_RUNS)
+    fn resident_runs(&self, staging: &Staging, built: &[NamedFile]) -> Option<&'static Prelude> {
+        resident::can_run(staging, built).then_some(&resident::CASES)
     }
 
     fn instrument(&self, _: &mut Language, profile: Profile, _: &Toolchain) -> Result<Option<Vec<&'static str>>> {

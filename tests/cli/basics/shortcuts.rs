@@ -1,4 +1,4 @@
-//! The quicker link of C and the quicker start of Java, neither of which may show in a result.
+//! The quicker link of C, which may not show in a result.
 
 use std::path::Path;
 
@@ -57,36 +57,4 @@ fn the_quick_linker_changes_no_verdict_and_no_complaint() {
     assert!(usual.0.contains("undefined reference to `absent'"), "{}", usual.0);
     assert_eq!(quick.0, usual.0);
     assert_eq!((quick.1, usual.1), (2, 0));
-}
-
-#[test]
-fn the_archive_of_java_classes_changes_no_output() {
-    if lacks_tool("javac") {
-        return;
-    }
-    let lab = Lab::new();
-    let program = |shown: &str| {
-        format!(
-            "public class Main {{ public static void main(String[] a) {{ System.out.printf(\"%s%n\", {shown}); }} }}"
-        )
-    };
-    lab.write("mode/Main.java", program(r#"java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains("java.jsa")"#));
-    lab.write("order/Main.java", program("new Object().hashCode()"));
-    for case in 0..64 {
-        lab.case(&format!("many/{case}"), "", "never\n");
-    }
-    let printed = |program: &str, flags: &[&str]| {
-        let ran =
-            lab.judge(&[&["run", program, "--cases", "many", "--fresh", "--no-explain", "-j", "1"], flags].concat());
-        ran.json()["submissions"][0]["cases"][0]["diff"]["actual"].as_str().unwrap().to_owned()
-    };
-
-    let before = printed("order/Main.java", &["--case", "0"]);
-    assert_eq!(printed("mode/Main.java", &["--case", "0"]), "false");
-    assert_eq!(printed("mode/Main.java", &["--fail-fast"]), "true");
-    assert_eq!(printed("order/Main.java", &["--case", "0"]), before);
-    // The archive does not suit so large a heap, of which the JVM must say nothing.
-    assert_eq!(printed("mode/Main.java", &["--case", "0", "--memory-limit", "40GiB"]), "true");
-    let [archive] = &cached(&lab, "java.jsa")[..] else { panic!("there is not just one archive") };
-    assert!(memchr::memmem::find(archive, b"java/util/Scanner").is_some());
 }

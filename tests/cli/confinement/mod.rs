@@ -5,6 +5,7 @@ mod forks;
 mod interrupts;
 mod languages;
 mod limits;
+mod residents;
 pub mod rig;
 mod sanitizers;
 mod tiers;
