@@ -31,17 +31,43 @@ pub fn distribute(problem: &mut Problem) -> Result<()> {
     for case in cases.iter_mut() {
         case.worth = Worth { group: case.suite().map(|suite| suites[suite].name.clone()), ..Worth::default() };
     }
-    let set_aside = suites.iter().filter_map(|suite| suite.points).sum();
-    let sharing = cases.iter_mut().filter(|case| case.suite().is_none_or(|suite| suites[suite].points.is_none()));
+    // A framework's weights are points, unless nothing else could make up a total that the teacher has stated.
+    let weighed = |index: usize| {
+        let tests = cases.iter().filter(|case| case.suite() == Some(index));
+        tests
+            .map(|case| weight(case).map(|weight| case.particulars().points.unwrap_or(Points(weight))))
+            .sum::<Option<Points>>()
+    };
+    let mut own =
+        Vec::from_iter(suites.iter().enumerate().map(|(index, suite)| suite.points.or_else(|| weighed(index))));
+    let is_open = |case: &&Case| {
+        case.particulars().points.is_none() && case.suite().is_none_or(|suite| suites[suite].points.is_none())
+    };
+    let open = || cases.iter().filter(is_open);
+    if open().next().is_some() && open().all(|case| weight(case).is_some()) {
+        if origin.settings.contains_key("points") {
+            own = suites.iter().map(|suite| suite.points).collect();
+        } else {
+            let others = cases.iter().filter(|case| case.suite().is_none_or(|suite| own[suite].is_none()));
+            *max_score = others.filter_map(|case| case.particulars().points).chain(own.iter().flatten().copied()).sum();
+        }
+    }
+    let set_aside = own.iter().flatten().copied().sum();
+    let sharing = cases.iter_mut().filter(|case| case.suite().is_none_or(|suite| own[suite].is_none()));
     share(sharing.collect(), *max_score, set_aside, "the problem")?;
     groups.clear();
-    for suite in suites.iter() {
+    for (suite, points) in suites.iter().zip(own) {
         let members: Vec<&mut Case> = cases.iter_mut().filter(|case| is_in(case, &suite.name)).collect();
-        let points = suite.points.unwrap_or_else(|| members.iter().map(|case| case.worth.points).sum());
+        let points = points.unwrap_or_else(|| members.iter().map(|case| case.worth.points).sum());
         share(members, points, Points(0.0), &format!("the suite {}", suite.name))?;
         groups.push(Group { name: suite.name.clone(), points, ..Group::default() });
     }
     Ok(())
+}
+
+/// What its framework gives a test.
+fn weight(case: &Case) -> Option<f64> {
+    case.particulars().test.as_ref()?.listed().weight
 }
 
 /// `set_aside` of the `total` goes to others than these cases.
@@ -58,7 +84,12 @@ fn share(mut cases: Vec<&mut Case>, total: Points, set_aside: Points, whose: &st
         );
         return Err(Error::new(cause).fix(format!("give it `points = {stated}`, or give them more")));
     }
-    let each = Points((total.0 - stated.0).max(0.0) / takers.max(1) as f64);
-    cases.iter_mut().for_each(|case| case.worth.points = case.particulars().points.unwrap_or(each));
+    let weights =
+        cases.iter().filter(|case| case.particulars().points.is_none()).map(|case| weight(case).unwrap_or(1.0));
+    let (rest, whole) = ((total.0 - stated.0).max(0.0), weights.sum::<f64>());
+    for case in &mut cases {
+        let part = if whole > 0.0 { rest / whole * weight(case).unwrap_or(1.0) } else { rest / takers.max(1) as f64 };
+        case.worth.points = case.particulars().points.unwrap_or(Points(part));
+    }
     Ok(())
 }

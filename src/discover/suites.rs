@@ -1,44 +1,66 @@
 //! Makes cases of a suite's tests.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::globs::globs;
 use super::points;
 use crate::files::text;
-use crate::model::{Case, Error, Listing, Problem, Result, Suite, SuiteTest, TestName, listed};
+use crate::model::{
+    Case, Error, Listed, ListedTest, Listing, Problem, Result, Suite, SuiteTest, TestName, TestPlan, listed,
+};
 
 /// Adds a suite with its tests, or with one case that stands for them until they are known.
-pub(super) fn add(problem: &mut Problem, suite: Suite, public: bool, tests: Option<Vec<TestName>>) -> Result<()> {
+pub(super) fn add(
+    problem: &mut Problem,
+    suite: Suite,
+    public: bool,
+    is_isolated: bool,
+    tests: Option<Vec<TestName>>,
+) -> Result<()> {
     let (index, name) = (problem.suites.len(), format!("{}/*", suite.name));
     let mut case = Case { name: name.into(), input: "/dev/null".into(), public, ..Case::default() };
-    case.particulars_mut().test = Some(SuiteTest { suite: index, name: TestName::default() });
+    case.particulars_mut().test = Some(SuiteTest::unknown(index, suite.framework.clone(), is_isolated));
     problem.cases.push(case);
     problem.suites.push(suite);
-    tests.map_or(Ok(()), |tests| replace(problem, index, tests))
+    let listed = tests.map(|tests| Listed { tests: tests.into_iter().map(ListedTest::from).collect(), is_isolated });
+    listed.map_or(Ok(()), |listed| replace(problem, index, listed))
 }
 
 /// Gives a pending suite the tests that it has on the reference, or the reason why they are not known.
-pub fn set_tests(problem: &mut Problem, suite: usize, tests: Result<Vec<TestName>>) -> Result<()> {
+pub fn set_tests(problem: &mut Problem, suite: usize, tests: Result<Listed>) -> Result<()> {
     match tests {
         Ok(tests) => replace(problem, suite, tests)?,
         Err(error) => problem.suites[suite].listing = Listing::Failed(error),
     }
-    points::distribute(problem)
+    let is_last = !problem.suites.iter().any(|suite| matches!(suite.listing, Listing::Pending));
+    if is_last { points::distribute(problem) } else { Ok(()) }
 }
 
 /// A test goes by its own name, or with its class where another has that too.
-fn replace(problem: &mut Problem, index: usize, tests: Vec<TestName>) -> Result<()> {
+fn replace(problem: &mut Problem, index: usize, Listed { mut tests, is_isolated }: Listed) -> Result<()> {
     let Some(place) = problem.cases.iter().position(|case| case.suite() == Some(index)) else { return Ok(()) };
     let (suite, pattern) = (&mut problem.suites[index], problem.cases[place].clone());
+    let is_weighted = tests.iter().any(|test| test.weight.is_some());
     let mut uses: HashMap<String, usize> = HashMap::new();
-    tests.iter().for_each(|test| *uses.entry(test.name.clone()).or_default() += 1);
-    let case = |test: TestName| {
-        let own = if uses[&test.name] > 1 { format!("{}.{}", test.class, test.name) } else { test.name.clone() };
-        let mut case = Case { name: format!("{}/{}", suite.name, text::visible(&own)).into(), ..pattern.clone() };
-        case.particulars_mut().test = Some(SuiteTest { suite: index, name: test });
+    for test in &mut tests {
+        *uses.entry(test.name.name.clone()).or_default() += 1;
+        test.weight = is_weighted.then(|| test.weight.unwrap_or(0.0).max(0.0));
+        test.hidden &= pattern.public;
+    }
+    let plan = Arc::new(TestPlan { framework: suite.framework.clone(), tests, is_isolated });
+    let mut namesakes: HashMap<String, usize> = HashMap::new();
+    let case = |(place, ListedTest { name: test, hidden, .. }): (usize, &ListedTest)| {
+        let is_shared = uses[&test.name] > 1 && !test.class.is_empty();
+        let own = text::visible(&if is_shared { format!("{}.{}", test.class, test.name) } else { test.name.clone() })
+            .to_string();
+        let count = *namesakes.entry(own.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let name = if count > 1 { format!("{}/{own} ({count})", suite.name) } else { format!("{}/{own}", suite.name) };
+        let mut case = Case { name: name.into(), public: pattern.public && !hidden, ..pattern.clone() };
+        case.particulars_mut().test = Some(SuiteTest { suite: index, plan: Arc::clone(&plan), place });
         case
     };
-    let mut cases: Vec<Case> = tests.into_iter().map(case).collect();
+    let mut cases: Vec<Case> = plan.tests.iter().enumerate().map(case).collect();
     for note in &suite.notes {
         let matcher = globs(std::slice::from_ref(&note.glob))?;
         if !cases.iter().any(|case| matcher.is_match(case.name.as_str())) {

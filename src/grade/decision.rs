@@ -163,6 +163,7 @@ impl<'a> Grade<'a> {
             message.split_once(OVERRIDE_LEAD).map_or((message, None), |(words, lines)| (words, Some(lines.trim())));
         let (cause, advice) = words.trim().split_once('\n').unwrap_or((words.trim(), ""));
         let remedy = match (advice, settings) {
+            ("", None) if !work.cases.is_empty() => "read the program, and give `set_score` in the --marks file",
             ("", None) => {
                 "look at what was handed in; if there is a program, put its files among the student's and grade again"
             }

@@ -68,9 +68,6 @@ impl TestSpec<'_> {
         stdout: Option<OwnedFd>,
     ) -> Result<Running<'r>> {
         let mut launch = self.build.launch(self.limits.memory);
-        if let Mode::Test(test) = self.case.run.mode {
-            crate::staging::select_test(&mut launch, test);
-        }
         if self.case.sought_in_stderr().is_some() {
             // No note of ours may then be written there.
             launch.environment.push(("OJGRADE_JUDGES_STDERR".into(), "1".into()));

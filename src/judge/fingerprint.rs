@@ -52,6 +52,11 @@ impl Mode<'_> {
                 ([None, None], Some(Digest::of_value(&("dialogue", prompts, after))))
             }
             Self::Test(test) => {
+                // The rest of the plan follows from the suite's files, which are in the build.
+                checks.extend(test.plan.is_isolated.then(|| Digest::of(b"isolated")));
+                checks.extend(test.listed().doubt.as_ref().map(Digest::of_value));
+                checks.extend(test.plan.tests.iter().any(|test| test.hidden).then(|| Digest::of(b"partly hidden")));
+                let test = &test.listed().name;
                 checks.push(Digest::of_value(&("report", test)));
                 ([None, None], Some(Digest::of_value(test)))
             }
@@ -141,7 +146,7 @@ mod tests {
 
     use super::*;
     use crate::model::{
-        Cause, Millis, Parts, Pattern, Points, Prompts, Selection, Size, Spacing, TestName, WantedStatus, Whitespace,
+        Cause, Millis, Parts, Pattern, Points, Prompts, Selection, Size, Spacing, SuiteTest, WantedStatus, Whitespace,
         Worth,
     };
     use crate::toolchain::Runnable;
@@ -180,7 +185,7 @@ mod tests {
             selecting(None, Parts::Numbers, Whitespace::Separates),
             selecting(None, Parts::All, Whitespace::Ignored),
         ];
-        let (streams, test) = (WorkingFiles::default(), TestName::default());
+        let (streams, test) = (WorkingFiles::default(), SuiteTest::unknown(0, crate::model::Framework::Pytest, false));
         let reads = WorkingFiles { input: Some("f".into()), output: None };
         let writes = WorkingFiles { input: None, output: Some("f".into()) };
         let protocol = Protocol::Kattis(ScoreFiles::Bounded);

@@ -3,15 +3,19 @@
 use super::{Detail, Judged, TestSpec, Worker, judge};
 use crate::model::{Millis, Repeats, Verdict};
 
-/// The first failing run, else the one with the median time.
 pub fn judge_repeatedly(worker: &mut Worker, spec: &TestSpec<'_>, times: usize, detail: Detail) -> Judged {
     let detail = if times > 1 { detail.max(Detail::OutputHash) } else { detail };
-    let first = judge(worker, spec, detail);
+    repeated(times, |_| judge(worker, spec, detail))
+}
+
+/// The first failing run, else the one with the median time. `run` is told how many came before.
+pub fn repeated(times: usize, mut run: impl FnMut(usize) -> Judged) -> Judged {
+    let first = run(0);
     // Repeating a plain time-out would only multiply the wait.
     if times == 1 || first.result.verdict == Verdict::Je || (first.result.verdict == Verdict::Tle && !first.doubtful) {
         return first;
     }
-    let mut runs: Vec<Judged> = [first].into_iter().chain((1..times).map(|_| judge(worker, spec, detail))).collect();
+    let mut runs: Vec<Judged> = [first].into_iter().chain((1..times).map(run)).collect();
     let varies =
         runs.iter().any(|run| (run.result.verdict, run.whole_output) != (runs[0].result.verdict, runs[0].whole_output));
     let mut by_time: Vec<(Millis, usize)> = runs.iter().map(|run| run.result.cpu_ms).zip(0..).collect();

@@ -74,9 +74,11 @@ impl Scheme {
         explain::of_all_cases(&mut submission.cases);
         let cases = &submission.cases;
         let unfinished = cases.iter().any(|case| case.score.is_none());
-        let decisive = cases.iter().find(|case| case.verdict == Verdict::Je).or_else(|| submission.failures().next());
+        let unjudged =
+            [Verdict::Je, Verdict::Review].iter().find_map(|open| cases.iter().find(|case| case.verdict == *open));
+        let decisive = unjudged.or_else(|| submission.failures().next());
         let verdict = decisive.map_or(if unfinished { Verdict::Skip } else { Verdict::Ac }, |case| case.verdict);
-        submission.message = decisive.filter(|_| verdict == Verdict::Je).and_then(|case| case.message.clone());
+        submission.message = unjudged.and_then(|case| case.message.clone());
         submission.verdict = verdict;
         (submission.score, submission.groups) = (None, Vec::new());
         if !unfinished {

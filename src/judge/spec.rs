@@ -8,8 +8,8 @@ use std::sync::Mutex;
 
 use crate::files::text;
 use crate::model::{
-    AnswerNames, CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size, TestName,
-    WantedStatus, WorkingFiles, Worth,
+    AnswerNames, CaseName, Comparison, Content, Digest, Millis, NamedFile, Protocol, Result, RunLimits, Size,
+    SuiteTest, WantedStatus, WorkingFiles, Worth,
 };
 use crate::toolchain::Runnable;
 
@@ -52,8 +52,8 @@ pub enum Mode<'a> {
     /// The input calls the program's functions. With the literal of the value that is wanted, the answer is only what
     /// the call prints. Without it, the answer ends in the value's text.
     Call(&'a WorkingFiles, Option<Data<'a>>),
-    /// The build is a suite's. It runs this one test, and writes a report.
-    Test(&'a TestName),
+    /// The build is a suite's. It runs all its tests, and this one is judged.
+    Test(&'a SuiteTest),
     /// The output is the file of such a name that was handed in.
     Answers(&'a AnswerNames, &'a WorkingFiles),
     /// A judge may have the program run this often, each time afresh and on an input that the judge gives.

@@ -84,6 +84,9 @@ pub fn observe(worker: &mut Worker, spec: &TestSpec<'_>, printing: Printing) -> 
         let is_endless = spec.build.last_signal.is_some() && printing == Printing::Ignored;
         return modes::dialogue::observe(worker, spec, dialogue, is_endless);
     }
+    if let Mode::Test(test) = spec.case.run.mode {
+        return modes::suite::observe(&mut worker.runner, spec, test);
+    }
     match spec.case.interactor() {
         Some(interactor) => Ok(interaction::interact(worker, spec, interactor)?.program),
         None if spec.build.last_signal.is_some() && printing == Printing::Ignored => {

@@ -171,6 +171,11 @@ impl Case {
         if let AnswerSource::Program(program) = &self.particulars().answer_source { Some(program) } else { None }
     }
 
+    /// The suite whose one run it shares with other cases.
+    pub fn shared_run(&self) -> Option<usize> {
+        self.particulars().test.as_ref().filter(|test| !test.plan.is_isolated).map(|test| test.suite)
+    }
+
     /// The index of the suite that it is a test of.
     pub fn suite(&self) -> Option<usize> {
         self.particulars().test.as_ref().map(|test| test.suite)

@@ -1,5 +1,8 @@
 //! Unit tests that the teacher wrote for a test framework.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Error, NamedFile, Points};
@@ -57,9 +60,70 @@ pub struct TestName {
     pub selector: String,
 }
 
+/// A test, with what its framework says of it and how the reference fared.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListedTest {
+    pub name: TestName,
+    pub weight: Option<f64>,
+    pub hidden: bool,
+    /// The one of the suite's files that holds it.
+    pub file: Option<PathBuf>,
+    /// How the reference fails it.
+    pub failure: Option<String>,
+    /// What its driver holds against the reference's pass.
+    pub doubt: Option<String>,
+}
+
+impl From<TestName> for ListedTest {
+    fn from(name: TestName) -> Self {
+        Self { name, ..Self::default() }
+    }
+}
+
+/// What the reference tells of a suite.
+#[derive(Serialize, Deserialize)]
+pub struct Listed {
+    pub tests: Vec<ListedTest>,
+    pub is_isolated: bool,
+}
+
+/// All tests of a suite, whichever of them are chosen as cases.
+#[derive(Clone, Debug)]
+pub struct TestPlan {
+    pub framework: Framework,
+    pub tests: Vec<ListedTest>,
+    /// Each test has a process of its own.
+    pub is_isolated: bool,
+}
+
+impl TestPlan {
+    /// Whether a file holds a hidden test.
+    pub fn hides(&self, file: &std::path::Path) -> bool {
+        self.tests.iter().any(|test| test.hidden && test.file.as_ref().is_none_or(|own| own == file))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct SuiteTest {
     /// An index into the problem's suites.
     pub suite: usize,
-    pub name: TestName,
+    pub plan: Arc<TestPlan>,
+    /// An index into the plan's tests.
+    pub place: usize,
+}
+
+impl SuiteTest {
+    /// Stands for tests that are not known yet.
+    pub fn unknown(suite: usize, framework: Framework, is_isolated: bool) -> Self {
+        Self {
+            suite,
+            plan: Arc::new(TestPlan { framework, tests: vec![ListedTest::default()], is_isolated }),
+            place: 0,
+        }
+    }
+
+    pub fn listed(&self) -> &ListedTest {
+        &self.plan.tests[self.place]
+    }
 }

@@ -6,27 +6,26 @@ use std::time::Duration;
 use super::judges::Judges;
 use crate::files::cache::{Cache, Section};
 use crate::files::paths;
-use crate::judge::spec::Data;
-use crate::judge::{self, TestSpec};
-use crate::model::{
-    BuildError, Case, Digest, Error, Framework, Problem, Profile, Program, Result, RunLimits, TestName,
-};
+use crate::judge::spec::{Data, Mode};
+use crate::judge::{self, Detail, Judged, SuiteRuns, TestSpec, Worker};
+use crate::model::{BuildError, Case, Digest, Error, Framework, Listed, Problem, Profile, Program, Result, RunLimits};
 use crate::sandbox::Runner;
 use crate::staging::stage;
 use crate::toolchain::{Builder, Runnable};
 
-/// For all of a suite's tests together.
+/// For each of a suite's tests, or for all of a command's.
 const LISTING_TIME: Duration = Duration::from_secs(120);
 
 pub struct Builds {
     pub own: Runnable,
     /// A suite's files may be hidden, so they are in no build but their own.
     suites: Vec<Result<Runnable, BuildError>>,
+    runs: Vec<SuiteRuns>,
 }
 
 impl Builds {
     pub fn only(own: Runnable) -> Self {
-        Self { own, suites: Vec::new() }
+        Self { own, suites: Vec::new(), runs: Vec::new() }
     }
 
     pub fn new(
@@ -38,6 +37,7 @@ impl Builds {
     ) -> Self {
         Self {
             own,
+            runs: problem.suites.iter().map(|_| SuiteRuns::default()).collect(),
             suites: (0..problem.suites.len())
                 .map(|suite| with_suite(program, (problem, profile), suite, builder, runner))
                 .collect(),
@@ -53,6 +53,16 @@ impl Builds {
     pub fn of_cases<'a>(&'a self, problem: &'a Problem) -> impl Iterator<Item = Result<&'a Runnable, BuildError>> {
         let mut met = HashSet::new();
         problem.cases.iter().filter(move |case| met.insert(case.suite())).map(|case| self.for_case(case))
+    }
+
+    /// Judges a suite's test from the run that it shares with the others. Each `attempt` is another run.
+    pub fn judge_test(&self, worker: &mut Worker, spec: &TestSpec<'_>, attempt: usize, detail: Detail) -> Judged {
+        match spec.case.run.mode {
+            Mode::Test(test) if let Some(runs) = self.runs.get(test.suite) => runs
+                .judge(&mut worker.runner, spec, test, attempt, detail)
+                .unwrap_or_else(|error| Judged::error(spec.case.name, &error)),
+            _ => judge::judge(worker, spec, detail),
+        }
     }
 
     pub fn for_case(&self, case: &Case) -> Result<&Runnable, BuildError> {
@@ -87,8 +97,9 @@ pub fn list_tests(
     builder: &Builder<'_>,
     cache: &Cache,
     runner: &mut Runner,
-) -> Result<Vec<TestName>> {
-    let suite = case.suite().unwrap_or_default();
+) -> Result<Listed> {
+    let unknown = case.particulars().test.as_ref().ok_or_else(|| Error::new("the case is of no suite"))?;
+    let suite = unknown.suite;
     let mut list = || {
         let correct =
             problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
@@ -109,15 +120,20 @@ pub fn list_tests(
         let (judges, limits) = (Judges::default(), problem.run_limits(LISTING_TIME.into(), &build.language));
         let case = judges.case_spec(problem, case, Data::empty(), Data::empty());
         let spec = TestSpec { build, limits: RunLimits { time: LISTING_TIME.into(), ..limits }, case };
-        let key = Cache::key(&("tests", spec.fingerprint()?));
+        let key = Cache::key(&("plan", spec.fingerprint()?));
         cache.load(Section::Outputs, key).map_or_else(
             || {
-                let mut tests = judge::list_tests(runner, &spec)?;
+                let mut tests = judge::list_tests(runner, &spec, &unknown.plan)?;
                 if problem.suites[suite].framework == Framework::Junit {
                     // JUnit's own order is that of the names' hashes.
-                    tests.sort_by(|a, b| a.class.cmp(&b.class).then_with(|| paths::natural_order(&a.name, &b.name)));
+                    tests.tests.sort_by(|a, b| {
+                        a.name.class.cmp(&b.name.class).then_with(|| paths::natural_order(&a.name.name, &b.name.name))
+                    });
                 }
-                cache.store(Section::Outputs, key, &tests);
+                // A failure may not come again.
+                if tests.tests.iter().all(|test| test.failure.is_none()) {
+                    cache.store(Section::Outputs, key, &tests);
+                }
                 Ok(tests)
             },
             Ok,

@@ -1,7 +1,7 @@
 //! A problem's checkers and its interactor, built, and the tests that they make of its cases.
 
 use crate::judge::spec::{AfterInput, CaseSpec, Check, Data, Dialogue, Judge, Mode, Reference, Run};
-use crate::model::{Case, Digest, Driver, Problem, Protocol, SuiteTest, Tool, WantedStatus};
+use crate::model::{Case, Digest, Driver, Problem, Protocol, Tool, WantedStatus};
 use crate::toolchain::Runnable;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Judges {
         answer: Data<'a>,
     ) -> CaseSpec<'a> {
         let own = case.particulars();
-        if let Some(SuiteTest { name: test, .. }) = &own.test {
+        if let Some(test) = &own.test {
             let run = Run { mode: Mode::Test(test), arguments: &[], input, files: &[] };
             return CaseSpec { name: &case.name, run, answer, checks: Vec::new(), worth: &case.worth };
         }

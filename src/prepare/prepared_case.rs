@@ -162,6 +162,10 @@ impl PreparedCase {
         if let Some(Listing::Failed(error)) = case.suite().map(|suite| &problem.suites[suite].listing) {
             return Err(error.clone());
         }
+        if let Some(failure) = case.particulars().test.as_ref().and_then(|test| test.listed().failure.as_ref()) {
+            return Err(Error::new(format!("the reference fails {}: {failure}", case.name))
+                .fix("correct the test or the reference"));
+        }
         self.make(job, worker).map_err(|error| error.within(format!("cannot make {}", case.name)))?;
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
@@ -339,7 +343,8 @@ impl PreparedCase {
             return Ok(StoredRun { result: CaseResult { name: case.name.clone(), ..run.result.clone() }, ..*run });
         }
         let mut output = None;
-        let mut attempt = || match self.known_answer(problem, case) {
+        let mut attempt = |before| match self.known_answer(problem, case) {
+            _ if case.suite().is_some() => solver.builds.judge_test(worker, &spec, before, Detail::Verdict),
             Some(_) if problem.judges_value(case) => judge::judge(worker, &spec, Detail::OutputHash),
             Some(_) => judge::judge(worker, &spec, Detail::Verdict),
             None => {
@@ -347,9 +352,9 @@ impl PreparedCase {
             }
         };
         // It may have been killed from outside.
-        let judged = Some(attempt())
+        let judged = Some(attempt(0))
             .filter(|judged| !judged.doubtful || judged.result.verdict != Verdict::Re)
-            .unwrap_or_else(attempt);
+            .unwrap_or_else(|| attempt(1));
         let kept = |both: &Returned| -> Result<_> {
             Ok([outputs::keep_bytes(cache, &both.printed)?, outputs::keep_bytes(cache, both.literal.as_bytes())?])
         };

@@ -27,7 +27,7 @@ mod view;
 pub use fifo::{Fifo, MOST_FIFOS};
 pub use host_limits::{TASK_REFUSALS, noexec_mount};
 pub use input::{MemoryFile, path_of};
-pub use request::{Bounds, Forking, Furnish, LastSignal, Launch, Request, Tracing};
+pub use request::{Allowance, Bounds, Forking, Furnish, LastSignal, Launch, Request, Tracing};
 pub use resident::Resident;
 pub use runner::{Runner, Sandbox, has_no_writer, pipe};
 pub use running::{Ends, Outcome, Running, Stopper};

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use super::{Bounds, MOST_FIFOS, Request, Tracing, Usage};
+use super::{Allowance, Bounds, MOST_FIFOS, Request, Tracing, Usage};
 use crate::model::{Size, Tier};
 
 const LARGEST_MESSAGE: usize = 192 << 10;
@@ -50,6 +50,8 @@ pub enum Order {
     Run(Box<Spawn>),
     /// End the run now. Ignored if it has already ended.
     Stop,
+    /// Begin another lap of the run. A socket that comes with this gets the last lap's `Usage`, if the run goes on.
+    Lap(Allowance),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

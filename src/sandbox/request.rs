@@ -79,6 +79,13 @@ pub struct Bounds {
     pub last_signal: Option<LastSignal>,
 }
 
+/// The time that one lap of a run may take, within the bounds of the whole.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Allowance {
+    pub cpu: Duration,
+    pub wall: Duration,
+}
+
 /// Makes a runtime print where the program is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LastSignal {

@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::connection::{Helper, lost};
 use super::host_limits::{JVM_REFUSAL, RESERVATION_REFUSALS, TASK_REFUSALS, address_space, free_tasks};
 use super::protocol::{Channel, Order, Reply};
-use super::{Bounds, Breach, Exit, Request, Scratch, Usage, interrupt};
+use super::{Allowance, Bounds, Breach, Exit, Request, Scratch, Usage, interrupt};
 use crate::files::text;
 use crate::model::{Digest, Error, Result, Size};
 
@@ -68,7 +68,7 @@ pub struct Outcome {
 }
 
 /// The start and the end of a stream of any length.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ends {
     pub start: Vec<u8>,
     end: Vec<u8>,
@@ -192,6 +192,38 @@ impl<'a> Running<'a> {
             .as_ref()
             .map_or(Err(io::ErrorKind::BrokenPipe.into()), |helper| helper.channel.as_fd().try_clone_to_owned());
         Ok(Stopper(Channel::new(socket.map_err(lost)?)))
+    }
+
+    /// Begins a lap with its own limits on time and output. The run's outcome will have the times of the last one.
+    pub fn pace(&mut self, next: Allowance) {
+        self.order_lap(next, &[]);
+    }
+
+    /// The same for a run that waits meanwhile. It gives the lap that ends, without output, unless the run is over.
+    pub fn lap(&mut self, next: Allowance) -> Result<Option<Outcome>> {
+        let (ours, theirs) = Channel::pair().map_err(lost)?;
+        self.order_lap(next, &[theirs.as_fd()]);
+        drop(theirs);
+        let mut answer = [0; 256];
+        let length = rustix::io::retry_on_intr(|| rustix::io::read(&ours, &mut answer)).unwrap_or(0);
+        let Ok(usage) = postcard::from_bytes(&answer[..length]) else { return Ok(None) };
+        let has_errors =
+            |stderr: &File| poll(&mut [PollFd::new(stderr, PollFlags::IN)], Some(&Timespec::default())) == Ok(1);
+        // A full pipe takes four reads, and a thread of the run may never stop writing.
+        for _ in 0..4 {
+            if self.stderr.as_ref().is_some_and(has_errors) {
+                self.drain_errors().map_err(lost)?;
+            }
+        }
+        let errors = std::mem::take(&mut self.errors);
+        Ok(Some(Outcome { usage, output: Vec::new(), output_hash: None, errors, scratch: None }))
+    }
+
+    fn order_lap(&mut self, next: Allowance, asking: &[std::os::fd::BorrowedFd<'_>]) {
+        if let Some(helper) = self.helper.as_ref().filter(|_| !self.stopped) {
+            helper.channel.send(&Order::Lap(next), asking).ok();
+            (self.output_size, self.free_start) = Default::default();
+        }
     }
 
     pub(super) fn count_output(&mut self, count: usize) {

@@ -32,6 +32,9 @@ impl Store {
     pub fn get(&self, key: Digest, case: &Case) -> Option<Judged> {
         let Record { result, points } = self.0.get(key)?;
         let score = match result.verdict {
+            Verdict::Review => {
+                return Some(CaseResult { name: case.name.clone(), cached: true, ..result.clone() }.into());
+            }
             Verdict::Ac | Verdict::Pc if *points == case.worth.points => result.score?,
             Verdict::Ac => case.worth.points,
             Verdict::Pc => Points(result.score?.0 / points.0 * case.worth.points.0),

@@ -108,7 +108,10 @@ impl<'a> SubmissionState<'a> {
         while !self.all_handed_out() {
             let case = self.next;
             if self.skipper.reason(case).is_none() {
-                if !self.problem_state.can_judge(case) {
+                // A suite's tests share a run, which a second worker could only wait for.
+                let shared = |case: usize| self.problem_state.problem.cases[case].shared_run();
+                let is_busy = shared(case).is_some() && self.running.iter().any(|&other| shared(other) == shared(case));
+                if is_busy || !self.problem_state.can_judge(case) {
                     break;
                 }
                 self.next += 1;

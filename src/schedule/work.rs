@@ -192,7 +192,12 @@ fn run(
     let mut judged = match store.and_then(|(store, key)| store.get(key, case)) {
         Some(stored) => stored,
         None => {
-            let mut judged = decide(spec, built, plan, worker)?;
+            let mut judged = if case.suite().is_some() {
+                let before = usize::from(again) * plan.repeats;
+                judge::repeated(plan.repeats, |run| built.builds.judge_test(worker, &spec, before + run, plan.detail))
+            } else {
+                decide(spec, built, plan, worker)?
+            };
             judged.result.retimed = again;
             store.inspect(|(store, key)| store.put(*key, case, &judged));
             judged

@@ -7,8 +7,6 @@ use crate::sandbox::Launch;
 
 /// Tools that a line for the shell may call. One that is absent is the machine's fault, so it is looked for first.
 const BUILD_TOOLS: [&str; 10] = ["make", "cmake", "ninja", "meson", "gcc", "g++", "clang", "clang++", "mvn", "ant"];
-/// Where a suite reports, in the working folder.
-pub const REPORT: &str = ".ojgrade-report.xml";
 
 pub fn settle(staging: &mut Staging, assembly: &Assembly, languages: &Languages) -> Result<(), BuildError> {
     let rules = staging.language.rules();
@@ -83,24 +81,28 @@ fn follow(commands: &mut Language, project: &Project, languages: &Languages) {
     languages.confine_new_tools(commands);
 }
 
-/// Makes a suite's build run this test alone. A test without a name stands for them all.
-pub fn select_test(launch: &mut Launch, test: &TestName) {
-    if !test.name.is_empty() {
-        let variables = [
-            ("OJGRADE_TEST", test.selector.clone()),
-            ("OJGRADE_CLASS", test.class.clone()),
-            ("GTEST_FILTER", format!("{}.{}", test.class, test.name)),
-        ];
-        launch.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+/// Tells a suite what it cannot hear from a driver: to run `only` these tests, if any, and the name of its `report`.
+pub fn direct_suite(launch: &mut Launch, framework: &Framework, only: &[&TestName], report: &str) {
+    if !matches!(framework, Framework::Command { .. }) {
+        return;
     }
+    let mut variables = vec![("OJGRADE_REPORT", report.to_owned())];
+    if let [test] = only {
+        variables.extend([("OJGRADE_TEST", test.selector.clone()), ("OJGRADE_CLASS", test.class.clone())]);
+    }
+    let filter = Vec::from_iter(only.iter().map(|test| format!("{}.{}", test.class, test.name))).join(":");
+    variables.extend((!only.is_empty()).then_some(("GTEST_FILTER", filter)));
+    launch.environment.extend(variables.into_iter().map(|(name, value)| (name.into(), value.into())));
 }
 
 /// A suite's command, with a shell to fill in the report's place and the test, which only a run knows.
 fn filled_by_shell(command: &[String]) -> Vec<String> {
     let word = |word: &String| {
-        let report = format!("'\"$HOME\"/{REPORT}'");
-        let values =
-            [("{report}", report.as_str()), ("{test}", "'\"$OJGRADE_TEST\"'"), ("{class}", "'\"$OJGRADE_CLASS\"'")];
+        let values = [
+            ("{report}", "'\"$HOME/$OJGRADE_REPORT\"'"),
+            ("{test}", "'\"$OJGRADE_TEST\"'"),
+            ("{class}", "'\"$OJGRADE_CLASS\"'"),
+        ];
         let quoted = format!("'{}'", word.replace('\'', r"'\''"));
         let filled = values.iter().fold(quoted, |word, (name, value)| word.replace(name, value));
         let selects = word.contains("{test}") || word.contains("{class}");

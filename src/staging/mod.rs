@@ -15,7 +15,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use commands::{REPORT, select_test};
+pub use commands::direct_suite;
 pub use folders::{is_declared_main, without_stale};
 pub use left_out::{Omission, left_out};
 pub use project::project_file;

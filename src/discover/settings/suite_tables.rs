@@ -32,6 +32,9 @@ pub struct SuiteTable {
     /// Lets students see the names and messages of all its tests. Default: `false`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub public: bool,
+    /// Gives each test a process of its own. Default: only if the reference needs that, or `command` has `{test}`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub isolated: bool,
     /// The list of its tests, for a problem that has no reference. Default: those that it has on the reference.
     pub tests: Option<Vec<TestName>>,
 }
@@ -50,7 +53,12 @@ impl SuiteTable {
         let mut declare = || {
             let notes = cases.iter().filter(|case| case.is_of_suite(&self.name)).map(|case| case.note());
             let suite = Suite { notes: notes.collect::<Result<_>>()?, ..self.suite(problem, file)? };
-            suites::add(problem, suite, self.public, self.tests.clone())
+            let selects = self
+                .command
+                .iter()
+                .flat_map(|run| &run.0)
+                .any(|word| word.contains("{test}") || word.contains("{class}"));
+            suites::add(problem, suite, self.public, self.isolated || selects, self.tests.clone())
         };
         declare().map_err(|error| error.within(format!("{}: [[suite]] `{}`", file.path().display(), self.name)))
     }

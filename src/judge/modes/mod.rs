@@ -6,9 +6,7 @@ mod call;
 pub mod dialogue;
 mod interactive;
 mod passes;
-mod suite;
-
-pub use suite::list_tests;
+pub mod suite;
 
 use super::checks::Sink;
 use super::execute::Detail;
@@ -28,7 +26,7 @@ fn once(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail: D
         Mode::Interactive(interactor) => interactive::run(worker, spec, interactor, sink, detail),
         Mode::Dialogue(how) => dialogue::run(worker, spec, how, sink, detail),
         Mode::Call(..) => call::run(worker, spec, sink, detail),
-        Mode::Test(test) => suite::run(worker, spec, test, detail),
+        Mode::Test(test) => suite::SuiteRuns::default().judge(&mut worker.runner, spec, test, 0, detail),
         Mode::Answers(names, _) => answers::run(worker, spec, names, sink, detail),
         Mode::Passes(most, _) => passes::run(spec, most.get(), |spec| once(worker, spec, sink, detail)),
     }

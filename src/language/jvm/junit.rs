@@ -43,7 +43,7 @@ pub fn drive(staging: &mut Staging) {
     staging.add_source(format!("{SUPPORT}/{class}.java"), text);
     staging.add_source(format!("{SUPPORT}/OjgradeReport.java"), include_str!("OjgradeReport.java"));
     let classes = tests.iter().flat_map(|text| classes::qualified_types(text));
-    staging.start_with(["-ea", class].map(String::from).into_iter().chain(classes));
+    staging.start_with(["-ea".to_owned(), format!("ojgrade.{class}")].into_iter().chain(classes));
 }
 
 pub fn equip(commands: &mut Language, staging: &Staging) -> Result<()> {

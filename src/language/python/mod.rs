@@ -172,6 +172,8 @@ impl Rules for Python {
             staging.commands.processes = staging.commands.processes.max(Language::MANY_PROCESSES);
         }
         let tests = files.iter().filter(|name| paths::extension(name) == "py" && !name.ends_with("conftest.py"));
+        staging.add_support("ojgrade_reporting.py", include_str!("ojgrade_reporting.py"));
+        staging.add_support("ojgrade_comparing.py", include_str!("ojgrade_comparing.py"));
         let driver = staging.add_support("run_pytest.py", include_str!("run_pytest.py"));
         staging.start_with([driver, "{main}".to_owned()].into_iter().chain(tests.map(paths::readable)));
     }

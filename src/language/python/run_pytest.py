@@ -1,87 +1,199 @@
-"""Runs the test that OJGRADE_TEST names, or all of them, and writes JUnit XML. The arguments are the test files."""
+"""Runs a suite in pytest, and tells the judge of each test. The arguments are the main file and the test files."""
 
+# A started interpreter loads the installed ones ahead. The rest come before a student's file of the same name could.
+import linecache
 import os
+import random
 import sys
-import traceback
-import unittest  # noqa: F401 (loaded before a student's file of that name could be)
-from typing import Any, Optional
-from xml.etree import ElementTree
+import unittest
+from collections import Counter
+from typing import Any, List, Optional
 
+import _pytest.helpconfig  # noqa: F401
+import _pytest.setuponly  # noqa: F401
+import _pytest.setupplan  # noqa: F401
+import _pytest.threadexception  # noqa: F401
+import _pytest.unittest
+import _pytest.unraisableexception  # noqa: F401
+import _pytest.warnings  # noqa: F401
 import pytest
+from ojgrade_comparing import Watch
+from ojgrade_reporting import Judge
 
 FOLDER = os.getcwd()
-REPORT = os.path.abspath(".ojgrade-report.xml")
-WANTED = os.environ.get("OJGRADE_TEST")
+UNUSED_PLUGINS = ("cacheprovider", "stepwise", "junitxml", "pastebin", "doctest", "faulthandler")
+# What a program would replace to have every test pass.
+MACHINERY = (
+    *((pytest, name) for name in ("raises", "approx", "fail")),
+    *((unittest.TestCase, name) for name in vars(unittest.TestCase) if name.startswith(("assert", "fail", "run"))),
+    (unittest.TestCase, "__call__"),
+    (pytest.Function, "runtest"),
+    (_pytest.unittest.TestCaseFunction, "runtest"),
+    (_pytest.unittest.TestCaseFunction, "addFailure"),
+    (_pytest.unittest.TestCaseFunction, "addError"),
+    (pytest.CallInfo, "from_call"),
+    (pytest.TestReport, "from_item_and_call"),
+)
+
+
+def machinery() -> List[object]:
+    return [vars(owner).get(name) for owner, name in MACHINERY]
+
+
+def class_of(path: str) -> str:
+    file, *classes = path.split("::")
+    return ".".join([os.path.splitext(file)[0].replace("/", "."), *classes]).strip(".")
+
+
+def plain(message: str) -> str:
+    return "\n".join([message.replace(f"{FOLDER}/", ""), *getattr(sys, "ojgrade_notes", [])])
+
+
+def shown(value: object) -> str:
+    try:
+        text = repr(value)
+    except Exception:
+        text = f"<{type(value).__name__}>"
+    return text if len(text) <= 300 else f"{text[:200]} … {text[-90:]}"
 
 
 class Recorder:
-    def __init__(self, main: str) -> None:
-        self.main = main
-        self.suite = ElementTree.Element("testsuite")
-        self.fault = "error"
-        self.printed = ""
-        self.place = ""
+    def __init__(self, judge: Judge, main: str, files: List[str]) -> None:
+        self.judge, self.main, self.watch, self.machinery = judge, main, Watch(files), machinery()
+        self.selectors: "dict[pytest.Item, str]" = {}
+        self.item: Any = None
+        self.outcome = self.fault = self.message = self.why = self.printed = ""
 
     def pytest_configure(self) -> None:
         sys.path[:0] = [os.path.dirname(self.main), FOLDER]
-
-    def pytest_collection_modifyitems(self, items: "list[pytest.Item]") -> None:
-        items[:] = [item for item in items if WANTED in (None, item.nodeid)]
-        # What a notebook's failed cell did not define could be imported, and is now missing for the tests that use it.
-        for module in list(sys.modules.values()) if hasattr(sys, "ojgrade_notes") else []:
-            names = getattr(module, "__dict__", {})
-            for name in [name for name, value in names.items() if type(value).__module__ == "<notebook>"]:
-                del names[name]
+        sys.meta_path.insert(0, self.watch)
+        # Every student gets the same random parameters.
+        random.seed(0)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             lines = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
             if any(line.startswith("EOFError") or "reading from stdin" in line for line in lines):
                 lines = ['it asks for input while it loads; put that code under `if __name__ == "__main__":`']
-            self.add("", "error", "\n".join(lines) or report.longreprtext)
+            self.judge.fault(class_of(report.nodeid), "error", plain("\n".join(lines) or report.longreprtext))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: "list[pytest.Item]") -> None:
+        # Parameters are told by their place, since their values may differ from run to run.
+        counts: "Counter[str]" = Counter()
+        for item in items:
+            function, bracket, _ = item.nodeid.partition("[")
+            counts[function] += 1
+            self.selectors[item] = f"{function}#{counts[function]}" if bracket else function
+        items[:] = [item for item in items if self.judge.wants(self.selectors[item], item.nodeid)]
+        # What a notebook's failed cell did not define could be imported, and is now missing for the tests that use it.
+        for module in list(sys.modules.values()) if hasattr(sys, "ojgrade_notes") else []:
+            names = getattr(module, "__dict__", {})
+            for name in [name for name, value in names.items() if type(value).__module__ == "<notebook>"]:
+                del names[name]
+
+    def pytest_collection_finish(self) -> None:
+        self.judge.ready()
+
+    def mark(self, name: str) -> Any:
+        """What a decorator of gradescope-utils has set."""
+        function = getattr(getattr(self.item, "cls", None), self.item.name, None) or getattr(self.item, "function", None)
+        return getattr(function, f"__{name}__", None)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> None:
+        self.item, self.outcome, self.message, self.printed = item, "", "", ""
+        self.watch.wildcard = self.watch.failed = None
+        path, _, _ = item.nodeid.partition("[")
+        weight, hidden = self.mark("weight"), self.mark("visibility") not in (None, "visible")
+        self.judge.start(
+            class_of(path.rpartition("::")[0]),
+            item.name,
+            self.selectors.get(item, item.nodeid),
+            weight=None if weight is None else float(weight),
+            hidden=hidden,
+            file=path.partition("::")[0],
+        )
 
     def pytest_runtest_makereport(self, call: "pytest.CallInfo[None]") -> None:
-        asserted = call.excinfo and call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
-        self.fault = "failure" if asserted else "error"
-        frames = traceback.extract_tb(call.excinfo.tb) if call.excinfo else []
-        own = [frame for frame in frames if frame.filename.startswith(f"{FOLDER}/")]
-        self.place = f"\nat {os.path.basename(own[-1].filename)}:{own[-1].lineno}" if own else ""
+        self.fault, self.why = "failed", ""
+        if not call.excinfo:
+            return
+        if not call.excinfo.errisinstance((AssertionError, pytest.fail.Exception)):
+            self.fault = "error"
+        places, trace = [], call.excinfo.tb
+        while trace:
+            places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
+            trace = trace.tb_next  # type: ignore[assignment]
+        own = [place for place in places if place[0].startswith(f"{FOLDER}/")]
+        lines = [call.excinfo.exconly()[:1000]]
+        tests = [place for place in own if place[0] in self.watch.files]
+        if tests:
+            lines = [] if lines == ["AssertionError"] and tests[-1] == own[-1] else lines
+            lines.append(linecache.getline(*tests[-1]).strip())
+            if self.watch.failed and self.fault == "failed" and self.watch.failed[3] - tests[-1][1] in (0, 1):
+                lines += self.values(*self.watch.failed[:3])
+        self.why = "\n".join([*lines, *(f"at {os.path.basename(file)}:{line}" for file, line in own[-1:])])
+
+    def values(self, left: object, sign: str, right: object) -> List[str]:
+        config = self.item.config
+        told = config.hook.pytest_assertrepr_compare(config=config, op=sign, left=left, right=right)
+        details = [line for line in (told[0][1:9] if told else []) if line and " -v" not in line]
+        return [f"which is {shown(left)} {sign} {shown(right)}", *details]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.printed = report.capstdout
+        if self.outcome in ("failed", "error"):
+            return
         if report.failed:
-            crash: Any = getattr(report.longrepr, "reprcrash", None)
-            message = crash.message + self.place if crash else None
-            self.add(report.nodeid, self.fault, message or report.longreprtext)
-        elif report.skipped:
-            self.add(report.nodeid, "skipped", "")
+            self.outcome, self.message = self.fault, self.why or report.longreprtext
+        elif report.skipped and not hasattr(report, "context"):
+            self.outcome = "passed" if hasattr(report, "wasxfail") and self.has_to_fail() else "skipped"
         elif report.when == "call":
-            self.add(report.nodeid, None, "")
+            self.outcome = "passed"
 
-    def add(self, selector: str, fault: Optional[str], message: str) -> None:
-        path, bracket, parameters = selector.partition("[")
-        file, *classes, name = path.split("::") if selector else ("", "")
-        owner = ".".join([os.path.splitext(file)[0].replace("/", "."), *classes])
-        name += bracket + parameters
-        case = ElementTree.SubElement(self.suite, "testcase", classname=owner, name=name, selector=selector)
-        if fault:
-            notes = getattr(sys, "ojgrade_notes", [])
-            ElementTree.SubElement(case, fault).text = "\n".join([message.replace(f"{FOLDER}/", ""), *notes])
+    def has_to_fail(self) -> bool:
+        strict = any(mark.kwargs.get("strict") and mark.kwargs.get("run", 1) for mark in self.item.iter_markers("xfail"))
+        return strict or bool(self.mark("unittest_expecting_failure"))
+
+    def doubt(self) -> Optional[str]:
+        for (owner, name), now, before in zip(MACHINERY, machinery(), self.machinery):
+            if now is not before:
+                return f"the program has replaced {getattr(owner, '__name__', '')}.{name}"
+        if self.watch.wildcard:
+            return f"it compares an object that equals everything, of the class {self.watch.wildcard}"
+        return None
+
+    def pytest_runtest_logfinish(self) -> None:
+        score, weight, share = self.mark("score"), self.mark("weight"), None
+        message = self.message and (self.mark("hide_errors") or self.message)
+        if isinstance(score, (int, float)) and weight and score == score:
+            share, message = max(0, min(1, score / weight)), message or f"it scores {score:g} of {weight:g}"
+        self.judge.end(self.outcome or "error", plain(message), self.printed, share, self.doubt())
+        self.item = None
+
+    def pytest_internalerror(self, excinfo: "pytest.ExceptionInfo[BaseException]") -> None:
+        self.pytest_keyboard_interrupt(excinfo)
+
+    def pytest_keyboard_interrupt(self, excinfo: "pytest.ExceptionInfo[BaseException]") -> None:
+        if self.item:
+            self.judge.end("error", plain(excinfo.exconly()), self.printed)
+        else:
+            self.judge.fault("", "error", plain(excinfo.exconly()))
+        self.judge.exit(0)
+
+    def pytest_sessionfinish(self) -> None:
+        self.judge.done()
 
 
 def main() -> None:
-    recorder = Recorder(os.path.abspath(sys.argv[1]))
-    files = [WANTED.partition("::")[0]] if WANTED else sys.argv[2:]
-    stdout = os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    files = [os.path.join(FOLDER, file) for file in sys.argv[2:]]
+    recorder = Recorder(Judge(), os.path.abspath(sys.argv[1]), files)
     # pytest's own marks of progress must not be captured as a test's output.
     sys.stdout = os.fdopen(os.dup(1), "w")
-    options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "-p", "no:cacheprovider"]
-    pytest.main([*options, "--tb=short", *(os.path.join(FOLDER, file) for file in files)], plugins=[recorder])
-    ElementTree.ElementTree(recorder.suite).write(REPORT, encoding="utf-8")
-    os.write(stdout, recorder.printed[:4096].encode(errors="replace"))
-    # A thread that the submission left running must not cost it a test that has passed.
-    os._exit(0)
+    options = ["-c", os.devnull, "--rootdir", FOLDER, "--confcutdir", FOLDER, "--continue-on-collection-errors"]
+    options += ["--assert=plain", "--tb=short", *(f"-pno:{name}" for name in UNUSED_PLUGINS)]
+    os._exit(pytest.main([*options, *files], plugins=[recorder]))
 
 
 main()

@@ -152,19 +152,20 @@ impl Kit {
             Framework::Junit => (Some(FrameworkName::Junit), None, None),
             Framework::Command { build, run } => (None, Some(Arguments(run)), build.map(Arguments)),
         };
+        let own = || tests.iter().filter_map(|case| case.particulars().test.as_ref());
+        let plan = own().next().map(|test| &test.plan);
+        let mut files = suite.files.clone();
+        files.retain(|file| !plan.is_some_and(|plan| plan.hides(&file.name)));
         SuiteTable {
             name: suite.name.clone(),
             framework,
             command,
             build,
-            files: self
-                .place(home, &format!("suite-files/{index}"), &suite.files)
-                .into_iter()
-                .map(PathBuf::from)
-                .collect(),
+            files: self.place(home, &format!("suite-files/{index}"), &files).into_iter().map(PathBuf::from).collect(),
             points: amount(tests.iter().map(|case| case.worth.points).sum::<Points>().0),
             public: false,
-            tests: Some(tests.iter().filter_map(|case| Some(case.particulars().test.as_ref()?.name.clone())).collect()),
+            isolated: plan.is_some_and(|plan| plan.is_isolated),
+            tests: Some(own().map(|test| test.listed().name.clone()).collect()),
         }
     }
 

@@ -95,7 +95,14 @@ impl<'a> ProblemView<'a> {
     ) -> Result<Self> {
         let problem = state.problem;
         let unprepared = || Error::at(&problem.origin.folder, "its cases could not be prepared");
-        let public = problem.cases.iter().zip(&state.prepared_cases).filter(|(case, _)| case.public);
+        let lies_with_hidden = |case: &Case| {
+            case.particulars()
+                .test
+                .iter()
+                .any(|test| test.plan.hides(test.listed().file.as_deref().unwrap_or(Path::new(""))))
+        };
+        let public =
+            problem.cases.iter().zip(&state.prepared_cases).filter(|(case, _)| case.public && !lies_with_hidden(case));
         let cases = public.map(|(case, prepared)| {
             if let Some(Listing::Failed(error)) = case.suite().map(|suite| &problem.suites[suite].listing) {
                 return Err(error.clone());

@@ -70,7 +70,7 @@ impl Server<'_> {
     fn next_run(&mut self) -> io::Result<Run> {
         loop {
             match self.channel.receive()? {
-                (Order::Stop, _) => {}
+                (Order::Stop | Order::Lap(_), _) => {}
                 (Order::Scratch(size), _) => {
                     self.channel.send(&Reply::Ready, &[self.workplace.reserve_scratch(size)?])?;
                 }

@@ -188,6 +188,22 @@ impl Process {
         unsafe { libc::syscall(libc::SYS_kcmp, own, other, KCMP_VM, 0usize, 0usize) == 0 }
     }
 
+    /// Its CPU time, finer than in ticks.
+    pub fn exact_cpu(&self) -> Duration {
+        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+        // SAFETY: both calls only write to the variables that they are given.
+        let is_read = unsafe {
+            libc::clock_getcpuclockid(self.pid.as_raw_nonzero().get(), &raw mut clock) == 0
+                && libc::clock_gettime(clock, &raw mut time) == 0
+        };
+        if is_read { Duration::new(time.tv_sec as u64, time.tv_nsec as u32) } else { self.cpu }
+    }
+
+    /// The most memory that it has had.
+    pub fn peak(&self) -> Size {
+        self.amount("status", "VmHWM:").unwrap_or(self.resident)
+    }
+
     /// Its memory with shared pages split among those that share them. Slow to find out.
     pub fn proportional(&self) -> Size {
         self.amount("smaps_rollup", "Pss:").unwrap_or(self.resident)

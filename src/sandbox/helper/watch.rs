@@ -19,7 +19,7 @@ use super::tree::{self, Process, Reaped, Reaping};
 use super::waiting::Lookout;
 use crate::model::{Size, Tier};
 use crate::sandbox::protocol::{Channel, Order};
-use crate::sandbox::{Bounds, Breach, Exit, LastSignal, Usage};
+use crate::sandbox::{Allowance, Bounds, Breach, Exit, LastSignal, Usage};
 
 const TICK: Duration = Duration::from_millis(10);
 /// Waiting times are read per thread, so only at every so many ticks.
@@ -79,7 +79,9 @@ impl Watcher {
         let (mut reaped, mut meter, bounds) = (Reaped::default(), Meter::default(), &fork.share_of(bounds));
         let ending = self.wait((fork.pid, Some(fork.ending())), &mut clock, bounds, channel, &mut reaped, &mut meter);
         let (wall, exit) = (clock.elapsed(), fork.kill_and_reap(&mut reaped).step("hear from the fork server")?);
-        Ok(fork.with_start(meter.usage((exit, ending?.1), wall, &reaped, bounds)))
+        let usage = meter.usage((exit, ending?.1), wall, &reaped, bounds);
+        let charged = fork.with_start(usage);
+        Ok(if meter.lap_start.is_some() { Usage { memory: charged.memory, ..usage } } else { charged })
     }
 
     /// The program is not reaped yet, so its number is still its own.
@@ -113,7 +115,7 @@ impl Watcher {
         reaped: &mut Reaped,
         meter: &mut Meter,
     ) -> io::Result<(Exit, Option<Breach>)> {
-        let killed = Exit::KILLED;
+        let (killed, mut of_lap) = (Exit::KILLED, *bounds);
         let alone = bounds.processes == 1 && self.tier != Tier::Off;
         let pids = || if alone { vec![program] } else { tree::descendants() };
         let mut next_tick = Instant::now() + TICK;
@@ -138,8 +140,15 @@ impl Watcher {
                 }
             }
             if ordered {
-                // The only order that can come now is to stop. If the grader has gone, this is an error.
-                return channel.receive::<Order>().map(|_| (killed, None));
+                // Any other order is to stop. If the grader has gone, this is an error.
+                let (Order::Lap(next), asking) = channel.receive()? else { return Ok((killed, None)) };
+                let processes: Vec<_> = pids().into_iter().filter_map(Process::read).collect();
+                let last = meter.lap(&processes, reaped, clock.elapsed());
+                if last.memory > bounds.memory {
+                    return Ok((killed, Some(Breach::Memory)));
+                }
+                of_lap = meter.allowing(next, bounds);
+                asking.into_iter().for_each(|socket| drop(Channel::new(socket).send(&last, &[])));
             }
             match &mut clock.lookout {
                 Some(lookout) if typed => lookout.resume()?,
@@ -148,7 +157,7 @@ impl Watcher {
             }
             if Instant::now() >= next_tick {
                 let processes: Vec<_> = pids().into_iter().filter_map(Process::read).collect();
-                if let Some(breach) = meter.measure(&processes, reaped, clock.tick(), bounds) {
+                if let Some(breach) = meter.measure(&processes, reaped, clock.tick(), &of_lap) {
                     return Ok((killed, Some(breach)));
                 }
                 next_tick = Instant::now() + TICK;
@@ -173,6 +182,8 @@ struct Meter {
     ticks: u32,
     /// The memory of several processes at the last tick.
     shared_before: Size,
+    /// The CPU time and the wall time at which the present lap began.
+    lap_start: Option<(Duration, Duration)>,
 }
 
 impl Meter {
@@ -185,7 +196,28 @@ impl Meter {
             (exit == Exit::Signal(libc::SIGXFSZ), Breach::Output),
         ];
         let breach = breach.or(late.into_iter().find_map(|(broken, breach)| broken.then_some(breach)));
-        Usage { exit, breach, cpu, wall, memory, busy: self.runnable.max(cpu + self.waited) }
+        let (cpu_before, wall_before) = self.lap_start.unwrap_or_default();
+        let (cpu, wall) = (cpu.saturating_sub(cpu_before), wall.saturating_sub(wall_before));
+        let busy = if self.lap_start.is_some() { cpu } else { self.runnable.max(cpu + self.waited) };
+        Usage { exit, breach, cpu, wall, memory, busy }
+    }
+
+    /// Ends a lap, and gives its times. The memory is the most so far.
+    fn lap(&mut self, processes: &[Process], reaped: &Reaped, wall: Duration) -> Usage {
+        let cpu =
+            self.cpu.max(reaped.cpu + processes.iter().map(|process| process.exact_cpu() + process.children_cpu).sum());
+        self.peak_memory =
+            processes.iter().map(Process::peak).fold(self.peak_memory.max(reaped.peak_memory), Size::max);
+        let (cpu_before, wall_before) = self.lap_start.replace((cpu, wall)).unwrap_or_default();
+        let (cpu, wall) = (cpu.saturating_sub(cpu_before), wall.saturating_sub(wall_before));
+        Usage { exit: Exit::Status(0), breach: None, cpu, wall, memory: self.peak_memory, busy: cpu }
+    }
+
+    /// The bounds of the whole run at which the present lap has used up `next`.
+    fn allowing(&self, next: Allowance, whole: &Bounds) -> Bounds {
+        let (cpu, wall) = self.lap_start.unwrap_or_default();
+        let wall = wall.saturating_sub(self.waited.max(self.runnable.saturating_sub(cpu)));
+        Bounds { cpu: whole.cpu.min(cpu + next.cpu), wall: whole.wall.min(wall + next.wall), ..*whole }
     }
 
     fn measure(&mut self, processes: &[Process], reaped: &Reaped, wall: Duration, bounds: &Bounds) -> Option<Breach> {
