@@ -38,6 +38,9 @@ pub trait Bench {
     /// Adds a file to the prelude that is being made.
     fn keep(&mut self, name: &Path, content: &mut dyn Read) -> Option<()>;
 
+    /// Builds `text`, and adds all that this makes.
+    fn keep_build(&mut self, language: &Language, text: &str) -> Option<()>;
+
     /// Builds `text` with further flags, and gives the outcome if that succeeds.
     fn build(&mut self, language: &Language, text: &str, flags: &[&str]) -> Option<Outcome> {
         let staging = Staging::of_text(language, text)?;

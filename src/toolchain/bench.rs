@@ -44,7 +44,11 @@ pub fn launch(language: &Language, toolchain: &Toolchain, command: Vec<String>) 
     }
 }
 
+/// Gives what a build makes, if a running compiler can do it.
+type Running<'a> = &'a dyn Fn(&Staging, &Launch, &Runner) -> Option<Vec<(PathBuf, Vec<u8>)>>;
+
 pub struct Workbench<'a> {
+    pub running: Option<Running<'a>>,
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
     pub runner: &'a mut Runner,
@@ -65,6 +69,16 @@ impl Bench for Workbench<'_> {
 
     fn keep(&mut self, name: &Path, content: &mut dyn Read) -> Option<()> {
         self.draft.add(name, content).ok()
+    }
+
+    fn keep_build(&mut self, language: &Language, text: &str) -> Option<()> {
+        let staging = Staging::of_text(language, text)?;
+        let plain = build_launches(&staging, language, self.toolchain).pop()?;
+        if let Some(made) = self.running.and_then(|running| running(&staging, &plain, self.runner)) {
+            return made.iter().try_for_each(|(name, content)| self.keep(name, &mut content.as_slice()));
+        }
+        let outcome = self.run(&plain, &staging).ok().filter(|outcome| outcome.usage.succeeded())?;
+        self.draft.take(&outcome, |name| name != staging.main).ok()
     }
 }
 

@@ -10,7 +10,6 @@ use super::outside::Outside;
 use super::prelude::{Preludes, prelude_of};
 use super::probe::Toolchains;
 use super::runnable::{Runnable, under_memory_limit};
-use super::running_compilers::RunningCompilers;
 use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::language::{
@@ -31,7 +30,6 @@ pub struct Builder<'a> {
     pub(super) cache: &'a Cache,
     pub(super) reuse: Reuse,
     pub(super) preludes: Preludes<'a>,
-    pub(super) running: RunningCompilers,
     pub(super) outside: Outside<'a>,
     /// Identical sources are built once, however many hand them in.
     built: Once<Result<Entry, BuildError>>,
@@ -50,7 +48,6 @@ impl<'a> Builder<'a> {
             cache,
             reuse: Reuse::Stored,
             preludes,
-            running: RunningCompilers::default(),
             outside,
             built: Once::default(),
             checked: Once::default(),

@@ -18,8 +18,6 @@ use crate::model::{BuildError, Coverage, Digest, Error, IoContext, NamedFile, Pr
 use crate::sandbox::{Launch, Outcome, Runner, Scratch};
 
 const LARGEST_LOG: u64 = 8 << 20;
-/// From this many programs in a language, a compiler that stays makes up for its slower start.
-const MANY_PROGRAMS: usize = 3;
 
 impl Builder<'_> {
     /// A draft with a `compile_error` is a failure that may be stored.
@@ -37,12 +35,18 @@ impl Builder<'_> {
             // Whatever fails the quick way is built again as usual, so that no shortcut can cost a `CE` or word one.
             let quick = if staging.has_own_build() || staging.profile != Profile::Release {
                 None
-            } else if let Some(made) = self.by_running_compiler(staging, &launch, runner) {
+            } else if let Some(made) = self.preludes.by_running_compiler(staging, &launch, runner) {
                 made.iter().try_for_each(|(name, content)| draft.add(name, content.as_slice()))?;
                 continue;
             } else if link == Link::Quick {
-                let mut bench =
-                    Workbench { language: commands, toolchain, runner, draft: &mut draft, headers: BTreeSet::new() };
+                let mut bench = Workbench {
+                    running: None,
+                    language: commands,
+                    toolchain,
+                    runner,
+                    draft: &mut draft,
+                    headers: BTreeSet::new(),
+                };
                 commands.rules().build_quickly(staging, &launch, &mut bench)?.map(|outcome| (outcome, bench.headers))
             } else {
                 self.with_prelude(staging, toolchain, &launch, runner)?
@@ -81,19 +85,6 @@ impl Builder<'_> {
             Err(error) => return Err(error),
         }
         Ok(draft)
-    }
-
-    /// What the build `plain` makes, if a running compiler can do it.
-    fn by_running_compiler(
-        &self,
-        staging: &Staging,
-        plain: &Launch,
-        runner: &Runner,
-    ) -> Option<Vec<(PathBuf, Vec<u8>)>> {
-        let build = staging.language.rules().resident_build(staging, plain)?;
-        self.preludes
-            .expects_programs(&staging.language, MANY_PROGRAMS)
-            .then(|| self.running.build(&build, runner.sandbox()))?
     }
 
     /// Runs the build `plain` with a prelude, if one suits. Also gives the outside headers that either has read.

@@ -1,20 +1,27 @@
 //! Makes a language's preludes when they pay, and keeps them in the cache.
 
+use std::path::PathBuf;
+
 use super::bench::Workbench;
 use super::entry::{Draft, Entry};
 use super::once::Once;
 use super::outside::Outside;
+use super::running_compilers::RunningCompilers;
 use crate::files::cache::Cache;
 use crate::files::text;
 use crate::language::{Language, Pays, Prelude, Staging, Toolchain};
 use crate::model::Program;
-use crate::sandbox::Runner;
+use crate::sandbox::{Launch, Runner};
+
+/// From this many programs in a language, a compiler that stays makes up for its slower start.
+const MANY_PROGRAMS: usize = 3;
 
 pub struct Preludes<'a> {
     cache: &'a Cache,
     /// Each with the number of its cases.
     expected: Vec<(&'a Program, usize)>,
     made: Once<Option<Entry>>,
+    running: RunningCompilers,
 }
 
 /// The one that all of a build's sources can use.
@@ -26,7 +33,7 @@ pub fn prelude_of(staging: &Staging) -> Option<&'static Prelude> {
 
 impl<'a> Preludes<'a> {
     pub fn new(cache: &'a Cache, expected: Vec<(&'a Program, usize)>) -> Self {
-        Self { cache, expected, made: Once::default() }
+        Self { cache, expected, made: Once::default(), running: RunningCompilers::default() }
     }
 
     /// Nothing, unless it is at hand or worth making. A build that can do without one does not wait for another thread to make it.
@@ -45,7 +52,16 @@ impl<'a> Preludes<'a> {
         }
         let make = |key| {
             let mut draft = self.pays(prelude, language).then(|| Draft::new(self.cache).ok())??;
-            let mut bench = Workbench { language, toolchain, runner, draft: &mut draft, headers: Default::default() };
+            let quickly =
+                &|staging: &Staging, plain: &Launch, runner: &Runner| self.by_running_compiler(staging, plain, runner);
+            let mut bench = Workbench {
+                running: Some(quickly),
+                language,
+                toolchain,
+                runner,
+                draft: &mut draft,
+                headers: Default::default(),
+            };
             (prelude.make)(language, &mut bench)?;
             draft.notes.headers = outside.headers(bench.headers);
             draft.publish(self.cache, key).ok()
@@ -58,8 +74,16 @@ impl<'a> Preludes<'a> {
         self.expected_in(language).flat_map(|(_, cases)| 0..*cases).take(least).count() == least
     }
 
-    pub fn expects_programs(&self, language: &Language, least: usize) -> bool {
-        self.expected_in(language).take(least).count() == least
+    /// What the build `plain` makes, if a running compiler pays and can do it.
+    pub fn by_running_compiler(
+        &self,
+        staging: &Staging,
+        plain: &Launch,
+        runner: &Runner,
+    ) -> Option<Vec<(PathBuf, Vec<u8>)>> {
+        let build = staging.language.rules().resident_build(staging, plain)?;
+        self.expected_in(&staging.language).nth(MANY_PROGRAMS - 1)?;
+        self.running.build(&build, runner.sandbox())
     }
 
     fn expected_in(&self, language: &Language) -> impl Iterator<Item = &(&'a Program, usize)> {

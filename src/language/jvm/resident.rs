@@ -6,7 +6,7 @@ use std::path::Path;
 use super::self_contained::is_self_contained;
 use crate::files::paths;
 use crate::language::staged::Staging;
-use crate::language::warm::{Pays, Prelude, ResidentBuild, left_by};
+use crate::language::warm::{Pays, Prelude, ResidentBuild};
 use crate::model::{NamedFile, Profile};
 use crate::sandbox::Launch;
 
@@ -42,11 +42,7 @@ pub fn build(staging: &Staging, plain: &Launch) -> Option<ResidentBuild> {
 pub static CASES: Prelude = Prelude {
     name: include_str!("OjgradeCases.java"),
     pays: Pays::FromRuns(16),
-    make: |language, bench| {
-        let built = bench.build(language, include_str!("OjgradeCases.java"), &[])?;
-        let made = built.scratch.as_ref()?.files();
-        made.iter().try_for_each(|name| bench.keep(name, &mut left_by(&built, name.to_str()?)?))
-    },
+    make: |language, bench| bench.keep_build(language, include_str!("OjgradeCases.java")),
     apply: Some(|run, _, folder| {
         // The driver takes the class path and the main class as its arguments, and counts the objects that get hashed.
         let Some(at) = run.command.iter().rposition(|word| word == "-cp") else { return false };
