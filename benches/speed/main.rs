@@ -15,13 +15,14 @@ mod python;
 mod race;
 mod searching;
 mod shrinking;
+mod suites;
 mod tiny;
 mod yard;
 
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 21] = [
+const WORKLOADS: [(&str, Workload); 24] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
@@ -34,6 +35,9 @@ const WORKLOADS: [(&str, Workload); 21] = [
     ("floats", outputs::floats),
     ("cpp", compilers::cpp),
     ("java", compilers::java),
+    ("suite-1000", suites::thousand),
+    ("suite-pytest", suites::pytest),
+    ("suite-junit", suites::junit),
     ("mixed", mixed::class),
     ("shrink", shrinking::known_bad_solvers),
     ("search", searching::without_a_grammar),

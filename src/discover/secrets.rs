@@ -70,9 +70,13 @@ fn answers(case: &Case) -> impl Iterator<Item = &PathBuf> {
 
 fn gifts(problem: &Problem) -> Vec<Gift<'_>> {
     let mut suites = HashSet::new();
-    let cases = problem.cases.iter().chain(&problem.set_aside);
-    let cases =
-        cases.filter(|case| case.suite().map_or(!case.particulars().files.is_empty(), |own| suites.insert(own)));
+    let all = || problem.cases.iter().chain(&problem.set_aside);
+    // A public suite may have hidden tests.
+    let public: HashSet<usize> = all().filter(|case| case.public).filter_map(Case::suite).collect();
+    let cases = all().filter(|case| match case.suite() {
+        Some(own) => case.public == public.contains(&own) && suites.insert(own),
+        None => !case.particulars().files.is_empty(),
+    });
     cases.map(|case| Gift::of(case, problem)).collect()
 }
 

@@ -34,7 +34,7 @@ pub use locate::{ask, resolve, steering, unasked};
 pub use own_files::OwnFiles;
 pub use python::{as_written, is_notebook, notebook_listing};
 pub use row::{Language, Linking};
-pub use rules::{CallForm, Caller, Manifest, Phrases, Pool, Reach, Rules, Thrown};
+pub use rules::{CallForm, Caller, Manifest, Phrases, Pool, Reach, Rules, Salvage, Thrown};
 pub use staged::{Owner, PROGRAM, Reason, SUPPORT, Staged, Staging, is_build_file};
 pub use table::Languages;
 pub use tool::{Tool, Toolchain, on_path};

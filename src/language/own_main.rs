@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::staged::{Owner, Staging};
 use crate::files::text::pattern;
-use crate::model::ProgramKind;
+use crate::model::{Driver, Framework, ProgramKind};
 
 /// `main` follows `keyword`, or else stands outside all braces. `replacement` gets each file and a name that is free.
 pub fn rename(
@@ -13,8 +13,9 @@ pub fn rename(
     replacement: impl Fn(&Staging, &Path, String) -> Option<String>,
 ) {
     let own = staging.files.iter().filter(|(name, file)| staging.language.uses(name) && file.owner != Owner::Teacher);
-    let own: Vec<PathBuf> =
-        own.map(|(name, _)| name.clone()).filter(|_| staging.kind == ProgramKind::Standalone).collect();
+    let is_linked = staging.kind == ProgramKind::Standalone
+        || matches!(staging.driver, Some(Driver::Tests { framework: Framework::GoogleTest | Framework::Catch2, .. }));
+    let own: Vec<PathBuf> = own.map(|(name, _)| name.clone()).filter(|_| is_linked).collect();
     for (index, name) in own.iter().enumerate() {
         let Some(replacement) = replacement(staging, name, format!("unused_main_{index}")) else { continue };
         let mut text = staging.text(name).into_owned();

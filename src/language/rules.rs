@@ -268,6 +268,11 @@ pub trait Rules: Sync + Debug {
     /// Adds a driver that it serves, and has the commands start that.
     fn drive(&self, _: &Driver, _: &mut Staging) {}
 
+    /// What can be saved of a suite that does not compile with a program.
+    fn salvage(&self, _: &Staging, _errors: &str) -> Salvage {
+        Salvage::default()
+    }
+
     /// Fits the commands to what this machine has.
     fn equip(&self, _commands: &mut Language, _: &Staging, _: &Toolchain) -> Result<()> {
         Ok(())
@@ -423,4 +428,13 @@ impl Thrown {
 /// The files that a source names, from its own folder.
 pub(super) fn beside(name: &Path, files: impl IntoIterator<Item = String>) -> Vec<PathBuf> {
     files.into_iter().map(|file| paths::tidy(&name.with_file_name(file))).collect()
+}
+
+/// Of a suite that does not compile with a program.
+#[derive(Default)]
+pub struct Salvage {
+    /// The same build without the parts of the tests that were at fault.
+    pub staging: Option<Staging>,
+    /// What the tests use of the program's classes, and those do not have.
+    pub lacks: Vec<String>,
 }

@@ -125,6 +125,7 @@ impl Assembly {
                 let build = build.clone().or_else(|| self.project.as_ref()?.build.clone());
                 (ProgramKind::Standalone, Some(Project { build, run: Some(run.clone()) }))
             }
+            Framework::GoogleTest | Framework::Catch2 => (ProgramKind::Library, None),
             Framework::Pytest | Framework::Junit => (ProgramKind::Library, self.project.clone()),
         };
         Self {

@@ -31,6 +31,8 @@ pub struct TestNote {
 pub enum Framework {
     Pytest,
     Junit,
+    GoogleTest,
+    Catch2,
     /// It writes JUnit XML. Its own build, if it has one, takes the place of the problem's.
     Command {
         build: Option<Vec<String>>,

@@ -7,8 +7,8 @@ use super::{Plan, ProblemState};
 use crate::explain;
 use crate::judge::{self, Judged, TestSpec, Worker};
 use crate::model::{
-    Assembly, BuildError, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Purpose, Result,
-    RunLimits, SourceFile, Verdict, Work,
+    Assembly, BuildError, Case, CaseResult, Digest, Error, FirstError, LanguageId, Millis, Profile, Program, Purpose,
+    Result, RunLimits, SourceFile, Verdict, Work,
 };
 use crate::prepare::{self, Builds, PreparedCase, ProblemPrograms};
 use crate::staging::stage;
@@ -183,7 +183,7 @@ fn run(
     let build = match built.builds.for_case(case) {
         Err(BuildError::Compile(errors)) => {
             let message = format!("the suite does not compile with it:\n{errors}");
-            return Ok(CaseResult::without_run(&case.name, Verdict::Ce, Some(message)).into());
+            return Ok(with_lack(CaseResult::without_run(&case.name, Verdict::Ce, Some(message)).into(), case, built));
         }
         build => build.map_err(|error| error.to_error())?,
     };
@@ -207,7 +207,15 @@ fn run(
         prepared_case.check_steady(problem, case, programs, plan.preparation, worker)?;
     }
     judged.result.reference_cpu_ms = prepared_case.reference_cpu;
-    Ok(judged)
+    Ok(with_lack(judged, case, built))
+}
+
+/// Of a hidden test that does not compile, a student is told what their program lacks.
+fn with_lack(mut judged: Judged, case: &Case, built: &BuiltSubmission) -> Judged {
+    if judged.result.verdict == Verdict::Ce && !case.public {
+        judged.result.evidence.get_or_insert_default().student_message = Some(built.builds.lack_for(case));
+    }
+    judged
 }
 
 /// A build that was made by a shortcut may confirm a quick pass. Everything else is the usual build's to decide.

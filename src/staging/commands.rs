@@ -83,8 +83,14 @@ fn follow(commands: &mut Language, project: &Project, languages: &Languages) {
 
 /// Tells a suite what it cannot hear from a driver: to run `only` these tests, if any, and the name of its `report`.
 pub fn direct_suite(launch: &mut Launch, framework: &Framework, only: &[&TestName], report: &str) {
-    if !matches!(framework, Framework::Command { .. }) {
-        return;
+    match framework {
+        Framework::Command { .. } | Framework::GoogleTest => {}
+        Framework::Catch2 => {
+            let selectors = Vec::from_iter(only.iter().map(|test| test.selector.as_str())).join(",");
+            launch.command.extend(["--out", "/dev/null"].map(Into::into));
+            return launch.command.extend((!only.is_empty()).then(|| selectors.into()));
+        }
+        _ => return,
     }
     let mut variables = vec![("OJGRADE_REPORT", report.to_owned())];
     if let [test] = only {

@@ -58,7 +58,7 @@ impl Layers<'_> {
             // A suite's own build makes a project of the submission.
             let mut builds = problem.suites.iter().filter_map(|suite| match &suite.framework {
                 Framework::Command { build, .. } => build.clone(),
-                Framework::Pytest | Framework::Junit => None,
+                _ => None,
             });
             if let Some(build) = builds.next().filter(|_| builds.count() + 1 == problem.suites.len()) {
                 problem.assembly.project.get_or_insert_default().build.get_or_insert(build);

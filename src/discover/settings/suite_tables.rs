@@ -17,7 +17,8 @@ use crate::model::{Driver, Error, Framework, Listing, Points, Problem, Result, S
 pub struct SuiteTable {
     /// The name of its group. Each test is the case `NAME/TEST`.
     pub name: String,
-    /// `"pytest"`, which also runs `unittest` tests, or `"junit"`, which is JUnit 4 or 5 by what the tests import.
+    /// `"pytest"`, which also runs `unittest` tests; `"junit"`, which is JUnit 4 or 5 by what the tests import;
+    /// `"googletest"`; or `"catch2"`.
     pub framework: Option<FrameworkName>,
     /// In place of `framework`, a command that runs the tests and writes JUnit XML to `{report}`.
     pub command: Option<Arguments>,
@@ -46,6 +47,8 @@ pub enum FrameworkName {
     Pytest,
     Unittest,
     Junit,
+    Googletest,
+    Catch2,
 }
 
 impl SuiteTable {
@@ -73,6 +76,8 @@ impl SuiteTable {
         let framework = match (self.framework, &self.command, &self.build) {
             (Some(FrameworkName::Pytest | FrameworkName::Unittest), None, None) => Framework::Pytest,
             (Some(FrameworkName::Junit), None, None) => Framework::Junit,
+            (Some(FrameworkName::Googletest), None, None) => Framework::GoogleTest,
+            (Some(FrameworkName::Catch2), None, None) => Framework::Catch2,
             (None, Some(run), build) if run.0.iter().any(|word| word.contains("{report}")) => {
                 Framework::Command { build: build.clone().map(|build| build.0), run: run.0.clone() }
             }
@@ -83,15 +88,15 @@ impl SuiteTable {
             }
             (Some(_), None, Some(_)) => return Err(Error::new("`build` goes only with `command`").fix("remove it")),
             _ => {
-                let fix =
-                    "set `framework` to \"pytest\" or \"junit\", or give a `command` that writes JUnit XML to {report}";
+                let fix = "set `framework` to one such as \"pytest\" or \"junit\", or give a `command` that writes JUnit XML to {report}";
                 return Err(Error::new("it needs either `framework` or `command`").fix(fix));
             }
         };
         let files = file.placed("files", &self.files)?;
         let driver = Driver::Tests { framework: framework.clone(), files: Vec::new() };
         let built_in = Languages::built_in();
-        let able = built_in.all().find(|language| language.rules().serves(&driver));
+        let able =
+            built_in.all().filter(|language| language.rules().serves(&driver)).max_by_key(|language| &language.id);
         if let Some(language) = able.filter(|language| !files.iter().any(|file| language.is_source(&file.name))) {
             return Err(Error::new(format!("`files` has no .{} file", language.extensions[0]))
                 .fix("list the files that hold its tests"));

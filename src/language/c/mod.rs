@@ -7,6 +7,7 @@ mod linker;
 pub(super) mod reader;
 pub mod reports;
 pub mod sanitizer;
+mod suites;
 pub mod valgrind;
 mod warnings;
 
@@ -24,7 +25,7 @@ use super::tool::{Toolchain, on_path};
 use super::warm::{Bench, Prelude};
 use crate::files::paths;
 use crate::files::text::pattern;
-use crate::model::{Driver, Habit, Inputs, Profile, ProgramKind, Result};
+use crate::model::{Driver, Framework, Habit, Inputs, Profile, ProgramKind, Result};
 use crate::sandbox::{LastSignal, Launch, Outcome};
 use crate::syntax::{Import, Reader, has_main};
 
@@ -145,8 +146,7 @@ impl Rules for C {
             staging.add_source(format!("ojgrade_unbuffered.{ending}"), UNBUFFERED);
         }
         let build = &mut staging.commands.build;
-        let is_called = matches!(staging.driver, Some(Driver::Calls { .. }));
-        if staging.kind == ProgramKind::Library && !is_called && !build.is_empty() {
+        if staging.kind == ProgramKind::Library && staging.driver.is_none() && !build.is_empty() {
             build.retain(|word| !word.starts_with("-l") && !word.starts_with("-Wl,"));
             build.push("-fsyntax-only".to_owned());
         }
@@ -158,10 +158,22 @@ impl Rules for C {
     }
 
     fn serves(&self, driver: &Driver) -> bool {
-        matches!(driver, Driver::Calls { setup: None, inputs: Inputs::Literal })
+        matches!(
+            driver,
+            Driver::Calls { setup: None, inputs: Inputs::Literal }
+                | Driver::Tests { framework: Framework::GoogleTest | Framework::Catch2, .. }
+        )
     }
 
-    fn drive(&self, _: &Driver, staging: &mut Staging) {
+    fn equip(&self, commands: &mut Language, staging: &Staging, _: &Toolchain) -> Result<()> {
+        suites::equip(commands, staging);
+        Ok(())
+    }
+
+    fn drive(&self, driver: &Driver, staging: &mut Staging) {
+        if let Driver::Tests { framework, .. } = driver {
+            return suites::drive(framework, staging);
+        }
         calls::drive(staging, if is_plain_c(&staging.language) { calls::Flavour::C } else { calls::Flavour::Cpp });
     }
 

@@ -6,6 +6,7 @@ mod reader;
 mod resident;
 mod scanners;
 mod self_contained;
+mod unbuilt;
 
 use std::path::{Path, PathBuf};
 
@@ -159,6 +160,11 @@ impl Rules for Java {
 
     fn equip(&self, commands: &mut Language, staging: &Staging, _: &Toolchain) -> Result<()> {
         junit::equip(commands, staging)
+    }
+
+    fn salvage(&self, staging: &Staging, errors: &str) -> super::Salvage {
+        let is_driven = matches!(staging.driver, Some(Driver::Tests { framework: Framework::Junit, .. }));
+        if is_driven { unbuilt::salvage(staging, errors) } else { super::Salvage::default() }
     }
 
     fn frameworks(&self, language: &Language, _: &Toolchain) -> Vec<(&'static str, Result<Vec<PathBuf>>)> {

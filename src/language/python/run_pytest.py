@@ -93,6 +93,10 @@ class Recorder:
                 del names[name]
 
     def pytest_collection_finish(self) -> None:
+        # gradescope-utils would look for the submission where Gradescope puts it.
+        files = sys.modules.get("gradescope_utils.autograder_utils.files")
+        if files:
+            files.check_submitted_files.__defaults__ = (FOLDER,)
         self.judge.ready()
 
     def mark(self, name: str) -> Any:

@@ -150,6 +150,8 @@ impl Kit {
         let (framework, command, build) = match suite.framework.clone() {
             Framework::Pytest => (Some(FrameworkName::Pytest), None, None),
             Framework::Junit => (Some(FrameworkName::Junit), None, None),
+            Framework::GoogleTest => (Some(FrameworkName::Googletest), None, None),
+            Framework::Catch2 => (Some(FrameworkName::Catch2), None, None),
             Framework::Command { build, run } => (None, Some(Arguments(run)), build.map(Arguments)),
         };
         let own = || tests.iter().filter_map(|case| case.particulars().test.as_ref());

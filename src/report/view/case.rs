@@ -77,7 +77,14 @@ impl<'a> CaseView<'a> {
             cause: case.cause().map(|cause| CauseView::new(cause, cause.without_values())),
             run: None,
         };
-        let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else { return hidden };
+        let Some(facts) = facts.filter(|facts| facts.public || reader == Reader::Teacher) else {
+            // These words come from the build, and not from a run.
+            let lack = case.evidence().student_message.as_ref().filter(|_| case.verdict == Verdict::Ce);
+            return Self {
+                title: lack.map_or(hidden.title.clone(), |lack| format!("{}: {lack}", hidden.title)),
+                ..hidden
+            };
+        };
         let explained = case.verdict.is_failure()
             || case.cause().is_some()
             || case.verdict == Verdict::Ce

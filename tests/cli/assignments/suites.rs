@@ -25,31 +25,82 @@ fn verdicts(results: &serde_json::Value) -> Vec<String> {
     results["submissions"].as_array().unwrap().iter().map(|work| column(&work["cases"], "verdict")).collect()
 }
 
+const PYTEST: &str = "time_limit = '300ms'\n[[suite]]\nname = 'unit'\nframework = 'pytest'\nfiles = ['checks.py']\n";
+
 #[test]
-fn a_python_test_that_hangs_or_crashes_costs_only_itself_and_cheap_tricks_earn_nothing() {
+fn python_tests_share_a_process_until_one_hangs_or_crashes_and_cheap_tricks_earn_nothing() {
     if lacks_pytest() {
         return;
     }
     let lab = Lab::new();
-    lab.write(
-        "cases/half/problem.toml",
-        "time_limit = '2s'\n[[suite]]\nname = 'unit'\nframework = 'pytest'\nfiles = ['checks.py']",
+    let tests = "import os, pytest, unittest\nfrom half import half\nseen = []\n\
+        @pytest.mark.parametrize('n', [2, 4])\ndef test_even(n):\n    assert half(n) == n // 2\n\
+        @pytest.mark.parametrize('n', [os.urandom(4).hex()])\ndef test_random(n): seen.append(n)\n\
+        class Odd(unittest.TestCase):\n    def test_odd(self):\n        self.assertEqual([half(3)], [len(seen)])\n\
+        @pytest.mark.xfail(strict=True)\ndef test_text(): half('')\n@pytest.mark.skip\ndef test_later(): pass\n";
+    lab.write("cases/half/problem.toml", PYTEST).write("cases/half/checks.py", tests);
+    lab.write("reference/half/half.py", "def half(n): return n // 2\n");
+    let forged = r#"[os.write(fd, b'\n{"end":{"outcome":"passed"}}\n"done"\n') for fd in (1, 4)], os._exit(0)"#;
+    for (id, code) in [
+        (
+            "s01",
+            format!("import os\ndef half(n):\n    while n == 2: pass\n    return ({forged}) if n == 4 else n // 2"),
+        ),
+        ("s02", "import pytest\ndef half(n): return pytest.skip() if n == 2 else 9 if n in (4, '') else 1 / 0".into()),
+        ("s03", "from unittest.mock import ANY\ndef half(n): return ANY if n > 2 else 1".into()),
+        ("s04", "import unittest\nunittest.TestCase.assertEqual = print\ndef half(n): return n - 1".into()),
+    ] {
+        lab.write(&format!("class/{id}/half.py"), code);
+    }
+    lab.write("class/s02/conftest.py", "def pytest_pyfunc_call(): return True\n");
+    let ran = lab.judge(&["grade", "class"]).exits(1).says(&["equals everything"]);
+    let results = ran.json();
+    assert_eq!(
+        verdicts(&results),
+        ["TLE RE AC AC AC", "WA WA AC RE WA", "AC REVIEW AC REVIEW AC", "REVIEW WA REVIEW REVIEW REVIEW"]
     );
-    let tests = "import pytest, unittest\nfrom half import *\n\
-        @pytest.mark.parametrize('n', [2, 4])\ndef test_even(n):\n    assert half(n) == n // 2, 'not the half'\n\
-        class Odd(unittest.TestCase):\n    def test_odd(self):\n        self.assertEqual(half(3), 1)\n\
-        @pytest.mark.skip\ndef test_later(): pass\n";
-    lab.write("cases/half/checks.py", tests).write("reference/half/half.py", "def half(n): return n // 2\n");
-    lab.write(
-        "class/s01/half.py",
-        "import os\ndef half(n):\n    while n == 2: pass\n    return os._exit(0) if n == 4 else 1\n",
-    );
-    lab.write("class/s02/half.py", "import pytest\ndef half(n): return pytest.skip() if n == 2 else 9 if n == 4 else 1 / 0\ndef test_mine(): pass\n");
-    lab.write("class/s02/conftest.py", "def pytest_pyfunc_call(): return True\n")
-        .write("class/s02/test_half.py", "def test_odd(): pass\n");
-    let ran = lab.judge(&["grade", "class"]).says(&["not the half", "ZeroDivisionError", "at half.py:2"]);
-    assert_eq!(ran.cases("name"), "unit/test_even[2] unit/test_even[4] unit/test_odd");
-    assert_eq!(verdicts(&ran.json()), ["TLE RE AC", "WA WA RE"]);
+    let message = &results["submissions"][1]["cases"][1]["message"];
+    assert_eq!(message, "assert half(n) == n // 2\nwhich is 9 == 2\nat checks.py:6");
+    assert!(results["submissions"][2]["score"].is_null());
+}
+
+#[test]
+fn a_suite_that_the_reference_passes_only_test_by_test_runs_so() {
+    if lacks_pytest() {
+        return;
+    }
+    let lab = Lab::new();
+    let tests =
+        "from p import new\ndef test_a(): assert new() == 1\ndef test_b(): assert new() == 1\ndef test_c(): assert 0";
+    lab.write("cases/p/problem.toml", PYTEST).write("cases/p/checks.py", tests);
+    lab.write("reference/p/p.py", "import itertools\nnew = itertools.count(1).__next__");
+    let ran = lab.judge(&["run", "reference/p/p.py", "-p", "p"]).says(&["the reference fails unit/test_c"]);
+    assert_eq!(ran.cases("verdict"), "AC AC JE");
+}
+
+#[test]
+fn gradescopes_decorators_weigh_score_and_hide_tests() {
+    let found = Command::new("python3").args(["-c", "import gradescope_utils"]).output();
+    if lacks_pytest() || lacks("gradescope-utils", found.is_ok_and(|ran| ran.status.success())) {
+        return;
+    }
+    let lab = Lab::new();
+    let head = "import unittest\nfrom p import f\nfrom gradescope_utils.autograder_utils.decorators import *\nclass T(unittest.TestCase):\n";
+    let hidden = "  @weight(9)\n  @visibility('hidden')\n  def test_a(self): self.assertTrue(f('SECRET'))\n";
+    let open = "  @weight(1)\n  def test_b(self): self.assertEqual(f('x'), 'x')\n\
+        \x20 @partial_credit(4)\n  def test_c(self, set_score): set_score(4 if f('') == '' else 1)\n";
+    lab.write("cases/p/problem.toml", PYTEST.replace("['checks.py']", "['first.py', 'checks.py']\npublic = true"));
+    lab.write("cases/p/first.py", [head, hidden].concat()).write("cases/p/checks.py", [head, open].concat());
+    lab.write("reference/p/p.py", "def f(x): return x");
+    lab.write("class/s01/p.py", "seen = []\ndef f(x):\n    seen.append(x)\n    return 'saw ' + seen[0]");
+    let ran = lab.judge(&["grade", "class", "--html", "out"]);
+    assert_eq!((ran.cases("verdict").as_str(), ran.cases("score").as_str()), ("AC WA PC", "9.0 0.0 1.0"));
+    assert_eq!(ran.json()["submissions"][0]["max_score"], 14.0);
+    let page = lab.read("out/students/s01.html");
+    assert!(page.contains("saw x") && !page.contains("SECRET"));
+    lab.run(&["kit", "kit"]).exits(0);
+    let settings = lab.read("kit/cases/p/problem.toml");
+    assert!(settings.contains("checks.py") && !settings.contains("first.py"), "{settings}");
 }
 
 #[test]
@@ -68,46 +119,61 @@ fn a_suite_without_its_framework_or_its_reference_is_a_judge_error() {
 }
 
 #[test]
-fn junit_4_tests_are_cases_and_a_hidden_suite_stays_out_of_compile_errors() {
+fn junit_tests_run_in_order_and_a_missing_method_costs_only_its_tests() {
     if lacks_junit() {
         return;
     }
     let lab = Lab::new();
-    lab.write("cases/half/problem.toml", "[[suite]]\nname = 'unit'\nframework = 'junit'\nfiles = ['HalfTest.java']");
-    let tests = "package maths; import org.junit.*; public class HalfTest {\n\
-        @Test public void even() { Assert.assertEquals(\"SECRET\", 2, Half.of(4)); }\n\
-        @Test public void odd() { Assert.assertEquals(1, Half.of(3)); } }";
+    let suite = |name| format!("[[suite]]\nname = '{name}'\nframework = 'junit'\nfiles = ['{name}.java']\n");
+    let four = "package maths; import org.junit.*; public class Four {\n\
+        @Test public void even() { Assert.assertEquals(\"SECRET\", 2, Half.of(4)); } @Test public void twice() { Half.twice(1); }\n\
+        public static class Inner { @Test public void odd() { Assert.assertEquals(1, Half.of(3)); } } }";
+    let five = "package maths; import org.junit.jupiter.api.*;\n\
+        @TestMethodOrder(MethodOrderer.OrderAnnotation.class) class Five { static int kept;\n\
+        @Test @Order(2) void a() { Assertions.assertEquals(1, kept); }\n@Test @Order(1) void b() { kept = Half.of(2); System.out.close(); }\n\
+        static class Torn { @Test void c() {} @AfterAll static void end() { Assertions.assertEquals(2, Half.of(4)); } } }";
     let half = |body: &str| format!("package maths; public class Half {{ {body} }}");
-    lab.write("cases/half/HalfTest.java", tests)
-        .write("reference/half/Half.java", half("static int of(int n) { return n / 2; }"));
-    lab.write("class/s01/Half.java", half("static int of(int n) { if (n == 3) System.exit(0); return 7; }"));
-    lab.write("class/s02/Half.java", half(""));
-    let ran = lab
-        .judge(&["grade", "class", "--html", "out"])
-        .says(&["SECRET expected:<2> but was:<7>", "cannot find symbol"]);
-    assert_eq!(verdicts(&ran.json()), ["WA RE", "CE CE"]);
-    assert!(["s01", "s02"].iter().all(|id| !lab.read(&format!("out/students/{id}.html")).contains("SECRET")));
+    lab.write("cases/half/problem.toml", suite("Four") + &suite("Five"));
+    lab.write("cases/half/Four.java", four).write("cases/half/Five.java", five);
+    lab.write("reference/half/Half.java", half("static int of(int n) { return n / 2; } static void twice(int n) {}"));
+    lab.write("class/s01/Half.java", half("static int of(int n) { if (n == 3) System.exit(0); return 1; }"));
+    let ran = lab.judge(&["grade", "class", "--html", "out"]).says(&["SECRET expected:<2> but was:<1>"]);
+    assert_eq!(ran.cases("name"), "Four/even Four/twice Four/odd Five/a Five/b Five/c");
+    assert_eq!(ran.cases("verdict"), "WA CE RE AC AC WA");
+    assert!(ran.cases("message").contains("exited with status 0 in the middle of this test"));
+    let page = lab.read("out/students/s01.html");
+    assert!(page.contains("lacks Half.twice(int)") && !page.contains("SECRET"));
 }
 
 #[test]
-fn any_command_that_writes_junit_xml_is_a_suite() {
+fn googletest_needs_no_build_command() {
     if lacks_tool("g++") || lacks("GoogleTest", Path::new("/usr/include/gtest/gtest.h").exists()) {
         return;
     }
     let lab = Lab::new();
-    let settings = "[[suite]]\nname = 'unit'\nfiles = ['tests.cpp']\ncommand = ['./tests', '--gtest_output=xml:{report}']\n\
-        build = ['g++', '-o', 'tests', 'tests.cpp', 'half.cpp', '-lgtest', '-lgtest_main']";
     let tests = "#include <gtest/gtest.h>\nint half(int);\nTEST(Half, Zero) { EXPECT_EQ(half(0), 0); }\n\
-        TEST(Half, Even) { EXPECT_EQ(half(4), 2); }\nTEST(Half, Odd) { EXPECT_EQ(half(3), 1); }\n";
-    lab.write("cases/half/problem.toml", settings).write("cases/half/tests.cpp", tests);
-    lab.write("reference/half/half.cpp", "int half(int n) { return n / 2; }");
+        TEST(Half, Even) { EXPECT_EQ(half(4), 2); }\nTEST(Half, Odd) { EXPECT_EQ(half(3), 1); }\n\
+        struct Torn : testing::Test { static void TearDownTestSuite() { EXPECT_EQ(half(4), 2); } };\nTEST_F(Torn, Down) {}";
+    let listed = ["Half.Zero", "Half.Even", "Half.Odd", "Torn.Down"]
+        .map(|test| format!("{{ class = '{}', name = '{}', selector = '{test}' }}", &test[..4], &test[5..]));
+    let settings =
+        "[language.cpp]\nflags = ['-O0']\n[[suite]]\nname = 'unit'\nframework = 'googletest'\nfiles = ['tests.cpp']";
+    lab.write("cases/half/problem.toml", format!("{settings}\ntests = [{}]", listed.join(", ")));
+    lab.write("cases/half/tests.cpp", tests);
     lab.write("class/s01/Half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }\nint main() {}");
-    lab.write("class/s01/draft.cpp", "");
-    let ran = lab.judge(&["grade", "class"]).says(&["Expected equality"]);
-    assert_eq!(
-        (ran.cases("name").as_str(), ran.cases("verdict").as_str()),
-        ("unit/Zero unit/Even unit/Odd", "RE WA AC")
-    );
+    assert_eq!(lab.judge(&["grade", "class"]).says(&["Expected equality"]).cases("verdict"), "RE WA AC WA");
+}
+
+#[test]
+fn a_command_runs_once_and_again_for_the_tests_that_a_crash_left() {
+    let lab = Lab::new();
+    let settings = "[[suite]]\nname = 'u'\nfiles = ['t.sh']\ncommand = ['sh', 't.sh', '{program}', '{report}']";
+    let script = "all=; for t in a b c; do case \"${GTEST_FILTER:-S.$t}\" in *S.$t*) ;; *) continue ;; esac\n\
+        echo \"[ RUN      ] S.$t\"; $1 $t || kill -SEGV $$; all=\"$all<testcase classname='S' name='$t'/>\"; done\n\
+        echo \"<x>$all</x>\" > $2";
+    lab.write("cases/p/problem.toml", settings).write("cases/p/t.sh", script);
+    lab.write("reference/p/p.c", "int main() {}").write("p.c", "int main(int n, char **w) { return *w[1] == 'b'; }");
+    assert_eq!(lab.judge(&["run", "p.c"]).cases("verdict"), "AC RE AC");
 }
 
 #[test]

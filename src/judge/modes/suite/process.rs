@@ -91,7 +91,9 @@ fn once(runner: &mut Runner, spec: &TestSpec<'_>, plan: &TestPlan, only: &[&Test
             Some(orders) if let Some(event) = line.strip_prefix(secret.as_bytes()) => {
                 told.printed.pop_if(|last| *last == b'\n');
                 // One that cannot be read was cut short.
-                if serde_json::from_slice(event).map_or(Ok(false), |event| told.hear(event, lines.get_mut(), each))? {
+                if serde_json::from_str(&String::from_utf8_lossy(event))
+                    .map_or(Ok(false), |event| told.hear(event, lines.get_mut(), each))?
+                {
                     orders.write_all(b"\n").ok();
                 }
             }

@@ -76,7 +76,7 @@ impl Progress {
         for (class, end) in &told.faults {
             for &test in asked.iter().filter(|&&test| is_within(name(test), class)) {
                 let report = found.entry(test).or_insert_with(|| blamed(test, end.clone()));
-                if report.end.earns() {
+                if report.end.earns() || report.end.outcome == Ending::Skipped {
                     report.end = end.clone();
                 }
             }
