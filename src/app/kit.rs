@@ -32,7 +32,10 @@ pub fn kit(
     }
     let workspace = problems.open(unpacker, Beside::Ignored, None)?;
     let mut public = workspace.discovery.problems.clone();
-    public.iter_mut().for_each(|problem| problem.keep_cases(|case| case.public));
+    for problem in &mut public {
+        problem.keep_cases_of_programs();
+        problem.keep_cases(|case| case.public);
+    }
     public.retain(|problem| {
         let obstacle = obstacle(problem, judges);
         obstacle.inspect(|obstacle| style::warning(format!("{} is left out: {obstacle}", problem.name))).is_none()

@@ -12,7 +12,9 @@ use crate::model::{Command, Error, IfUnavailable, Purpose, Result, listed};
 pub fn verify(unavailable: IfUnavailable, options: &JudgingOptions, unpacker: &Unpacker) -> Result<Standing> {
     let guard = options.reports.guard(None, options.problems.inputs())?;
     let (started, baseline) = (Instant::now(), options.baseline()?);
-    let workspace = &options.problems.open(unpacker, Beside::Solvers, None)?;
+    let mut workspace = options.problems.open(unpacker, Beside::Solvers, None)?;
+    workspace.discovery.problems.iter_mut().for_each(|problem| problem.keep_cases_of_programs());
+    let workspace = &workspace;
     workspace.check_outputs(&guard, &options.problems, None)?;
     guard.keep_fuller(&options.extent(Command::Verify, workspace))?;
     options.reports.check_pages(Command::Verify, &[])?;

@@ -146,6 +146,7 @@ impl HiddenFiles {
             // A file in a program's folder, such as a header, may be handed out by its own name.
             let solvers = problem.reference.iter().chain(problem.solvers.iter().map(|solver| &solver.program));
             let solutions = solvers.map(|program| program.path.clone());
+            let solutions = solutions.chain(problem.suites.iter().flat_map(|suite| suite.originals.clone()));
             let solutions = solutions.chain(tree::reference_for(&problem.origin.folder, &problem.name));
             let tools = problem.tool_programs().map(|program| (program.path.clone(), 1, Owner::Tool));
             for (path, depth, owner) in solutions.map(|path| (path, BY_NATURE, Owner::Solution)).chain(tools) {

@@ -5,10 +5,35 @@ use std::sync::Arc;
 
 use super::globs::globs;
 use super::points;
-use crate::files::text;
+use crate::files::archive::Unpacker;
+use crate::files::{paths, text};
+use crate::language;
 use crate::model::{
     Case, Error, Listed, ListedTest, Listing, Problem, Result, Suite, SuiteTest, TestName, TestPlan, listed,
 };
+use crate::model::{Demand, Framework, NamedFile, RubricCheck};
+
+/// Puts the tests alone in place of each file that may also hold the solution. What is marked by hand becomes a check.
+pub(super) fn take_tests(problem: &mut Problem, suite: &mut Suite, unpacker: &Unpacker) -> Result<()> {
+    for file in &mut suite.files {
+        let Some(taken) = language::take_tests(&suite.framework, &file.name, &file.path)? else { continue };
+        let path = unpacker.spill(&file.path, &paths::readable(&taken.name), &taken.text)?;
+        // Students hand in a file of the same name.
+        problem.names.aliases.push(paths::stem(&file.name));
+        let original = std::mem::replace(file, NamedFile { name: taken.name, path });
+        suite.originals.push(original.path);
+        suite.taken.extend(taken.tests);
+        let marked = |(name, points)| RubricCheck { name, points, gate: false, demand: Demand::Manual };
+        problem.rubric.extend(taken.marked.into_iter().map(marked));
+    }
+    if suite.framework.takes_only_tests() && suite.taken.is_empty() {
+        return Err(Error::new("its `files` hold no tests").fix("name your own copy of the file that students hand in"));
+    }
+    if suite.framework == Framework::Nbgrader && suite.originals.len() > 1 {
+        return Err(Error::new("it has several notebooks").fix("make a problem of each"));
+    }
+    Ok(())
+}
 
 /// Adds a suite with its tests, or with one case that stands for them until they are known.
 pub(super) fn add(

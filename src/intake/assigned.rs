@@ -99,7 +99,9 @@ pub fn candidates(
                     .is_some_and(|theirs| theirs.first().is_some_and(|first| found.first() == Some(first)))
             };
             are_asked_for |= best == Some(Fit::Named) && !others().any(is_named_for);
-            found.iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, file)| file.clone()).collect()
+            // Files of tests all count, so any one stands for them.
+            let most = if assembly.is_of_tests { 1 } else { usize::MAX };
+            found.iter().filter(|(fit, _)| Some(*fit) == best).take(most).map(|(_, file)| file.clone()).collect()
         }
         None => entry_files(&counted, languages).0.into_iter().cloned().collect(),
     };

@@ -32,7 +32,7 @@ pub use ending::output_to_show;
 pub use execute::Detail;
 pub use fingerprint::of_checking;
 pub use modes::dialogue::needs_end_of_input;
-pub use modes::suite::{SuiteRuns, list_tests};
+pub use modes::suite::{Hunt, SuiteRuns, list_tests};
 pub use repeat::{judge_repeatedly, repeated};
 pub use result::{Judged, Returned, prints_otherwise};
 pub use scheme::Scheme;

@@ -32,7 +32,7 @@ pub use cells::Cells;
 pub use executable::{RUN_SCRIPT, is_script};
 pub use locate::{ask, resolve, steering, unasked};
 pub use own_files::OwnFiles;
-pub use python::{as_written, is_notebook, notebook_listing};
+pub use python::{as_written, holds_tests, is_notebook, notebook_listing, take_tests};
 pub use row::{Language, Linking};
 pub use rules::{CallForm, Caller, Manifest, Phrases, Pool, Reach, Rules, Salvage, Thrown};
 pub use staged::{Owner, PROGRAM, Reason, SUPPORT, Staged, Staging, is_build_file};

@@ -67,6 +67,14 @@ pub enum CallForm {
     Tree,
 }
 
+/// A line that is not in the language that its reader knows, such as a notebook's line for the shell.
+pub struct Unread<'a> {
+    pub line: usize,
+    pub text: &'a str,
+    /// It may bring in any code at all.
+    pub runs_code: bool,
+}
+
 /// An exception or a panic that ended a run.
 pub struct Thrown {
     /// Without its package. A panic has none.
@@ -101,6 +109,10 @@ pub trait Rules: Sync + Debug {
 
     fn reader(&self, _: &Language) -> Option<&'static Reader> {
         None
+    }
+
+    fn unread_lines<'a>(&self, _source: &'a str) -> Vec<Unread<'a>> {
+        Vec::new()
     }
 
     fn linking(&self) -> Linking {
@@ -139,6 +151,7 @@ pub trait Rules: Sync + Debug {
             r"(?m)^(?:(?:export|default|pub|async) +)*(?:def|class|module|function|fn|struct|enum|const) +(\w+)(?: *= *require)?"
         );
         let own = defining.captures_iter(source).filter(|found| !found[0].ends_with("require"));
+        let own = own.chain(pattern!(r"(?m)^(?:module\.)?exports\.(\w+) *=").captures_iter(source));
         own.map(|found| (found[1].to_owned(), Definition::Other)).collect()
     }
 
@@ -258,6 +271,11 @@ pub trait Rules: Sync + Debug {
 
     fn call_form(&self) -> CallForm {
         CallForm::Tree
+    }
+
+    /// Whether its truth values are the numbers 1 and 0.
+    fn counts_truths(&self, _: &crate::model::LanguageId) -> bool {
+        false
     }
 
     /// The line under which code runs only when its file is the program.

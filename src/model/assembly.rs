@@ -23,6 +23,8 @@ pub struct Assembly {
     pub project: Option<Project>,
     /// The names of its suites' files. With any, students are likely to hand in tests too.
     pub suite_files: Vec<PathBuf>,
+    /// Students hand in only tests, which are built with the problem's solvers and not alone.
+    pub is_of_tests: bool,
     /// The problem's folder and its solvers', which are never copied with a project that lies around them. Absolute.
     pub private: Vec<PathBuf>,
     pub kind: ProgramKind,
@@ -126,7 +128,7 @@ impl Assembly {
                 (ProgramKind::Standalone, Some(Project { build, run: Some(run.clone()) }))
             }
             Framework::GoogleTest | Framework::Catch2 => (ProgramKind::Library, None),
-            Framework::Pytest | Framework::Junit => (ProgramKind::Library, self.project.clone()),
+            _ => (ProgramKind::Library, self.project.clone()),
         };
         Self {
             provided,

@@ -31,6 +31,7 @@ pub enum HintKind {
     AsksWhileLoading,
     PrintsValue,
     ReturnsOutput,
+    FailsOnReference,
     OpensFile,
     StackOverflow,
     Exception,

@@ -28,6 +28,7 @@ impl fmt::Display for HintKind {
             Self::SeveralScanners => "each `new Scanner(System.in)` takes input that the next one then misses",
             Self::AsksAgain => "it asks again, and the input has no more lines",
             Self::AsksWhileLoading => "it asks for input while it loads",
+            Self::FailsOnReference => "these tests fail on a right solution, and so earn nothing",
             Self::PrintsValue => "it prints the value, but has to return it",
             Self::ReturnsOutput => "it returns the text, but has to print it",
             Self::OpensFile => "it opens a file for its input",

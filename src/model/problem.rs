@@ -298,6 +298,17 @@ impl Problem {
             || !self.assembly.provided.is_empty()
     }
 
+    /// Whether the case runs the student's tests on a solver, and none of the student's program.
+    pub fn takes_tests(&self, case: &Case) -> bool {
+        case.suite().is_some_and(|suite| !self.suites[suite].submitted.is_empty())
+    }
+
+    /// Leaves out the cases that only a student's tests can be judged on.
+    pub fn keep_cases_of_programs(&mut self) {
+        let of_tests = Vec::from_iter(self.suites.iter().map(|suite| !suite.submitted.is_empty()));
+        self.keep_cases(|case| case.suite().is_none_or(|suite| !of_tests[suite]));
+    }
+
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
         self.set_aside.extend(self.cases.extract_if(.., |case| !wanted(case)));
     }

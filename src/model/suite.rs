@@ -15,8 +15,14 @@ pub struct Suite {
     /// Built with the submission, apart from the build that the other cases run.
     pub files: Vec<NamedFile>,
     pub points: Option<Points>,
+    /// Globs for the student's own tests, which are run on the problem's solvers.
+    pub submitted: Vec<String>,
     pub listing: Listing,
     pub notes: Vec<TestNote>,
+    /// The teacher's files from which only the tests were taken, since they may hold the solution.
+    pub originals: Vec<PathBuf>,
+    /// Those tests, for a problem that has no reference to tell them.
+    pub taken: Vec<ListedTest>,
 }
 
 /// What the settings say of those of a suite's tests whose names as cases match a glob.
@@ -33,11 +39,20 @@ pub enum Framework {
     Junit,
     GoogleTest,
     Catch2,
+    Doctest,
+    Nbgrader,
     /// It writes JUnit XML. Its own build, if it has one, takes the place of the problem's.
     Command {
         build: Option<Vec<String>>,
         run: Vec<String>,
     },
+}
+
+impl Framework {
+    /// Whether its tests stand in a file that may also hold the solution.
+    pub fn takes_only_tests(&self) -> bool {
+        matches!(self, Self::Doctest | Self::Nbgrader)
+    }
 }
 
 /// Whether a suite's tests are known. Until they are, one case stands for them all.

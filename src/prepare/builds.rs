@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use super::judges::Judges;
+use super::submitted;
 use crate::files::cache::{Cache, Section};
 use crate::files::paths;
+use crate::judge::Hunt;
 use crate::judge::spec::{Data, Mode};
 use crate::judge::{self, Detail, Judged, SuiteRuns, TestSpec, Worker};
 use crate::language::Staging;
 use crate::model::{
-    BuildError, Case, Digest, Error, Framework, Listed, Problem, Profile, Program, Result, RunLimits, listed,
+    BuildError, Case, Digest, Error, Framework, Listed, Problem, Profile, Program, Result, RunLimits, Suite, listed,
 };
 use crate::sandbox::Runner;
 use crate::staging::stage;
@@ -30,6 +32,8 @@ struct SuiteBuild {
     /// What the tests use of the program, and it does not have.
     lacks: BTreeSet<String>,
     runs: SuiteRuns,
+    /// Where the tests are the student's own.
+    hunt: Option<Hunt>,
 }
 
 impl Builds {
@@ -44,21 +48,28 @@ impl Builds {
         builder: &Builder<'_>,
         runner: &mut Runner,
     ) -> Self {
-        Self {
-            own,
-            suites: (0..problem.suites.len())
-                .map(|suite| {
-                    let staging = stage(
-                        program,
-                        &problem.assembly.with_suite(&problem.suites[suite]).in_profile(profile),
-                        builder.languages,
-                    );
-                    let mut lacks = BTreeSet::new();
-                    let build = staging.and_then(|staging| salvaged(staging, &mut lacks, builder, runner));
-                    SuiteBuild { build, lacks, runs: SuiteRuns::default() }
+        let build = |suite: &Suite| {
+            let (mut lacks, mut hunt) = (BTreeSet::new(), None);
+            let build = if suite.submitted.is_empty() {
+                stage(program, &problem.assembly.with_suite(suite).in_profile(profile), builder.languages)
+                    .and_then(|staging| salvaged(staging, &mut lacks, builder, runner))
+            } else if profile == Profile::Release {
+                // The program is not run, and stands for all the builds that are.
+                submitted::hunt(program, problem, suite, builder, runner).map(|built| {
+                    let builds = built.solvers.iter().chain([&built.reference]);
+                    let identities = Vec::from_iter(builds.map(|build| build.as_ref().ok().map(|it| it.identity)));
+                    let mut build = own.clone();
+                    build.identity = Digest::of_value(&identities);
+                    hunt = Some(built);
+                    build
                 })
-                .collect(),
-        }
+            } else {
+                Ok(own.clone())
+            };
+            SuiteBuild { build, lacks, runs: SuiteRuns::default(), hunt }
+        };
+        let suites = problem.suites.iter().map(build).collect();
+        Self { own, suites }
     }
 
     pub fn identity(&self) -> Digest {
@@ -76,6 +87,9 @@ impl Builds {
     /// Judges a suite's test from the run that it shares with the others. Each `attempt` is another run.
     pub fn judge_test(&self, worker: &mut Worker, spec: &TestSpec<'_>, attempt: usize, detail: Detail) -> Judged {
         match spec.case.run.mode {
+            Mode::Test(test) if let Some(SuiteBuild { hunt: Some(hunt), .. }) = self.suites.get(test.suite) => hunt
+                .judge(&mut worker.runner, spec, test)
+                .map_or_else(|error| Judged::error(spec.case.name, &error), Judged::from),
             Mode::Test(test) if let Some(suite) = self.suites.get(test.suite) => suite
                 .runs
                 .judge(&mut worker.runner, spec, test, attempt, detail)
@@ -134,14 +148,21 @@ pub fn list_tests(
     let unknown = case.particulars().test.as_ref().ok_or_else(|| Error::new("the case is of no suite"))?;
     let suite = unknown.suite;
     let mut list = || {
+        if problem.takes_tests(case) {
+            return submitted::list_solvers(problem);
+        }
         let correct =
             problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
         let absent = || {
             Error::new("there is no reference to tell its tests")
                 .fix("put a solution in reference/<problem>/, or name one with --reference")
         };
-        let reference = problem.reference.iter().chain(correct).next().ok_or_else(absent)?;
-        let staging = stage(reference, &problem.assembly.with_suite(&problem.suites[suite]), builder.languages);
+        let (reference, taken) = (problem.reference.iter().chain(correct).next(), &problem.suites[suite].taken);
+        if reference.is_none() && !taken.is_empty() {
+            return Ok(Listed { tests: taken.clone(), is_isolated: unknown.plan.is_isolated });
+        }
+        let assembly = problem.assembly.with_suite(&problem.suites[suite]);
+        let staging = stage(reference.ok_or_else(absent)?, &assembly, builder.languages);
         let build = &staging.and_then(|staging| builder.build(&staging, runner)).map_err(|error| match error {
             BuildError::Compile(errors) => Error::new(format!("it does not compile with the reference:\n{errors}")),
             other => other.to_error(),

@@ -9,6 +9,7 @@ mod preparation;
 mod prepared_case;
 mod programs;
 mod steadiness;
+mod submitted;
 mod validation;
 
 pub use builds::{Builds, list_tests};

@@ -170,7 +170,7 @@ impl PreparedCase {
         let derived = matches!(problem.limits.time, TimeLimit::Derived { .. });
         let unanswered = self.known_answer(problem, case).is_none();
         let is_needed = preparation.purpose.times_reference() || derived || unanswered || problem.judges_value(case);
-        let reference = programs.reference.as_ref().filter(|_| is_needed);
+        let reference = programs.reference.as_ref().filter(|_| is_needed && !problem.takes_tests(case));
         self.input_size = size_of(self.input(case))?;
         self.answer_size = case.answer.as_deref().map_or(Ok(self.answer_size), size_of)?;
         if preparation.purpose.hashes_cases() || reference.is_some() {
@@ -211,7 +211,9 @@ impl PreparedCase {
         {
             self.note().needs_end_of_input = true;
         }
-        for (_, pacer) in programs.pacers.iter().filter(|(pacing, _)| pacing.covers(&case.name)) {
+        for (_, pacer) in
+            programs.pacers.iter().filter(|(pacing, _)| pacing.covers(&case.name) && !problem.takes_tests(case))
+        {
             let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, worker)?.result;
             if !matches!(result.verdict, Verdict::Tle | Verdict::Je) {
                 self.pace = self.pace.max(result.cpu_ms);

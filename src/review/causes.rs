@@ -133,6 +133,7 @@ fn chosen(subject: Subject<'_>, is_sanitized: bool, explaining: Explaining, case
             && (is_sanitized || look_for(case) == Look::WhereItIs)
     };
     let mut due: Vec<usize> = (0..cases.len()).filter(|&index| is_due(&cases[index])).collect();
+    due.retain(|&index| !subject.problem.takes_tests(&subject.problem.cases[index]));
     due.sort_by_key(|&index| {
         (
             cases[index].verdict,

@@ -39,6 +39,7 @@ fn search(
 ) -> Result<Result<usize, Failure>> {
     let stored = subject.journal::<Finding>("faults");
     let mut cases: Vec<_> = subject.problem.cases.iter().enumerate().collect();
+    cases.retain(|(_, case)| !subject.problem.takes_tests(case));
     // Public cases come first, since a student may be told all of what they show.
     cases.sort_by_key(|(index, case)| (!case.public, subject.case(*index).map(|case| case.run.input.size).ok()));
     let (mut seen, mut timeouts) = (0, 0);

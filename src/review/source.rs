@@ -36,13 +36,14 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
     // Each suite has a build of its own, in which other code calls the student's.
     for suite in std::iter::once(None).chain((0..problem.suites.len()).map(Some)) {
         let cases: Vec<usize> = (0..problem.cases.len()).filter(|&case| problem.cases[case].suite() == suite).collect();
-        if cases.is_empty() {
+        if cases.is_empty() || problem.takes_tests(&problem.cases[cases[0]]) {
             continue;
         }
         let assembly =
             suite.map_or(problem.assembly.clone(), |suite| problem.assembly.with_suite(&problem.suites[suite]));
         let sources = stage(subject.program, &assembly, subject.preparation.builder.languages).map_err(unmade)?;
         let language = &sources.language;
+        let rules_of_language = language.rules();
         let reader = language
             .rules()
             .reader(language)
@@ -92,6 +93,21 @@ pub(super) fn check(rules: (&[Construct], &[Construct]), subject: Subject<'_>, w
                     all.doubt.get_or_insert(tell(found.source, found.line, what).words);
                 }
                 Finding::Unused => {}
+            }
+        }
+        for (file, name) in code.iter().zip(&own_names) {
+            for unread in rules_of_language.unread_lines(&file.text) {
+                for (construct, all) in forbid.iter().zip(&mut gathered) {
+                    let named = |word: &str| match construct {
+                        Construct::Name(name) => name.rsplit('.').next() == Some(word),
+                        Construct::Loop => ["for", "while"].contains(&word),
+                        _ => false,
+                    };
+                    if unread.runs_code || pattern!(r"\w+").find_iter(unread.text).any(|word| named(word.as_str())) {
+                        let place = own.place(name, unread.line);
+                        all.doubt.get_or_insert(format!("{place} may use {construct} in a line that is not Python"));
+                    }
+                }
             }
         }
         if let [only] = &own_names[..] {

@@ -16,6 +16,7 @@ pub fn settle(staging: &mut Staging, assembly: &Assembly, languages: &Languages)
         project.run = Some(filled_by_shell(run));
     }
     match (staging.kind, &staging.project) {
+        _ if assembly.is_of_tests && assembly.driver.is_none() => staging.commands.build.clear(),
         (ProgramKind::Library, Some(Project { build: Some(_), .. })) => staging.commands.build.clear(),
         (ProgramKind::Standalone, Some(project)) => follow(&mut staging.commands, project, languages),
         _ => {}

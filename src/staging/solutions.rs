@@ -8,7 +8,7 @@ use globset::GlobBuilder;
 
 use super::provided::{Provided, defined_names, is_unit_test};
 use crate::files::{paths, text};
-use crate::language::{Language, Languages};
+use crate::language::{Language, Languages, holds_tests};
 use crate::model::{Assembly, Driver, NamedFile, Problem, ProgramKind};
 
 /// How many inputs are read for the names that they call.
@@ -71,6 +71,8 @@ impl<'a> Callers<'a> {
             let cases = problem.cases.iter().filter(|case| case.suite().is_none()).take(CALLS_READ);
             callers.inputs = cases.filter_map(|case| text::read(&case.input).ok()).collect::<Vec<_>>().join("\n");
         }
+        let taken = problem.suites.iter().flat_map(|suite| &suite.files).filter(|file| holds_tests(&file.name));
+        callers.inputs.extend(taken.filter_map(|file| text::read(&file.path).ok()));
         callers
     }
 

@@ -61,6 +61,9 @@ fn lay(own: &[(&str, &str)], provided: &[(&str, &str)]) -> Laid {
     let assembly = if provided.iter().any(|(_, text)| text.contains("junit")) {
         let (name, notes) = Default::default();
         Assembly::default().with_suite(&Suite {
+            originals: Vec::new(),
+            submitted: Vec::new(),
+            taken: Vec::new(),
             name,
             framework: Framework::Junit,
             files,

@@ -105,6 +105,15 @@ impl Value {
         }
     }
 
+    /// As a language has it whose truth values are 1 and 0.
+    pub fn count_truths(&mut self) {
+        match self {
+            Self::Bool(truth) => *self = Self::Number(Number::Small((*truth).into())),
+            Self::Sequence(_, items) => items.iter_mut().for_each(Self::count_truths),
+            _ => {}
+        }
+    }
+
     /// The class of an object in it that equals nothing.
     pub fn opaque(&self) -> Option<&str> {
         match self {

@@ -21,6 +21,8 @@ pub struct Statement {
 pub enum Expression {
     Literal(Value),
     Variable(String),
+    /// One that is no literal, since it holds variables or calls.
+    List(Vec<Self>),
     Call(Call),
 }
 
@@ -71,6 +73,10 @@ impl Parser<'_> {
                 self.reader.rest = ahead.rest;
                 Expression::Variable(name.to_owned())
             }
+            None if ahead.rest.starts_with('[') && (Reader { rest: ahead.rest }).value(0).is_err() => {
+                self.reader.expect("[")?;
+                return self.parts("]", depth).map(Expression::List);
+            }
             _ => match self.reader.value(0)? {
                 value if is_plain(&value) => return Ok(Expression::Literal(value)),
                 _ => return Err(Error::new("only numbers, strings, lists, tuples, sets and dicts can be arguments")),
@@ -87,14 +93,18 @@ impl Parser<'_> {
     fn call(&mut self, object: Option<Expression>, depth: usize) -> Result<Expression> {
         let name = self.reader.name().ok_or_else(|| self.reader.wants("a name"))?.to_owned();
         self.reader.expect("(")?;
-        let mut arguments = Vec::new();
-        while !self.reader.takes(")") {
-            arguments.push(self.expression(depth + 1)?);
-            if !self.reader.takes(",") && !self.reader.rest.starts_with(')') {
-                return Err(self.reader.wants("`,` or `)`"));
+        Ok(Expression::Call(Call { object: object.map(Box::new), name, arguments: self.parts(")", depth)? }))
+    }
+
+    fn parts(&mut self, closing: &str, depth: usize) -> Result<Vec<Expression>> {
+        let mut parts = Vec::new();
+        while !self.reader.takes(closing) {
+            parts.push(self.expression(depth + 1)?);
+            if !self.reader.takes(",") && !self.reader.rest.starts_with(closing) {
+                return Err(self.reader.wants(&format!("`,` or `{closing}`")));
             }
         }
-        Ok(Expression::Call(Call { object: object.map(Box::new), name, arguments }))
+        Ok(parts)
     }
 }
 
@@ -111,7 +121,9 @@ impl Script {
     /// In the order in which they are made.
     pub fn calls(&self) -> Vec<&Call> {
         fn gather<'a>(expression: &'a Expression, calls: &mut Vec<&'a Call>) {
-            if let Expression::Call(call) = expression {
+            if let Expression::List(items) = expression {
+                items.iter().for_each(|item| gather(item, calls));
+            } else if let Expression::Call(call) = expression {
                 call.object.as_deref().into_iter().chain(&call.arguments).for_each(|part| gather(part, calls));
                 calls.push(call);
             }
@@ -165,6 +177,10 @@ impl Tree {
         match expression {
             Expression::Literal(value) => self.value(value),
             Expression::Variable(name) => self.node('v', name, 0),
+            Expression::List(items) => {
+                self.node('l', "parts", items.len());
+                items.iter().for_each(|item| self.expression(item));
+            }
             Expression::Call(Call { object, name, arguments }) => {
                 self.node(
                     if object.is_some() { '.' } else { 'c' },

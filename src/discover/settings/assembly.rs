@@ -53,6 +53,10 @@ impl Layers<'_> {
         }
         problem.assembly.suite_files =
             problem.suites.iter().flat_map(|suite| &suite.files).map(|file| file.name.clone()).collect();
+        problem.assembly.is_of_tests = problem.cases.iter().all(|case| problem.takes_tests(case));
+        if problem.assembly.is_of_tests && problem.assembly.submit.is_empty() {
+            problem.assembly.submit = problem.suites.iter().flat_map(|suite| suite.submitted.clone()).collect();
+        }
         if problem.cases.iter().all(|case| case.suite().is_some()) {
             problem.assembly.kind = ProgramKind::Library;
             // A suite's own build makes a project of the submission.

@@ -97,7 +97,7 @@ impl<'a> Layers<'a> {
         }
         self.iter().try_for_each(|layer| case_tables::apply(&tables(layer), problem, &layer.file, unpacker))?;
         let all: Vec<&CaseTable> = self.iter().flat_map(|layer| &layer.case).collect();
-        suites().try_for_each(|(layer, suite)| suite.declare(problem, &all, &layer.file))
+        suites().try_for_each(|(layer, suite)| suite.declare(problem, &all, &layer.file, unpacker))
     }
 
     /// A suite is public as a whole, or not at all.

@@ -8,6 +8,7 @@ use super::case_tables::CaseTable;
 use super::file::SettingsFile;
 use super::values::{Amount, Arguments};
 use crate::discover::suites;
+use crate::files::archive::Unpacker;
 use crate::language::Languages;
 use crate::model::{Driver, Error, Framework, Listing, Points, Problem, Result, Suite, TestName};
 
@@ -27,6 +28,9 @@ pub struct SuiteTable {
     /// The tests, and any helpers and data that only they need.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<PathBuf>,
+    /// Globs for the student's own tests. They are scored by the problem's known-bad solvers that they catch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub submitted: Vec<String>,
     /// What its tests are worth together. This is taken out of the problem's points. Default: its tests share the
     /// problem's points like other cases.
     pub points: Option<Amount>,
@@ -49,13 +53,22 @@ pub enum FrameworkName {
     Junit,
     Googletest,
     Catch2,
+    Doctest,
+    Nbgrader,
 }
 
 impl SuiteTable {
-    pub fn declare(&self, problem: &mut Problem, cases: &[&CaseTable], file: &SettingsFile) -> Result<()> {
+    pub fn declare(
+        &self,
+        problem: &mut Problem,
+        cases: &[&CaseTable],
+        file: &SettingsFile,
+        unpacker: &Unpacker,
+    ) -> Result<()> {
         let mut declare = || {
             let notes = cases.iter().filter(|case| case.is_of_suite(&self.name)).map(|case| case.note());
-            let suite = Suite { notes: notes.collect::<Result<_>>()?, ..self.suite(problem, file)? };
+            let mut suite = Suite { notes: notes.collect::<Result<_>>()?, ..self.suite(problem, file)? };
+            suites::take_tests(problem, &mut suite, unpacker)?;
             let selects = self
                 .command
                 .iter()
@@ -78,6 +91,8 @@ impl SuiteTable {
             (Some(FrameworkName::Junit), None, None) => Framework::Junit,
             (Some(FrameworkName::Googletest), None, None) => Framework::GoogleTest,
             (Some(FrameworkName::Catch2), None, None) => Framework::Catch2,
+            (Some(FrameworkName::Doctest), None, None) => Framework::Doctest,
+            (Some(FrameworkName::Nbgrader), None, None) => Framework::Nbgrader,
             (None, Some(run), build) if run.0.iter().any(|word| word.contains("{report}")) => {
                 Framework::Command { build: build.clone().map(|build| build.0), run: run.0.clone() }
             }
@@ -92,11 +107,18 @@ impl SuiteTable {
                 return Err(Error::new("it needs either `framework` or `command`").fix(fix));
             }
         };
-        let files = file.placed("files", &self.files)?;
+        let (files, submitted) = (file.placed("files", &self.files)?, self.submitted.clone());
+        crate::discover::globs(&submitted)?;
+        if !submitted.is_empty() && (!matches!(framework, Framework::Pytest | Framework::Junit) || self.tests.is_some())
+        {
+            return Err(Error::new("`submitted` goes only with pytest or junit, and not with `tests`")
+                .fix("remove one of them"));
+        }
         let driver = Driver::Tests { framework: framework.clone(), files: Vec::new() };
         let built_in = Languages::built_in();
-        let able =
-            built_in.all().filter(|language| language.rules().serves(&driver)).max_by_key(|language| &language.id);
+        let has_sources = !framework.takes_only_tests() && submitted.is_empty();
+        let able = built_in.all().filter(|language| has_sources && language.rules().serves(&driver));
+        let able = able.max_by_key(|language| &language.id);
         if let Some(language) = able.filter(|language| !files.iter().any(|file| language.is_source(&file.name))) {
             return Err(Error::new(format!("`files` has no .{} file", language.extensions[0]))
                 .fix("list the files that hold its tests"));
@@ -105,6 +127,16 @@ impl SuiteTable {
             return Err(Error::new("`tests` is empty").fix("remove it, and the reference will tell the tests"));
         }
         let points = self.points.map(|points| Points(points.get()));
-        Ok(Suite { name: name.to_owned(), framework, files, points, listing: Listing::Pending, notes: Vec::new() })
+        Ok(Suite {
+            name: name.to_owned(),
+            framework,
+            files,
+            points,
+            listing: Listing::Pending,
+            notes: Vec::new(),
+            submitted,
+            originals: Vec::new(),
+            taken: Vec::new(),
+        })
     }
 }

@@ -49,7 +49,13 @@ pub fn run(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail
     let (rules, said) = (spec.case.comparison().unwrap_or(&PLAIN), printed.as_deref().unwrap_or_default());
     let mut hint = None;
     if let Some((wanted, value)) = wanted.as_ref().zip(value).filter(|_| trial.passes()) {
-        trial.differ_in_value(mismatch(rules, wanted, value));
+        let mut found = mismatch(rules, wanted, value);
+        if found.is_some() && spec.build.rules.counts_truths(&spec.build.language) {
+            let mut both = [wanted, value].map(Value::clone);
+            both.iter_mut().for_each(Value::count_truths);
+            found.take_if(|_| value::difference(rules, &both[0], &both[1]).is_none());
+        }
+        trial.differ_in_value(found);
         hint = confusion(spec, rules, (wanted, value), said).filter(|_| !trial.passes());
     }
 
@@ -60,7 +66,9 @@ pub fn run(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail
     if let (Output::Compared(found @ Some(_)), Some(value)) =
         (&mut output, value.filter(|_| is_shown && said.is_empty()))
         && !rules.selection.drops_text()
-        && read_value(spec.case.answer).is_ok_and(|spelled| value::difference(rules, &spelled, value).is_none())
+        && read_value(spec.case.answer)
+            .or_else(|error| if spec.case.answer.size.0 == 0 { Ok(Value::None) } else { Err(error) })
+            .is_ok_and(|spelled| value::difference(rules, &spelled, value).is_none())
     {
         *found = None;
     }

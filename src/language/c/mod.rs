@@ -170,6 +170,10 @@ impl Rules for C {
         Ok(())
     }
 
+    fn counts_truths(&self, language: &crate::model::LanguageId) -> bool {
+        language.as_str() == "c"
+    }
+
     fn drive(&self, driver: &Driver, staging: &mut Staging) {
         if let Driver::Tests { framework, .. } = driver {
             return suites::drive(framework, staging);

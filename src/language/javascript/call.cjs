@@ -13,6 +13,8 @@ const DEEPEST = 200;
 const input = fs.readFileSync(0);
 fs.ftruncateSync(0, 0);
 let at = 2;
+const builtIn = new Map(Object.entries(Object.getOwnPropertyDescriptors(globalThis)).map(([name, its]) => [name, its.value]));
+let hasUsedOwn = false;
 
 let asked = false;
 const { readFileSync } = fs;
@@ -27,7 +29,10 @@ require("module").syncBuiltinESMExports();
 /** What it exports. Whatever it prints meanwhile is dropped. */
 async function load() {
   const { write } = process.stdout;
+  const { exit } = process;
   process.stdout.write = () => true;
+  // What it defines can be called, although its last line ends the program.
+  Object.assign(process, { exit: () => undefined });
   try {
     const exported = await import(pathToFileURL(main).href);
     // A program that listens to its input has its say when that ends.
@@ -38,6 +43,7 @@ async function load() {
     throw error;
   } finally {
     process.stdout.write = write;
+    process.exit = exit;
   }
 }
 
@@ -75,10 +81,13 @@ let inScope;
 /** @type {(name: string) => any} */
 const find = (name) => inScope(`typeof ${name} === "undefined" ? undefined : ${name}`);
 
-/** A function, a class, or a method of the one class that has it. @type {(name: string, given: any[]) => any} */
-function call(name, given) {
+/** A function, a class, or a method of the one class that has it. @type {(name: string, given: any[], isWhole: boolean) => any} */
+function call(name, given, isWhole) {
   const found = find(name);
-  if (typeof found === "function") {
+  // A case that uses nothing else of the submission's means its `parseInt`, and not the built-in one.
+  const isForeign = found === builtIn.get(name) && !hasUsedOwn && isWhole;
+  hasUsedOwn ||= found !== builtIn.get(name) || found === undefined;
+  if (typeof found === "function" && !isForeign) {
     const isClass = /^[A-Z]/.test(name) && /^class\b|\bthis\./.test(String(found));
     return isClass ? new found(...given) : found(...given);
   }
@@ -86,7 +95,7 @@ function call(name, given) {
   const owners = [...new Set(classes)].filter((owner) => owner?.[name] ?? owner?.prototype?.[name]);
   if (owners.length === 1) return (owners[0][name] ? owners[0] : new owners[0]())[name](...given);
   reply(`?${name}`);
-  return inScope(`${name}()`);
+  throw new ReferenceError(`${name} is not defined`);
 }
 
 function count() {
@@ -95,12 +104,12 @@ function count() {
   return Number(input.toString("latin1", start, at));
 }
 
-/** Of the node at `at` in a tree of literal calls. @type {() => any} */
-function evaluate() {
+/** Of the node at `at` in a tree of literal calls. @type {(depth: number) => any} */
+function evaluate(depth) {
   const kind = String.fromCharCode(input[at++]);
   const length = count();
   const text = input.toString("utf8", at, (at += length));
-  const parts = Array.from({ length: count() }, evaluate);
+  const parts = Array.from({ length: count() }, () => evaluate(depth + 1));
   if (kind === "." && typeof parts[0]?.[text] !== "function") reply(`?${text}`);
   switch (kind) {
     case "n": return null;
@@ -111,7 +120,7 @@ function evaluate() {
     case "e": return new Set(parts);
     case "m": return parts.some(([key]) => typeof key === "object") ? new Map(parts) : Object.fromEntries(parts);
     case "v": return inScope(text);
-    case "c": return call(text, parts);
+    case "c": return call(text, parts, depth === 1);
     case ".": return parts[0][text](...parts.slice(1));
     case "=": return find(text) === undefined ? (Reflect.set(globalThis, text, parts[0]), parts[0]) : assign(text, parts[0]);
     default: return parts.at(-1);
@@ -138,7 +147,7 @@ load().then(async (exported) => {
   const before = fs.existsSync(setup) ? `${fs.readFileSync(setup, "utf8")}\n;void 0;\n` : "";
   const isTree = input[1] === "L".charCodeAt(0);
   if (isTree && before) inScope = inScope(`${before}(__input) => eval(__input)`);
-  const value = await (isTree ? evaluate() : inScope(`${before}${input.subarray(2)}`));
+  const value = await (isTree ? evaluate(0) : inScope(`${before}${input.subarray(2)}`));
   const isPlain = ["string", "bigint", "number"].includes(typeof value);
   const isShown = input[0] === "T".charCodeAt(0);
   let [written, shown] = ["!", ""];

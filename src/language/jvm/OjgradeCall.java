@@ -3,7 +3,9 @@ package ojgrade;
 import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -42,6 +44,20 @@ public final class OjgradeCall {
         Slot(Object value, boolean isLiteral) {
             this.value = value;
             this.isLiteral = isLiteral;
+        }
+    }
+
+    /** A class may keep the stream that it finds as it loads, so this one works once that is over. */
+    private static final class Muted extends FilterOutputStream {
+        boolean isOver;
+
+        Muted(PrintStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(int unit) throws IOException {
+            if (isOver) out.write(unit);
         }
     }
 
@@ -171,9 +187,17 @@ public final class OjgradeCall {
             given.get(index).value = given.get(index).isLiteral ? arguments[index] : given.get(index).value;
             given.get(index).isLiteral = false;
         }
-        if (best instanceof Constructor) return new Slot(((Constructor<?>) best).newInstance(arguments), false);
+        // What a class prints as it loads is not the call's, and nor is what an object prints that the call did not ask for.
+        PrintStream out = System.out;
+        Muted muted = new Muted(out);
+        Class<?> home = best.getDeclaringClass();
         Constructor<?> maker = owner == null ? null : owner.getDeclaredConstructor();
+        System.setOut(new PrintStream(muted, true, "UTF-8"));
+        Class.forName(home.getName(), true, home.getClassLoader());
         Object self = maker != null && isOpen(maker) ? maker.newInstance() : object == null ? null : object.value;
+        muted.isOver = true;
+        System.setOut(out);
+        if (best instanceof Constructor) return new Slot(((Constructor<?>) best).newInstance(arguments), false);
         return new Slot(((Method) best).invoke(self, arguments), false);
     }
 

@@ -123,7 +123,7 @@ def own_classes(namespace: "dict[str, Any]") -> "list[type]":
     return [kind for kind in dict.fromkeys(classes) if kind.__module__ == namespace["__name__"]]
 
 
-def adapted(parts: "list[tuple[Any, str]]", namespace: "dict[str, Any]") -> "list[tuple[Any, str]]":
+def adapted(parts: "list[tuple[Any, str]]", namespace: "dict[str, Any]", is_input: bool) -> "Any":
     """Makes the teacher's code mean what it says, whatever names the submission has taken."""
     everything = [node for part, _ in parts for node in nodes(part)]
     names = [node for node in everything if isinstance(node, _ast.Name)]
@@ -131,6 +131,11 @@ def adapted(parts: "list[tuple[Any, str]]", namespace: "dict[str, Any]") -> "lis
     bound = {node.id for node in names if isinstance(node.ctx, _ast.Store)}
     bound |= {node.arg if isinstance(node, _ast.arg) else getattr(node, "name", "") for node in everything}
     namespace.update({word: WORDS[word] for word in named - bound - set(namespace) if word in WORDS})
+    # A case that uses nothing else of the submission's means its `max`, and not Python's.
+    called = {getattr(node.func, "id", "print") for node in everything if isinstance(node, _ast.Call)} - {"print"}
+    is_foreign = not any(isinstance(node, (_ast.Import, _ast.ImportFrom, _ast.FunctionDef)) for node in everything)
+    is_foreign &= is_input and all(hasattr(builtins, name) and not callable(namespace.get(name)) for name in called)
+    is_foreign &= all(name not in namespace or name in WORDS for name in named - bound - called)
     # Each piece of code names classes of its own.
     operand = f"__operand{len(namespace)}__"
     namespace[operand] = lambda value: Operand(value, named)
@@ -144,17 +149,20 @@ def adapted(parts: "list[tuple[Any, str]]", namespace: "dict[str, Any]") -> "lis
             passed = node.args if getattr(node.func, "id", "") in TAKING else []
             for callee in [node.func, *passed, *(word.value for word in node.keywords if word.arg == "key")]:
                 if isinstance(callee, _ast.Name) and callee.id not in bound:
-                    callee.id = meant(callee.id, namespace)
+                    callee.id = meant(callee.id, namespace, is_foreign and callee is node.func and callee.id in called)
     return parts
 
 
-def meant(name: str, namespace: "dict[str, Any]") -> str:
+def meant(name: str, namespace: "dict[str, Any]", has_to_be_own: bool) -> str:
     """The name under which a function that is called is found."""
-    if name in namespace and not callable(namespace[name]) and hasattr(builtins, name):
+    owners = [kind for kind in own_classes(namespace) if name in vars(kind)]
+    if has_to_be_own and len(owners) != 1:
+        namespace[f"__{name}__missing"] = eval(compile(f"lambda *_, **__: {name}", "<input>", "eval"), {"__builtins__": {}})
+        return f"__{name}__missing"
+    if not has_to_be_own and name in namespace and not callable(namespace[name]) and hasattr(builtins, name):
         namespace[f"__{name}__builtin"] = getattr(builtins, name)
         return f"__{name}__builtin"
-    owners = [kind for kind in own_classes(namespace) if name in vars(kind)]
-    if name not in namespace and len(owners) == 1 and not hasattr(builtins, name):
+    if has_to_be_own or (name not in namespace and len(owners) == 1 and not hasattr(builtins, name)):
         needs_object = hasattr(vars(owners[0])[name], "__code__") or hasattr(vars(owners[0])[name], "cache_info")
         namespace[f"__{name}__method"] = getattr(owners[0]() if needs_object else owners[0], name)
         return f"__{name}__method"

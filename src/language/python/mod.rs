@@ -4,12 +4,14 @@ mod forking;
 pub(super) mod imports;
 mod notebook;
 mod reader;
+mod taken;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use notebook::{as_written, is_notebook, listing as notebook_listing};
 use regex::Regex;
+pub use taken::{holds_tests, take_tests};
 
 use super::cells::Cells;
 use super::own_files::OwnFiles;
@@ -115,6 +117,10 @@ impl Rules for Python {
         notebook::text_of(file).map(|text| notebook::cells_in(&text)).unwrap_or_default()
     }
 
+    fn unread_lines<'a>(&self, source: &'a str) -> Vec<super::rules::Unread<'a>> {
+        notebook::unread_lines(source)
+    }
+
     fn for_linter(&self, file: &Staged) -> Option<String> {
         notebook::text_of(file).map(|text| notebook::for_linter(&text))
     }
@@ -149,7 +155,11 @@ impl Rules for Python {
     }
 
     fn serves(&self, driver: &Driver) -> bool {
-        matches!(driver, Driver::Calls { .. } | Driver::Tests { framework: Framework::Pytest, .. })
+        matches!(
+            driver,
+            Driver::Calls { .. }
+                | Driver::Tests { framework: Framework::Pytest | Framework::Doctest | Framework::Nbgrader, .. }
+        )
     }
 
     fn call_form(&self) -> CallForm {
@@ -161,7 +171,7 @@ impl Rules for Python {
     }
 
     fn drive(&self, driver: &Driver, staging: &mut Staging) {
-        let Driver::Tests { files, .. } = driver else {
+        let Driver::Tests { files, framework } = driver else {
             staging.add_support("call_rare.py", include_str!("call_rare.py"));
             let driver = staging.add_support("call.py", include_str!("call.py"));
             return staging.start_with([driver, "{main}".to_owned()]);
@@ -174,6 +184,20 @@ impl Rules for Python {
         let tests = files.iter().filter(|name| paths::extension(name) == "py" && !name.ends_with("conftest.py"));
         staging.add_support("ojgrade_reporting.py", include_str!("ojgrade_reporting.py"));
         staging.add_support("ojgrade_comparing.py", include_str!("ojgrade_comparing.py"));
+        if *framework != Framework::Pytest {
+            staging.add_support("ojgrade_loading.py", include_str!("ojgrade_loading.py"));
+            let driver = if *framework == Framework::Doctest {
+                staging.add_support("run_doctests.py", include_str!("run_doctests.py"))
+            } else {
+                staging.add_support("cells.json", taken::cell_names(staging));
+                staging.add_support("run_nbgrader.py", include_str!("run_nbgrader.py"))
+            };
+            // What is no code lies beside the main file.
+            let tests = Vec::from_iter(
+                staging.files.keys().filter(|name| holds_tests(name) && staging.is_teachers(name)).map(paths::readable),
+            );
+            return staging.start_with([driver, "{main}".to_owned()].into_iter().chain(tests));
+        }
         let driver = staging.add_support("run_pytest.py", include_str!("run_pytest.py"));
         staging.start_with([driver, "{main}".to_owned()].into_iter().chain(tests.map(paths::readable)));
     }

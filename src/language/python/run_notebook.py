@@ -256,7 +256,11 @@ def main(namespace: "dict[str, Any]", cells: "list[tuple[int, str, bool]]", need
     if sys.excepthook is sys.__excepthook__:
         sys.excepthook = notebook.show
     vars(sys)["__excepthook__"] = notebook.show
-    notebook.run_all(cells, goes_on)
+    # nbgrader's driver puts the teacher's cells among them.
+    if "ojgrade_run_cells" in vars(sys):
+        vars(sys).pop("ojgrade_run_cells")(notebook, cells)
+    else:
+        notebook.run_all(cells, goes_on)
 
 
 main(NAMESPACE, CELLS, NEEDS_IPYTHON, GOES_ON)  # noqa: F821

@@ -56,10 +56,11 @@ class OjgradeCall
   end
 
   # Of the next node in a tree of literal calls.
-  def evaluate
+  def evaluate(depth = 0)
     kind = text_at(1)
     text = text_at(count)
-    parts = Array.new(count) { evaluate }
+    parts = Array.new(count) { evaluate(depth + 1) }
+    @is_statement = depth == 1
     case kind
     when 'b' then text == '1'
     when 'i' then text.to_i
@@ -87,7 +88,9 @@ class OjgradeCall
     return [TOPLEVEL_BINDING.receiver, name] if owners.size != 1 || own_function?(name)
 
     owner = owners.fetch(0)
-    [owner.singleton_methods.include?(name.to_sym) ? owner : owner.new, name]
+    return [owner, name] if owner.singleton_methods.include?(name.to_sym)
+
+    [owner.is_a?(Class) ? owner.new : Object.new.extend(owner), name]
   end
 
   def own_function?(name)
@@ -97,11 +100,19 @@ class OjgradeCall
   def call(object, method, name, given)
     @channel.write("?#{name}") unless object.respond_to?(method, true)
     target = method == 'new' ? object.instance_method(:initialize) : object.method(method)
+    # A case that uses nothing else of the submission's means its `format`, and not Ruby's.
+    @has_used_own ||= target.owner != Kernel
+    missing(name) if !@has_used_own && @is_statement
     kinds = target.parameters.map(&:first)
     unless given.size >= kinds.count(:req) && (kinds.include?(:rest) || given.size <= kinds.size)
       @channel.write("?#{name}\ndef #{target.name}(#{target.parameters.map(&:last).join(', ')})")
     end
     object.__send__(method, *given)
+  end
+
+  def missing(name)
+    @channel.write("?#{name}")
+    abort "undefined method `#{name}'"
   end
 
   def written(value)

@@ -152,6 +152,8 @@ impl Kit {
             Framework::Junit => (Some(FrameworkName::Junit), None, None),
             Framework::GoogleTest => (Some(FrameworkName::Googletest), None, None),
             Framework::Catch2 => (Some(FrameworkName::Catch2), None, None),
+            Framework::Doctest => (Some(FrameworkName::Doctest), None, None),
+            Framework::Nbgrader => (Some(FrameworkName::Nbgrader), None, None),
             Framework::Command { build, run } => (None, Some(Arguments(run)), build.map(Arguments)),
         };
         let own = || tests.iter().filter_map(|case| case.particulars().test.as_ref());
@@ -165,6 +167,7 @@ impl Kit {
             build,
             files: self.place(home, &format!("suite-files/{index}"), &files).into_iter().map(PathBuf::from).collect(),
             points: amount(tests.iter().map(|case| case.worth.points).sum::<Points>().0),
+            submitted: Vec::new(),
             public: false,
             isolated: plan.is_some_and(|plan| plan.is_isolated),
             tests: Some(own().map(|test| test.listed().name.clone()).collect()),

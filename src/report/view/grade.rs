@@ -45,6 +45,8 @@ pub struct WorkView<'a> {
     pub declared: Option<&'a str>,
     pub message: Option<&'a str>,
     pub hint: Option<&'a str>,
+    /// Which of the student's own tests fail on the reference.
+    pub on_reference: Option<&'a str>,
     pub first_error: Option<&'a FirstError>,
     pub warnings: &'a [Warning],
     pub checks: Vec<CheckView<'a>>,
@@ -176,6 +178,11 @@ impl<'a> WorkView<'a> {
             declared: work.expected.as_deref(),
             message,
             hint: work.hint.as_deref(),
+            on_reference: work
+                .cases
+                .iter()
+                .find(|case| case.hint_kind == Some(crate::model::HintKind::FailsOnReference))
+                .and_then(|case| case.hint.as_deref()),
             first_error: work.first_error.as_deref(),
             warnings: &work.warnings,
             checks: work.checks.iter().zip(rubric).map(|(check, facts)| CheckView::new(check, facts, reader)).collect(),

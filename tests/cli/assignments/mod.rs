@@ -11,5 +11,7 @@ mod languages;
 mod notebooks;
 mod projects;
 mod provided;
+mod submitted;
 mod suites;
+mod taken_tests;
 mod values;

@@ -172,6 +172,7 @@ fn the_same_calls_grade_every_language() {
 #[test]
 fn the_same_calls_grade_java() {
     let source = "import java.util.*;\nclass Stack extends java.util.Stack<Integer> {}\npublic class Solution {\n\
+        static { System.out.println(1); }\nSolution() { System.out.println(2); }\n\
         int[] twoSum(List<Integer> a, int t) { return new int[] {0, a.indexOf(t - a.get(0))}; }\n\
         static void swapEnds(long[] a) { Arrays.sort(a); }\nstatic int half(int n) { return n; } }\n";
     same_calls("javac", "Solution.java", source, "has `static int half(int)`");
@@ -185,6 +186,37 @@ fn the_same_calls_grade_cpp() {
         struct Base { vector<long> items; void push(long x); };\nvoid Base::push(long x) { items.push_back(x); }\n\
         struct Stack : Base { int pop() { return items.back(); } void unwritten(); };\nint main() { return 1; }\n";
     same_calls("g++", "a.cpp", source, "has `int half(int n)`");
+}
+
+#[test]
+fn lengths_find_their_parameters_in_c_and_cpp() {
+    let rows = [
+        ("count([1, 2, 2, 2], 2)", "3"),
+        ("last([[1, 2], [3, 4], [5, 6]])", "6"),
+        ("m = [[1, 2], [3, 4]]; corner(m); m", "[[4, 2], [3, 4]]"),
+        ("x = 1; y = 2; trade(x, y); [x, y]", "[2, 1]"),
+        ("isEven(4)", "True"),
+    ];
+    let shared = "int count(int a[], int target, int size) { int k = 0; while (size--) k += a[size] == target; return k; }\n\
+        int last(int rows, int cols, int m[][9]) { return m[rows - 1][cols - 1]; }\n\
+        void corner(int **m, int r, int c) { m[0][0] = m[r - 1][c - 1]; }\n\
+        void trade(int *a, int *b) { int c = *a; *a = *b; *b = c; }\nint isEven(int n) { return n % 2 == 0; }\n";
+    let lab = returning(&rows);
+    assert_eq!(verdicts(&lab, "a.c", shared), "AC AC AC AC AC");
+    let unfinished = "class G { static const int N = 3; public: G(); ~G(); int f(int b[][N], G *g) { return 0; } };\n";
+    assert!(lacks_tool("g++") || verdicts(&lab, "a.cpp", &format!("{shared}{unfinished}")) == "AC AC AC AC WA");
+}
+
+#[test]
+fn a_built_in_function_does_not_stand_in_for_the_one_to_write() {
+    let lab = returning(&[("max([1, 5])", "5"), ("parseInt('5')", "5"), ("format('5')", "'5'")]);
+    for (tool, file, source, wanted) in [
+        ("python3", "a.py", "class Solution:\n  def max(self, a): return 0", "WA RE RE"),
+        ("node", "a.js", "const max = (a) => a[1];\nconsole.log(1); process.exit(0);", "AC RE RE"),
+        ("ruby", "a.rb", "module M\n def max(a) a[1] end\nend", "AC RE RE"),
+    ] {
+        assert!(lacks_tool(tool) || verdicts(&lab, file, source) == wanted, "{file}");
+    }
 }
 
 #[test]

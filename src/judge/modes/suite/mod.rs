@@ -4,6 +4,7 @@ mod listing;
 mod process;
 mod progress;
 mod protocol;
+mod submitted;
 mod xml;
 
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use std::sync::{Mutex, PoisonError};
 pub use listing::list_tests;
 use progress::{Progress, Settled};
 use protocol::{End, Ending};
+pub use submitted::Hunt;
 
 use crate::files::text;
 use crate::judge::ending;

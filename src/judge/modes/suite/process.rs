@@ -64,6 +64,9 @@ fn once(runner: &mut Runner, spec: &TestSpec<'_>, plan: &TestPlan, only: &[&Test
     let (secret, each) = (unguessable() + &unguessable(), spec.bounds());
     let (report, mut launch) = (format!(".ojgrade-{}.xml", unguessable()), spec.build.launch(spec.limits.memory));
     direct_suite(&mut launch, &plan.framework, only, &report);
+    launch
+        .environment
+        .push(("OJGRADE_TIME_LIMIT".into(), spec.limits.time.duration().as_secs_f64().to_string().into()));
     let count = u32::try_from(if only.is_empty() { plan.tests.len() } else { only.len() }).unwrap_or(u32::MAX);
     let loading = each.cpu + LOADING + LOADING_EACH * plan.tests.len().try_into().unwrap_or(0);
     let is_command = matches!(plan.framework, Framework::Command { .. });

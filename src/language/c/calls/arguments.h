@@ -1,4 +1,4 @@
-/* Gives a function of C its arguments, and reads its result. A list is a pointer, and its length a parameter beside it. */
+/* Gives a function of C its arguments, and reads its result. A list is a pointer. */
 #pragma GCC system_header
 
 static ojgrade_type ojgrade_plain_type(ojgrade_type type) {
@@ -10,19 +10,12 @@ static int ojgrade_is_whole(ojgrade_type type, int depth) {
     return type.depth == depth && (type.code / 16 == 'i' || type.code / 16 == 'u');
 }
 
-static int ojgrade_is_list(const char *tree) { return *tree == 'l' || *tree == 'e'; }
-
 static unsigned long ojgrade_size(ojgrade_type type) { return type.depth ? sizeof(void *) : (unsigned long)type.code % 16; }
 
 static ojgrade_type ojgrade_item_type(ojgrade_type type) {
     type.depth--;
     type.stride = -1;
     return type;
-}
-
-/* How many items the first row of a list has room for. */
-static unsigned long ojgrade_width(const char *tree) {
-    return ojgrade_read(&tree).count ? ojgrade_read(&tree).count : 0;
 }
 
 static ojgrade_fit ojgrade_take_c(const char **at, ojgrade_type type, void *place);
@@ -132,49 +125,18 @@ static void ojgrade_give_result(ojgrade_type type, const void *place, const long
     }
 }
 
-/* A number as a parameter of any whole type takes it. */
-static void *ojgrade_number(unsigned long number) { return ojgrade_copy(&number, sizeof number, sizeof number); }
-
-static void *ojgrade_widths(const char *tree) {
-    unsigned long rows = ojgrade_read(&tree).count, row;
-    int *widths = (int *)ojgrade_room(rows * sizeof *widths);
-    for (row = 0; row < rows; row++, ojgrade_skip(&tree)) {
-        const char *start = tree;
-        widths[row] = (int)ojgrade_read(&start).count;
-    }
-    return ojgrade_copy(&widths, sizeof widths, sizeof widths);
-}
-
 ojgrade_fit ojgrade_attempt_c(const ojgrade_entry *entry, ojgrade_slot **given, int count, ojgrade_slot *result) {
     ojgrade_type returned = ojgrade_plain_type(entry->types[0]);
     void **addresses = (void **)ojgrade_room((unsigned long)(entry->count + 1) * sizeof *addresses), *stored[2] = {0, 0};
-    /* The list that was passed last, and how many of its lengths have been. */
-    const char *list = 0;
-    int spare = entry->count - count, told = 0, index, rows_code = 0;
-    int is_list = returned.code / 16 != 'o' && returned.depth > (returned.code / 16 == 'c');
+    int index, rows_code = 0;
     long rows;
-    if (ojgrade_is_strict || spare < 0) return OJGRADE_MISFIT;
+    if (ojgrade_is_strict || count > entry->count) return OJGRADE_MISFIT;
     for (index = 0; index < entry->count; index++) {
         ojgrade_type type = ojgrade_plain_type(entry->types[index + 1]);
-        const char *next = count && ojgrade_is_list((*given)->tree) ? (*given)->tree : 0;
-        const char *whose = list ? list : next, *first = whose;
-        int lengths = !whose ? 0 : ojgrade_read(&first).count ? 1 + ojgrade_is_list(first) : 2;
-        int is_length = spare > is_list && told < lengths;
-        if (is_length && ojgrade_is_whole(type, 0) && !(told && lengths == 2 && first == whose + 5 && count && spare == 1)) {
-            addresses[index] = ojgrade_number(told++ ? ojgrade_width(whose) : ojgrade_read(&whose).count);
-            spare--;
-        } else if (is_length && list && told == 1 && ojgrade_is_whole(type, 1) && type.code % 16 == sizeof(int) &&
-                   ojgrade_plain_type(entry->types[index - 1]).depth == 2) {
-            addresses[index] = ojgrade_widths(list);
-            spare--, told++;
-        } else if (count) {
-            ojgrade_fit fit = ojgrade_pass(*given++, type, &addresses[index]);
+        if (index < count) {
+            ojgrade_fit fit = ojgrade_pass(given[index], type, &addresses[index]);
             if (fit) return fit;
-            told = list || !next ? 0 : told;
-            list = told ? 0 : next;
-            told = 0;
-            count--;
-        } else if (returned.depth && !stored[1] && ojgrade_is_whole(type, stored[0] ? 2 : 1)) {
+        } else if (entry->shape[index] == 'R' && !stored[1] && ojgrade_is_whole(type, stored[0] ? 2 : 1)) {
             void *place = stored[stored[0] != 0] = ojgrade_room(sizeof(void *));
             rows_code = rows_code ? rows_code : type.code;
             addresses[index] = ojgrade_copy(&place, sizeof place, sizeof place);

@@ -106,7 +106,17 @@ struct values {
     template <class T, class V = typename bare<T>::type> static ojgrade_fit take(const char **at, T *&pointer, rank<1>) {
         return **at == 'n' ? (ojgrade_read(at), OJGRADE_FITS) : block(at, const_cast<V *&>(pointer), best());
     }
-    template <class T> static ojgrade_fit take(const char **, T &, rank<0>) { return OJGRADE_UNKNOWN; }
+    template <class T, unsigned long N> static ojgrade_fit take(const char **at, T (&row)[N], rank<1>) {
+        const char *after = *at;
+        ojgrade_node node = ojgrade_read(&after);
+        if (node.kind != 's') return node.count > N ? OJGRADE_MISFIT : each(at, false, [&](unsigned long index) { return take(at, row[index]); });
+        if (plain<T>::code / 16 != 'c' || node.length >= N) return OJGRADE_MISFIT;
+        for (*at = after; node.length--;) ((char *)row)[node.length] = node.text[node.length];
+        return OJGRADE_FITS;
+    }
+    // Its result has a type of its own, so that no object is made of a class that no literal can fill.
+    struct unknown { operator ojgrade_fit() const { return OJGRADE_UNKNOWN; } };
+    template <class T> static unknown take(const char **, T &, rank<0>) { return unknown(); }
 
     template <class T> static typename only<plain<T>::code != 0>::type block(const char **at, T *&items, rank<1>) {
         const char *after = *at;
@@ -115,6 +125,7 @@ struct values {
         return *at = after, items = static_cast<T *>(ojgrade_copy(node.text, node.length, node.length + 1)), OJGRADE_FITS;
     }
     template <class T> static ojgrade_fit block(const char **at, T **&items, rank<1>) { return listed(at, items); }
+    template <class T, unsigned long N> static ojgrade_fit block(const char **at, T (*&rows)[N], rank<1>) { return listed(at, rows); }
     template <class T> static auto block(const char **at, T *&items, rank<1>) OJGRADE_IF(T().find_first_of("")) {
         const char *after = *at;
         items = new T[ojgrade_read(&after).count];
@@ -193,40 +204,41 @@ struct values {
     }
 };
 
+template <class T> struct tag { static const char is; };
+template <class T> const char tag<T>::is = 0;
+
 template <class T> struct held {
-    static const char tag;
     static void write(ojgrade_slot *slot) { values::give(*static_cast<T *>(slot->object)); }
     static void destroy(void *object) { delete static_cast<T *>(object); }
     static void in(ojgrade_slot *slot, T *object, bool is_own) {
         if (slot->destroy) *ojgrade_new_slot() = *slot;
-        slot->object = object, slot->tag = &tag, slot->write = write, slot->destroy = is_own ? destroy : nullptr;
+        slot->object = object, slot->tag = &tag<T>::is, slot->write = write, slot->destroy = is_own ? destroy : nullptr;
     }
 };
-template <class T> const char held<T>::tag = 0;
 
-// Shows a block of items with the length that it was given with.
-template <class T> struct block {
-    template <class U = T> static auto write(ojgrade_slot *slot, rank<1>) OJGRADE_IF(values::give(any<U *>()[0])) {
-        const char *shape = slot->tree;
-        ojgrade_node node = ojgrade_read(&shape);
-        T *items = *static_cast<T **>(slot->object);
-        if (node.kind != 'l' && node.kind != 'e') return values::give(items);
+// Shows a block of items with the lengths of the literal that it was filled from.
+struct shaped {
+    template <class T> static void give(const char **shape, const T &item, rank<0>) { ojgrade_read(shape), values::give(item); }
+    template <class T> static auto give(const char **shape, const T &items, rank<1>) -> decltype(void(&*items + 1)) {
+        ojgrade_node node = ojgrade_read(shape);
+        if (node.kind != 'l' && node.kind != 'e') return void(values::give(&*items));
         ojgrade_give('l', "", 0, node.count);
-        for (unsigned long index = 0; index < node.count; index++) values::give(items[index]);
-        return OJGRADE_FITS;
+        for (unsigned long index = 0; index < node.count; index++) give(shape, (&*items)[index], best());
     }
-    static ojgrade_fit write(ojgrade_slot *, rank<0>) { return ojgrade_give('p', "", 0, 0), OJGRADE_FITS; }
-    static void write(ojgrade_slot *slot) { write(slot, best()); }
+    template <class T> static void write(ojgrade_slot *slot) {
+        const char *shape = slot->tree;
+        give(&shape, *static_cast<T **>(slot->object), best());
+    }
 };
 
-// Hands out the arguments in turn. A parameter beyond those of the call is the length of the block before it.
+// Hands out the arguments in turn, until one does not fit.
 struct arguments {
     ojgrade_slot **given;
-    int left, spare;
-    const char *list;
     ojgrade_fit fit;
 
-    template <class T> auto made(ojgrade_slot *slot, rank<1>) -> decltype(new T()) {
+    static void is_known(ojgrade_fit *);
+    template <class T, class R = decltype(values::take(nullptr, any<T &>(), best()))>
+    auto made(ojgrade_slot *slot, rank<1>) -> decltype(is_known(any<R *>()), new T()) {
         const char *at = slot->tree = ojgrade_tree(slot);
         T *object = new T();
         fit = values::take(&at, *object);
@@ -236,26 +248,20 @@ struct arguments {
     template <class T> T *made(ojgrade_slot *, rank<0>) { return fit = OJGRADE_UNKNOWN, nullptr; }
 
     template <class T> T *of(ojgrade_slot *slot, T *) {
-        if (slot->tag == &held<T *>::tag) return *static_cast<T **>(slot->object);
-        return slot->tag == &held<T>::tag ? static_cast<T *>(slot->object) : made<T>(slot, best());
+        if (slot->tag == &tag<T *>::is) return *static_cast<T **>(slot->object);
+        return slot->tag == &tag<T>::is ? static_cast<T *>(slot->object) : made<T>(slot, best());
     }
     template <class T, class V = typename bare<T>::type> T **of(ojgrade_slot *slot, T **) {
-        if (slot->tag == &held<V>::tag) return (T **)&slot->object;
-        if (slot->tag != &held<V *>::tag && made<V *>(slot, best()) && !fit) slot->write = block<V>::write;
-        list = *slot->tree == 'l' || *slot->tree == 'e' ? slot->tree : nullptr;
+        // A number that is taken by its address can be changed in place.
+        if (plain<V>::code && slot->tag != &tag<V *>::is && (*slot->tree == 'i' || *slot->tree == 'd')) number<V>(slot, best());
+        if (slot->tag == &tag<V>::is) return (T **)&slot->object;
+        if (slot->tag != &tag<V *>::is && made<V *>(slot, best()) && !fit) slot->write = shaped::write<V>;
         return (T **)slot->object;
     }
+    template <class T> typename only<plain<T>::code != 0>::type number(ojgrade_slot *slot, rank<1>) { return of(slot, static_cast<T *>(nullptr)), fit; }
+    template <class T> void number(ojgrade_slot *, rank<0>) {}
 
-    template <class T> T *next() {
-        const char *before = list;
-        list = nullptr;
-        if (fit) return nullptr;
-        if (spare && before && (plain<T>::code / 16 == 'i' || plain<T>::code / 16 == 'u')) {
-            unsigned long length = ojgrade_read(&before).count;
-            return spare--, static_cast<T *>(ojgrade_copy(&length, sizeof length, sizeof length));
-        }
-        return left-- ? of(*given++, static_cast<T *>(nullptr)) : (fit = OJGRADE_MISFIT, nullptr);
-    }
+    template <class T> T *next() { return fit ? nullptr : of(*given++, static_cast<T *>(nullptr)); }
 };
 
 // The object that a constructor has made.
@@ -305,8 +311,8 @@ template <class F, class... P> struct function<F, void(P...)> {
     template <class Places> static ojgrade_fit call(void **, ojgrade_slot *, Places, rank<0>) { return OJGRADE_UNKNOWN; }
 
     static ojgrade_fit attempt(const ojgrade_entry *entry, ojgrade_slot **given, int count, ojgrade_slot *slot) {
-        arguments from = {given, count, int(sizeof...(P)) - count, nullptr, OJGRADE_FITS};
-        if (from.spare < 0 || (entry->role == 'm' && !(*given)->object)) return OJGRADE_MISFIT;
+        arguments from = {given, OJGRADE_FITS};
+        if (count != int(sizeof...(P)) || (entry->role == 'm' && !(*given)->object)) return OJGRADE_MISFIT;
         void *taken[] = {(void *)from.next<typename bare<P>::type>()..., nullptr};
         return from.fit ? from.fit : call(taken, slot, indices(up_to<sizeof...(P)>()), best());
     }

@@ -39,6 +39,9 @@ typedef struct ojgrade_entry {
     /* `f` for a function, `m` for a method, `n` for a constructor. */
     char role;
     const char *owner, *name, *signature;
+    /* A letter for each parameter. `L`, `l` and `i` are integers, from the likeliest to be a list's length to the least.
+     * `W` may take the lengths of a matrix's rows, and `R` is where the function may store a length of its result. */
+    const char *shape;
     /* Calls it, if the arguments fit. */
     ojgrade_fit (*attempt)(const struct ojgrade_entry *, ojgrade_slot **, int, ojgrade_slot *);
     /* In C: the result's type and then those of the parameters, and a call on the addresses of its arguments. */

@@ -151,6 +151,9 @@ ojgrade_fit ojgrade_take_plain(const char **at, int code, void *place) {
         *(char *)place = node.text[0];
         return node.kind == 's' && node.length == 1 && !ojgrade_is_strict ? OJGRADE_FITS : OJGRADE_MISFIT;
     }
+#ifndef __cplusplus
+    if (node.kind == 'b' && kind != 'b') node.kind = 'i';
+#endif
     if (node.kind != (kind == 'b' ? 'b' : 'i') || (is_negative && kind == 'u')) return OJGRADE_MISFIT;
     for (digit = (unsigned long)is_negative; digit < node.length; digit++) {
         if (__builtin_mul_overflow(whole, 10UL, &whole)) return OJGRADE_MISFIT;
@@ -194,6 +197,69 @@ ojgrade_fit ojgrade_refuse(const ojgrade_entry *entry, ojgrade_slot **given, int
 
 ojgrade_fit ojgrade_give_up(const ojgrade_entry *entry, ojgrade_slot **given, int count, ojgrade_slot *result) {
     return (void)entry, (void)given, (void)count, (void)result, OJGRADE_UNKNOWN;
+}
+
+static int ojgrade_is_list(const char *tree) { return *tree == 'l' || *tree == 'e'; }
+
+/* How many items the first row of a list has. */
+static unsigned long ojgrade_width(const char *tree) { return ojgrade_read(&tree).count ? ojgrade_read(&tree).count : 0; }
+
+/* A slot with what has been given so far. */
+static ojgrade_slot *ojgrade_taken(void) {
+    ojgrade_slot *slot = ojgrade_new_slot();
+    slot->tree = (const char *)ojgrade_copy(ojgrade_given.bytes, ojgrade_given.length, ojgrade_given.length);
+    return slot;
+}
+
+static void ojgrade_give_length(unsigned long length) { ojgrade_give_plain(OJGRADE_CODE('u', sizeof length), &length); }
+
+static int ojgrade_is_among(char letter, const char *letters) {
+    while (*letters && *letters != letter) letters++;
+    return *letters;
+}
+
+static int ojgrade_among(const char *shape, const char *letters) {
+    int count = 0;
+    while (*shape) count += ojgrade_is_among(*shape++, letters) != 0;
+    return count;
+}
+
+/* The arguments, with a length for each parameter that the call leaves out: that of the list before it, else after it. */
+static ojgrade_slot **ojgrade_spread(const char *shape, ojgrade_slot **given, int *count) {
+    int wanted = (int)ojgrade_length(shape) - ojgrade_among(shape, "R"), spare = wanted - *count, at, next = 0, told = 0;
+    const char *takers = ojgrade_among(shape, "LW") >= spare ? "LW" : ojgrade_among(shape, "LlW") >= spare ? "LlW" : "LliW";
+    ojgrade_slot **all = (ojgrade_slot **)ojgrade_room((unsigned long)(wanted + 1) * sizeof *all);
+    int list = -1, ahead;
+    if (spare <= 0) return given;
+    for (at = 0; at < wanted; at++) {
+        const char *rows = list < 0 ? "n0 0 " : given[list]->tree;
+        unsigned long length = ojgrade_read(&rows).count;
+        int is_due = spare && ojgrade_is_among(shape[at], takers), has_more = list >= 0 && told < 1 + (!length || ojgrade_is_list(rows));
+        for (ahead = next; is_due && !has_more && ahead < *count && shape[at] != 'W'; ahead++) {
+            if (ahead == list || !ojgrade_is_list(given[ahead]->tree)) continue;
+            rows = given[list = ahead]->tree;
+            length = ojgrade_read(&rows).count;
+            told = 0, has_more = 1;
+        }
+        ojgrade_given.length = 0;
+        if (is_due && has_more && shape[at] == 'W') {
+            for (ojgrade_give('l', "", 0, length); length--; ojgrade_skip(&rows)) {
+                const char *row = rows;
+                ojgrade_give_length(ojgrade_read(&row).count);
+            }
+        } else if (is_due && has_more) {
+            ojgrade_give_length(told ? ojgrade_width(given[list]->tree) : length);
+        } else if (next == *count) {
+            return given;
+        } else {
+            if (next != list && ojgrade_is_list(given[next]->tree)) list = next, told = 0;
+            all[at] = given[next++];
+            continue;
+        }
+        all[at] = ojgrade_taken();
+        spare--, told++;
+    }
+    return next == *count ? (*count = wanted, all) : given;
 }
 
 #ifndef __cplusplus
@@ -281,14 +347,16 @@ static ojgrade_slot *ojgrade_dispatch(const char *start, ojgrade_node call, ojgr
     /* Functions come before methods, and each as it is before any that converts. */
     for (round = 0; round < 4; round++) {
         for (entry = ojgrade_entries; entry; entry = entry->next) {
-            int lacks_object = entry->role == 'm' && !object;
+            int lacks_object = entry->role == 'm' && !object, count = (int)call.count + lacks_object;
+            ojgrade_slot **all;
             if (!ojgrade_is_meant(entry, call, object) || lacks_object != round / 2) continue;
             if (lacks_object) given[-1] = ojgrade_new_slot();
             for (maker = ojgrade_entries; lacks_object && maker && !given[-1]->object; maker = maker->next) {
                 if (maker->role == 'n' && maker->owner == entry->owner) maker->attempt(maker, given, 0, given[-1]);
             }
             ojgrade_is_strict = round % 2 == 0;
-            fit = entry->attempt(entry, given - lacks_object, (int)call.count + lacks_object, result);
+            all = ojgrade_is_strict ? given - lacks_object : ojgrade_spread(entry->shape, given - lacks_object, &count);
+            fit = entry->attempt(entry, all, count, result);
             if (fit == OJGRADE_FITS && entry->types) result->tag = start;
             if (fit == OJGRADE_FITS) return ojgrade_reply.length = 0, result;
             if (fit == OJGRADE_UNKNOWN) worst = fit;
@@ -322,7 +390,8 @@ static ojgrade_slot *ojgrade_evaluate(const char **at) {
         ojgrade_append(&ojgrade_variables, &variable, sizeof variable);
         return ojgrade_new_slot();
     }
-    if (node.kind != 'c' && node.kind != '.' && node.kind != 'p') {
+    /* Only a list that holds variables or calls has a text. */
+    if (node.kind != 'c' && node.kind != '.' && node.kind != 'p' && !(node.kind == 'l' && node.length)) {
         variable.slot = ojgrade_new_slot();
         variable.slot->tree = *at = start;
         ojgrade_skip(at);
@@ -331,6 +400,18 @@ static ojgrade_slot *ojgrade_evaluate(const char **at) {
     parts = (ojgrade_slot **)ojgrade_room((node.count + 1) * sizeof *parts);
     parts[0] = ojgrade_new_slot();
     for (index = 1; index <= node.count; index++) parts[index] = ojgrade_evaluate(at);
+    if (node.kind == 'l') {
+        const char **trees = (const char **)ojgrade_room(node.count * sizeof *trees);
+        for (index = 0; index < node.count; index++) trees[index] = ojgrade_tree(parts[index + 1]);
+        ojgrade_given.length = 0;
+        ojgrade_give('l', "", 0, node.count);
+        for (index = 0; index < node.count; index++) {
+            const char *end = trees[index];
+            ojgrade_skip(&end);
+            ojgrade_append(&ojgrade_given, trees[index], (unsigned long)(end - trees[index]));
+        }
+        return ojgrade_taken();
+    }
     return node.kind == 'p' ? parts[node.count] : ojgrade_dispatch(start, node, parts + 1);
 }
 

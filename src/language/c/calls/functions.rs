@@ -113,6 +113,14 @@ fn class<'a>(source: &Source<'a>, node: Node<'_>, namespace: &str) -> Option<Sco
                 hidden.extend(alias.map(|alias| source.text_of(alias).trim_start_matches(['*', ' '])));
             }
             ("alias_declaration" | "type_definition", _) => scope.aliases += &format!("{text}\n"),
+            // It may be the bound of an array.
+            _ if pattern!(
+                r"^static\s+const(?:expr)?\s+(?:(?:const|unsigned)\s+)?(?:int|size_t|long)\s+\w+\s*=[\w\s*+-]+;"
+            )
+            .is_match(text) =>
+            {
+                scope.aliases += &format!("{text}\n")
+            }
             _ => {
                 let method = function(source, member).map(|method| Function { is_public, ..method });
                 scope.functions.extend(method.filter(|method| {

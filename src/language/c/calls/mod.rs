@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use functions::{Function, Scope, Type};
+use functions::{Function, Parameter, Scope, Type};
 
 use crate::files::text::pattern;
 use crate::language::staged::{Owner, SUPPORT, Staging};
@@ -67,6 +67,31 @@ pub fn drive(staging: &mut Staging, flavour: Flavour) {
     staging.second_build = Some([&staging.commands.build[..], &alone].concat());
 }
 
+/// The letters of `shape` in call.h. Only names can tell a length from any other integer.
+fn shape(result: &Type<'_>, parameters: &[Parameter<'_>]) -> String {
+    let has_block = parameters.iter().any(|parameter| parameter.declared.depth > 0);
+    let letter = |Type { base, depth, name, .. }: &Type<'_>| match depth {
+        _ if !has_block || !pattern!(r"\b(?:u?int\d*(?:_t)?|long|short|unsigned|s?size_t)\b").is_match(base) => '.',
+        0 if pattern!("(?i)len|size|count|rows|cols|columns|width|height").is_match(name) => 'L',
+        0 if pattern!("(?i)^(?:[nmrc]|num.*|sz)[0-9]?$").is_match(name) => 'l',
+        0 => 'i',
+        1 if pattern!("(?i)col.*(?:size|len)|widths|lengths").is_match(name) => 'W',
+        _ => '.',
+    };
+    let mut letters = Vec::from_iter(parameters.iter().map(|parameter| letter(&parameter.declared)));
+    let is_length = |Parameter { declared, .. }: &Parameter<'_>| {
+        let is_named = pattern!("(?i)len|size|count|num|^[nm]$|_n$").is_match(declared.name);
+        result.depth > 0 && declared.depth > 0 && declared.base != "char" && is_named
+    };
+    let stored = match parameters {
+        [.., rows, widths] if is_length(rows) && is_length(widths) && widths.declared.depth == 2 => 2,
+        [.., rows] if is_length(rows) && rows.declared.depth == 1 => 1,
+        _ => 0,
+    };
+    letters[parameters.len() - stored..].fill('R');
+    letters.into_iter().collect()
+}
+
 #[derive(Default)]
 struct Glue<'a> {
     /// The text of all the program's sources.
@@ -77,7 +102,7 @@ struct Glue<'a> {
 }
 
 impl Glue<'_> {
-    /// `rest` are the fields from `attempt` on.
+    /// `rest` are the fields from `shape` on.
     fn add_entry(&mut self, role: char, owner: &str, (name, signature): (&str, &str), rest: &str) {
         let signature = signature.replace(|c: char| !c.is_ascii() || "\\\"?".contains(c), "_");
         self.entries.push(format!("{{'{role}', {owner}, \"{name}\", \"{signature}\", {rest}}}"));
@@ -86,7 +111,7 @@ impl Glue<'_> {
 
     fn add_unreached(&mut self, name: &str) {
         if !self.names.contains(name) && !["if", "for", "while", "switch", "main"].contains(&name) {
-            self.add_entry('m', "0", (name, ""), "ojgrade_give_up");
+            self.add_entry('m', "0", (name, ""), "\"\", ojgrade_give_up");
         }
     }
 
@@ -116,7 +141,8 @@ impl Glue<'_> {
         let (id, types) = (format!("ojgrade_{}", self.entries.len()), Vec::from_iter(types).join(", "));
         writeln!(self.code, "static const ojgrade_type {id}_types[] = {{{types}}};").ok();
         writeln!(self.code, "static void *{id}(void **ojgrade_at) {{ {body} }}").ok();
-        let rest = format!("ojgrade_attempt_c, {id}_types, {}, {id}", parameters.len());
+        let rest =
+            format!("\"{}\", ojgrade_attempt_c, {id}_types, {}, {id}", shape(result, parameters), parameters.len());
         self.add_entry('f', "0", (name, &function.signature), &rest);
     }
 
@@ -146,12 +172,22 @@ impl Glue<'_> {
                 ));
             }
         }
+        let all = self.all;
+        let is_defined = |class: Option<&str>, name: &str| {
+            let definition = format!(r"\b{}\s*::\s*{name}\s*\(", class.unwrap_or_default());
+            regex::Regex::new(&definition).is_ok_and(|found| found.is_match(all))
+        };
+        // The linker would miss it, although the program may make no object of that class.
+        let lacks_destructor = scope.class.is_some_and(|class| {
+            let declared = regex::Regex::new(&format!(r"~\s*{class}\s*\(\s*\)\s*;"));
+            declared.is_ok_and(|found| found.is_match(all)) && !is_defined(scope.class, &format!(r"~\s*{class}"))
+        });
         for (home, function) in members {
-            let definition = format!(r"\b{}\s*::\s*{}\s*\(", home.class.unwrap_or_default(), function.name);
-            if function.has_body || regex::Regex::new(&definition).is_ok_and(|found| found.is_match(self.all)) {
+            let is_unmade = lacks_destructor && scope.class == Some(function.name);
+            if !is_unmade && (function.has_body || is_defined(home.class, function.name)) {
                 self.add_member(scope, home, scope.class.map_or("0", |_| &owner), &function);
             } else {
-                self.add_entry('m', "0", (function.name, ""), "ojgrade_refuse");
+                self.add_entry('m', "0", (function.name, ""), "\"\", ojgrade_refuse");
             }
         }
     }
@@ -161,7 +197,12 @@ impl Glue<'_> {
         const PASSED: &str = "static_cast<ojgrade_A &&>(ojgrade_a)...";
         let (name, path) = (function.name, format!("{}::{}", scope.namespace, scope.class.unwrap_or_default()));
         if !function.is_public {
-            return self.add_entry('m', "0", (name, &format!("private: {}", function.signature)), "ojgrade_refuse");
+            return self.add_entry(
+                'm',
+                "0",
+                (name, &format!("private: {}", function.signature)),
+                "\"\", ojgrade_refuse",
+            );
         }
         let (role, object, call) = match scope.class {
             None => ('f', None, format!("{path}{name}({PASSED})")),
@@ -190,7 +231,13 @@ impl Glue<'_> {
             let given = function.parameters[..count].iter().map(|parameter| parameter.text);
             let parameters = Vec::from_iter(object.as_deref().into_iter().chain(given)).join(", ");
             writeln!(self.code, "typedef void ojgrade_s{count}({parameters});").ok();
-            let attempt = format!("ojgrade_call::function<{id}::ojgrade_f, {id}::ojgrade_s{count}>::attempt");
+            let shape = format!(
+                "{}{}",
+                if object.is_some() { "." } else { "" },
+                shape(&Type::default(), &function.parameters[..count])
+            );
+            let attempt =
+                format!("\"{shape}\", ojgrade_call::function<{id}::ojgrade_f, {id}::ojgrade_s{count}>::attempt");
             self.add_entry(role, owner, (name, &function.signature), &attempt);
         }
         self.code += "} }\n";

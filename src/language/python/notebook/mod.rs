@@ -14,4 +14,4 @@ mod texts;
 pub use building::{IPYTHON_MODULES, for_build, free_start, needs_ipython, prepare, text_of};
 pub use companions::companion;
 pub use saved::is_notebook;
-pub use texts::{as_written, cells_in, for_linter, listing, scripts_run, staged};
+pub use texts::{as_written, cells_in, for_linter, listing, scripts_run, staged, unread_lines};

@@ -5,6 +5,7 @@ use super::saved::{self, Cell};
 use crate::files::text::pattern;
 use crate::language::cells::Cells;
 use crate::language::python::reader::PYTHON;
+use crate::language::rules::Unread;
 use crate::syntax::Source;
 
 /// The first line of a staged notebook. It is a statement, so that a tracer is put before every cell.
@@ -91,6 +92,21 @@ pub fn as_written(line: &str) -> &str {
 pub fn scripts_run(staged: &str) -> impl Iterator<Item = String> {
     let named = pattern!(r"#\x{e000}\s*(?:%?run|!\s*python3?) +(?:-\w+ +)*(?:\./)?([\w/-]+)").captures_iter(staged);
     named.map(|found| format!("{}.py", &found[1]))
+}
+
+/// The lines of a staged text that run, or may run, and that a reader of its Python does not see into.
+pub fn unread_lines(staged: &str) -> Vec<Unread<'_>> {
+    let brings_code = pattern!(
+        r"^\s*(?:%?run|%load|%macro|%rerun)\b.*(?:\.(?:[^p\s]|p[^y])|\$|\{)|(?:>|\b(?:tee|cp|mv|ln|sed|wget|curl)\b).*\.py\b|\bget_ipython\b"
+    );
+    let is_harmless = pattern!(r#"get_ipython\(\)\.run_line_magic\(['"](?:matplotlib|load_ext|autoreload|config)['"]"#);
+    let unread = |(text, line)| {
+        let is_kept = str::contains(text, KEPT);
+        let runs_code = (is_kept || str::contains(text, "get_ipython")) && brings_code.is_match(as_written(text));
+        let (text, runs_code) = (as_written(text), runs_code && !is_harmless.is_match(text));
+        (is_kept || runs_code).then_some(Unread { line, text, runs_code })
+    };
+    staged.lines().zip(1..).filter_map(unread).collect()
 }
 
 /// What comes before the first cell counts as cell 0.
