@@ -181,8 +181,8 @@ fn join(mut parts: Vec<(ShardPart, SubmissionResult)>, whole: &Results) -> Optio
         Skipper::new(&scheme, Skipping { max_timeouts: problem.max_timeouts, decided_groups: part.skips });
     for (index, case) in cases.iter_mut().enumerate() {
         // Under --case there are no scores, and settling takes that for unfinished work.
-        case.score =
-            case.score.or((whole.filtered && whole.complete && case.verdict != Verdict::Je).then(Default::default));
+        let is_judged = !matches!(case.verdict, Verdict::Je | Verdict::Review);
+        case.score = case.score.or((whole.filtered && whole.complete && is_judged).then(Default::default));
         skipper.settle(index, case);
     }
     (joined.cases, joined.warnings) = (cases, warnings.unwrap_or_default());

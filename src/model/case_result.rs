@@ -156,7 +156,7 @@ impl CaseResult {
 
     /// A case that was not run, or could not be.
     pub fn without_run(name: &CaseName, verdict: Verdict, message: Option<String>) -> Self {
-        let score = (verdict != Verdict::Je).then_some(Points(0.0));
+        let score = (!matches!(verdict, Verdict::Je | Verdict::Review)).then_some(Points(0.0));
         Self { name: name.clone(), verdict, score, message, ..Self::default() }
     }
 }

@@ -309,6 +309,11 @@ impl Problem {
         self.keep_cases(|case| case.suite().is_none_or(|suite| !of_tests[suite]));
     }
 
+    /// Whether students hand in nothing but tests.
+    pub fn takes_only_tests(&self) -> bool {
+        !self.cases.is_empty() && self.cases.iter().all(|case| self.takes_tests(case))
+    }
+
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
         self.set_aside.extend(self.cases.extract_if(.., |case| !wanted(case)));
     }

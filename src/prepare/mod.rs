@@ -18,4 +18,5 @@ pub use pace::{reference_warnings, time_limit};
 pub use preparation::{Preparation, build, explain, reference_time_limit};
 pub use prepared_case::{PreparedCase, failure_of};
 pub use programs::{OwnProgram, ProblemPrograms};
+pub use submitted::has_tests;
 pub use validation::InputValidator;

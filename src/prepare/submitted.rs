@@ -52,6 +52,10 @@ fn tests_of(program: &Program, globs: &[String]) -> Vec<NamedFile> {
     found
 }
 
+pub fn has_tests(program: &Program, problem: &Problem) -> bool {
+    problem.suites.iter().any(|suite| !suite.submitted.is_empty() && !tests_of(program, &suite.submitted).is_empty())
+}
+
 pub fn hunt(
     program: &Program,
     problem: &Problem,

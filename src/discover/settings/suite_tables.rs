@@ -19,13 +19,14 @@ pub struct SuiteTable {
     /// The name of its group. Each test is the case `NAME/TEST`.
     pub name: String,
     /// `"pytest"`, which also runs `unittest` tests; `"junit"`, which is JUnit 4 or 5 by what the tests import;
-    /// `"googletest"`; or `"catch2"`.
+    /// `"googletest"`; `"catch2"`; `"doctest"`; or `"nbgrader"`.
     pub framework: Option<FrameworkName>,
     /// In place of `framework`, a command that runs the tests and writes JUnit XML to `{report}`.
     pub command: Option<Arguments>,
     /// With `command`, the command that builds the tests. Default: the problem's, else the language's own.
     pub build: Option<Arguments>,
-    /// The tests, and any helpers and data that only they need.
+    /// The tests, and any helpers and data that only they need. For doctest and nbgrader, your own copy of what
+    /// students hand in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<PathBuf>,
     /// Globs for the student's own tests. They are scored by the problem's known-bad solvers that they catch.

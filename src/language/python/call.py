@@ -88,7 +88,8 @@ def run(code: bytes, path: str, namespace: "dict[str, Any]") -> "Any":
     compiled = [compile(part, path, mode) for part, mode in parts]
     names = {name for part in compiled for name in part.co_names}
     is_usual = all((name in namespace) != hasattr(builtins, name) for name in names)
-    if not is_usual or names.isdisjoint(namespace) or b"==" in code or b"!=" in code or b" in " in code or path != "<input>":
+    compares = b"==" in code or b"!=" in code or b" in " in code
+    if not is_usual or names.isdisjoint(namespace) or compares or path != "<input>":
         compiled = [compile(part, path, mode) for part, mode in rare("adapted")(parts, namespace, path == "<input>")]
     return [eval(part, namespace) for part in compiled][-1]
 

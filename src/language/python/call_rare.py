@@ -157,7 +157,8 @@ def meant(name: str, namespace: "dict[str, Any]", has_to_be_own: bool) -> str:
     """The name under which a function that is called is found."""
     owners = [kind for kind in own_classes(namespace) if name in vars(kind)]
     if has_to_be_own and len(owners) != 1:
-        namespace[f"__{name}__missing"] = eval(compile(f"lambda *_, **__: {name}", "<input>", "eval"), {"__builtins__": {}})
+        missing = compile(f"lambda *_, **__: {name}", "<input>", "eval")
+        namespace[f"__{name}__missing"] = eval(missing, {"__builtins__": {}})
         return f"__{name}__missing"
     if not has_to_be_own and name in namespace and not callable(namespace[name]) and hasattr(builtins, name):
         namespace[f"__{name}__builtin"] = getattr(builtins, name)
@@ -177,7 +178,9 @@ def misfit(error: Exception, namespace: "dict[str, Any]") -> str:
     if not trace or trace.tb_frame.f_code.co_filename != "<input>":
         return ""
     if not isinstance(error, TypeError):
-        return "?" + ["", *message.split("'")][-2]
+        name = ["", *message.split("'")][-2]
+        # A notebook may have the function, in a cell that failed. That failure is then the cause.
+        return "" if getattr(sys, "ojgrade_failed_cells", lambda _: [])(name) else f"?{name}"
     *owner, name = message.split("() ")[0].split(".")
     found: Any = [namespace.get(name)] + [vars(kind).get(name) for kind in own_classes(namespace)]
     codes = [function.__code__ for function in found if hasattr(function, "__code__")]

@@ -48,6 +48,9 @@ class Watch:
                 pass
         return value
 
+    def doubt(self) -> Optional[str]:
+        return self.wildcard and f"it compares an object that equals everything, of the class {self.wildcard}"
+
     def search(self, values: List[Any], depth: int) -> None:
         for value in values:
             kind = type(value)
@@ -57,7 +60,7 @@ class Watch:
                 self.wildcard = kind.__name__
             for base in CONTAINERS if depth else ():
                 if issubclass(kind, base):
-                    items = dict.values(value) if base is dict else base.__iter__(value)  # type: ignore[attr-defined]
+                    items = dict.values(value) if base is dict else base.__iter__(value)
                     self.search(list(islice(items, MOST_ITEMS)), depth - 1)
 
     def equals_everything(self, value: Any) -> bool:

@@ -22,7 +22,8 @@ class Runner(doctest.DocTestRunner):
             self.outcome, self.message = outcome, "\n".join([f">>> {example.source.strip()}", *lines])
 
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
-        self.fail("failed", example, f"expected: {example.want.strip() or 'nothing'}", f"got: {got.strip() or 'nothing'}")
+        wanted, got = example.want.strip() or "nothing", got.strip() or "nothing"
+        self.fail("failed", example, f"expected: {wanted}", f"got: {got}")
 
     def report_unexpected_exception(self, out: Any, test: Any, example: doctest.Example, exc_info: Any) -> None:
         self.fail("error", example, told(exc_info[1]))
@@ -40,7 +41,8 @@ def tests_in(file: str) -> List[doctest.DocTest]:
     holder = ModuleType(os.path.splitext(os.path.basename(file))[0])
     with open(file, encoding="utf-8") as text:
         exec(compile(text.read(), file, "exec"), vars(holder))
-    return [test for test in doctest.DocTestFinder().find(holder, module=False) if test.examples]
+    tests = doctest.DocTestFinder().find(holder, module=False)
+    return [test for test in tests if any(not example.options.get(doctest.SKIP) for example in test.examples)]
 
 
 def main() -> None:
@@ -68,8 +70,7 @@ def main() -> None:
             seeing: Dict[str, Any] = {"@see": watch.see, "@holds": watch.holds}
             test.globs = {**vars(module), **seeing}
             runner.run(test)
-            doubt = watch.wildcard and f"it compares an object that equals everything, of the class {watch.wildcard}"
-            judge.end(runner.outcome, runner.message, doubt=doubt)
+            judge.end(runner.outcome, runner.message, doubt=watch.doubt())
     judge.done()
 
 

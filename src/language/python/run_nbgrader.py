@@ -65,11 +65,12 @@ class Grading:
         return shown and eval(compile(shown, name, "eval"), self.namespace)
 
     def test(self, cell: Cell, code: str) -> None:
-        hidden = "BEGIN HIDDEN TESTS" in code
+        hidden, selector = "BEGIN HIDDEN TESTS" in code, f"{cell.owner}.{cell.name}"
         self.judge.ready()
-        self.judge.start(cell.owner, cell.name, f"{cell.owner}.{cell.name}", weight=cell.points, hidden=hidden, file=cell.file)
+        self.judge.start(cell.owner, cell.name, selector, weight=cell.points, hidden=hidden, file=cell.file)
         errors, usual = io.StringIO(), sys.stderr
-        outcome, message, share, self.watch.wildcard, self.watch.failed, sys.stderr = "passed", "", None, None, None, errors
+        self.watch.wildcard = self.watch.failed = None
+        outcome, message, share, sys.stderr = "passed", "", None, errors
         try:
             share = share_of(self.evaluate(cell, code), cell.points)
             message = "" if share is None else f"it scores {share * cell.points:g} of {cell.points:g}"
@@ -79,8 +80,7 @@ class Grading:
         sys.stderr = usual
         if outcome == "passed" and errors.getvalue():
             outcome, share, message = "failed", None, f"it wrote to standard error: {errors.getvalue()}"
-        doubt = self.watch.wildcard and f"it compares an object that equals everything, of the class {self.watch.wildcard}"
-        self.judge.end(outcome, message, share=share, doubt=doubt)
+        self.judge.end(outcome, message, share=share, doubt=self.watch.doubt())
 
     def line_of(self, error: BaseException, cell: Cell, code: str) -> List[str]:
         """The test's line at which it failed, with the values that it compared."""

@@ -108,6 +108,15 @@ class Notebook:
         if "OJGRADE_JUDGES_STDERR" not in os.environ:
             print(note, file=sys.stderr)
         self.namespace.setdefault("__getattr__", undefined)
+        vars(sys)["ojgrade_failed_cells"] = self.failed_to_define
+
+    def failed_to_define(self, name: str) -> "list[str]":
+        """The cells that failed, and would have defined a name."""
+        import re
+
+        name = re.escape(name)
+        defining = rf"(?m)^(?:(?:async +)?def +|class +|(?:from|import) .*\b){name}\b|^{name} *=[^=]"
+        return [cell for cell in self.failures if re.search(defining, self.sources[cell])]
 
     def show(self, kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
         """Prints a traceback. If it is for a name that a failed cell would have defined, that cell's follows."""
@@ -117,8 +126,7 @@ class Notebook:
         self.print_trace(error.with_traceback(trace))
         missing = re.match(r"name '(\w+)' is not defined", str(error)) if kind is NameError else None
         if missing:
-            defining = rf"(?m)^(?:(?:async +)?def +|class +|(?:from|import) .*\b){missing[1]}\b|^{missing[1]} *=[^=]"
-            for cell in [cell for cell in self.failures if re.search(defining, self.sources[cell])][-1:]:
+            for cell in self.failed_to_define(missing[1])[-1:]:
                 print(f"\nThe cell that defines {missing[1]} had failed:", file=sys.stderr)
                 self.print_trace(self.failures[cell])
 

@@ -101,8 +101,8 @@ class Recorder:
 
     def mark(self, name: str) -> Any:
         """What a decorator of gradescope-utils has set."""
-        function = getattr(getattr(self.item, "cls", None), self.item.name, None) or getattr(self.item, "function", None)
-        return getattr(function, f"__{name}__", None)
+        method = getattr(getattr(self.item, "cls", None), self.item.name, None)
+        return getattr(method or getattr(self.item, "function", None), f"__{name}__", None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
@@ -157,16 +157,15 @@ class Recorder:
             self.outcome = "passed"
 
     def has_to_fail(self) -> bool:
-        strict = any(mark.kwargs.get("strict") and mark.kwargs.get("run", 1) for mark in self.item.iter_markers("xfail"))
+        marks = self.item.iter_markers("xfail")
+        strict = any(mark.kwargs.get("strict") and mark.kwargs.get("run", 1) for mark in marks)
         return strict or bool(self.mark("unittest_expecting_failure"))
 
     def doubt(self) -> Optional[str]:
         for (owner, name), now, before in zip(MACHINERY, machinery(), self.machinery):
             if now is not before:
                 return f"the program has replaced {getattr(owner, '__name__', '')}.{name}"
-        if self.watch.wildcard:
-            return f"it compares an object that equals everything, of the class {self.watch.wildcard}"
-        return None
+        return self.watch.doubt()
 
     def pytest_runtest_logfinish(self) -> None:
         score, weight, share = self.mark("score"), self.mark("weight"), None

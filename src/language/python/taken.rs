@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::reader::PYTHON;
 use crate::files::paths;
-use crate::files::text;
+use crate::files::text::{self, pattern};
 use crate::language::staged::Staging;
 use crate::model::{Error, Framework, ListedTest, Points, Result, TestName};
 use crate::syntax::Source;
@@ -51,7 +51,10 @@ fn doctests(name: &Path, source: &str) -> Result<Taken> {
     let top = top.ok_or_else(|| Error::new("cannot be read as Python").fix("correct its syntax"))?;
     let mut names = Vec::new();
     let (mut text, mut row) = (String::new(), 0);
-    for (place, code) in examples(&source, top, "", &mut names) {
+    let mut kept = examples(&source, top, "", &mut names);
+    kept.extend(further_tests(&source, top, &mut names)?);
+    kept.sort_by_key(|(place, _)| place.start_byte());
+    for (place, code) in kept {
         let at = place.start_position();
         let breaks = at.row.saturating_sub(row).max(usize::from(!text.is_empty()));
         let start = source.text[..place.start_byte()].rsplit('\n').next().unwrap_or_default();
@@ -67,17 +70,68 @@ fn doctests(name: &Path, source: &str) -> Result<Taken> {
 
 /// The pieces that are kept of a module, a class or a function, each with the node at whose place it stands.
 fn examples<'t>(source: &Source<'_>, body: Node<'t>, owner: &str, names: &mut Vec<String>) -> Vec<(Node<'t>, String)> {
-    let statements = Vec::from_iter(body.named_children(&mut body.walk()).filter(|node| node.kind() != "comment"));
-    let docstring = statements.first().filter(|first| {
+    let docstring = parts(body).into_iter().next().filter(|first| {
         first.named_child_count() == 1 && first.named_child(0).is_some_and(|text| text.kind().ends_with("string"))
     });
-    let docstring = docstring.map(|node| (*node, source.text_of(*node).to_owned()));
-    let mut kept = Vec::from_iter(docstring.filter(|(_, text)| text.contains(">>>")));
+    let docstring = docstring.map(|node| (node, source.text_of(node).to_owned()));
+    let mut kept = Vec::from_iter(docstring.filter(|(_, text)| has_examples(text)));
     names.extend(kept.first().map(|_| owner.to_owned()));
-    let is_function = body.parent().is_some_and(|parent| parent.kind() == "function_definition");
-    for node in statements.into_iter().filter(|_| !is_function) {
+    if body.parent().is_none_or(|parent| parent.kind() != "function_definition") {
+        kept.extend(definitions(source, body, owner, names));
+    }
+    kept
+}
+
+fn parts(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|node| node.kind() != "comment").collect()
+}
+
+fn has_examples(text: &str) -> bool {
+    text.split(">>>").skip(1).any(|example| !pattern!(r"#\s*doctest:.*\+SKIP").is_match(example))
+}
+
+/// The module's `__test__`, in which doctest finds tests that belong to no function.
+fn further_tests<'t>(
+    source: &Source<'_>,
+    top: Node<'t>,
+    names: &mut Vec<String>,
+) -> Result<Option<(Node<'t>, String)>> {
+    let statements = parts(top).into_iter().filter_map(|statement| statement.named_child(0));
+    let is_it =
+        |node: &Node<'_>| node.child_by_field_name("left").is_some_and(|left| source.text_of(left) == "__test__");
+    let Some(assignment) = statements.rev().find(is_it) else { return Ok(None) };
+    let unread =
+        || Error::new("its `__test__` is more than a dict of plain strings").fix("write the strings out in it");
+    let table = assignment.child_by_field_name("right").filter(|table| table.kind() == "dictionary");
+    for pair in parts(table.ok_or_else(unread)?) {
+        let string = |field| {
+            let text = pair.child_by_field_name(field).filter(|node| node.kind().ends_with("string"));
+            text.map(|node| source.text_of(node)).filter(|text| !text.starts_with(['f', 'F'])).ok_or_else(unread)
+        };
+        let name = format!("__test__.{}", string("key")?.trim_matches(['"', '\'']));
+        names.extend(has_examples(string("value")?).then_some(name));
+    }
+    Ok(Some((assignment, source.text_of(assignment).to_owned())))
+}
+
+/// The classes and functions with examples in a block, also under its `if`, `try` and `with`.
+fn definitions<'t>(
+    source: &Source<'_>,
+    body: Node<'t>,
+    owner: &str,
+    names: &mut Vec<String>,
+) -> Vec<(Node<'t>, String)> {
+    let mut kept = Vec::new();
+    for node in parts(body) {
         let node = node.child_by_field_name("definition").unwrap_or(node);
         let Some((name, inner)) = node.child_by_field_name("name").zip(node.child_by_field_name("body")) else {
+            let condition = node.child_by_field_name("condition").map_or("", |it| source.text_of(it));
+            let clauses = parts(node).into_iter().filter(|part| part.kind().ends_with("_clause"));
+            for clause in (!condition.contains("__main__")).then_some(node).into_iter().chain(clauses) {
+                let block = parts(clause).into_iter().find(|part| part.kind() == "block");
+                let within = block.map(|block| definitions(source, block, owner, names)).unwrap_or_default();
+                kept.extend((!within.is_empty()).then(|| (clause, "if 1:".to_owned())).into_iter().chain(within));
+            }
             continue;
         };
         let (name, keyword) = (source.text_of(name), if node.kind() == "class_definition" { "class" } else { "def" });

@@ -119,6 +119,32 @@ fn a_cell_that_fails_costs_only_the_calls_that_need_it() {
 }
 
 #[test]
+fn a_line_that_is_not_python_leaves_forbid_undecided_only_where_it_could_matter() {
+    if lacks_ipython() {
+        return;
+    }
+    let lab = Lab::new();
+    lab.case("cases/p/1", "1 2", "3\n");
+    lab.write("cases/p/problem.toml", "[[check]]\nname = 'own'\npoints = 1\nforbid = ['sorted', 'numpy']\n");
+    let rows = [
+        ("!pip install numpy\n%matplotlib inline\n!true", "true"),
+        ("def sorted(a): pass\n%time sorted([])", "true"),
+        ("%time sorted([])", "false"),
+        ("found = !true sorted", "null"),
+        ("!echo pass > made.py", "null"),
+        ("get_ipython().run_cell('sor' + 'ted([]);')", "null"),
+    ];
+    for (id, (cell, _)) in rows.iter().enumerate() {
+        lab.write(&format!("class/s{id}/p.ipynb"), notebook(&[cell, SUM]));
+    }
+    let results =
+        lab.judge(&["grade", "class"]).says(&["cell 2, line 1 may use `sorted` in a line that is not Python"]).json();
+    for (work, (cell, passed)) in results["submissions"].as_array().unwrap().iter().zip(rows) {
+        assert_eq!(work["checks"][0]["passed"].to_string(), passed, "{cell}: {work}");
+    }
+}
+
+#[test]
 fn a_cell_that_fails_costs_only_the_tests_that_need_it() {
     if lacks_pytest() {
         return;

@@ -31,6 +31,11 @@ fn tests_earn_the_solvers_that_they_catch_and_tell_nothing_of_them() {
     assert!(pages.contains("earn nothing: a file that does not load, or a test without a name, test_mistaken"));
     assert!(!pages.contains("rounds_up") && !(pages + &ran.stdout).contains("PLANTED"));
 
+    lab.run(&["verify"]).exits(2).says(&["put tests beside its reference"]);
+    lab.write("reference/half/test_own.py", test("even", "assert half(4) == 2"));
+    lab.run(&["verify"]).exits(1).says(&["theirs/rounds_up is WA"]);
+    lab.write("reference/half/test_own.py", test("odd", "assert half(3) == 1")).run(&["verify"]).exits(0);
+
     // Beside cases for the student's own solution, which are all that a kit and `verify` have.
     lab.write("cases/half/problem.toml", format!("call = true\npublic = ['*']\n{suite}")).case(
         "cases/half/1",

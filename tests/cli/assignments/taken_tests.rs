@@ -30,12 +30,28 @@ fn doctests_are_the_teachers_and_the_solution_stays_out_of_runs_and_kits() {
     let ran = lab.judge(&["grade", "class"]).says(&[">>> double(2) == 4\\nexpected: True\\ngot: False"]);
     assert_eq!(of_cases(&ran, "verdict"), ["AC AC", "RE WA", "WA WA", "RE REVIEW"]);
 
+    lab.run(&["verify"]).exits(0).says(&["cases/p/hw.py"]);
     lab.run(&["kit", "kit"]).exits(0);
     let kit = walkdir::WalkDir::new(lab.path("kit")).into_iter().flatten();
     assert!(kit.filter_map(|file| std::fs::read_to_string(file.path()).ok()).all(|text| !text.contains("PLANTED")));
     assert_eq!(lab.judge(&["run", "class/s1/hw.py", "class/s2/hw.py", "--cases", "kit/cases"]).verdicts(), "AC RE");
     lab.write("cases/p/problem.toml", format!("provide = ['hw.py']\n{}", lab.read("cases/p/problem.toml")));
     lab.run(&["grade", "class"]).exits(2).says(&["`provide` would show students"]);
+}
+
+#[test]
+fn doctests_are_those_that_doctest_itself_would_run() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let source = "__test__ = {'more': '>>> f()\\n1'}\ntry:\n    import absent\nexcept ImportError:\n    if True:\n\
+        \x20       def f():\n            '>>> f()\\n2'\n            return 1\ndef later():\n    '>>> 1  # doctest: +SKIP'\n\
+        if __name__ == '__main__':\n    def main():\n        '>>> 1'\n";
+    let lab = Lab::new();
+    lab.write("cases/p/problem.toml", "[[suite]]\nname = 'doc'\nframework = 'doctest'\nfiles = ['hw.py']");
+    let ran = lab.write("cases/p/hw.py", source).write("class/s1/hw.py", source).judge(&["grade", "class"]);
+    assert_eq!([ran.cases("name"), ran.cases("verdict")], ["doc/__test__.more doc/f", "AC WA"]);
+    lab.write("cases/p/hw.py", "__test__ = dict(more=text)").run(&["grade", "class"]).exits(2).says(&["`__test__`"]);
 }
 
 /// Each cell is its name for nbgrader, its points and its code. A name that starts with `s` is a solution's.
@@ -75,6 +91,7 @@ fn nbgraders_cells_run_in_their_places_with_the_teachers_code_and_points() {
     lab.write("class/s3/lab.ipynb", notebook(&[("s1", 0.0, "x = 1"), ("s2", 0.0, "raise NotImplementedError")]));
     let ran = lab.judge(&["grade", "class"]).says(&["assert x == 1\\nwhich is 5 == 1"]);
     assert_eq!(of_cases(&ran, "score"), ["1.0 4.0", "0.0 1.0", "1.0 2.0"]);
+    lab.run(&["verify"]).exits(0).says(&["cases/p/lab.ipynb"]);
     let checks = &ran.json()["problems"][0]["checks"];
     assert_eq!([column(checks, "name"), column(checks, "points"), column(checks, "manual")], ["s3", "3.0", "true"]);
 }

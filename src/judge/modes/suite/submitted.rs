@@ -11,7 +11,7 @@ use super::protocol::Ending;
 use crate::judge::ending;
 use crate::judge::spec::TestSpec;
 use crate::model::{
-    BuildError, CaseResult, HintDetail, HintKind, ListedTest, Points, Result, SuiteTest, TestPlan, Verdict, listed,
+    BuildError, CaseResult, HintDetail, HintKind, ListedTest, Result, SuiteTest, TestPlan, Verdict, listed,
 };
 use crate::sandbox::Runner;
 use crate::toolchain::Runnable;
@@ -39,12 +39,9 @@ pub struct OnReference {
 impl Hunt {
     pub fn judge(&self, runner: &mut Runner, spec: &TestSpec<'_>, test: &SuiteTest) -> Result<CaseResult> {
         let told = |verdict, message: &str| {
-            let score = match verdict {
-                Verdict::Ac => Some(spec.case.worth.points),
-                _ => (verdict != Verdict::Review).then_some(Points(0.0)),
-            };
-            let message = (!message.is_empty()).then(|| message.to_owned());
-            CaseResult { score, ..CaseResult::without_run(spec.case.name, verdict, message) }
+            let result =
+                CaseResult::without_run(spec.case.name, verdict, (!message.is_empty()).then(|| message.into()));
+            if verdict == Verdict::Ac { CaseResult { score: Some(spec.case.worth.points), ..result } } else { result }
         };
         let (reference, solver) = match (&self.reference, self.solvers.get(test.place)) {
             (_, None) => return Ok(told(Verdict::Wa, "no file of tests was handed in")),

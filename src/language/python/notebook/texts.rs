@@ -102,9 +102,14 @@ pub fn unread_lines(staged: &str) -> Vec<Unread<'_>> {
     let is_harmless = pattern!(r#"get_ipython\(\)\.run_line_magic\(['"](?:matplotlib|load_ext|autoreload|config)['"]"#);
     let unread = |(text, line)| {
         let is_kept = str::contains(text, KEPT);
+        // The Python under `%time` stands before the line as it was written.
+        let is_read = str::split_once(text, KEPT).is_some_and(|(python, written)| {
+            let python = python.trim();
+            !["", "pass"].contains(&python) && !python.ends_with("[]") && written.contains('%')
+        });
         let runs_code = (is_kept || str::contains(text, "get_ipython")) && brings_code.is_match(as_written(text));
         let (text, runs_code) = (as_written(text), runs_code && !is_harmless.is_match(text));
-        (is_kept || runs_code).then_some(Unread { line, text, runs_code })
+        ((is_kept && !is_read) || runs_code).then_some(Unread { line, text, runs_code })
     };
     staged.lines().zip(1..).filter_map(unread).collect()
 }
