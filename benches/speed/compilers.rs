@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::io::{BufRead, BufReader};
 
-use crate::race::{FEW_ROUNDS, Race, at_least, at_most};
+use crate::race::{FEW_ROUNDS, ONE_ROUND, Race, at_least, at_most};
 use crate::yard::{Yard, threads};
 
 struct Class {
@@ -81,7 +81,8 @@ pub fn cpp() {
 }
 
 pub fn java() {
-    race("Java programs", Class { cases: 10, ..SLOW_BUILDS }, "Main.java", JAVA, "javac Main.java", "java Main", 6.0);
+    let class = Class { cases: 10, rounds: ONE_ROUND, ..SLOW_BUILDS };
+    race("Java programs", class, "Main.java", JAVA, "javac Main.java", "java Main", 6.0);
 }
 
 /// From a save to its verdict.

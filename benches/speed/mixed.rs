@@ -59,14 +59,13 @@ pub fn class() {
         let (wrong, late) = (6 * CASES / 2, 3 * 2);
         assert_eq!(["AC", "WA", "TLE"].map(count), [STUDENTS * CASES - wrong - late, wrong, late], "{verdicts}");
     };
-    let grade = |flags: &str| {
+    let grade = || {
         yard.forget_cache();
-        yard.ojgrade(&format!("grade class --time-limit {SECONDS}s{flags}"), "27 students: 18 AC, 6 WA, 3 TLE");
+        yard.ojgrade(&format!("grade class --time-limit {SECONDS}s"), "27 students: 18 AC, 6 WA, 3 TLE");
     };
     let times = Race::new(format!("{STUDENTS} students in C, Python and Java, {CASES} cases, cold cache"), FEW_ROUNDS)
-        .with("ojgrade --no-explain", || grade(" --no-explain"))
-        .with("ojgrade", || grade(""))
+        .with("ojgrade", grade)
         .with("xargs -P with timeout", by_hand)
         .run();
-    at_least("xargs over ojgrade", times[2] / times[1], 1.5);
+    at_least("xargs over ojgrade", times[1] / times[0], 1.5);
 }

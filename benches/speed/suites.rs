@@ -1,6 +1,6 @@
 //! Unit tests, beside the plain framework.
 
-use crate::race::{FEW_ROUNDS, Race, at_least, at_most};
+use crate::race::{ONE_ROUND, Race, at_least, at_most};
 use crate::yard::{Yard, threads};
 
 const STUDENTS: usize = 60;
@@ -48,7 +48,7 @@ fn class(title: &str, yard: &Yard, (file, source): (&str, &dyn Fn(usize) -> Stri
         let results = std::fs::read_to_string(yard.path("results.json")).unwrap();
         assert!(results.matches("\"AC\"").count() >= STUDENTS * 31);
     };
-    let times = Race::new(format!("{STUDENTS} students on a 30-test {title} suite, cold"), FEW_ROUNDS)
+    let times = Race::new(format!("{STUDENTS} students on a 30-test {title} suite, cold"), ONE_ROUND)
         .with("ojgrade", grade)
         .with("xargs -P", || drop(yard.shell(&xargs, 0)))
         .run();

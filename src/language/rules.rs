@@ -341,6 +341,11 @@ pub trait Rules: Sync + Debug {
         None
     }
 
+    /// What shortens the start of each of the program's runs, and the language that makes it.
+    fn run_prelude(&self, _: &Staging, _commands: &Language) -> Option<(&'static Prelude, Language)> {
+        None
+    }
+
     /// The driver by which one process can run the program on many cases, if nothing of one case can reach the next.
     fn resident_runs(&self, _: &Staging, _built: &[NamedFile]) -> Option<&'static Prelude> {
         None

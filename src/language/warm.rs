@@ -3,7 +3,7 @@
 //! A build or a run only reads a prelude, or gets a copy, so nothing passes from one student to another.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::row::Language;
 use super::staged::Staging;
@@ -26,6 +26,8 @@ pub struct Prelude {
 pub enum Pays {
     FromPrograms(usize),
     FromRuns(usize),
+    /// Programs in the language, whatever their sources hold.
+    FromClass(usize),
 }
 
 /// Runs a language's tools, confined.
@@ -38,8 +40,14 @@ pub trait Bench {
     /// Adds a file to the prelude that is being made.
     fn keep(&mut self, name: &Path, content: &mut dyn Read) -> Option<()>;
 
+    /// Builds a staging, and gives the name and the content of each file that this makes.
+    fn made_from(&mut self, language: &Language, staging: &Staging) -> Option<Vec<(PathBuf, Vec<u8>)>>;
+
     /// Builds `text`, and adds all that this makes.
-    fn keep_build(&mut self, language: &Language, text: &str) -> Option<()>;
+    fn keep_build(&mut self, language: &Language, text: &str) -> Option<()> {
+        let made = self.made_from(language, &Staging::of_text(language, text)?)?;
+        made.iter().try_for_each(|(name, content)| self.keep(name, &mut content.as_slice()))
+    }
 
     /// Builds `text` with further flags, and gives the outcome if that succeeds.
     fn build(&mut self, language: &Language, text: &str, flags: &[&str]) -> Option<Outcome> {

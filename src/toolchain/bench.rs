@@ -71,14 +71,18 @@ impl Bench for Workbench<'_> {
         self.draft.add(name, content).ok()
     }
 
-    fn keep_build(&mut self, language: &Language, text: &str) -> Option<()> {
-        let staging = Staging::of_text(language, text)?;
-        let plain = build_launches(&staging, language, self.toolchain).pop()?;
-        if let Some(made) = self.running.and_then(|running| running(&staging, &plain, self.runner)) {
-            return made.iter().try_for_each(|(name, content)| self.keep(name, &mut content.as_slice()));
+    fn made_from(&mut self, language: &Language, staging: &Staging) -> Option<Vec<(PathBuf, Vec<u8>)>> {
+        let plain = build_launches(staging, language, self.toolchain).pop()?;
+        if let Some(made) = self.running.and_then(|running| running(staging, &plain, self.runner)) {
+            return Some(made);
         }
-        let outcome = self.run(&plain, &staging).ok().filter(|outcome| outcome.usage.succeeded())?;
-        self.draft.take(&outcome, |name| name != staging.main).ok()
+        let scratch = self.run(&plain, staging).ok().filter(|outcome| outcome.usage.succeeded())?.scratch?;
+        let read = |name: PathBuf| {
+            let mut content = Vec::new();
+            scratch.take(&name)?.read_to_end(&mut content).ok()?;
+            Some((name, content))
+        };
+        scratch.files().into_iter().filter(|name| !staging.files.contains_key(name)).map(read).collect()
     }
 }
 

@@ -172,6 +172,12 @@ impl<'a> Builder<'a> {
                 staging.fill(&commands.run, &inside, None, entry.notes.main_class.as_deref()),
             )
         };
+        if let Some((prelude, maker)) = rules.run_prelude(staging, &commands)
+            && let Some(made) = self.preludes.get(prelude, (&maker, &toolchain), &self.outside, runner)
+            && prelude.apply.is_some_and(|apply| apply(&mut launch, staging, &made.folder))
+        {
+            launch.toolchain.push(made.folder);
+        }
         let expects_runs = &|least| self.preludes.expects_runs(&commands, least);
         let start = Start {
             launch: &launch,

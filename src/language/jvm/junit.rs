@@ -2,11 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::classes;
+use super::{class_archive, classes};
 use crate::files::{paths, walk};
 use crate::language::row::Language;
 use crate::language::staged::{SUPPORT, Staging};
+use crate::language::warm::Prelude;
 use crate::model::{Driver, Error, Framework, Result};
+
+/// A class's name and its source.
+type Source = (&'static str, &'static str);
+
+const DRIVER4: Source = ("OjgradeJunit4", include_str!("OjgradeJunit4.java"));
+pub const DRIVER5: Source = ("OjgradeJunit5", include_str!("OjgradeJunit5.java"));
+pub const REPORT: Source = ("OjgradeReport", include_str!("OjgradeReport.java"));
 
 /// Where Debian and Ubuntu keep their jars, under names without a version.
 const SYSTEM_JARS: &str = "/usr/share/java";
@@ -36,14 +44,31 @@ fn tests(staging: &Staging) -> Option<Vec<String>> {
 
 pub fn drive(staging: &mut Staging) {
     let tests = tests(staging).unwrap_or_default();
-    let (class, text) = match Version::of(&tests) {
-        Version::Four => ("OjgradeJunit4", include_str!("OjgradeJunit4.java")),
-        Version::Five | Version::Both => ("OjgradeJunit5", include_str!("OjgradeJunit5.java")),
-    };
-    staging.add_source(format!("{SUPPORT}/{class}.java"), text);
-    staging.add_source(format!("{SUPPORT}/OjgradeReport.java"), include_str!("OjgradeReport.java"));
+    let driver = if Version::of(&tests) == Version::Four { DRIVER4 } else { DRIVER5 };
+    [driver, REPORT].into_iter().for_each(|source| add_driver(staging, source));
     let classes = tests.iter().flat_map(|text| classes::qualified_types(text));
-    staging.start_with(["-ea".to_owned(), format!("ojgrade.{class}")].into_iter().chain(classes));
+    staging.start_with(["-ea".to_owned(), format!("ojgrade.{}", driver.0)].into_iter().chain(classes));
+}
+
+pub fn add_driver(staging: &mut Staging, (class, text): Source) {
+    staging.add_source(format!("{SUPPORT}/{class}.java"), text);
+}
+
+/// The archive of JUnit 5's classes, and the language that makes it. JUnit 4 is small enough to do without.
+pub fn archive(staging: &Staging, commands: &Language) -> Option<(&'static Prelude, Language)> {
+    let version = Version::of(&tests(staging)?);
+    // An archive that the teacher's own flags name stays in use.
+    let is_usual = |run: &[String]| {
+        run.first().is_some_and(|tool| tool == "java")
+            && !run.iter().any(|word| word.starts_with("-Xshare") || word.contains("SharedArchive"))
+    };
+    if version == Version::Four || !is_usual(&commands.run) || !is_usual(&staging.language.run) {
+        return None;
+    }
+    let mut language = Language { libraries: version.jars(commands).ok()?, ..staging.language.clone() };
+    let jars = language.libraries.clone();
+    classes::extend_class_path(&mut language, &jars);
+    Some((&class_archive::JUNIT5, language))
 }
 
 pub fn equip(commands: &mut Language, staging: &Staging) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Java and Kotlin.
 
+mod class_archive;
 mod classes;
 mod junit;
 mod reader;
@@ -189,6 +190,10 @@ impl Rules for Java {
 
     fn resident_build(&self, staging: &Staging, plain: &Launch) -> Option<ResidentBuild> {
         resident::build(staging, plain)
+    }
+
+    fn run_prelude(&self, staging: &Staging, commands: &Language) -> Option<(&'static Prelude, Language)> {
+        junit::archive(staging, commands)
     }
 
     fn resident_runs(&self, staging: &Staging, built: &[NamedFile]) -> Option<&'static Prelude> {

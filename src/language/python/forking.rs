@@ -9,7 +9,7 @@ use super::{imports, notebook};
 use crate::files::paths;
 use crate::language::staged::{SUPPORT, Staging};
 use crate::language::warm::Start;
-use crate::model::Driver;
+use crate::model::{Driver, Framework};
 use crate::sandbox::Forking;
 use crate::syntax::TRACE_FILE;
 
@@ -28,6 +28,9 @@ const TELLING: [&str; 13] = [
 
 /// Objects have other addresses in a fork, and those decide their order in a set.
 const BY_ADDRESS: [&str; 3] = ["set(", " id(", "hash("];
+
+/// What pytest loads from the standard library only as it starts.
+const FOR_PYTEST: [&str; 2] = ["email.parser", "pdb"];
 
 /// From this many runs in all, each job is likely to have several.
 const MANY_RUNS: usize = 64;
@@ -80,6 +83,9 @@ pub fn of(sources: &Staging, start: &Start<'_>) -> Option<Arc<Forking>> {
         .into_iter()
         .chain((!matches!(sources.driver, Some(Driver::Tests { .. }))).then_some(sources.main.as_path()));
     let mut packages: BTreeSet<String> = loaded.collect::<BTreeSet<_>>().into_iter().flat_map(of_file).collect();
+    if matches!(sources.driver, Some(Driver::Tests { framework: Framework::Pytest, .. })) {
+        packages.extend(FOR_PYTEST.map(String::from));
+    }
     if notebook::needs_ipython(sources) {
         packages.extend(notebook::IPYTHON_MODULES.map(String::from).into_iter().filter(is_installed));
     }

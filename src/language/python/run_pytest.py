@@ -9,9 +9,11 @@ import unittest
 from collections import Counter
 from typing import Any, List, Optional
 
+import _pytest._argcomplete  # noqa: F401
 import _pytest.helpconfig  # noqa: F401
 import _pytest.setuponly  # noqa: F401
 import _pytest.setupplan  # noqa: F401
+import _pytest.skipping  # noqa: F401
 import _pytest.threadexception  # noqa: F401
 import _pytest.unittest
 import _pytest.unraisableexception  # noqa: F401

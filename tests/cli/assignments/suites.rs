@@ -146,6 +146,28 @@ fn junit_tests_run_in_order_and_a_missing_method_costs_only_its_tests() {
 }
 
 #[test]
+fn a_class_shares_an_archive_of_junit_that_holds_no_students_class() {
+    if lacks_junit() {
+        return;
+    }
+    let lab = Lab::new();
+    let tests = r#"import org.junit.jupiter.api.*; class Five {
+        @Test void half() { Assertions.assertEquals(2, Sample.of(4)); }
+        @Test void mapped() throws Exception {
+            Assertions.assertTrue(new String(new java.io.FileInputStream("/proc/self/maps").readAllBytes()).contains("junit.jsa"));
+        } }"#;
+    // The suite from which the archive is made has a class of this name too.
+    let sample = |value: &str| format!("class Sample {{ static int of(int n) {{ return {value}; }} }}");
+    lab.write("cases/half/problem.toml", "[[suite]]\nname = 'unit'\nframework = 'junit'\nfiles = ['Five.java']\n");
+    lab.write("cases/half/Five.java", tests).write("reference/half/Sample.java", sample("n / 2"));
+    for student in 0..10 {
+        lab.write(&format!("class/s{student}/Sample.java"), sample(if student == 1 { "n" } else { "n / 2" }));
+    }
+    let results = lab.judge(&["grade", "class", "--no-explain"]).json();
+    assert_eq!(verdicts(&results)[..3], ["AC AC", "WA AC", "AC AC"]);
+}
+
+#[test]
 fn googletest_needs_no_build_command() {
     if lacks_tool("g++") || lacks("GoogleTest", Path::new("/usr/include/gtest/gtest.h").exists()) {
         return;
