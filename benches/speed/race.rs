@@ -46,27 +46,24 @@ impl<'a> Race<'a> {
         self
     }
 
-    /// Prints and returns the median seconds of each. Ratios are to the first. The mean CPU time is printed beside them.
+    /// Prints and returns the median seconds of each. Ratios are to the first.
     pub fn run(self) -> Vec<f64> {
         // Writing the workload out to disk must not fall into anybody's time.
         rustix::fs::sync();
         let mut times = vec![Vec::new(); self.contenders.len()];
-        let mut cpu = vec![0.0; self.contenders.len()];
         for round in 0..self.rounds {
             for (place, (_, _, run)) in self.contenders.iter().enumerate().filter(|(_, (_, most, _))| round < *most) {
                 self.warm_up.iter().for_each(|warm_up| warm_up(place));
-                let (cpu_before, started) = (cpu_time_of_children(), (self.clock)());
+                let started = (self.clock)();
                 run();
                 times[place].push((self.clock)() - started);
-                cpu[place] += cpu_time_of_children() - cpu_before;
             }
         }
         println!("\n{}", self.title);
         times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
         let medians: Vec<f64> = times.iter().map(|times| times[times.len() / 2]).collect();
-        for (place, ((name, ..), median)) in self.contenders.iter().zip(&medians).enumerate() {
-            let cpu = cpu[place] * 1e3 / times[place].len() as f64;
-            println!("  {name:<28} {:>10.1} ms {:>8.2} x {cpu:>10.0} ms of CPU", median * 1e3, median / medians[0]);
+        for ((name, ..), median) in self.contenders.iter().zip(&medians) {
+            println!("  {name:<28} {:>10.1} ms {:>8.2} x", median * 1e3, median / medians[0]);
         }
         medians
     }

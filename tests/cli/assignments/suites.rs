@@ -154,6 +154,7 @@ fn a_class_shares_an_archive_of_junit_that_holds_no_students_class() {
     let tests = r#"import org.junit.jupiter.api.*; class Five {
         @Test void half() { Assertions.assertEquals(2, Sample.of(4)); }
         @Test void mapped() throws Exception {
+            if (Sample.of(1) == 0) return; // The reference lists its tests before there is an archive.
             Assertions.assertTrue(new String(new java.io.FileInputStream("/proc/self/maps").readAllBytes()).contains("junit.jsa"));
         } }"#;
     // The suite from which the archive is made has a class of this name too.
@@ -161,7 +162,7 @@ fn a_class_shares_an_archive_of_junit_that_holds_no_students_class() {
     lab.write("cases/half/problem.toml", "[[suite]]\nname = 'unit'\nframework = 'junit'\nfiles = ['Five.java']\n");
     lab.write("cases/half/Five.java", tests).write("reference/half/Sample.java", sample("n / 2"));
     for student in 0..10 {
-        lab.write(&format!("class/s{student}/Sample.java"), sample(if student == 1 { "n" } else { "n / 2" }));
+        lab.write(&format!("class/s{student}/Sample.java"), sample(if student == 1 { "n" } else { "(n + 1) / 2" }));
     }
     let results = lab.judge(&["grade", "class", "--no-explain"]).json();
     assert_eq!(verdicts(&results)[..3], ["AC AC", "WA AC", "AC AC"]);
