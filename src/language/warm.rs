@@ -27,7 +27,7 @@ pub enum Pays {
     FromPrograms(usize),
     FromRuns(usize),
     /// Programs in the language, whatever their sources hold.
-    FromClass(usize),
+    InClassOf(usize),
 }
 
 /// Runs a language's tools, confined.

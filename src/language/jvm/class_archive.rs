@@ -35,7 +35,7 @@ class Sample {
 
 pub static JUNIT5: Prelude = Prelude {
     name: SAMPLE,
-    pays: Pays::FromClass(10),
+    pays: Pays::InClassOf(10),
     make,
     apply: Some(|run, _, folder| {
         // A JVM that cannot use it reads the jars, and must not say so among a test's output.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{class_archive, classes};
+use super::classes;
 use crate::files::{paths, walk};
 use crate::language::row::Language;
 use crate::language::staged::{SUPPORT, Staging};
-use crate::language::warm::Prelude;
 use crate::model::{Driver, Error, Framework, Result};
 
 /// A class's name and its source.
@@ -54,8 +53,8 @@ pub fn add_driver(staging: &mut Staging, (class, text): Source) {
     staging.add_source(format!("{SUPPORT}/{class}.java"), text);
 }
 
-/// The archive of JUnit 5's classes, and the language that makes it. JUnit 4 is small enough to do without.
-pub fn archive(staging: &Staging, commands: &Language) -> Option<(&'static Prelude, Language)> {
+/// The language that makes an archive of JUnit 5's classes. JUnit 4 is small enough to do without.
+pub fn archiver(staging: &Staging, commands: &Language) -> Option<Language> {
     let version = Version::of(&tests(staging)?);
     // An archive that the teacher's own flags name stays in use.
     let is_usual = |run: &[String]| {
@@ -68,7 +67,7 @@ pub fn archive(staging: &Staging, commands: &Language) -> Option<(&'static Prelu
     let mut language = Language { libraries: version.jars(commands).ok()?, ..staging.language.clone() };
     let jars = language.libraries.clone();
     classes::extend_class_path(&mut language, &jars);
-    Some((&class_archive::JUNIT5, language))
+    Some(language)
 }
 
 pub fn equip(commands: &mut Language, staging: &Staging) -> Result<()> {

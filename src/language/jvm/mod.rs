@@ -193,7 +193,7 @@ impl Rules for Java {
     }
 
     fn run_prelude(&self, staging: &Staging, commands: &Language) -> Option<(&'static Prelude, Language)> {
-        junit::archive(staging, commands)
+        Some((&class_archive::JUNIT5, junit::archiver(staging, commands)?))
     }
 
     fn resident_runs(&self, staging: &Staging, built: &[NamedFile]) -> Option<&'static Prelude> {
