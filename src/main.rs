@@ -17,6 +17,7 @@ mod judge;
 mod language;
 mod model;
 mod prepare;
+mod repair;
 mod report;
 mod review;
 mod sandbox;

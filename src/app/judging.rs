@@ -1,8 +1,8 @@
 //! The way from submissions to finished results: judged here or on a cluster, audited, compared and shrunk.
 
 use super::baseline::Baseline;
-use super::session::{Distribution, Session};
-use super::{shrink, slurm};
+use super::session::{Distribution, Searching, Session};
+use super::{fix, shrink, slurm};
 use crate::analyse::{Standing, audit, slowdown};
 use crate::model::{ChangeKind, Command, Purpose, Result, Results, Submission};
 
@@ -38,8 +38,17 @@ pub fn judge(
             baseline.compare(&mut results, policy);
         }
     }
-    if session.options.shrink && results.complete {
-        shrink::attach_counterexamples(session.workspace, session.engine, &mut results, &submissions)?;
+    if session.options.searching != Searching::Nothing && results.complete {
+        shrink::for_failures((session.workspace, session.engine), &mut results, &submissions, |failing| {
+            let mut warnings = shrink::attach_counterexamples(failing);
+            warnings.extend(
+                (session.options.searching == Searching::Fixes)
+                    .then(|| fix::attach_fixes(failing))
+                    .into_iter()
+                    .flatten(),
+            );
+            warnings
+        });
         session.workspace.name_archives(&mut results);
     }
     let standing = report(&mut results)?;

@@ -25,8 +25,7 @@ pub struct JudgingOptions {
     pub coverage: Coverage,
     pub explaining: Explaining,
     pub repeats: usize,
-    /// Each failure gets a small failing input.
-    pub shrink: bool,
+    pub searching: Searching,
     pub distribution: Distribution,
 }
 
@@ -46,6 +45,16 @@ impl JudgingOptions {
         let is_task = matches!(self.distribution, Distribution::SlurmTask { .. });
         self.reports.baseline.as_ref().filter(|_| !is_task).map(Baseline::load).transpose()
     }
+}
+
+/// What is sought for each program that fails.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Searching {
+    Nothing,
+    /// A small failing input.
+    Inputs,
+    /// That, and the smallest edit that makes it pass.
+    Fixes,
 }
 
 /// Where the work is done.

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::app::baseline::BaselineOptions;
 use crate::app::engine::{Confinement, EngineOptions};
 use crate::app::reports::{GradebookOptions, ReportOptions};
-use crate::app::session::{Distribution, JudgingOptions};
+use crate::app::session::{Distribution, JudgingOptions, Searching};
 use crate::app::workspace::ProblemOptions;
 use crate::discover::{Amount, Overrides};
 use crate::files::cache::Reuse;
@@ -114,6 +114,9 @@ pub struct JudgingFlags {
     /// Find each failing program's smallest failing input, as `stress` does
     #[arg(long, conflicts_with = "shard")]
     shrink: bool,
+    /// Find the smallest edit that makes each failing program pass, and prove it; implies --shrink
+    #[arg(long, conflicts_with = "shard")]
+    fix: bool,
     /// Do not run failing cases again to find their cause
     #[arg(long)]
     no_explain: bool,
@@ -148,7 +151,11 @@ impl From<JudgingFlags> for JudgingOptions {
             on_failure: if flags.fail_fast { OnFailure::Stop } else { OnFailure::GoOn },
             coverage: if flags.all_cases { Coverage::Every } else { Coverage::Decisive },
             repeats: flags.repeat.get().into(),
-            shrink: flags.shrink,
+            searching: match (flags.fix, flags.shrink) {
+                (true, _) => Searching::Fixes,
+                (_, true) => Searching::Inputs,
+                _ => Searching::Nothing,
+            },
             explaining: match (flags.debug, flags.no_explain) {
                 (true, _) => Explaining::Everything,
                 (_, true) => Explaining::Nothing,

@@ -4,8 +4,8 @@ use clap::{Arg, Command};
 
 /// The flags that most users of a command need, in the order shown. A command that is not here has few flags.
 const COMMON: &[(&str, &[&str])] = &[
-    ("run", &["cases", "problem", "case", "input", "watch", "debug", "time-limit", "verbose"]),
-    ("grade", &["cases", "roster", "dry-run", "csv", "html", "gradebook", "marks", "shrink"]),
+    ("run", &["cases", "problem", "case", "input", "watch", "fix", "debug", "time-limit", "verbose"]),
+    ("grade", &["cases", "roster", "dry-run", "csv", "html", "gradebook", "marks", "fix"]),
     ("verify", &["cases", "problem", "baseline", "json", "junit", "skip-unavailable"]),
     ("stress", &["cases", "problem", "reference", "generator", "checker", "budget", "add"]),
     ("strengthen", &["cases", "problem", "save", "add"]),

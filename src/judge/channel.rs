@@ -43,22 +43,27 @@ pub enum Reply {
     Garbled,
 }
 
+/// A case's calls, as its program's driver takes them.
+pub fn calls(spec: &TestSpec<'_>, shown: Shown) -> Result<Vec<u8>> {
+    let (input, form) = (spec.case.run.input, spec.build.rules.call_form());
+    let code = text::bytes_of(input.path, input.content)?;
+    let script = (form != CallForm::Code).then(|| String::from_utf8_lossy(&code).parse::<Script>());
+    let (letter, calls) = match script {
+        Some(Ok(script)) => (b'L', script.as_tree().into_bytes()),
+        Some(Err(error)) if form == CallForm::Tree => {
+            let cause = format!("{} takes only literal calls, and this input is none", spec.build.language);
+            return Err(error.within(cause).fix("write it as in f(1, \"a\", [2, 3]), or narrow `submit`"));
+        }
+        _ => (b'C', code),
+    };
+    Ok([&[if shown == Shown::Wanted { b'T' } else { b'V' }, letter], &calls[..]].concat())
+}
+
 impl Channel {
     pub fn new(spec: &TestSpec<'_>, shown: Shown) -> Result<Self> {
-        let (input, form) = (spec.case.run.input, spec.build.rules.call_form());
-        let code = text::bytes_of(input.path, input.content)?;
-        let script = (form != CallForm::Code).then(|| String::from_utf8_lossy(&code).parse::<Script>());
-        let (letter, calls) = match script {
-            Some(Ok(script)) => (b'L', script.as_tree().into_bytes()),
-            Some(Err(error)) if form == CallForm::Tree => {
-                let cause = format!("{} takes only literal calls, and this input is none", spec.build.language);
-                return Err(error.within(cause).fix("write it as in f(1, \"a\", [2, 3]), or narrow `submit`"));
-            }
-            _ => (b'C', code),
-        };
-        let (mut file, start) = (MemoryFile::new()?, [if shown == Shown::Wanted { b'T' } else { b'V' }, letter]);
-        file.write_all(&start).and_then(|()| file.write_all(&calls)).cannot("read it", input.path)?;
-        Ok(Self { file: file.unsealed()?, length: (start.len() + calls.len()) as u64 })
+        let (mut file, calls) = (MemoryFile::new()?, calls(spec, shown)?);
+        file.write_all(&calls).cannot("read it", spec.case.run.input.path)?;
+        Ok(Self { file: file.unsealed()?, length: calls.len() as u64 })
     }
 
     /// The run's end of it, with bounds that leave the whole output limit to the reply.
@@ -75,19 +80,26 @@ impl Channel {
         }
         let mut bytes = vec![0; length as usize];
         self.file.read_exact_at(&mut bytes, self.length).map_err(Error::new)?;
+        Ok(Reply::read(bytes))
+    }
+}
+
+impl Reply {
+    /// With the value's text, if the driver has given that.
+    pub fn read(mut bytes: Vec<u8>) -> (Self, Option<Vec<u8>>) {
         let shown = memchr::memchr(b'\n', &bytes).map(|end| bytes.split_off(end).split_off(1));
         let first = text::lossless(bytes.get(1..).unwrap_or_default());
         let signatures = || {
             let lines = shown.iter().flat_map(|rest| rest.split(|byte| *byte == b'\n')).filter(|line| !line.is_empty());
             lines.take(4).map(|line| text::clip(line, 200)).collect()
         };
-        Ok(match bytes.first() {
+        match bytes.first() {
             None => (Reply::Value(Value::None), None),
             Some(b'=') => (first.parse().map_or(Reply::Garbled, Reply::Value), shown),
             Some(b'!') => (Reply::TooDeep, shown),
             Some(b'?') => (Reply::Misfit(first, signatures()), None),
             Some(b'#') => (Reply::Unreached(first), None),
             Some(_) => (Reply::Garbled, None),
-        })
+        }
     }
 }

@@ -14,6 +14,7 @@ mod judges;
 mod modes;
 mod protocol;
 mod repeat;
+pub mod replay;
 mod resident;
 mod result;
 mod scheme;

@@ -9,6 +9,7 @@ mod habits;
 mod javascript;
 mod jvm;
 mod locate;
+pub mod mending;
 mod own_files;
 mod own_main;
 mod plain;

@@ -367,6 +367,11 @@ pub trait Rules: Sync + Debug {
 
     // Its faults.
 
+    /// How its programs are edited in search of a fix.
+    fn mending(&self, _: &Language) -> Option<&'static super::mending::Mending> {
+        None
+    }
+
     /// The flags of a profile, if it has that. It may change the commands for it.
     fn instrument(&self, _: &mut Language, _: Profile, _: &Toolchain) -> Result<Option<Vec<&'static str>>> {
         Ok(None)

@@ -255,6 +255,11 @@ pub struct SubmissionResult {
     /// Under `--shrink`: a small input on which it fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
+    /// Under `--fix`: the smallest edit that was found to make it pass, or why there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Box<super::Fix>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unfixed: Option<super::Unfixed>,
     /// Empty if nothing could run.
     pub cases: Vec<CaseResult>,
 }

@@ -14,16 +14,22 @@ const LOG_EVERY: Duration = Duration::from_secs(5);
 
 pub enum Progress {
     Bar(ProgressBar),
-    /// When the last line was written.
-    Log(Mutex<Instant>),
+    /// When the last line was written, and what is counted.
+    Log(Mutex<Instant>, &'static str),
 }
 
 impl Progress {
     pub fn start() -> Self {
+        Self::of("runs done")
+    }
+
+    pub fn of(counted: &'static str) -> Self {
         if !std::io::stderr().is_terminal() || std::env::var_os("TERM").is_none_or(|kind| kind == "dumb") {
-            return Self::Log(Mutex::new(Instant::now()));
+            return Self::Log(Mutex::new(Instant::now()), counted);
         }
-        let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} runs, {elapsed}  {wide_msg}");
+        let style = ProgressStyle::with_template(&format!(
+            "{{spinner}} [{{bar:30}}] {{pos}}/{{len}} {counted}, {{elapsed}}  {{wide_msg}}"
+        ));
         let bar = ProgressBar::no_length()
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
         bar.enable_steady_tick(Duration::from_millis(120));
@@ -38,7 +44,7 @@ impl Progress {
         let note = || super::style::note(text::visible(&line));
         match self {
             Self::Bar(bar) => bar.suspend(note),
-            Self::Log(_) => note(),
+            Self::Log(..) => note(),
         }
     }
 
@@ -53,13 +59,13 @@ impl Progress {
             (Self::Bar(bar), Event::Finished(result)) => {
                 bar.set_message(format!("{} {}", text::visible(&result.name), result.verdict))
             }
-            (Self::Log(last), Event::Progress { done, total }) => {
+            (Self::Log(last, counted), Event::Progress { done, total }) => {
                 if let Some(mut last) = last.lock().ok().filter(|last| last.elapsed() >= LOG_EVERY) {
                     *last = Instant::now();
-                    writeln!(std::io::stderr(), "{done} of {total} runs done").ok();
+                    writeln!(std::io::stderr(), "{done} of {total} {counted}").ok();
                 }
             }
-            (Self::Log(_), Event::Finished(_)) => {}
+            (Self::Log(..), Event::Finished(_)) => {}
         }
     }
 }

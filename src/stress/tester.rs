@@ -24,10 +24,10 @@ use crate::toolchain::Runnable;
 /// How much of an input or an answer goes into the results.
 pub const SHOWN: usize = 2000;
 /// For the reference and the witnesses, on an input that may be outside the problem and make them loop.
-const GUESSED_TIME: Millis = Millis(1e3);
+pub const GUESSED_TIME: Millis = Millis(1e3);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Validity {
+pub enum Validity {
     Valid,
     Guessed,
 }
@@ -238,7 +238,7 @@ impl<'a> Tester<'a> {
     fn attempt_as(&self, worker: &mut Worker, input: Vec<u8>, detail: Detail, validity: Validity) -> Result<Attempt> {
         let (problem, path, own) = (self.problem, self.place("input", &input)?, self.case.particulars());
         let given = Data { path: &path, content: problem.contents.inputs, size: Size(input.len() as u64), hash: None };
-        let mut case = self.judges.case_spec(problem, &self.case, given, Data::empty());
+        let mut case = self.case_for(given, Data::empty());
         let key = Digest::of_value(&(
             Digest::of(&input),
             &own.arguments,
@@ -290,7 +290,15 @@ impl<'a> Tester<'a> {
         Ok(Attempt::Fails(Box::new(Failure { input, answer, result })))
     }
 
-    fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Answer> {
+    pub fn case_for<'s>(&'s self, input: Data<'s>, answer: Data<'s>) -> CaseSpec<'s> {
+        self.judges.case_spec(self.problem, &self.case, input, answer)
+    }
+
+    pub fn judges_value(&self) -> bool {
+        self.problem.judges_value(&self.case)
+    }
+
+    pub fn answer(&self, worker: &mut Worker, case: &CaseSpec<'_>, validity: Validity) -> Result<Answer> {
         let Some(reference) = self.reference else { return Ok(Answer::default()) };
         let (build, mut answer) = (&reference.builds.own, Vec::new());
         let time =
@@ -300,7 +308,7 @@ impl<'a> Tester<'a> {
         };
         let limits = self.problem.run_limits(time, &build.language);
         let made = judge::produce(worker, &TestSpec { build, limits, case: case.clone() }, keep);
-        let returned = made.returned.filter(|_| self.problem.judges_value(&self.case));
+        let returned = made.returned.filter(|_| self.judges_value());
         match made.result.verdict {
             Verdict::Ac | Verdict::Pc => Ok(Answer { text: answer, returned }),
             _ => Err(prepare::failure_of(reference, &made.result).within("the reference itself fails")),

@@ -17,7 +17,7 @@ const LEAST_HEARD: usize = 5;
 #[derive(Default)]
 pub struct Witnesses {
     /// The reference with sanitizers, and the other correct solvers. All have to agree with the reference.
-    solvers: Vec<Runnable>,
+    pub(super) solvers: Vec<Runnable>,
     /// Programs that pass every case.
     class: Vec<Runnable>,
     rulings: Mutex<HashMap<Digest, bool>>,

@@ -13,12 +13,14 @@ mod imports;
 mod mutations;
 mod names;
 pub mod outline;
+pub mod parts;
 mod places;
 pub mod probes;
 pub mod reader;
 mod source;
 mod suspects;
 mod uses;
+pub mod variables;
 pub mod walk;
 
 pub use code::{Code, Origin};

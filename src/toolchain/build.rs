@@ -154,6 +154,18 @@ impl<'a> Builder<'a> {
         if let Some(error) = entry.notes.compile_error {
             return Err(BuildError::Compile(error));
         }
+        self.runnable(staging, entry, (commands, &toolchain), key, runner)
+    }
+
+    pub(super) fn runnable(
+        &self,
+        staging: &Staging,
+        entry: Entry,
+        (commands, toolchain): (Language, &Toolchain),
+        key: Digest,
+        runner: &mut Runner,
+    ) -> Result<Runnable, BuildError> {
+        let (rules, folders) = (staging.language.rules(), self.outside.folders(&commands, toolchain));
         let inside = runner.sandbox().inside(&entry.folder).to_owned();
         let is_placed = |name: &Path| {
             (staging.runs_in_copy && !name.starts_with(SUPPORT))
@@ -164,11 +176,11 @@ impl<'a> Builder<'a> {
         let made: Vec<_> = entry.files().collect();
         let mut launch = Launch {
             folder: Some(entry.folder),
-            free_start: self.free_start(staging, (&commands, &toolchain), runner)?,
+            free_start: self.free_start(staging, (&commands, toolchain), runner)?,
             starts_tasks_silently: rules.starts_tasks_silently(staging),
             ..launch(
                 &commands,
-                &toolchain,
+                toolchain,
                 staging.fill(&commands.run, &inside, None, entry.notes.main_class.as_deref()),
             )
         };
@@ -179,16 +191,10 @@ impl<'a> Builder<'a> {
             launch.toolchain.push(made.folder);
         }
         let expects_runs = &|least| self.preludes.expects_runs(&commands, least);
-        let start = Start {
-            launch: &launch,
-            toolchain: &toolchain,
-            inside: &inside,
-            programs: self.cache.root(),
-            expects_runs,
-        };
+        let start = Start { launch: &launch, toolchain, inside: &inside, programs: self.cache.root(), expects_runs };
         launch.forking = rules.forking(staging, &start);
         let resident = rules.resident_runs(staging, &made).and_then(|prelude| {
-            let driver = self.preludes.get(prelude, (&staging.language, &toolchain), &self.outside, runner)?.folder;
+            let driver = self.preludes.get(prelude, (&staging.language, toolchain), &self.outside, runner)?.folder;
             let mut resident = launch.clone();
             resident.toolchain.push(driver.clone());
             prelude.apply?(&mut resident, staging, &driver).then_some(resident)
@@ -201,7 +207,7 @@ impl<'a> Builder<'a> {
             files,
             provided_hash: staging.provided_hash,
             identity: Digest::of_value(&(key, outside_hash, staging.provided_hash)),
-            toolchain_hash: toolchain_hash(&commands, &toolchain),
+            toolchain_hash: toolchain_hash(&commands, toolchain),
             outside_hash,
             uncaught: commands.uncaught,
             crash: commands.crash,

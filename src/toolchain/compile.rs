@@ -114,6 +114,25 @@ impl Builder<'_> {
         Ok(Some((outcome, read.chain(entry.notes.headers.paths.iter().cloned()).collect())))
     }
 
+    /// Has a build use a prelude from its own folder, if one suits.
+    pub(super) fn apply_prelude(
+        &self,
+        staging: &Staging,
+        toolchain: &Toolchain,
+        plain: &mut Launch,
+        runner: &mut Runner,
+    ) {
+        let Some((prelude, apply)) = prelude_of(staging).and_then(|prelude| Some((prelude, prelude.apply?))) else {
+            return;
+        };
+        if let Some(entry) = self.preludes.get(prelude, (&staging.language, toolchain), &self.outside, runner) {
+            let mut launch = Launch { folder: Some(entry.folder.clone()), ..plain.clone() };
+            if apply(&mut launch, staging, runner.sandbox().inside(&entry.folder)) {
+                *plain = launch;
+            }
+        }
+    }
+
     /// A compiler that fails on everything must not cost anybody a `CE`, so it has to build an empty program too.
     pub fn check_toolchain(&self, language: &Language, toolchain: &Toolchain, runner: &mut Runner) -> Result<()> {
         let empty = language.rules().empty_program().filter(|_| !language.build.is_empty());
@@ -132,7 +151,7 @@ impl Builder<'_> {
 }
 
 /// Fails unless the build has left what a run starts. Gives the class, where that is what it starts.
-fn start_of(staging: &Staging, commands: &Language, built: &Draft) -> Result<Option<String>, BuildError> {
+pub(super) fn start_of(staging: &Staging, commands: &Language, built: &Draft) -> Result<Option<String>, BuildError> {
     if staging.kind != ProgramKind::Standalone {
         return Ok(None);
     }

@@ -134,6 +134,12 @@ impl Draft {
             .collect()
     }
 
+    /// An entry that lasts as long as the folder beside it.
+    pub fn unpublished(self, key: Digest) -> (Entry, TempDir) {
+        let (folder, names) = (self.folder.path().join(FILES), self.hashes.into_keys().collect());
+        (Entry { folder, names, notes: self.notes, key }, self.folder)
+    }
+
     pub fn publish(self, cache: &Cache, key: Digest) -> Result<Entry> {
         let manifest = self.folder.path().join(MANIFEST);
         fs::write(&manifest, journal::seal(&(&self.hashes, &self.notes))).cannot("write to the cache", &manifest)?;

@@ -14,6 +14,8 @@ mod probe;
 mod runnable;
 mod running_compilers;
 mod stacks;
+mod trial;
 
 pub use build::{Builder, Commands};
 pub use runnable::Runnable;
+pub use trial::TrialBuild;

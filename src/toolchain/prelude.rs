@@ -21,7 +21,7 @@ pub struct Preludes<'a> {
     /// Each with the number of its cases.
     expected: Vec<(&'a Program, usize)>,
     made: Once<Option<Entry>>,
-    running: RunningCompilers,
+    pub(super) running: RunningCompilers,
 }
 
 /// The one that all of a build's sources can use.

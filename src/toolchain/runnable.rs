@@ -112,6 +112,12 @@ impl Runnable {
         under_memory_limit(&self.launch, memory)
     }
 
+    pub fn with_variable(&self, name: &str, value: String) -> Self {
+        let mut changed = Self { resident: None, ..self.clone() };
+        changed.launch.environment.push((name.into(), value.into()));
+        changed
+    }
+
     /// Whether one process can run it on many cases. Such a run may only confirm a pass.
     pub fn can_stay(&self) -> bool {
         self.resident.is_some()

@@ -19,6 +19,8 @@ const CPUS_FOR_EACH: usize = 4;
 /// A place whose compiler is lost so often in a row stays empty.
 const MOST_LOSSES: usize = 2;
 
+type Made = Vec<(PathBuf, Vec<u8>)>;
+
 #[derive(Default)]
 pub struct RunningCompilers(Mutex<HashMap<Digest, Arc<[Mutex<Place>]>>>);
 
@@ -31,6 +33,11 @@ struct Place {
 impl RunningCompilers {
     /// The files that the build makes, if it succeeds.
     pub fn build(&self, build: &ResidentBuild, sandbox: &Arc<Sandbox>) -> Option<Vec<(PathBuf, Vec<u8>)>> {
+        self.attempt(build, sandbox)?.ok()
+    }
+
+    /// The same, or what the compiler said if it fails. Nothing if no compiler has answered.
+    pub fn attempt(&self, build: &ResidentBuild, sandbox: &Arc<Sandbox>) -> Option<Result<Made, String>> {
         let places = self.places(build)?;
         let free = places.iter().find_map(|place| place.try_lock().ok());
         let mut place =
@@ -45,7 +52,10 @@ impl RunningCompilers {
         let mut compiler = place.compiler.take().or_else(start)?;
         let answer = compiler.ask(&build.question, PATIENCE)?;
         *place = Place { compiler: Some(compiler), losses: 0 };
-        files(answer)
+        match &answer[..] {
+            [said] => Some(Err(String::from_utf8_lossy(said).into_owned())),
+            _ => files(answer).map(Ok),
+        }
     }
 
     fn places(&self, ResidentBuild { launch, .. }: &ResidentBuild) -> Option<Arc<[Mutex<Place>]>> {

@@ -27,7 +27,7 @@ const HINTED: usize = 64 << 10;
 
 static PLAIN: LazyLock<Comparison> = LazyLock::new(Comparison::default);
 
-struct Ran {
+pub struct Ran {
     outcome: Outcome,
     /// Nothing if that is a file which it did not write.
     printed: Option<Vec<u8>>,
@@ -37,12 +37,23 @@ struct Ran {
 }
 
 pub fn run(worker: &mut Worker, spec: &TestSpec<'_>, sink: &mut Sink<'_>, detail: Detail) -> Result<Judged> {
-    let spec = &TestSpec { case: silent_if_unanswered(&spec.case), ..*spec };
-    let wanted = spec.case.value().map(read_value).transpose()?;
-    let Ran { mut outcome, printed, reply, shown } = worker.runner.confirming(
+    let ran = worker.runner.confirming(
         |runner| call(runner, spec, detail),
         |ran| ran.as_ref().map_or(true, |ran| spec.is_close_call(&ran.outcome.usage)),
     )?;
+    assess(worker, spec, ran, sink, detail)
+}
+
+pub fn assess(
+    worker: &mut Worker,
+    spec: &TestSpec<'_>,
+    ran: Ran,
+    sink: &mut Sink<'_>,
+    detail: Detail,
+) -> Result<Judged> {
+    let spec = &TestSpec { case: silent_if_unanswered(&spec.case), ..*spec };
+    let wanted = spec.case.value().map(read_value).transpose()?;
+    let Ran { mut outcome, printed, reply, shown } = ran;
     let mut trial = Trial::of_ending(spec, &outcome)?;
     let cause = check_reply(&mut trial, &reply)?;
     let value = if let Reply::Value(value) = &reply { Some(value) } else { None };
@@ -112,14 +123,25 @@ fn call(runner: &mut Runner, spec: &TestSpec<'_>, detail: Detail) -> Result<Ran>
         output.read_to_end(&mut printed).map(|_| printed).map_err(Error::new)
     };
     let (outcome, printed) = spec.execute_on(runner, channel.given(spec.bounds())?, detail, hold)?;
-    let (reply, shown) = channel.reply(spec.bounds().output)?;
-    let shown = match &reply {
-        Reply::Value(value) if spec.case.value().is_none() || detail >= Detail::OutputHash => {
-            shown.unwrap_or_else(|| value.printed().into_bytes())
-        }
-        _ => shown.unwrap_or_default(),
-    };
-    Ok(Ran { outcome, printed, reply, shown })
+    Ok(Ran::new(spec, outcome, printed, channel.reply(spec.bounds().output)?, detail))
+}
+
+impl Ran {
+    pub fn new(
+        spec: &TestSpec<'_>,
+        outcome: Outcome,
+        printed: Option<Vec<u8>>,
+        (reply, shown): (Reply, Option<Vec<u8>>),
+        detail: Detail,
+    ) -> Self {
+        let shown = match &reply {
+            Reply::Value(value) if spec.case.value().is_none() || detail >= Detail::OutputHash => {
+                shown.unwrap_or_else(|| value.printed().into_bytes())
+            }
+            _ => shown.unwrap_or_default(),
+        };
+        Self { outcome, printed, reply, shown }
+    }
 }
 
 /// A call that has only a value for its answer has to print nothing, whatever would judge a text.

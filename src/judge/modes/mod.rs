@@ -2,7 +2,7 @@
 
 mod answers;
 mod batch;
-mod call;
+pub mod call;
 pub mod dialogue;
 mod interactive;
 mod passes;

@@ -37,7 +37,7 @@ pub static PRECOMPILED: Prelude = Prelude {
         let searches_own =
             build.command.iter().any(|word| word == "-I.") || build.environment.iter().any(|(name, _)| name == "CPATH");
         build.command.insert(1, format!("-I{}", folder.display()).into());
-        !searches_own || staging.files.len() == 1
+        !searches_own || staging.files.keys().filter(|name| !name.starts_with(crate::language::SUPPORT)).count() == 1
     }),
 };
 

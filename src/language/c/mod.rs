@@ -4,6 +4,7 @@ mod calls;
 mod dialect;
 pub(super) mod headers;
 mod linker;
+mod mending;
 pub(super) mod reader;
 pub mod reports;
 pub mod sanitizer;
@@ -213,6 +214,10 @@ impl Rules for C {
         toolchain: &Toolchain,
     ) -> Result<Option<Vec<&'static str>>> {
         sanitizer::instrument(commands, profile, toolchain).map(Some)
+    }
+
+    fn mending(&self, language: &Language) -> Option<&'static super::mending::Mending> {
+        Some(if is_plain_c(language) { &mending::C } else { &mending::CPP })
     }
 
     fn compilers(&self) -> &'static [&'static str] {

@@ -33,6 +33,7 @@ public final class OjgradeCall {
     private static final Map<String, Slot> variables = new HashMap<>();
     private static byte[] input = new byte[1 << 16];
     private static int at = 2;
+    private static boolean staysOn;
     /** How far the arguments that were last converted are from their natural types. */
     private static int distance;
 
@@ -69,18 +70,10 @@ public final class OjgradeCall {
             if (length == input.length) input = Arrays.copyOf(input, 2 * length);
         }
         System.setIn(new ByteArrayInputStream(new byte[0]));
-        for (String name : names) {
-            try {
-                classes.add(Class.forName(name, false, OjgradeCall.class.getClassLoader()));
-            } catch (ClassNotFoundException absent) {
-                // The name was only guessed from the source.
-            }
-        }
         try {
-            StringBuilder literal = new StringBuilder("=");
-            write(evaluate().value, 0, literal);
+            String literal = answer(names, OjgradeCall.class.getClassLoader());
             System.out.flush();
-            reply(literal.toString());
+            reply(literal);
         } catch (InvocationTargetException wrapper) {
             Throwable thrown = wrapper.getCause();
             List<StackTraceElement> frames = new ArrayList<>(Arrays.asList(thrown.getStackTrace()));
@@ -90,11 +83,35 @@ public final class OjgradeCall {
         }
     }
 
+    /** For a process that makes one case's calls after another's. */
+    public static String answer(byte[] calls, String[] names, ClassLoader loader) throws ReflectiveOperationException, IOException {
+        input = calls;
+        at = 2;
+        staysOn = true;
+        classes.clear();
+        variables.clear();
+        return answer(names, loader);
+    }
+
+    private static String answer(String[] names, ClassLoader loader) throws ReflectiveOperationException, IOException {
+        for (String name : names) {
+            try {
+                classes.add(Class.forName(name, false, loader));
+            } catch (ClassNotFoundException absent) {
+                // The name was only guessed from the source.
+            }
+        }
+        StringBuilder literal = new StringBuilder("=");
+        write(evaluate().value, 0, literal);
+        return literal.toString();
+    }
+
     private static void reply(String text) throws IOException {
         new FileOutputStream(FileDescriptor.in).write(text.getBytes(StandardCharsets.UTF_8));
     }
 
     private static void end(String reply, int status) throws IOException {
+        if (staysOn) throw new IOException(reply);
         System.out.flush();
         reply(reply);
         System.exit(status);

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * Runs javac for one program after another, each alone in the working folder.
  *
  * <p>A question is the arguments, and then each source's name and text. The answer is the name and the content of each
- * file that javac made, or nothing if it failed.
+ * file that javac made. If it failed, the answer is only what it said.
  */
 public final class OjgradeCompiler {
     /** Far less than a plain javac has, so that what is nested too deeply for that one fails here too. */
@@ -32,7 +32,14 @@ public final class OjgradeCompiler {
                 Files.createDirectories(source.getParent());
                 sources.add(Files.write(source, in.readNBytes(in.readInt())));
             }
-            List<Path> made = compiles(arguments) ? tree() : new ArrayList<>();
+            StringWriter said = new StringWriter();
+            if (!compiles(arguments, new PrintWriter(said))) {
+                out.writeInt(1);
+                write(out, said.toString().getBytes(StandardCharsets.UTF_8));
+                out.flush();
+                continue;
+            }
+            List<Path> made = tree();
             made.removeIf(path -> sources.contains(path) || Files.isDirectory(path));
             out.writeInt(2 * made.size());
             for (Path file : made) {
@@ -44,10 +51,9 @@ public final class OjgradeCompiler {
     }
 
     /** After anything but success or an error in the sources, this JVM is not to be trusted, and ends. */
-    private static boolean compiles(String[] arguments) throws InterruptedException {
+    private static boolean compiles(String[] arguments, PrintWriter said) throws InterruptedException {
         int[] status = {-1};
-        PrintWriter unread = new PrintWriter(Writer.nullWriter());
-        Runnable javac = () -> status[0] = ToolProvider.findFirst("javac").get().run(unread, unread, arguments);
+        Runnable javac = () -> status[0] = ToolProvider.findFirst("javac").get().run(said, said, arguments);
         Thread thread = new Thread(null, javac, "javac", STACK);
         thread.start();
         thread.join();

@@ -3,6 +3,7 @@
 mod class_archive;
 mod classes;
 mod junit;
+mod mending;
 mod reader;
 mod resident;
 mod scanners;
@@ -202,6 +203,10 @@ impl Rules for Java {
 
     fn instrument(&self, _: &mut Language, profile: Profile, _: &Toolchain) -> Result<Option<Vec<&'static str>>> {
         Ok((profile == Profile::Warnings).then(|| vec!["-Xlint:all,-serial,-path,-options", "-Xmaxwarns", "10000"]))
+    }
+
+    fn mending(&self, _: &Language) -> Option<&'static super::mending::Mending> {
+        Some(&mending::JAVA)
     }
 
     fn compilers(&self) -> &'static [&'static str] {

@@ -141,4 +141,5 @@ def main() -> None:
             channel.write(f"!{shown}")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -2,6 +2,7 @@
 
 mod forking;
 pub(super) mod imports;
+mod mending;
 mod notebook;
 mod reader;
 mod taken;
@@ -232,6 +233,10 @@ impl Rules for Python {
 
     fn forking(&self, staging: &Staging, start: &Start<'_>) -> Option<Arc<Forking>> {
         forking::of(staging, start)
+    }
+
+    fn mending(&self, _: &Language) -> Option<&'static super::mending::Mending> {
+        Some(&mending::PYTHON)
     }
 
     /// Python puts the source between the place and the error.

@@ -9,7 +9,8 @@ use toml::{Table, Value};
 use crate::files::{paths, text};
 use crate::model::{Content, Error, LanguageId, LanguageTable, NamedFile, Result};
 
-const README: &str = "\
+pub const NOTE_NAME: &str = "README.txt";
+pub const README: &str = "\
 This folder holds the public cases and checks of your assignment. To try your program on them, run this here:
 
     ojgrade run PATH-OF-YOUR-FILE-OR-FOLDER
@@ -45,7 +46,7 @@ impl Kit {
     /// `languages` are the rows of ojgrade.toml.
     pub fn new(languages: &[(LanguageId, LanguageTable)]) -> Result<Self> {
         let mut kit = Self { files: BTreeMap::new() };
-        kit.files.insert("README.txt".into(), Source::Text(README.to_owned()));
+        kit.files.insert(NOTE_NAME.into(), Source::Text(README.to_owned()));
         let rows = kit.languages(Path::new(""), languages)?;
         // Even an empty one keeps the settings of a folder above from applying.
         kit.write_settings(

@@ -93,7 +93,8 @@ pub fn write(
         text::visible_lines(message).lines().take(most).try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out)?;
     }
-    submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))
+    submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))?;
+    super::fix::write(submission, &names, out)
 }
 
 pub(super) fn write_warnings(submission: &SubmissionResult, names: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -4,6 +4,7 @@ mod changes;
 mod class;
 pub mod failure;
 mod figures;
+mod fix;
 mod given;
 pub mod holes;
 pub mod intake;

@@ -1,0 +1,158 @@
+//! Several edits as changes to the source that was handed in, and as its changed lines.
+
+use std::ops::Range;
+
+use super::closeness::shared_ends;
+use super::edit::{Edit, Splice, spliced};
+use crate::syntax::parts::Tree;
+
+pub const MOST_EDITS: usize = 3;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Patch {
+    /// In the order of the text. None touches another.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Piece {
+    pub file: usize,
+    pub splice: Splice,
+    /// A bit for each edit that it is a part of.
+    pub edits: u8,
+}
+
+/// Whole lines that take the place of others.
+pub struct Hunk<'p> {
+    pub file: usize,
+    /// From 1.
+    pub line: usize,
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+    pub pieces: &'p [Piece],
+}
+
+impl Patch {
+    fn edits(&self) -> u8 {
+        self.pieces.iter().fold(0, |edits, piece| edits | piece.edits)
+    }
+
+    pub fn count(&self) -> usize {
+        self.edits().count_ones() as usize
+    }
+
+    pub fn apply(&self, file: usize, text: &str) -> String {
+        spliced(text, 0..text.len(), self.pieces.iter().filter(|piece| piece.file == file).map(|piece| &piece.splice))
+    }
+
+    /// With edits of the texts that it makes of `originals`.
+    pub fn then(&self, edits: &[&Edit], originals: &[&str]) -> Self {
+        let numbered = edits.iter().zip(self.count()..);
+        let mut splices = Vec::from_iter(
+            numbered.flat_map(|(edit, bit)| edit.splices.iter().map(move |own| (edit.file, own, 1 << bit))),
+        );
+        // From the end, so that the offsets of those to come stay right.
+        splices.sort_by_key(|(_, splice, _)| std::cmp::Reverse((splice.span.start, splice.span.end)));
+        let mut patch = self.clone();
+        splices.into_iter().for_each(|(file, splice, bit)| patch.add(file, splice, bit, originals[file]));
+        patch
+    }
+
+    fn add(&mut self, file: usize, splice: &Splice, mut edits: u8, original: &str) {
+        let (text, mut covered) = (self.apply(file, original), splice.span.clone());
+        // How far the text has moved, before the start and before the end of what is covered.
+        let (mut moved, mut shifts) = (0_isize, [0_isize; 2]);
+        self.pieces.retain(|Piece { file: own, splice: old, edits: its }| {
+            let start = old.span.start.saturating_add_signed(moved);
+            let (end, is_here) = (start + old.text.len(), *own == file);
+            moved += if is_here { old.text.len() as isize - old.span.len() as isize } else { 0 };
+            if !is_here || start > splice.span.end {
+                return true;
+            }
+            let is_before = end < splice.span.start;
+            shifts = [if is_before { moved } else { shifts[0] }, moved];
+            if !is_before {
+                (covered, edits) = (covered.start.min(start)..covered.end.max(end), edits | its);
+            }
+            is_before
+        });
+        let span = covered.start.saturating_add_signed(-shifts[0])..covered.end.saturating_add_signed(-shifts[1]);
+        self.pieces.push(Piece { file, splice: Splice::new(span, spliced(&text, covered, [splice])), edits });
+        self.pieces.sort_by_key(|piece| (piece.file, piece.splice.span.start));
+    }
+
+    /// Each patch that has one of its edits undone.
+    pub fn reductions(&self) -> Vec<Self> {
+        let without =
+            |bit: u32| Vec::from_iter(self.pieces.iter().filter(|piece| piece.edits >> bit & 1 == 0).cloned());
+        let each = (0..u8::BITS).filter(|bit| self.edits() >> bit & 1 == 1).map(without);
+        each.filter(|pieces| !pieces.is_empty()).map(|pieces| Self { pieces }).collect()
+    }
+
+    pub fn hunks<'p>(&'p self, originals: &[&Tree]) -> Vec<Hunk<'p>> {
+        let lines = |piece: &Piece| originals[piece.file].lines_around(&piece.splice.span);
+        let groups = self.pieces.chunk_by(|one, next| one.file == next.file && lines(next).start <= lines(one).end);
+        let hunk = |pieces: &'p [Piece]| {
+            let (file, last) = (pieces[0].file, pieces.last()?);
+            Hunk::of(originals[file], lines(&pieces[0]).start..lines(last).end, pieces)
+        };
+        groups.filter_map(hunk).collect()
+    }
+}
+
+impl<'p> Hunk<'p> {
+    fn of(original: &Tree, lines: Range<usize>, pieces: &'p [Piece]) -> Option<Self> {
+        let after = spliced(&original.text, lines.clone(), pieces.iter().map(|piece| &piece.splice));
+        let before = Vec::from_iter(original.text[lines.clone()].split('\n'));
+        // A statement that is taken out leaves no empty line.
+        let after = Vec::from_iter(after.split('\n').filter(|line| !line.trim().is_empty() || before.contains(line)));
+        let (start, end) = shared_ends(&before, &after);
+        let [before, after] =
+            [before, after].map(|all| Vec::from_iter(all[start..all.len() - end].iter().map(|&line| line.to_owned())));
+        let line = original.line_at(lines.start) + start;
+        (before != after).then_some(Self { file: pieces[0].file, line, before, after, pieces })
+    }
+}
+
+/// A text with the hunks of its file, which are in order.
+pub fn with_hunks<'h>(text: &str, hunks: impl DoubleEndedIterator<Item = &'h Hunk<'h>>) -> String {
+    let mut lines = Vec::from_iter(text.split('\n'));
+    for hunk in hunks.rev() {
+        let start = (hunk.line - 1).min(lines.len());
+        lines.splice(start..(start + hunk.before.len()).min(lines.len()), hunk.after.iter().map(String::as_str));
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_of_edited_texts_add_up_to_a_patch_of_the_first() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let original = "abcdefghijkl";
+            let (mut text, mut patch) = (original.to_owned(), Patch::default());
+            for _ in 0..MOST_EDITS {
+                let start = random.usize(..=text.len());
+                let splice =
+                    Splice::new(start..random.usize(start..=text.len().min(start + 3)), &"XYZ"[random.usize(..4)..]);
+                text.replace_range(splice.span.clone(), &splice.text);
+                let edit = Edit {
+                    file: 0,
+                    splices: vec![splice],
+                    stand_in: Vec::new(),
+                    anchor: 0,
+                    line: 1,
+                    size: 1,
+                    letters: 1,
+                    doubt: 0,
+                };
+                patch = patch.then(&[&edit], &[original]);
+                assert_eq!(patch.apply(0, original), text);
+            }
+            assert_eq!(patch.count(), MOST_EDITS);
+        }
+    }
+}

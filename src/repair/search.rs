@@ -1,0 +1,487 @@
+//! The order of the search: single edits from the smallest up, then further edits to those that came closer.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::budget::{Allowance, Budget};
+use super::document::Document;
+use super::driver::Ending;
+use super::edit::Edit;
+use super::edits::{Clues, Misprint, Reach, propose};
+use super::patch::{MOST_EDITS, Patch};
+use super::proof::{self, Proof};
+use super::samples::NEEDED;
+use super::subject::Subject;
+use super::switchboard::{Switchboard, can_switch};
+use super::trials::{Bench, Mark, Trials};
+use crate::model::Result;
+
+/// So many small edits are tried before any is borrowed.
+const MOST_SMALL: usize = 900;
+const SMALL: usize = 2;
+/// So many failing tests are run first, of which each edit gets those that reach it.
+const MOST_PROBES: usize = 6;
+const PROBES_EACH: usize = 3;
+/// So many of the edits that come closer are run on a few more tests, and so many on all.
+const HEATS: [usize; 2] = [500, 70];
+/// So many edits that need a build of their own are tried.
+const MOST_REBUILT: usize = 10;
+const MOST_GUIDES: usize = 60;
+
+/// A fix, and the generated inputs that it was checked on.
+pub type Found = Option<(Patch, usize)>;
+
+pub struct Search<'a> {
+    pub subject: &'a Subject<'a>,
+    pub trials: Trials<'a>,
+    /// The tests that steer the search: some cases, some generated inputs, and each input that has refuted a fix.
+    pub guides: Vec<usize>,
+    /// Those that the program itself fails.
+    pub suspects: Vec<usize>,
+    /// Patches that came closer, each with its loss, to be edited further in a build of their own.
+    starts: Vec<(f32, Patch)>,
+    refuted: Vec<Patch>,
+    /// What the starts that were taken did on the guides.
+    behaviours: HashSet<u64>,
+}
+
+/// Some variants together, and how they fare.
+#[derive(Clone)]
+struct Node {
+    set: Vec<usize>,
+    /// From 0, where every guide passes, to 1.
+    loss: f32,
+    behaviour: u64,
+    failures: Vec<usize>,
+}
+
+/// One build of one start's edits.
+struct Round<'r> {
+    base: &'r Patch,
+    board: &'r Switchboard,
+    bench: Bench<'r>,
+}
+
+impl Round<'_> {
+    fn code(&self, set: &[usize]) -> String {
+        let between =
+            if self.board.variants.first().is_some_and(|variant| variant.code.starts_with('[')) { "," } else { " " };
+        Vec::from_iter(set.iter().map(|&index| self.board.variants[index].code.as_str())).join(between)
+    }
+
+    fn edits(&self, set: &[usize]) -> Vec<&Edit> {
+        set.iter().map(|&index| &self.board.variants[index].edit).collect()
+    }
+
+    fn size(&self, set: &[usize]) -> usize {
+        self.edits(set).iter().map(|edit| edit.size).sum()
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(subject: &'a Subject<'a>, trials: Trials<'a>, guides: Vec<usize>, suspects: Vec<usize>) -> Self {
+        Self {
+            subject,
+            trials,
+            guides,
+            suspects,
+            starts: vec![(0.0, Patch::default())],
+            refuted: Vec::new(),
+            behaviours: HashSet::new(),
+        }
+    }
+
+    pub fn run(&mut self) -> Result<Found> {
+        while !self.trials.budget.is_over(Budget::ALL) {
+            self.starts.sort_by(|one, other| other.0.total_cmp(&one.0));
+            let Some((_, base)) = self.starts.pop() else { break };
+            if let Some(found) = self.explore(&base)? {
+                return proof::reduced(self.subject, &mut self.trials, found, &self.suspects).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn explore(&mut self, base: &Patch) -> Result<Found> {
+        let (subject, budget, is_first) = (self.subject, self.trials.budget, base.count() == 0);
+        let texts = subject.texts().into_iter().enumerate().map(|(file, text)| base.apply(file, text));
+        let Some(sources) =
+            texts.map(|text| Document::of(&subject.staging.language, &text)).collect::<Option<Vec<_>>>()
+        else {
+            return Ok(None);
+        };
+        let misprints = self.misprints(base)?;
+        let donors = self.trials.workshop.donors_for(subject);
+        let clues = Clues { donors: &donors, misprints: &misprints, vocabulary: &self.trials.workshop.vocabulary };
+        let most = (500_000 / subject.mending.costs.edit.max(1)).min(4500) as usize / if is_first { 1 } else { 2 };
+        let mut tried = HashSet::new();
+        for reach in [Reach::Small, Reach::All].into_iter().skip(usize::from(!is_first)) {
+            let mut edits = Vec::from_iter(
+                sources.iter().enumerate().flat_map(|(file, source)| propose(source, file, clues, reach)),
+            );
+            budget.charge(10 * edits.len() as u64);
+            edits.retain(|edit| reach == Reach::All || edit.size <= SMALL);
+            edits.sort_by_key(|edit| (edit.doubt, edit.rank()));
+            let (mut switched, mut rebuilt): (Vec<_>, Vec<_>) =
+                edits.iter().cloned().partition(|edit| can_switch(&sources[edit.file], edit));
+            switched.truncate(if reach == Reach::Small { MOST_SMALL } else { most });
+            let Some(board) = Switchboard::build(subject, &sources, switched, budget, &mut self.trials.worker.runner)?
+            else {
+                return self.one_by_one(base, edits, budget.share(if is_first { 60 } else { 40 }));
+            };
+            let mut round = Round { base, board: &board, bench: self.trials.bench(&board.build.runnable) };
+            if is_first && reach == Reach::Small {
+                self.calibrate(&mut round)?;
+            }
+            let mut among = Vec::from_iter(0..board.variants.len());
+            // Those of the first round are tried again only where they may be a start for more.
+            let root = Node { set: Vec::new(), loss: 1.0, behaviour: 0, failures: Vec::new() };
+            among.retain(|&index| !tried.contains(&board.variants[index].edit.splices));
+            let nodes = self.expand(&mut round, &root, &among, budget.share(45))?;
+            if let Some(found) = self.first_proved(&mut round, &nodes)? {
+                return Ok(Some(found));
+            }
+            if reach == Reach::Small {
+                tried.extend(board.variants.iter().map(|variant| variant.edit.splices.clone()));
+                for node in &nodes {
+                    tried.remove(&board.variants[node.set[0]].edit.splices);
+                }
+                continue;
+            }
+            rebuilt.truncate(if is_first { MOST_REBUILT } else { MOST_REBUILT / 3 });
+            let found = self.one_by_one(base, rebuilt, budget.share(20))?;
+            return if found.is_some() { Ok(found) } else { self.combine(&mut round, nodes) };
+        }
+        Ok(None)
+    }
+
+    /// How the outputs of an ordinary build differ from the answers.
+    fn misprints(&mut self, base: &Patch) -> Result<Vec<Misprint>> {
+        let (subject, assembly) = (self.subject, &self.trials.workshop.problem.assembly);
+        let built = match base.count() {
+            0 => None,
+            _ => proof::build(subject, &mut self.trials, assembly, &base.hunks(&subject.trees()))?,
+        };
+        let own = || subject.builder.build(&subject.staging, &mut self.trials.worker.runner).ok();
+        let Some(program) = built.as_ref().map(|built| built.runnable.clone()).or_else(own) else {
+            return Ok(Vec::new());
+        };
+        let mut found = BTreeSet::new();
+        let most = if subject.mending.starts_slowly() { 2 } else { 8 };
+        let is_text = |test: &usize| self.trials.tests[*test].case.value().is_none() && self.trials.tests[*test].ends;
+        for test in Vec::from_iter(self.suspects.iter().copied().filter(is_text).take(most)) {
+            let (mark, run) = self.trials.judge(&program, test);
+            let [wanted, got] =
+                [&self.trials.tests[test].wanted, &run.printed].map(|text| String::from_utf8_lossy(text));
+            found.extend(
+                (!mark.passes && run.ending == Ending::Well)
+                    .then(|| Misprint::between(&wanted, &got))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    /// Runs the program as it is, to learn how many steps it takes and whether the driver gives its verdicts.
+    fn calibrate(&mut self, round: &mut Round<'_>) -> Result<()> {
+        let (guides, generous) = (self.guides.clone(), self.trials.steps_in(8000));
+        let mut best: Option<(usize, u8, _)> = None;
+        // A variable that is never set may be the fault, or may be 0 by luck where the program passes.
+        for byte in [0xFE, 0] {
+            self.trials.unset_byte = byte;
+            let runs = self.trials.runs(&mut round.bench, &[String::new()], &guides, Some(generous))?;
+            let stored = guides.iter().zip(&runs).filter(|(test, _)| self.trials.tests[**test].sample.is_none());
+            let misses = stored.filter(|(test, (mark, _))| mark.passes == self.suspects.contains(test)).count();
+            if best.as_ref().is_none_or(|(least, ..)| misses < *least) {
+                best = Some((misses, byte, runs));
+            }
+            if misses == 0 || self.subject.mending.switches().is_none() {
+                break;
+            }
+        }
+        let Some((misses, byte, runs)) = best else { return Ok(()) };
+        self.trials.unset_byte = byte;
+        let fails_all = runs.iter().all(|(_, run)| run.ending == Ending::Failed && run.places.is_empty());
+        if misses > 0 && fails_all {
+            round.bench.drop_driver();
+            self.trials.distrusts_driver = true;
+        }
+        for (&test, (_, run)) in guides.iter().zip(&runs) {
+            self.trials.tests[test].own_steps = (run.ending != Ending::OutOfSteps).then_some(run.steps);
+        }
+        // A test on which the program itself takes long would cost most of the budget.
+        let steps = |test: &usize| {
+            self.trials.tests[*test].own_steps.max(self.trials.tests[*test].reference_steps).unwrap_or(0)
+        };
+        let lightest = self.suspects.iter().map(steps).min().unwrap_or(0);
+        let most = self.trials.steps_in(400).max(3 * lightest);
+        self.guides = guides.into_iter().filter(|test| steps(test) <= most).collect();
+        Ok(())
+    }
+
+    fn node(&self, set: Vec<usize>, marks: &[(usize, Mark)], parent: &BTreeMap<usize, Mark>) -> Node {
+        let weight = |test: usize| if self.trials.tests[test].sample.is_some() { 0.5 } else { 1.0 };
+        let lack = |(test, mark): &(usize, Mark)| {
+            let is_broken = !mark.passes && parent.get(test).is_some_and(|before| before.passes);
+            weight(*test) * (1.0 - mark.worth + if is_broken { 0.3 } else { 0.0 })
+        };
+        let loss =
+            marks.iter().map(lack).sum::<f32>() / marks.iter().map(|(test, _)| weight(*test)).sum::<f32>().max(1.0);
+        let behaviour = marks
+            .iter()
+            .fold(0_u64, |sum, (test, mark)| sum.wrapping_add(mark.outcome.wrapping_mul(2 * *test as u64 + 1)));
+        Node {
+            set,
+            loss,
+            behaviour,
+            failures: marks.iter().filter(|(_, mark)| !mark.passes).map(|(test, _)| *test).collect(),
+        }
+    }
+
+    /// The node with each further variant that brings it closer, and with some that only change it. The best come first.
+    fn expand(
+        &mut self,
+        round: &mut Round<'_>,
+        node: &Node,
+        among: &[usize],
+        allowance: Allowance,
+    ) -> Result<Vec<Node>> {
+        let (guides, variants) = (self.guides.clone(), &round.board.variants);
+        let code = [round.code(&node.set)];
+        let runs = self.trials.runs(&mut round.bench, &code, &guides, Some(0))?;
+        let before = BTreeMap::from_iter(guides.iter().copied().zip(runs.iter().map(|(mark, _)| *mark)));
+        // Tests that reach other places come first, since they may fail for other reasons.
+        let mut failing = Vec::from_iter(
+            guides.iter().zip(&runs).filter(|(_, (mark, _))| !mark.passes).map(|(test, (_, run))| (*test, &run.places)),
+        );
+        let mut paths = HashSet::new();
+        failing
+            .sort_by_cached_key(|(test, places)| (!paths.insert(*places), self.trials.tests[*test].sample.is_some()));
+        let mut probes = Vec::new();
+        for (test, places) in failing {
+            if probes.len() < MOST_PROBES && self.trials.counts(test) {
+                probes.push((test, BTreeSet::from_iter(places.iter().copied())));
+            }
+        }
+        let each = if round.bench.has_driver() { PROBES_EACH } else { 1 };
+        let with = |index: usize| [&node.set[..], &[index]].concat();
+        let gain =
+            |marks: &[(usize, Mark)]| marks.iter().map(|(test, mark)| mark.worth - before[test].worth).sum::<f32>();
+        let (mut closer, mut sideways) = (Vec::new(), Vec::new());
+        let fitting = Vec::from_iter(
+            among
+                .iter()
+                .copied()
+                .filter(|&index| node.set.iter().all(|&own| variants[own].goes_with(&variants[index]))),
+        );
+        for some in fitting.chunks((150_000 / self.trials.price(&round.bench)).max(1) as usize) {
+            let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
+            for &index in some.iter().filter(|_| !self.trials.budget.is_over(allowance)) {
+                let reaches = |places: &BTreeSet<u32>| {
+                    !round.bench.has_driver() || variants[index].places.iter().any(|place| places.contains(place))
+                };
+                groups
+                    .entry(
+                        probes.iter().filter(|(_, places)| reaches(places)).map(|(test, _)| *test).take(each).collect(),
+                    )
+                    .or_default()
+                    .push(index);
+            }
+            for (tests, members) in groups.into_iter().filter(|(tests, _)| !tests.is_empty()) {
+                let codes = Vec::from_iter(members.iter().map(|&index| round.code(&with(index))));
+                for (index, marks) in members.into_iter().zip(self.trials.marks(&mut round.bench, &codes, &tests)?) {
+                    let marks = Vec::from_iter(tests.iter().copied().zip(marks));
+                    let passes_one = marks.iter().any(|(_, mark)| mark.passes);
+                    if passes_one || gain(&marks) > 0.005 {
+                        closer.push((index, marks));
+                    } else if marks.iter().any(|(test, mark)| mark.outcome != before[test].outcome)
+                        && gain(&marks) > -0.2
+                    {
+                        sideways.push((index, marks));
+                    }
+                }
+            }
+        }
+        sideways.sort_by_key(|(index, _)| variants[*index].edit.doubt);
+        // A few tests that passed, and then all the rest.
+        let is_stored = |test: &usize| self.trials.tests[*test].sample.is_none();
+        let (passing, others): (Vec<usize>, Vec<usize>) = guides.iter().partition(|test| before[test].passes);
+        let few = Vec::from_iter(
+            passing
+                .iter()
+                .take(3)
+                .chain(others.iter().rev().filter(|test| is_stored(test)).take(2))
+                .chain(others.last())
+                .copied(),
+        );
+        let thrift = (self.trials.price(&round.bench) / 400).max(1) as usize;
+        for (heat, (most, tests)) in HEATS.into_iter().zip([few, guides.clone()]).enumerate() {
+            let standing = |(index, marks): &(usize, Vec<(usize, Mark)>)| {
+                let (edit, is_flawless) = (&variants[*index].edit, marks.iter().all(|(_, mark)| mark.passes));
+                let gained = (gain(marks) / marks.len() as f32 * 100.0) as i32
+                    - edit.size.min(20) as i32
+                    - edit.doubt as i32 / 8;
+                (!is_flawless, if is_flawless { 0 } else { -gained }, edit.rank())
+            };
+            closer.sort_by_cached_key(standing);
+            let flawless = closer.iter().take_while(|(_, marks)| marks.iter().all(|(_, mark)| mark.passes)).count();
+            closer.truncate((most / thrift).max(4) + flawless.min(most / thrift.min(8)));
+            if heat == 1 && node.set.is_empty() {
+                closer.extend(sideways.drain(..).take(most / 3 / thrift));
+            }
+            let tests = Vec::from_iter(BTreeSet::from_iter(tests));
+            let codes = Vec::from_iter(closer.iter().map(|(index, _)| round.code(&with(*index))));
+            for ((_, known), marks) in closer.iter_mut().zip(self.trials.marks(&mut round.bench, &codes, &tests)?) {
+                known.retain(|(test, _)| !tests.contains(test));
+                known.extend(tests.iter().copied().zip(marks));
+            }
+        }
+        let mut nodes =
+            Vec::from_iter(closer.into_iter().map(|(index, marks)| self.node(with(index), &marks, &before)));
+        nodes.sort_by(|one, other| self.promise(round, one).total_cmp(&self.promise(round, other)));
+        Ok(nodes)
+    }
+
+    /// Lower is better. A large or an unlikely edit may come closer by chance.
+    fn promise(&self, round: &Round<'_>, node: &Node) -> f32 {
+        let edits = round.edits(&node.set);
+        node.loss + edits.iter().map(|edit| 0.002 * edit.size.min(30) as f32 + 0.001 * edit.doubt as f32).sum::<f32>()
+    }
+
+    /// Adds a second edit to the best nodes, and then a third.
+    fn combine(&mut self, round: &mut Round<'_>, mut nodes: Vec<Node>) -> Result<Found> {
+        let (budget, all) = (self.trials.budget, Vec::from_iter(0..round.board.variants.len()));
+        for count in round.base.count() + 1..MOST_EDITS {
+            let mut behaviours = BTreeMap::new();
+            nodes.sort_by(|one, other| self.promise(round, one).total_cmp(&self.promise(round, other)));
+            nodes.retain(|node| *behaviours.entry(node.behaviour).and_modify(|seen| *seen += 1).or_insert(0) < 2);
+            for (rank, node) in nodes
+                .iter()
+                .take(3)
+                .enumerate()
+                .filter(|(_, node)| self.behaviours.insert(node.behaviour))
+                .collect::<Vec<_>>()
+            {
+                let patch = round.base.then(&round.edits(&node.set), &self.subject.texts());
+                self.starts.push((self.promise(round, node) + 0.03 * rank as f32 + 0.06 * count as f32, patch));
+            }
+            let (allowance, mut next) = (budget.share(if round.base.count() == 0 { 30 } else { 20 }), Vec::new());
+            let affordable = (budget.left_of(allowance) / self.trials.price(&round.bench)) as usize;
+            for (rank, node) in nodes.iter().enumerate().take_while(|_| !budget.is_over(allowance)) {
+                let width = (affordable / (3 + 2 * rank)).max(200).min(all.len());
+                let further = self.expand(round, node, &all[..width], allowance)?;
+                if let Some(found) = self.first_proved(round, &further)? {
+                    return Ok(Some(found));
+                }
+                next.extend(further.into_iter().filter(|further| further.loss < node.loss).take(12));
+            }
+            nodes = next;
+        }
+        Ok(None)
+    }
+
+    /// The smallest of the nodes that pass every guide, among those that can be proved.
+    fn first_proved(&mut self, round: &mut Round<'_>, nodes: &[Node]) -> Result<Found> {
+        let passes_cases = |node: &&Node| node.failures.iter().all(|test| self.trials.tests[*test].sample.is_some());
+        let mut hopes = Vec::from_iter(nodes.iter().filter(passes_cases));
+        let line = |edit: &&Edit| (edit.file, edit.line);
+        hopes.sort_by_cached_key(|node| {
+            let edits = round.edits(&node.set);
+            (
+                round.size(&node.set),
+                edits.iter().map(line).min(),
+                edits.iter().map(|edit| (edit.doubt, edit.letters)).max(),
+            )
+        });
+        'hopes: for node in hopes {
+            let patch = round.base.then(&round.edits(&node.set), &self.subject.texts());
+            if node.failures.iter().any(|test| self.trials.counts(*test))
+                || proof::admissible(self.subject, &self.trials, &patch).is_none()
+            {
+                continue;
+            }
+            // The driver refutes most wrong fixes at a small part of the cost of a proof.
+            let (code, has_driver) = ([round.code(&node.set)], round.bench.has_driver());
+            for numbers in [0..0, 0..NEEDED / 4, NEEDED / 4..NEEDED].into_iter().filter(|_| has_driver) {
+                let samples = numbers.clone().map(|index| self.trials.sample(index)).collect::<Result<Vec<_>>>()?;
+                let tests =
+                    if numbers.is_empty() { self.guides.clone() } else { samples.into_iter().flatten().collect() };
+                let runs = self.trials.runs(&mut round.bench, &code, &tests, Some(self.trials.steps_in(3000)))?;
+                if let Some((&test, _)) =
+                    tests.iter().zip(&runs).find(|(test, (mark, _))| !mark.passes && self.trials.counts(**test))
+                {
+                    self.learn(test);
+                    if self.trials.budget.is_over(Budget::ALL) {
+                        break 'hopes;
+                    }
+                    continue 'hopes;
+                }
+            }
+            if let Some(found) = self.settle(patch)? {
+                return Ok(Some(found));
+            } else if self.trials.budget.is_over(Budget::ALL) {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn learn(&mut self, test: usize) {
+        if !self.guides.contains(&test) && self.guides.len() < MOST_GUIDES {
+            self.guides.push(test);
+        }
+    }
+
+    fn settle(&mut self, patch: Patch) -> Result<Found> {
+        if self.refuted.contains(&patch) {
+            return Ok(None);
+        }
+        match proof::prove(self.subject, &mut self.trials, &patch, &self.suspects)? {
+            Proof::Holds(checked) => return Ok(Some((patch, checked))),
+            Proof::Fails(test) => test.into_iter().for_each(|test| self.learn(test)),
+        }
+        self.refuted.push(patch);
+        Ok(None)
+    }
+
+    /// Tries edits that each need an ordinary build, as far as the allowance goes.
+    fn one_by_one(&mut self, base: &Patch, mut edits: Vec<Edit>, allowance: Allowance) -> Result<Found> {
+        let (subject, budget, assembly) = (self.subject, self.trials.budget, &self.trials.workshop.problem.assembly);
+        let costs = subject.mending.costs;
+        edits.truncate((budget.left_of(allowance) / (costs.build / 2 + 2 * costs.start)) as usize);
+        edits.sort_by_key(|edit| (edit.size, edit.file, edit.line, edit.doubt));
+        let probes =
+            Vec::from_iter(self.suspects.iter().copied().take(if subject.mending.starts_slowly() { 1 } else { 3 }));
+        let mut own = None;
+        for edit in std::iter::once(None)
+            .chain(edits.iter().map(Some))
+            .take_while(|_| !edits.is_empty() && !budget.is_over(allowance))
+        {
+            let patch = base.then(edit.as_slice(), &subject.texts());
+            let hunks = patch.hunks(&subject.trees());
+            let Some(built) = (hunks.len() <= MOST_EDITS)
+                .then(|| proof::build(subject, &mut self.trials, assembly, &hunks))
+                .transpose()?
+                .flatten()
+            else {
+                continue;
+            };
+            let marks = Vec::from_iter(probes.iter().map(|&test| self.trials.judge(&built.runnable, test).0));
+            let loss = marks.iter().map(|mark| 1.0 - mark.worth).sum::<f32>() / marks.len().max(1) as f32;
+            let before = *own.get_or_insert(loss);
+            if edit.is_some()
+                && loss == 0.0
+                && let Some(found) = self.settle(patch.clone())?
+            {
+                return Ok(Some(found));
+            }
+            if loss < before
+                && patch.count() < MOST_EDITS
+                && self.behaviours.insert(marks.iter().fold(0, |sum, mark| mark.outcome ^ u64::rotate_left(sum, 1)))
+            {
+                self.starts.push((loss + 0.15, patch));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,179 @@
+//! What the searches for all fixes to one problem share, and the search for one.
+
+use std::sync::Arc;
+
+use super::budget::Budget;
+use super::document::Document;
+use super::driver::Driver;
+use super::samples::{Counted, Samples};
+use super::search::Search;
+use super::slips::slip_of;
+use super::subject::Subject;
+use super::switchboard::Switchboard;
+use super::trials::Trials;
+use crate::judge::Worker;
+use crate::judge::spec::{CaseSpec, Mode};
+use crate::model::{Error, Fix, LineEdit, Place, Problem, Program, Result, Size, SubmissionResult, Unfixed, Verdict};
+use crate::prepare::{Preparation, PreparedCase};
+use crate::sandbox::{Sandbox, interrupt};
+use crate::stress::FailureFinder;
+
+/// So many solvers lend their code.
+const MOST_DONORS: usize = 4;
+/// So many failing cases, other cases and generated inputs steer a search.
+const GUIDES: [usize; 3] = [10, 8, 14];
+const LARGEST_GUIDE: Size = Size(256 << 10);
+
+/// The problem's cases, made ready.
+pub struct Materials<'a> {
+    problem: &'a Problem,
+    finder: &'a FailureFinder<'a>,
+    preparation: Preparation<'a>,
+    prepared: Vec<PreparedCase>,
+}
+
+pub struct Workshop<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) sandbox: &'a Arc<Sandbox>,
+    preparation: Preparation<'a>,
+    /// All the problem's, with those that `--case` has set aside after the others.
+    pub(super) cases: Vec<CaseSpec<'a>>,
+    /// The reference's on each of the small ones.
+    steps: Vec<Option<u64>>,
+    pub(super) samples: Samples<'a>,
+    donors: Vec<Subject<'a>>,
+    pub(super) vocabulary: String,
+}
+
+impl<'a> Materials<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        finder: &'a FailureFinder<'a>,
+        preparation: Preparation<'a>,
+        worker: &mut Worker,
+    ) -> Self {
+        let prepare = |case| PreparedCase::prepare(problem, case, finder.programs(), preparation, worker);
+        Self {
+            problem,
+            finder,
+            preparation,
+            prepared: problem.cases.iter().chain(&problem.set_aside).map(prepare).collect(),
+        }
+    }
+}
+
+impl<'a> Workshop<'a> {
+    /// The error says why no fix to this problem can be proved.
+    pub fn new(materials: &'a Materials<'a>, sandbox: &'a Arc<Sandbox>, worker: &mut Worker) -> Result<Self> {
+        let &Materials { problem, finder, preparation, ref prepared } = materials;
+        if problem.cases.iter().all(|case| case.suite().is_some()) {
+            return Err(Error::new("it has only a suite, so no further input can be made"));
+        }
+        let (inputs, judges) = (finder.inputs()?, finder.programs().judges.as_ref().map_err(Error::clone)?);
+        let all = problem.cases.iter().chain(&problem.set_aside).zip(prepared);
+        let cases = all.map(|(case, prepared)| prepared.spec(problem, case, judges)).collect::<Result<Vec<_>>>()?;
+        let correct =
+            problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
+        let others = correct.filter(|solver| problem.reference.as_ref().is_none_or(|named| named.path != solver.path));
+        let solvers: Vec<&Program> = problem.reference.iter().chain(others).collect();
+        let subject = |solver: &&'a Program| Subject::of(solver, &problem.assembly, preparation.builder).ok().flatten();
+        let donors = Vec::from_iter(solvers.iter().filter_map(subject));
+        let staged = solvers
+            .iter()
+            .filter_map(|solver| crate::staging::stage(solver, &problem.assembly, preparation.builder.languages).ok());
+        let vocabulary = staged
+            .map(|staging| staging.own().map(|(name, _)| staging.text(name).into_owned()).collect::<String>())
+            .collect();
+
+        let reference = finder.programs().reference.as_ref().and_then(|built| built.as_ref().ok());
+        let reference = donors
+            .iter()
+            .find(|donor| reference.is_some_and(|built| built.builds.own.source_hash == donor.staging.source_hash));
+        let mut counted = reference.map(|reference| counted(reference, sandbox, worker)).transpose()?.flatten();
+        let mut sizes = Vec::from_iter(cases.iter().map(|case| case.run.input.size));
+        sizes.sort();
+        let largest = sizes.get(40).map_or(LARGEST_GUIDE, |size| LARGEST_GUIDE.min(*size));
+        let steps = Vec::from_iter(
+            cases.iter().map(|case| counted.as_mut().filter(|_| case.run.input.size <= largest)?.steps(problem, case)),
+        );
+        let mut known = Vec::from_iter(steps.iter().flatten().copied());
+        known.sort_unstable();
+        let usual = known.get(known.len() / 2).copied();
+        let samples = Samples::new(
+            problem,
+            inputs,
+            preparation.cache.draft()?,
+            counted.filter(|_| usual.is_some()),
+            usual.unwrap_or(0),
+        );
+        if samples.get(worker, 0)?.is_none() {
+            return Err(Error::new("no further input can be made that the reference solves")
+                .fix("add a `grammar` or a `generator` to problem.toml"));
+        }
+        Ok(Self { problem, sandbox, preparation, cases, steps, samples, donors, vocabulary })
+    }
+
+    /// The sources of the solvers in the same family of languages, those in the very same language first.
+    pub(super) fn donors_for(&self, subject: &Subject<'_>) -> Vec<&Document> {
+        let language = &subject.staging.language;
+        let mut akin =
+            Vec::from_iter(self.donors.iter().filter(|donor| donor.staging.language.family == language.family));
+        akin.sort_by_key(|donor| donor.staging.language.id != language.id);
+        akin.into_iter().take(MOST_DONORS).flat_map(|donor| &donor.files).map(|file| &file.document).collect()
+    }
+
+    /// `judged` is how the program has fared on the cases.
+    pub fn mend(
+        &self,
+        program: &Program,
+        judged: &SubmissionResult,
+        worker: &mut Worker,
+    ) -> Result<Result<Fix, Unfixed>> {
+        let Some(subject) = Subject::of(program, &self.problem.assembly, self.preparation.builder)? else {
+            return Ok(Err(Unfixed::Language));
+        };
+        let (budget, time) =
+            (Budget::default(), judged.time_limit_ms.ok_or_else(|| Error::new("there is no time limit"))?);
+        let mut trials = Trials::new(self, &subject, worker, &budget, time);
+        let verdict = |index: usize| judged.cases.get(index).map_or(Verdict::Skip, |case| case.verdict);
+        let mut order =
+            Vec::from_iter((0..self.cases.len()).filter(|&index| !matches!(self.cases[index].run.mode, Mode::Test(_))));
+        order.retain(|&index| self.cases[index].run.input.size <= LARGEST_GUIDE && verdict(index) != Verdict::Skip);
+        order.sort_by_key(|&index| (verdict(index) == Verdict::Tle, self.cases[index].run.input.size));
+        let (failing, passing): (Vec<usize>, Vec<usize>) =
+            order.into_iter().partition(|&index| verdict(index) != Verdict::Ac);
+        let (mut guides, mut suspects) = (Vec::new(), Vec::new());
+        for index in failing.into_iter().take(GUIDES[0]).chain(passing.into_iter().take(GUIDES[1])) {
+            let test = trials.add(self.cases[index].clone(), None, self.steps[index])?;
+            trials.tests[test].ends = verdict(index) != Verdict::Tle;
+            guides.push(test);
+            suspects.extend((verdict(index) != Verdict::Ac).then_some(test));
+        }
+        for index in 0..GUIDES[2] {
+            guides.extend(trials.sample(index)?);
+        }
+        let found = Search::new(&subject, trials, guides, suspects).run()?;
+        let Some((patch, checked_inputs)) = found else {
+            return if interrupt::requested() { Err(Error::new("interrupted")) } else { Ok(Err(Unfixed::NotFound)) };
+        };
+        let own = subject.staging.own_files();
+        let edit = |hunk: &super::patch::Hunk<'_>| {
+            let source = &subject.files[hunk.file];
+            let (Place { file, cell, line }, (kind, change)) =
+                (own.place(&source.known, hunk.line), slip_of(&source.document, &patch, hunk));
+            LineEdit { file, cell, line, before: hunk.before.join("\n"), after: hunk.after.join("\n"), kind, change }
+        };
+        Ok(Ok(Fix { edits: patch.hunks(&subject.trees()).iter().map(edit).collect(), checked_inputs }))
+    }
+}
+
+fn counted(reference: &Subject<'_>, sandbox: &Arc<Sandbox>, worker: &mut Worker) -> Result<Option<Counted>> {
+    let sources = reference.texts().into_iter().filter_map(|text| Document::of(&reference.staging.language, text));
+    let board =
+        Switchboard::build(reference, &Vec::from_iter(sources), Vec::new(), &Budget::default(), &mut worker.runner)?;
+    Ok(board.map(|Switchboard { build, .. }| Counted {
+        driver: Driver::new(sandbox, &build.runnable),
+        build,
+        mending: reference.mending,
+    }))
+}
