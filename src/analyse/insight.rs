@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::mistake::Signature;
+use super::mistake::{self, Mistake, Signature};
 use crate::model::{CaseResult, Digest, Insight, Leniency, ProblemResult, Results, SubmissionResult, Verdict};
 
 fn author(work: &SubmissionResult) -> String {
@@ -30,18 +30,25 @@ fn same_mistakes(
     class: &[&SubmissionResult],
     known_bad: &[&SubmissionResult],
 ) -> Vec<Insight> {
-    let mut alike: BTreeMap<Signature<'_>, Vec<String>> = BTreeMap::new();
-    class.iter().for_each(|work| alike.entry(Signature::of(work)).or_default().push(author(work)));
-    let mut groups: Vec<_> = alike
-        .into_iter()
-        .filter(|(signature, students)| !signature.failures.is_empty() && students.len() > 1)
-        .collect();
-    groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
-    let insight = |(signature, students): (Signature<'_>, Vec<String>)| Insight::SameMistake {
-        problem: problem.name.clone(),
-        students,
-        cases: signature.failures.iter().map(|(case, ..)| (*case).clone()).collect(),
-        like: known_bad.iter().find(|solver| Signature::of(solver) == signature).map(|solver| solver.name.clone()),
+    // Programs that one fix mends are alike whatever they print.
+    let mut alike: BTreeMap<_, Vec<&SubmissionResult>> = BTreeMap::new();
+    for work in class.iter().filter(|work| work.failures().next().is_some()) {
+        let signature = work.fix.is_none().then(|| Signature::of(work));
+        alike.entry((mistake::slips(work), signature)).or_default().push(work);
+    }
+    let mut groups = Vec::from_iter(alike.into_iter().filter(|(_, works)| works.len() > 1));
+    groups.sort_by_key(|(_, works)| std::cmp::Reverse(works.len()));
+    let insight = |((slips, _), works): ((BTreeSet<Mistake>, _), Vec<&SubmissionResult>)| {
+        let signatures = Vec::from_iter(works.iter().map(|work| Signature::of(work)));
+        let all_fail = |case: &&CaseResult| works.iter().all(|work| work.failures().any(|own| own.name == case.name));
+        let is_like = |solver: &&&SubmissionResult| signatures.iter().all(|own| *own == Signature::of(solver));
+        Insight::SameMistake {
+            problem: problem.name.clone(),
+            students: works.iter().map(|work| author(work)).collect(),
+            cases: works[0].failures().filter(all_fail).map(|case| case.name.clone()).collect(),
+            like: known_bad.iter().find(is_like).map(|solver| solver.name.clone()),
+            mistakes: slips.iter().map(Mistake::to_string).collect(),
+        }
     };
     groups.into_iter().map(insight).collect()
 }

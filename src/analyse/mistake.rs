@@ -5,17 +5,22 @@ use std::fmt;
 
 use crate::files::text::pattern;
 use crate::model::{
-    CaseName, CaseResult, Digest, FaultKind, HintKind, ProblemResult, Results, SubmissionResult, Verdict,
+    CaseName, CaseResult, Digest, FaultKind, HintKind, LineEdit, Place, ProblemResult, Results, Slip, SubmissionResult,
+    Verdict, listed,
 };
 
 /// What went wrong, without the names, lines and values that are one student's own.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mistake {
-    /// With the exception's name or, where the kind holds unlike faults, the words of this one.
+    /// What an edit of a proved fix undoes, and what that edit changes.
+    Slip(Slip, String),
+    /// With the exception's name and message or, where the kind holds unlike faults, the words of this one.
     Cause(FaultKind, Option<String>),
     Hint(HintKind),
     CompileError(String),
     Warning(String),
+    /// Nothing explains it, and the programs print the same. The hash is of all their wrong outputs.
+    Output(Digest),
 }
 
 /// Why a case fails, as far as that is known.
@@ -33,22 +38,69 @@ pub struct Signature<'a> {
     reasons: BTreeSet<(Verdict, Reason<'a>)>,
 }
 
-/// A mistake, those who made it, and how it shows in the first one's program.
+/// A mistake, and those who made it. Its words are for the teacher: they may tell a fix, or name hidden cases.
 pub struct CommonMistake<'a> {
     pub mistake: Mistake,
-    pub students: Vec<&'a str>,
-    /// A file and a line, or else a case.
-    pub place: String,
+    /// The cases that every member fails, where the mistake alone would join unlike programs. Otherwise none.
+    pub cases: Vec<&'a CaseName>,
+    fails_all: bool,
+    /// At least one.
+    pub members: Vec<Member<'a>>,
+}
+
+/// How a mistake shows in one student's program.
+pub struct Member<'a> {
+    pub student: &'a str,
+    pub work: &'a SubmissionResult,
+    /// In their own source.
+    pub place: Option<Place>,
     pub text: &'a str,
 }
 
-/// Quoted names and numbers differ between students who made one mistake. Quoted punctuation does not.
+impl Member<'_> {
+    /// A file and a line, or else a case.
+    pub fn shows_at(&self) -> String {
+        let case = || self.work.failures().next().map(|case| format!("case {}", case.name));
+        self.place.as_ref().map(Place::to_string).or_else(case).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for CommonMistake<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cases[..] {
+            [] => self.mistake.fmt(f),
+            _ if self.fails_all => write!(f, "{}, failing every case", self.mistake),
+            cases => write!(f, "{}, failing {}", self.mistake, listed(cases, 3)),
+        }
+    }
+}
+
+/// Quoted names and numbers differ between students who made one mistake. Quoted punctuation and types do not.
 fn generalised(text: &str) -> String {
-    let unnamed = pattern!(r"['‘`][A-Za-z_][^'’`]*['’`]").replace_all(text, "'…'");
+    let types = pattern!(r"'(\w+)'( object\b)|'(\w+)'( and )'(\w+)'").replace_all(text, "$1$2$3$4$5");
+    let unnamed = pattern!(r"['‘`][A-Za-z_][^'’`]*['’`]").replace_all(&types, "'…'");
     pattern!(r"-?\b\d+\b").replace_all(&unnamed, "N").into_owned()
 }
 
+/// All that a program's fix undoes. It is empty without a fix.
+pub fn slips(work: &SubmissionResult) -> BTreeSet<Mistake> {
+    work.fix.iter().flat_map(|fix| &fix.edits).map(Mistake::of_edit).collect()
+}
+
 impl Mistake {
+    pub fn of_edit(edit: &LineEdit) -> Self {
+        Self::Slip(edit.kind, edit.change.clone())
+    }
+
+    /// Whether it takes the failing cases to tell that two programs share it.
+    fn is_vague(&self) -> bool {
+        match self {
+            Self::Slip(..) | Self::CompileError(_) => false,
+            Self::Hint(hint) => matches!(hint, HintKind::Nothing | HintKind::StopsEarly),
+            Self::Cause(..) | Self::Warning(_) | Self::Output(_) => true,
+        }
+    }
+
     /// A cause outranks a hint.
     fn of(case: &CaseResult) -> Option<Self> {
         let Some(cause) = case.cause() else {
@@ -66,7 +118,11 @@ impl Mistake {
         let detail = matches!(cause.kind, FaultKind::Exception | FaultKind::Undefined).then(|| {
             let words = || pattern!(r"^(?:Line \d+|The program) |[.:](?: .*)?$").replace_all(&cause.text, "");
             let panic = || cause.text.split_once(" panics: ").map(|(_, message)| generalised(message));
-            cause.exception.clone().or_else(panic).unwrap_or_else(|| generalised(&words()))
+            let thrown = cause.exception.as_ref().map(|name| {
+                let message = cause.text.split_once(&format!("{name}: ")).map(|(_, message)| generalised(message));
+                message.map_or_else(|| name.clone(), |message| format!("{name}: {}", message.trim_end_matches('.')))
+            });
+            thrown.or_else(panic).unwrap_or_else(|| generalised(&words()))
         });
         Some(Self::Cause(cause.kind, detail))
     }
@@ -75,6 +131,15 @@ impl Mistake {
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Slip(kind, change) => match change.split_once('→').map(|(old, new)| (old.trim(), new.trim())) {
+                Some(("", "")) => kind.fmt(f),
+                Some(("", new)) => write!(f, "{kind}: it lacks `{new}`"),
+                Some((old, "")) => write!(f, "{kind}: `{old}` has to go"),
+                Some((old, new)) => write!(f, "{kind}: `{old}` should be `{new}`"),
+                None if change.is_empty() => kind.fmt(f),
+                None => write!(f, "{kind} ({change})"),
+            },
+            Self::Output(_) => f.write_str("the same wrong output"),
             Self::Cause(FaultKind::Exception, Some(name)) => write!(f, "a crash: {name}"),
             Self::Cause(kind, Some(detail)) => write!(f, "{kind}: {detail}"),
             Self::Cause(kind, None) => kind.fmt(f),
@@ -109,38 +174,59 @@ impl<'a> Signature<'a> {
 }
 
 /// Each with its place and its words in this program.
-fn mistakes_of(work: &SubmissionResult) -> BTreeMap<Mistake, (String, &str)> {
+fn mistakes_of(work: &SubmissionResult) -> BTreeMap<Mistake, (Option<Place>, &str)> {
     let mut found = BTreeMap::new();
+    // A proved fix accounts for every failure.
+    if let Some(fix) = &work.fix {
+        for edit in &fix.edits {
+            found.entry(Mistake::of_edit(edit)).or_insert((Some(edit.place()), edit.before.trim()));
+        }
+        return found;
+    }
     if let Some(error) = &work.first_error {
-        let place = error.place().to_string();
-        found.insert(Mistake::CompileError(generalised(&error.text)), (place, error.text.as_str()));
+        found.insert(Mistake::CompileError(generalised(&error.text)), (Some(error.place()), error.text.as_str()));
     }
     for (case, mistake) in work.failures().filter_map(|case| Some((case, Mistake::of(case)?))) {
-        let line = case.cause().and_then(|cause| Some(cause.place()?.to_string()));
         let text = case.cause().map(|cause| &cause.text).or(case.message.as_ref()).map_or("", String::as_str);
-        found.entry(mistake).or_insert((line.unwrap_or_else(|| format!("case {}", case.name)), text));
+        found.entry(mistake).or_insert((case.cause().and_then(|cause| cause.place()), text));
+    }
+    let Some(first) = work.failures().next() else { return found };
+    let outputs: Option<Vec<Digest>> = work.failures().map(|case| case.evidence().output_hash).collect();
+    if let Some(outputs) = outputs.filter(|_| work.failures().any(|case| Mistake::of(case).is_none())) {
+        // A hint that fits only some of the failures is a coincidence.
+        found.retain(|mistake, _| !matches!(mistake, Mistake::Hint(_)));
+        if found.is_empty() {
+            let all = Digest::of(outputs.iter().map(Digest::to_string).collect::<String>().as_bytes());
+            found.insert(Mistake::Output(all), (None, first.message.as_deref().unwrap_or_default()));
+        }
     }
     // A cause that was seen to happen says all that its warning would.
-    if work.failures().next().is_some() && work.failures().all(|case| case.cause().is_none()) {
+    if work.failures().all(|case| case.cause().is_none()) {
         for warning in &work.warnings {
-            let place = format!("{}:{}", warning.file, warning.line);
-            found.entry(Mistake::Warning(generalised(&warning.text))).or_insert((place, &warning.text));
+            let place = Place { file: warning.file.clone(), cell: None, line: warning.line };
+            found.entry(Mistake::Warning(generalised(&warning.text))).or_insert((Some(place), &warning.text));
         }
     }
     found
 }
 
-/// The commonest first. A student counts once for each mistake that they made.
+/// A problem's groups, the largest first. A student counts once for each mistake that they made.
 pub fn commonest<'a>(results: &'a Results, problem: &ProblemResult) -> Vec<CommonMistake<'a>> {
-    let mut counted: BTreeMap<Mistake, CommonMistake<'a>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<Member<'a>>> = BTreeMap::new();
     for work in results.submissions.iter().filter(|work| work.problem == problem.name) {
+        let student = work.author.as_deref().unwrap_or(&work.name);
         for (mistake, (place, text)) in mistakes_of(work) {
-            let common =
-                counted.entry(mistake.clone()).or_insert(CommonMistake { mistake, students: Vec::new(), place, text });
-            common.students.push(work.author.as_deref().unwrap_or(&work.name));
+            let cases = Vec::from_iter(work.failures().filter(|_| mistake.is_vague()).map(|case| &case.name));
+            groups.entry((mistake, cases)).or_default().push(Member { student, work, place, text });
         }
     }
-    let mut all: Vec<_> = counted.into_values().collect();
-    all.sort_by_key(|common| std::cmp::Reverse(common.students.len()));
+    groups.retain(|(mistake, _), members| members.len() > 1 || !matches!(mistake, Mistake::Output(_)));
+    let mut all = Vec::from_iter(groups.into_iter().map(|((mistake, cases), members)| CommonMistake {
+        fails_all: cases.len() == problem.cases.len(),
+        mistake,
+        cases,
+        members,
+    }));
+    all.sort_by_key(|common| std::cmp::Reverse(common.members.len()));
     all
 }

@@ -126,25 +126,38 @@ pub struct SourceFile {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Insight {
-    /// These students fail the same cases for the same reason, as the known-bad solver `like` does.
-    SameMistake { problem: String, students: Vec<String>, cases: Vec<CaseName>, like: Option<String> },
+    /// These students need the same fix or else fail the same cases for the same reason, as the known-bad solver `like` does.
+    SameMistake {
+        problem: String,
+        students: Vec<String>,
+        /// Those that they all fail.
+        cases: Vec<CaseName>,
+        like: Option<String>,
+        /// In words, what the fix undoes. There are none without a fix.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        mistakes: Vec<String>,
+    },
     /// These students, most of the `out_of` that are otherwise right, agree with each other against the answer.
     SuspectTest { problem: String, students: Vec<String>, case: CaseName, out_of: usize },
     /// Every output with which these students fail agrees with its answer under `setting`.
     StrictComparison { problem: String, students: Vec<String>, setting: Leniency },
 }
 
+impl Insight {
+    pub fn repeats_a_commonest_mistake(&self) -> bool {
+        matches!(self, Self::SameMistake { like: None, mistakes, .. } if mistakes.len() == 1)
+    }
+}
+
 impl std::fmt::Display for Insight {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::SameMistake { problem, students, cases, like } => {
-                write!(
-                    f,
-                    "{problem}: {} fail only {}, in the same way ({})",
-                    counted(students.len(), "student"),
-                    listed(cases, 3),
-                    listed(students, 6)
-                )?;
+            Self::SameMistake { problem, students, cases, like, mistakes } => {
+                let shared = match mistakes.is_empty() {
+                    true => format!("fail only {}, in the same way", listed(cases, 3)),
+                    false => format!("need the same fix: {}", mistakes.join(", and ")),
+                };
+                write!(f, "{problem}: {} {shared} ({})", counted(students.len(), "student"), listed(students, 6))?;
                 like.as_ref().map_or(Ok(()), |solver| write!(f, "; so does {solver}"))
             }
             Self::StrictComparison { problem, students, setting } => write!(

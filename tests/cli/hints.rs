@@ -258,7 +258,7 @@ fn students_fail_in_the_same_way_only_for_the_same_reason() {
     }
     let ran = lab.run(&["grade", "class", "--html", "pages"]).says(&[
         "in the same way (s01, s02)",
-        "2 students: a crash: IndexError (such as s01, sum.py:1)",
+        "2 students: a crash: IndexError: list index out of range, failing every case (such as s01, sum.py:1)",
         "2 students: it does not compile: ",
     ]);
     assert_eq!(ran.stdout.matches("in the same way").count(), 1, "{}", ran.stdout);

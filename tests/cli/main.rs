@@ -26,6 +26,7 @@ mod lifecycle;
 mod machine;
 mod manual;
 mod marks;
+mod mistakes;
 mod pack;
 mod packages;
 mod plain_layouts;

@@ -97,6 +97,10 @@ impl<'a> Index<'a> {
     }
 }
 
+fn students_of(common: &CommonMistake<'_>) -> String {
+    crate::model::listed(common.members.iter().map(|member| member.student), MOST_LISTED_STUDENTS)
+}
+
 fn figures(results: &Results, students: &[Grade<'_>]) -> Vec<(String, &'static str)> {
     let mut totals: Vec<f64> = students.iter().filter_map(Grade::total).map(|total| total.0).collect();
     totals.sort_by(f64::total_cmp);

@@ -28,14 +28,15 @@ pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut 
     super::intake::write_not_graded(&results.unmatched, detail, out)?;
     write_mistakes(results, detail, out)?;
     const INSIGHTS: usize = 10;
-    for insight in results.insights.iter().take(if detail == Detail::All { usize::MAX } else { INSIGHTS }) {
+    let insights = Vec::from_iter(results.insights.iter().filter(|insight| !insight.repeats_a_commonest_mistake()));
+    for &insight in insights.iter().take(if detail == Detail::All { usize::MAX } else { INSIGHTS }) {
         writeln!(
             out,
             "{}",
             paint(if matches!(insight, Insight::SameMistake { .. }) { PLAIN } else { DOUBT.bold() }, insight)
         )?;
     }
-    if !results.insights.is_empty() {
+    if !insights.is_empty() {
         writeln!(out)?;
     }
     write_table(results, grades, out)?;
@@ -107,19 +108,15 @@ fn write_mistakes(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
     let most = if detail == Detail::All { usize::MAX } else { 5 };
     for problem in &results.problems {
         let mut shared = mistake::commonest(results, problem);
-        shared.retain(|common| common.students.len() > 1);
+        shared.retain(|common| common.members.len() > 1);
         if shared.is_empty() {
             continue;
         }
         writeln!(out, "{}", paint(BOLD, format!("Commonest mistakes in {}", problem.name)))?;
         for common in shared.iter().take(most) {
-            let example = paint(DIM, format!("(such as {}, {})", common.students[0], common.place));
-            writeln!(
-                out,
-                "  {}: {} {example}",
-                counted(common.students.len(), "student"),
-                paint(PLAIN, &common.mistake)
-            )?;
+            let first = &common.members[0];
+            let example = paint(DIM, format!("(such as {}, {})", first.student, first.shows_at()));
+            writeln!(out, "  {}: {} {example}", counted(common.members.len(), "student"), paint(PLAIN, common))?;
         }
         writeln!(out)?;
     }

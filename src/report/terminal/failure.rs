@@ -94,7 +94,8 @@ pub fn write(
         writeln!(out)?;
     }
     submission.counterexample.iter().try_for_each(|example| write_counterexample(example, out))?;
-    super::fix::write(submission, &names, out)
+    // Programs that fail alike may each need another fix.
+    super::fix::write(submission, &submission.name, out)
 }
 
 pub(super) fn write_warnings(submission: &SubmissionResult, names: &str, out: &mut dyn Write) -> io::Result<()> {
