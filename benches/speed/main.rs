@@ -22,11 +22,12 @@ mod yard;
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 24] = [
+const WORKLOADS: [(&str, Workload); 25] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
     ("numpy", python::numpy),
+    ("calls", python::calls),
     ("dialogue", dialogue::beside_plain),
     ("jvm", tiny::java),
     ("link", compilers::c),

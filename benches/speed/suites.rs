@@ -89,10 +89,14 @@ pub fn thousand() {
     let Some((yard, plain)) = with_pytest(1000) else { return };
     yard.write("class/s/half.py", "def half(n):\n    return n >> 1\n");
     let judge = || drop(yard.ojgrade("run class/s/half.py -p half", "AC 1000 of 1000"));
-    let times = Race::new("One suite of 1,000 tests, cold", 5)
-        .with("ojgrade", judge)
-        .with("pytest", || drop(yard.shell(&format!("cd class/s && {plain}"), 0)))
-        .warmed_by(|_| yard.forget_cache())
-        .run();
-    at_most("times as long as pytest", times[0] / times[1], 2.0);
+    let race = |title: &str| {
+        Race::new(title, 5)
+            .with("ojgrade", judge)
+            .with("pytest", || drop(yard.shell(&format!("cd class/s && {plain}"), 0)))
+            .warmed_by(|_| yard.forget_cache())
+    };
+    for race in [race("One suite of 1,000 tests, cold"), race("The same, in CPU time").in_cpu_time()] {
+        let times = race.run();
+        at_most("times as long as pytest", times[0] / times[1], 2.0);
+    }
 }

@@ -269,6 +269,11 @@ pub trait Rules: Sync + Debug {
         false
     }
 
+    /// Whether tests with this source start processes, and so can judge a program in any language.
+    fn starts_programs(&self, _: &Driver, _source: &str) -> bool {
+        false
+    }
+
     fn call_form(&self) -> CallForm {
         CallForm::Tree
     }

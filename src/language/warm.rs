@@ -26,8 +26,6 @@ pub struct Prelude {
 pub enum Pays {
     FromPrograms(usize),
     FromRuns(usize),
-    /// Programs in the language, whatever their sources hold.
-    InClassOf(usize),
 }
 
 /// Runs a language's tools, confined.

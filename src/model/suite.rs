@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, NamedFile, Points};
+use super::{Error, Millis, NamedFile, Points};
 
 #[derive(Clone, Debug)]
 pub struct Suite {
@@ -90,6 +90,14 @@ pub struct ListedTest {
     pub failure: Option<String>,
     /// What its driver holds against the reference's pass.
     pub doubt: Option<String>,
+    /// What the reference took to pass it, in a run like a student's.
+    pub took: Option<Took>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Took {
+    pub cpu: Millis,
+    pub wall: Millis,
 }
 
 impl From<TestName> for ListedTest {

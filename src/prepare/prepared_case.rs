@@ -10,7 +10,7 @@ use super::outputs::Kept;
 use super::preparation::reference_time_limit;
 use super::programs::{OwnProgram, StoredRun};
 use super::{Judges, Preparation, ProblemPrograms, outputs, steadiness};
-use crate::files::cache::Cache;
+use crate::files::cache::{Cache, Reuse};
 use crate::files::paths;
 use crate::files::text::{self, hash_of};
 use crate::judge::spec::{CaseSpec, Data};
@@ -191,7 +191,12 @@ impl PreparedCase {
         }
         programs.judges.as_ref().map_err(Error::clone)?;
 
-        let ran = reference.map(|solver| self.run_reference(job, solver.as_ref().map_err(Error::clone)?, worker));
+        let ran = reference.map(|solver| {
+            let solver = solver.as_ref().map_err(Error::clone)?;
+            let Some(cpu) = time_when_listed(job) else { return self.run_reference(job, solver, worker) };
+            (self.reference_cpu, self.pace) = (Some(cpu), cpu);
+            Ok(())
+        });
         if self.notes().value.is_none() {
             self.take_stated_value(job, None)?;
         }
@@ -400,6 +405,13 @@ impl PreparedCase {
             worth: case.worth.clone(),
         }
     }
+}
+
+/// The reference's time on a suite's test, if the run that listed the tests can stand for another.
+fn time_when_listed(Job { problem, case, preparation, .. }: Job<'_>) -> Option<Millis> {
+    let test = case.particulars().test.as_ref().filter(|test| !test.plan.is_isolated)?;
+    let (took, limit) = (test.listed().took?, reference_time_limit(problem));
+    (preparation.reuse == Reuse::Stored && took.cpu.max(took.wall) < limit).then_some(took.cpu)
 }
 
 pub fn failure_of(reference: &OwnProgram, result: &CaseResult) -> Error {

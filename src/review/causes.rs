@@ -11,8 +11,8 @@ use crate::explain;
 use crate::judge::{self, Printing, Worker};
 use crate::language::{CAUSE_TOOLS, on_path};
 use crate::model::{
-    BuildError, CaseResult, Diagnosis, Error, Explaining, FaultKind, HintKind, Profile, Result, SubmissionResult,
-    Verdict, Warning,
+    BuildError, CaseResult, Diagnosis, Error, Explaining, FaultKind, HintKind, Millis, Profile, Result,
+    SubmissionResult, Verdict, Warning,
 };
 use crate::sandbox::Outcome;
 
@@ -41,6 +41,7 @@ struct Search<'a> {
     is_sanitized: bool,
     /// Made when it is first needed, and `Some(None)` if it cannot be.
     first: Option<Option<Diagnoser<'a>>>,
+    quickest: Option<Millis>,
     suspects_unset: bool,
     /// Valgrind is slow, so it runs only one case of a program.
     used_valgrind: bool,
@@ -81,7 +82,10 @@ fn run_again(
     let stored = subject.journal::<Explanation>("causes");
     let suspects_unset = explaining == Explaining::Everything
         || result.warnings.iter().any(|warning| warning.text.contains("uninitialized"));
-    let mut search = Search { subject, is_sanitized, first: None, suspects_unset, used_valgrind: false };
+    // A test's time leaves out the program's start.
+    let passes = result.cases.iter().filter(|case| case.verdict == Verdict::Ac && subject.problem.suites.is_empty());
+    let quickest = passes.map(|case| case.cpu_ms.0).reduce(f64::min).map(Millis);
+    let mut search = Search { subject, is_sanitized, first: None, quickest, suspects_unset, used_valgrind: false };
     for index in chosen {
         let case = &mut result.cases[index];
         let key =
@@ -160,9 +164,14 @@ impl Search<'_> {
         let profile = if self.is_sanitized { Profile::Diagnose } else { Profile::Release };
         // That a tool is absent today must not be stored.
         let absent = || Error::new("there is no build to look at it with");
+        let quickest = self.quickest;
         let first = self
             .first
-            .get_or_insert_with(|| Diagnoser::new(subject, profile, worker).ok())
+            .get_or_insert_with(|| {
+                let mut first = Diagnoser::new(subject, profile, worker).ok()?;
+                first.quickest = quickest;
+                Some(first)
+            })
             .as_ref()
             .ok_or_else(absent)?;
         let may_have_lost_output = self.is_sanitized

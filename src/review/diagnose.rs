@@ -20,6 +20,8 @@ const LEAST_TIME: Millis = Millis(1e3);
 const LOOK_AFTER: Millis = Millis(1e3);
 /// C has no runtime to start, so with a small input that is sooner.
 const LOOK_AT_C_AFTER: Millis = Millis(250.0);
+/// So it is for a program that has passed a case, after this multiple of the time which that took.
+const STARTS: f64 = 3.0;
 /// Any program can read this much in that time.
 const SMALL_INPUT: Size = Size(256 << 10);
 
@@ -53,6 +55,8 @@ pub struct Diagnoser<'a> {
     profile: Profile,
     pub(super) sources: Staging,
     pub(super) builds: Builds,
+    /// The time of the program's quickest pass, which its start cannot exceed.
+    pub(super) quickest: Option<Millis>,
 }
 
 impl<'a> Diagnoser<'a> {
@@ -60,7 +64,7 @@ impl<'a> Diagnoser<'a> {
         let (builder, runner, sources) = (subject.preparation.builder, &mut worker.runner, subject.sources(profile)?);
         let builds =
             Builds::new(builder.build(&sources, runner)?, subject.program, (subject.problem, profile), builder, runner);
-        Ok(Self { subject, profile, sources, builds })
+        Ok(Self { subject, profile, sources, builds, quickest: None })
     }
 
     pub fn warnings(&self) -> &[Warning] {
@@ -82,7 +86,12 @@ impl<'a> Diagnoser<'a> {
         };
         let (case, usual) = (self.subject.case(index)?, self.subject.limits);
         let is_out_of_input = case.interactor().is_none() && case.run.input.size <= SMALL_INPUT;
-        let look_after = if is_out_of_input && build.can_be_sanitized() { LOOK_AT_C_AFTER } else { LOOK_AFTER };
+        let look_after = match self.quickest {
+            _ if !is_out_of_input => LOOK_AFTER,
+            _ if build.can_be_sanitized() => LOOK_AT_C_AFTER,
+            Some(pass) => Millis((LOOK_AT_C_AFTER.0 + pass.0 * STARTS).min(LOOK_AFTER.0)),
+            None => LOOK_AFTER,
+        };
         let build = &if matches!(look, Look::ForLeaksToo | Look::Briefly) {
             build.clone()
         } else {

@@ -1,5 +1,6 @@
 //! A language's commands as a problem's own `build` and `run`, its libraries and a driver change them.
 
+use super::hosted;
 use crate::files::{paths, text};
 use crate::language::{FAMILIES, Language, Languages, Linking, Staging, profile};
 use crate::model::{Assembly, BuildError, Driver, Framework, ProgramKind, Project, TestName};
@@ -30,7 +31,9 @@ pub fn settle(staging: &mut Staging, assembly: &Assembly, languages: &Languages)
         commands.uncaught = all(|known| &known.uncaught);
     }
     rules.finish(staging);
-    if let Some(driver) = assembly
+    if let Some((host, driver)) = hosted::host_of(assembly, languages).zip(assembly.driver.as_ref()) {
+        hosted::drive(host, driver, staging);
+    } else if let Some(driver) = assembly
         .driver
         .as_ref()
         .filter(|driver| !matches!(driver, Driver::Tests { framework: Framework::Command { .. }, .. }))

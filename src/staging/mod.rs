@@ -4,6 +4,7 @@ mod arrange;
 mod commands;
 mod folders;
 mod gathering;
+mod hosted;
 mod language;
 mod left_out;
 mod needs;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::arrange::arranged;
 use super::folders::{files_in, floor, is_declared_main};
 use super::gathering::Gathering;
-use super::{commands, language, provide, provided};
+use super::{commands, hosted, language, provide, provided};
 use crate::files::{paths, text};
 use crate::language::{Caller, Language, Languages, Linking, Owner, RUN_SCRIPT, Reason, Staged, Staging};
 use crate::model::{
@@ -20,6 +20,7 @@ pub fn stage(program: &Program, assembly: &Assembly, languages: &Languages) -> R
         let as_program = || stage(program, &Assembly { kind: ProgramKind::Standalone, ..assembly.clone() }, languages);
         return of_answers(program, languages)?.map_or_else(as_program, Ok);
     }
+    let restage = |assembly: &Assembly| stage(program, assembly, languages);
     let (languages, mut program) = (&*languages.of_problem(assembly)?, program.clone());
     if let Neighbours::Only(files) = &mut program.neighbours {
         files.sort();
@@ -34,6 +35,9 @@ pub fn stage(program: &Program, assembly: &Assembly, languages: &Languages) -> R
     let own = if is_folder { languages.preferred(files_of(&program)?) } else { vec![given(&program)] };
     let language =
         language::of(&program, &own, assembly, languages)?.clone().with_flags([&assembly.flags, &program.flags]);
+    if let Some(hosted) = hosted::assembly_for(&language, assembly, languages) {
+        return restage(&hosted);
+    }
     let (provided, program) = provide::meet(program, assembly, &language, languages)?;
     let staging = Staging {
         entry: program.entry.clone(),

@@ -97,7 +97,6 @@ impl<'a> Preludes<'a> {
         match prelude.pays {
             Pays::FromPrograms(least) => self.expected_in(language).filter(uses_it).take(least).count() == least,
             Pays::FromRuns(least) => self.expects_runs(language, least),
-            Pays::InClassOf(least) => self.expected_in(language).take(least).count() == least,
         }
     }
 }

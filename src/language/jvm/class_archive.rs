@@ -35,7 +35,8 @@ class Sample {
 
 pub static JUNIT5: Prelude = Prelude {
     name: SAMPLE,
-    pays: Pays::InClassOf(10),
+    // Objects get other default hash codes with it, and a verdict must not depend on how many programs are judged.
+    pays: Pays::FromRuns(0),
     make,
     apply: Some(|run, _, folder| {
         // A JVM that cannot use it reads the jars, and must not say so among a test's output.

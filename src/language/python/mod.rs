@@ -163,6 +163,11 @@ impl Rules for Python {
         )
     }
 
+    fn starts_programs(&self, driver: &Driver, source: &str) -> bool {
+        matches!(driver, Driver::Tests { framework: Framework::Pytest, .. })
+            && STARTING.iter().any(|word| source.contains(word))
+    }
+
     fn call_form(&self) -> CallForm {
         CallForm::Code
     }

@@ -7,7 +7,7 @@ import random
 import sys
 import unittest
 from collections import Counter
-from typing import Any, List, Optional
+from typing import Any, Iterator, List, Optional
 
 import _pytest._argcomplete  # noqa: F401
 import _pytest.helpconfig  # noqa: F401
@@ -59,6 +59,41 @@ def shown(value: object) -> str:
     return text if len(text) <= 300 else f"{text[:200]} … {text[-90:]}"
 
 
+def classes_in(test: object) -> Iterator[type]:
+    if isinstance(test, unittest.TestSuite):
+        for part in test:
+            yield from classes_in(part)
+    else:
+        yield type(test)
+
+
+def classes_made_by(script: str, runner: Any) -> List[type]:
+    """Runs a script such as run_tests.py until it hands its suite to gradescope-utils' runner."""
+
+    class Handed(BaseException):
+        pass
+
+    def hand(_: object, suite: object) -> None:
+        raise Handed(suite)
+
+    def opened(path: Any, *arguments: Any, **options: Any) -> Any:
+        return open(os.devnull if str(path).startswith("/autograder/results/") else path, *arguments, **options)
+
+    source = "".join(linecache.getlines(script))
+    # What it would discover, pytest collects.
+    if "__main__" not in source or ".discover(" in source:
+        return []
+    run, runner.run = runner.run, hand
+    try:
+        exec(compile(source, script, "exec"), {"__name__": "__main__", "__file__": script, "open": opened})
+    except Handed as handed:
+        classes = dict.fromkeys(classes_in(handed.args[0]))
+        return [kind for kind in classes if not hasattr(sys.modules.get(kind.__module__), kind.__name__)]
+    finally:
+        runner.run = run
+    return []
+
+
 class Recorder:
     def __init__(self, judge: Judge, main: str, files: List[str]) -> None:
         self.judge, self.main, self.watch, self.machinery = judge, main, Watch(files), machinery()
@@ -71,6 +106,20 @@ class Recorder:
         sys.meta_path.insert(0, self.watch)
         # Every student gets the same random parameters.
         random.seed(0)
+
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> "Optional[list[pytest.Class]]":
+        if name != "JSONTestRunner" or not isinstance(collector, pytest.Module):
+            return None
+        found: "list[pytest.Class]" = []
+        for kind in classes_made_by(collector.obj.__file__, obj):
+            if kind.__module__ == "__main__" and hasattr(collector.obj, kind.__name__):
+                continue
+            name = kind.__name__
+            while hasattr(collector.obj, name):
+                name += "_"
+            setattr(collector.obj, name, kind)
+            found.append(_pytest.unittest.UnitTestCase.from_parent(collector, name=name))
+        return found
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:

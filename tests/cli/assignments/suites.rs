@@ -20,6 +20,11 @@ pub fn lacks_junit() -> bool {
         )
 }
 
+fn lacks_gradescope_utils() -> bool {
+    let found = Command::new("python3").args(["-c", "import gradescope_utils"]).output();
+    lacks_pytest() || lacks("gradescope-utils", found.is_ok_and(|ran| ran.status.success()))
+}
+
 /// Each student's verdicts.
 fn verdicts(results: &serde_json::Value) -> Vec<String> {
     results["submissions"].as_array().unwrap().iter().map(|work| column(&work["cases"], "verdict")).collect()
@@ -80,8 +85,7 @@ fn a_suite_that_the_reference_passes_only_test_by_test_runs_so() {
 
 #[test]
 fn gradescopes_decorators_weigh_score_and_hide_tests() {
-    let found = Command::new("python3").args(["-c", "import gradescope_utils"]).output();
-    if lacks_pytest() || lacks("gradescope-utils", found.is_ok_and(|ran| ran.status.success())) {
+    if lacks_gradescope_utils() {
         return;
     }
     let lab = Lab::new();
@@ -101,6 +105,35 @@ fn gradescopes_decorators_weigh_score_and_hide_tests() {
     lab.run(&["kit", "kit"]).exits(0);
     let settings = lab.read("kit/cases/p/problem.toml");
     assert!(settings.contains("checks.py") && !settings.contains("first.py"), "{settings}");
+}
+
+#[test]
+fn python_tests_that_a_script_makes_build_and_start_a_c_program() {
+    if lacks_gradescope_utils() || lacks_tool("make") {
+        return;
+    }
+    let lab = Lab::new();
+    let script = r#"import shlex, subprocess, unittest
+from gradescope_utils.autograder_utils.decorators import weight
+from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
+def halving(n):
+    @weight(n)
+    def test(self):
+        subprocess.run(shlex.split('make half'), check=True)
+        self.assertEqual(int(subprocess.check_output(['./half', str(n)])), n // 2)
+    return type(f'Of{n}', (unittest.TestCase,), {f'test_{n}': test})(f'test_{n}')
+if __name__ == '__main__':
+    with open('/autograder/results/results.json', 'w') as results:
+        JSONTestRunner(stream=results).run(unittest.TestSuite(map(halving, [2, 3, 5])))
+"#;
+    let half = |value: &str| {
+        let start = "#include <stdio.h>\nint main(int count, char **words) { int n = *words[1] - '0';";
+        format!("{start} printf(\"%d\", {value}); }}")
+    };
+    lab.write("cases/half/problem.toml", PYTEST.replace("300ms", "3s")).write("cases/half/checks.py", script);
+    lab.write("reference/half/half.c", half("n / 2")).write("class/s01/half.c", half("n == 3 ? 0 : n / 2"));
+    let ran = lab.judge(&["grade", "class", "--no-explain"]);
+    assert_eq!((ran.cases("verdict").as_str(), ran.cases("score").as_str()), ("AC WA AC", "2.0 0.0 5.0"));
 }
 
 #[test]
@@ -146,7 +179,7 @@ fn junit_tests_run_in_order_and_a_missing_method_costs_only_its_tests() {
 }
 
 #[test]
-fn a_class_shares_an_archive_of_junit_that_holds_no_students_class() {
+fn one_student_and_a_class_share_an_archive_of_junit_that_holds_no_students_class() {
     if lacks_junit() {
         return;
     }
@@ -154,18 +187,22 @@ fn a_class_shares_an_archive_of_junit_that_holds_no_students_class() {
     let tests = r#"import org.junit.jupiter.api.*; class Five {
         @Test void half() { Assertions.assertEquals(2, Sample.of(4)); }
         @Test void mapped() throws Exception {
-            if (Sample.of(1) == 0) return; // The reference lists its tests before there is an archive.
             Assertions.assertTrue(new String(new java.io.FileInputStream("/proc/self/maps").readAllBytes()).contains("junit.jsa"));
-        } }"#;
+        }
+        @Test void order() { Assertions.assertTrue(Sample.of(1) == 0, "hash " + new Object().hashCode()); } }"#;
     // The suite from which the archive is made has a class of this name too.
     let sample = |value: &str| format!("class Sample {{ static int of(int n) {{ return {value}; }} }}");
     lab.write("cases/half/problem.toml", "[[suite]]\nname = 'unit'\nframework = 'junit'\nfiles = ['Five.java']\n");
     lab.write("cases/half/Five.java", tests).write("reference/half/Sample.java", sample("n / 2"));
-    for student in 0..10 {
+    for student in 0..3 {
         lab.write(&format!("class/s{student}/Sample.java"), sample(if student == 1 { "n" } else { "(n + 1) / 2" }));
     }
-    let results = lab.judge(&["grade", "class", "--no-explain"]).json();
-    assert_eq!(verdicts(&results)[..3], ["AC AC", "WA AC", "AC AC"]);
+    let alone = lab.judge(&["run", "class/s0/Sample.java", "-p", "half", "--no-explain"]).says(&["hash "]).json();
+    let results = lab.judge(&["grade", "class", "--no-explain", "--fresh"]).json();
+    assert_eq!(verdicts(&alone), ["AC AC WA"]);
+    assert_eq!(verdicts(&results), ["AC AC WA", "WA AC WA", "AC AC WA"]);
+    let hash = |results: &serde_json::Value| results["submissions"][0]["cases"][2]["message"].clone();
+    assert_eq!(hash(&alone), hash(&results));
 }
 
 #[test]
@@ -185,6 +222,25 @@ fn googletest_needs_no_build_command() {
     lab.write("cases/half/tests.cpp", tests);
     lab.write("class/s01/Half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }\nint main() {}");
     assert_eq!(lab.judge(&["grade", "class"]).says(&["Expected equality"]).cases("verdict"), "RE WA AC WA");
+}
+
+#[test]
+fn catch2_takes_sections_as_one_test_and_goes_on_after_a_crash() {
+    if lacks_tool("g++") || lacks("Catch2", Path::new("/usr/include/catch2/catch.hpp").exists()) {
+        return;
+    }
+    let lab = Lab::new();
+    let tests = "#include <catch2/catch.hpp>\nint half(int);\nTEST_CASE(\"zero\") { REQUIRE(half(0) == 0); }\n\
+        TEST_CASE(\"parts\") { SECTION(\"even\") { CHECK(half(4) == 2); } SECTION(\"odd\") { CHECK(half(3) == 1); } }\n\
+        TEST_CASE(\"two, in a[0]\", \"[tag]\") { REQUIRE(half(2) == 1); }";
+    let settings =
+        "[language.cpp]\nflags = ['-O0']\n[[suite]]\nname = 'unit'\nframework = 'catch2'\nfiles = ['tests.cpp']";
+    lab.write("cases/half/problem.toml", settings).write("cases/half/tests.cpp", tests);
+    lab.write("reference/half/half.cpp", "int half(int n) { return n / 2; }");
+    lab.write("class/s01/half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }");
+    let ran = lab.judge(&["grade", "class", "--no-explain"]).says(&["half(4) == 2"]);
+    assert_eq!(ran.cases("name"), "unit/zero unit/parts unit/two, in a[0]");
+    assert_eq!(ran.cases("verdict"), "RE WA AC");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::progress::Progress;
 use super::protocol::{End, Ending, is_within};
 use crate::judge::spec::TestSpec;
 use crate::judge::{ending, protocol};
-use crate::model::{Error, Listed, ListedTest, Result, TestPlan};
+use crate::model::{Error, Listed, ListedTest, Result, TestPlan, Took, Verdict};
 use crate::sandbox::Runner;
 
 /// The build of `spec` is the reference's, and `unknown` is the plan of the case that stands for the tests.
@@ -23,9 +23,11 @@ pub fn list_tests(runner: &mut Runner, spec: &TestSpec<'_>, unknown: &TestPlan) 
     {
         return Err(Error::new(format!("it does not load on the reference: {}", end.message)));
     }
-    let listed = |Report { test, end, .. }: Report| {
+    let listed = |Report { test, end, outcome }: Report| {
+        let took = Took { cpu: outcome.usage.cpu.into(), wall: outcome.usage.wall.into() };
+        let took = (end.verdict() == Verdict::Ac).then_some(took);
         let shared = told.faults.iter().find(|(class, _)| is_within(&test.name, class)).map(|(_, end)| end);
-        ListedTest { failure: failure(&end).or(shared.and_then(failure)), doubt: end.doubt, ..test }
+        ListedTest { failure: failure(&end).or(shared.and_then(failure)), doubt: end.doubt, took, ..test }
     };
     let tests = told.ended.iter().filter(|report| report.end.outcome != Ending::Skipped).cloned().map(listed);
     let mut plan = TestPlan { tests: tests.collect(), ..unknown.clone() };
