@@ -74,7 +74,7 @@ impl<'a> Grade<'a> {
         self.author.map_or(&[], |author| &author.comments)
     }
 
-    pub(super) fn rubric(&self, work: &SubmissionResult) -> &'a [CheckFacts] {
+    pub fn rubric(&self, work: &SubmissionResult) -> &'a [CheckFacts] {
         self.results.problem(&work.problem).map_or(&[], |problem| &problem.checks)
     }
 

@@ -10,6 +10,9 @@ pub struct Counterexample {
     /// Cut, with `…`, if it is long.
     pub input: String,
     pub input_bytes: u64,
+    /// What the program is started with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
     /// The reference's output, cut likewise.
     pub expected: String,
     /// How the program fares on it.
@@ -28,6 +31,13 @@ pub struct Counterexample {
     pub minimal: bool,
     /// It gives away no case that is not public.
     pub public: bool,
+}
+
+impl Counterexample {
+    /// Its arguments, as one would type them.
+    pub fn command_line(&self) -> String {
+        shlex::try_join(self.arguments.iter().map(String::as_str)).unwrap_or_default()
+    }
 }
 
 /// Where the input was before it was shrunk.

@@ -1,4 +1,4 @@
-//! The words of hints, which results store beside their kinds. Nothing reads them back.
+//! The words of hints, which results store beside their kinds.
 
 use std::fmt;
 
@@ -39,6 +39,31 @@ impl fmt::Display for HintKind {
     }
 }
 
+impl HintKind {
+    /// The end of its hint that tells of the problem's settings.
+    fn advice(self, detail: &HintDetail) -> &'static str {
+        match (self, detail) {
+            (Self::OpensFile, _) => "; a problem that reads a file sets input_file",
+            (Self::RightButReadsOn, _) => "; a problem that wants it to ask again sets `dialogue` and `waits`",
+            (Self::AsksAgain, _) => {
+                ". A problem that wants that sets `dialogue = true`, and `waits = true` on the case"
+            }
+            (Self::RightButStatus, HintDetail::Habit(Habit::VoidMain)) => {
+                ". A problem allows any status with `status = \"any\"`, and `void main` with `dialect = \"msvc\"`"
+            }
+            (Self::RightButStatus, _) => ". A problem allows any status with `status = \"any\"`",
+            _ => "",
+        }
+    }
+
+    /// A stored hint of this kind, without what only the teacher can act on.
+    pub fn without_advice(self, hint: &str) -> Option<&str> {
+        let details = [HintDetail::Habit(Habit::VoidMain), HintDetail::Nothing];
+        let bare = details.iter().find_map(|detail| hint.strip_suffix(self.advice(detail)));
+        (self != Self::Encoding).then_some(bare.unwrap_or(hint))
+    }
+}
+
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.kind, &self.detail) {
@@ -55,26 +80,17 @@ impl fmt::Display for Hint {
         f.write_str(match (self.kind, &self.detail) {
             (HintKind::StackOverflow, _) => ": the recursion is too deep or never ends, or a local array is too large",
             (HintKind::SeveralScanners, _) => "; make one Scanner, and use it for every read",
-            (HintKind::OpensFile, _) => {
-                ", but the input is on standard input; a problem that reads a file sets input_file"
-            }
-            (HintKind::RightButReadsOn, _) => {
-                ". Nobody is there to press Enter; a problem that wants it to ask again sets `dialogue` and `waits`"
-            }
-            (HintKind::AsksAgain, _) => {
-                ". A problem that wants that sets `dialogue = true`, and `waits = true` on the case"
-            }
+            (HintKind::OpensFile, _) => ", but the input is on standard input",
+            (HintKind::RightButReadsOn, _) => ". Nobody is there to press Enter",
             (HintKind::RightButStatus, HintDetail::Habit(Habit::VoidMain)) => {
-                ": `void main` leaves it to chance, so write `int main` and return 0. \
-                 A problem allows any status with `status = \"any\"`, and `void main` with `dialect = \"msvc\"`"
+                ": `void main` leaves it to chance, so write `int main` and return 0"
             }
-            (HintKind::RightButStatus, _) => {
-                ", which means failure. A problem allows any status with `status = \"any\"`"
-            }
+            (HintKind::RightButStatus, _) => ", which means failure",
             (HintKind::ExtraText, HintDetail::AnswerAsks) => "; print only the text that the task asks for",
             (HintKind::ExtraText, _) => "; print no prompts of your own, and send debug lines to standard error",
             (HintKind::NegativeZero, _) => ": a negative zero, such as -0.00, is not the same text as 0.00",
             _ => "",
-        })
+        })?;
+        f.write_str(self.kind.advice(&self.detail))
     }
 }

@@ -4,13 +4,14 @@ use askama::filters::{Escaper, Html};
 
 use super::view::{GradeView, StudentView};
 use crate::files::text;
+use crate::model::Points;
 
 /// What is in front of this in a comment is the teacher's own, and stays.
 pub const LEAD: &str = "How the grade adds up:";
 const BREAK: &str = "<br>";
 
-/// `before` is the comment that the worksheet came with.
-pub fn html(grade: &StudentView<GradeView<'_>>, before: &str) -> String {
+/// `before` is the comment that the worksheet came with. `entered` is the grade as Moodle has it, and its maximum.
+pub fn html(grade: &StudentView<GradeView<'_>>, before: &str, (entered, maximum): (Points, Points)) -> String {
     let line = |label: &str, amount: String, comment: Option<&str>| {
         format!("{label}: {amount}{}", comment.map(|comment| format!(" ({comment})")).unwrap_or_default())
     };
@@ -29,7 +30,10 @@ pub fn html(grade: &StudentView<GradeView<'_>>, before: &str) -> String {
             lines.push(line(&format!("- of which {}", check.name), amount, check.message));
         }
     }
+    lines.extend(grade.rounding.iter().map(|step| line(&step.label, step.amount(), None)));
     lines.extend(grade.total.map(|total| format!("total: {total} / {}", grade.max_total)));
+    lines.extend((maximum != grade.max_total).then(|| format!("grade: {entered} / {maximum}")));
+    lines.extend(grade.works.iter().filter_map(|work| Some(line(work.problem, work.where_to_look()?, None))));
     lines.extend(grade.comments.iter().cloned());
 
     let mut ours = String::new();

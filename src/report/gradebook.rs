@@ -196,10 +196,8 @@ impl<'a> Gradebook<'a> {
             };
             put(self.column, rounded(scaled).replace('.', if self.decimal_comma { "," } else { "." }));
             if let RosterKind::Moodle { feedback: Some(column), .. } = self.roster.kind {
-                put(
-                    column,
-                    feedback_comment::html(view, self.roster.rows[student.row].get(column).map_or("", String::as_str)),
-                );
+                let before = self.roster.rows[student.row].get(column).map_or("", String::as_str);
+                put(column, feedback_comment::html(view, before, (Points(scaled), Points(*maximum))));
             }
         }
         if !capped.is_empty() {

@@ -137,7 +137,9 @@ fn tests(work: &WorkView<'_>) -> Vec<Test> {
     let warnings = shown
         .filter(|_| !warnings.is_empty())
         .map(|shown| test(named("the compiler's warnings"), false, shown, &warnings.join("\n"), None));
-    innermost.chain(cases).chain(warnings).collect()
+    let fix = shown.zip(work.where_to_look());
+    let fix = fix.map(|(shown, places)| test(named("where to look first"), false, shown, &places, None));
+    fix.into_iter().chain(innermost).chain(cases).chain(warnings).collect()
 }
 
 fn account(case: &CaseView<'_>) -> String {
@@ -147,11 +149,12 @@ fn account(case: &CaseView<'_>) -> String {
     let cause = whole_cause.as_ref().or(case.cause.as_ref().map(|cause| &cause.text));
     text.extend(cause.map(|cause| format!("\ncause: {cause}")));
     if let Some(run) = case.run.as_ref().filter(|_| case.verdict != Verdict::Ac) {
+        let (complaint, blank) = (run.complaint(), super::view::spelt_out(run.input));
         let parts = [
-            ("", run.message),
+            ("", complaint.as_deref()),
             ("hint: ", run.hint),
             ("arguments: ", Some(run.arguments.as_str()).filter(|line| !line.is_empty())),
-            ("input:\n", Some(run.input).filter(|input| !input.is_empty())),
+            ("input:\n", blank.as_deref().or(Some(run.input)).filter(|input| !input.is_empty())),
             ("screen:\n", run.screen),
             ("stderr:\n", run.stderr),
         ];

@@ -15,6 +15,7 @@ pub mod kit;
 pub mod markdown;
 pub mod progress;
 mod remedy;
+mod so_far;
 pub mod style;
 pub mod table;
 pub mod terminal;

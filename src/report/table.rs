@@ -58,11 +58,35 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
-    pub fn write(&self, out: &mut dyn Write, indent: &str) -> io::Result<()> {
+    fn widths(&self) -> Vec<usize> {
         let width = |column| {
             self.rows.iter().filter_map(|row| row.get(column)).map(|cell: &Cell| cell.text.width()).max().unwrap_or(0)
         };
-        let widths: Vec<usize> = (0..self.aligns.len()).map(width).collect();
+        (0..self.aligns.len()).map(width).collect()
+    }
+
+    /// Columns that do not fit in `room` go on in a further table, under the same first column.
+    pub fn write_within(&self, room: usize, out: &mut dyn Write) -> io::Result<()> {
+        let (widths, mut start) = (self.widths(), 1);
+        while start < widths.len() {
+            let fits =
+                |end: &usize| widths[start..*end].iter().map(|width| width + 2).sum::<usize>() + widths[0] <= room;
+            let end = (start + 1..=widths.len()).take_while(fits).last().unwrap_or(start + 1);
+            let columns = || [0].into_iter().chain(start..end);
+            let part = |row: &Vec<Cell>| Vec::from_iter(columns().filter_map(|column| row.get(column).cloned()));
+            let says_more = |row: &Vec<Cell>| start == 1 || row.iter().skip(1).any(|cell| !cell.text.is_empty());
+            let rows = Vec::from_iter(self.rows.iter().map(part).filter(says_more));
+            if start > 1 && !rows.is_empty() {
+                writeln!(out)?;
+            }
+            Self { aligns: columns().map(|column| self.aligns[column]).collect(), rows }.write(out, "")?;
+            start = end;
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, out: &mut dyn Write, indent: &str) -> io::Result<()> {
+        let widths = self.widths();
         for row in &self.rows {
             let mut line = indent.to_owned();
             for ((cell, width), align) in row.iter().zip(&widths).zip(&self.aligns) {

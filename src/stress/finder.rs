@@ -320,6 +320,7 @@ impl<'a> FailureFinder<'a> {
         let example = Counterexample {
             input: shown,
             input_bytes: input.len() as u64,
+            arguments: tester.settings().arguments.clone(),
             expected,
             result,
             start,

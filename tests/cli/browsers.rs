@@ -25,8 +25,11 @@ fn graded_class() -> Lab {
     for case in 1..=CASES {
         lab.case(&format!("cases/anagram/secret/k{case:02}"), format!("{case}\n"), "the answer is 42\n");
     }
+    lab.write("roster.csv", "id,name\ns1,Élan\ns2,Søren\ns3,Third\n");
+    for problem in PROBLEMS {
+        lab.script(&format!("class/s2/{problem}.sh"), "echo The Answer is 42");
+    }
     lab.script("class/s2/anagram.sh", &format!("read n; echo the answer is 41; echo heard-$n.{} >&2", "x".repeat(200)));
-    lab.write("roster.csv", "id,name\ns1,Élan\ns2,Second\ns3,Third\n");
     lab.run(&["grade", "class", "--roster", "roster.csv", "--html", "report"]).exits(0);
     let pages = json!({ "index": lab.read("report/index.html"), "student": lab.read("report/students/s2.html") });
     let (pages, script) = (pages.to_string().replace('<', "\\u003c"), include_str!("browsers/probe.js"));
@@ -41,7 +44,10 @@ fn graded_class() -> Lab {
 }
 
 fn check_screens(found: &str) {
-    let screens: Vec<Value> = serde_json::from_str(found).unwrap_or_else(|error| panic!("{error}: {found}"));
+    let all: Value = serde_json::from_str(found).unwrap_or_else(|error| panic!("{error}: {found}"));
+    let (screens, revisited) = (all["screens"].as_array().expect(found), &all["revisited"]);
+    assert_eq!([&revisited["order"], &revisited["found"]], ["s3 s2 s1", "s2"], "{found}");
+    assert!(revisited["top"].as_u64().unwrap() < 600, "the class is on the first screen: {found}");
     assert_eq!(screens.len(), 2);
     for screen in screens {
         assert_eq!(screen["overflow"], json!([0, 0]), "{found}");

@@ -239,8 +239,8 @@ fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
     let results: Value = serde_json::from_str(&lab.read("r.json")).unwrap();
     let (index, day) = (lab.read("report/index.html"), results["graded_on"].as_str().unwrap());
     let (opening, table) = index.split_once("median total").unwrap();
-    has(opening, &["<h1>Lab 1", day, "REVIEW", "Second", "[[override]]", "no mark yet for `style`", "--marks"]);
-    has(table, &["no mark yet for `style`", "sum: fails `by hand`"]);
+    has(opening, &["<h1>Lab 1", day, "REVIEW", "Second", "[[override]]", "for <code>style</code>", "--marks"]);
+    has(table, &["no mark yet for <code>style</code>", "sum: fails <code>by hand</code>"]);
     let told = ["Lab 1", day, "No total", "must not use `sum`", "sum.py:1", "This check is a gate", "no mark yet"];
     has(&lab.read("report/students/s1.html"), &told);
 
@@ -251,7 +251,7 @@ fn the_pages_show_how_a_total_adds_up_and_what_waits_for_the_teacher() {
     let sum = ["4 / 5", "Tidy", "114 / 115", "-11.4", "+2", "A bonus", "Total 104.6 / 115", "b&#62;Well done"];
     has(&lab.read("report/students/s2.html"), &sum);
     has(&lab.read("report/index.html"), &["<b>104.6</b>", "late by 10 hours"]);
-    assert!(!lab.read("report/index.html").contains("fails `style`"));
+    assert!(!lab.read("report/index.html").contains("fails <code>style"));
 }
 
 /// Each entry's name and content.

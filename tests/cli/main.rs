@@ -29,6 +29,7 @@ mod marks;
 mod mistakes;
 mod pack;
 mod packages;
+mod page_wording;
 mod plain_layouts;
 mod regression;
 mod released;

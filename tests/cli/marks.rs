@@ -177,7 +177,8 @@ fn gradebooks_keep_what_is_the_teachers_and_take_what_their_system_takes() {
     let rows: Vec<_> = csv::Reader::from_reader(filled.as_bytes()).into_records().map(Result::unwrap).collect();
     assert_eq!([&rows[0][2], &rows[1][2]], ["10", "9"]);
     assert!(rows[0][5].contains("adjustment: +5 (a &#60; b &#38; &#60;i&#62;c)"), "{filled}");
-    assert_eq!(&rows[1][5], "Mine<br>How the grade adds up:<br>sum: 100 / 100<br>adjustment: -10<br>total: 90 / 100");
+    let sum = "sum: 100 / 100<br>adjustment: -10<br>total: 90 / 100<br>grade: 9 / 10";
+    assert_eq!(rows[1][5], format!("Mine<br>How the grade adds up:<br>{sum}"));
     assert_eq!(upload(filled.clone()).stdout, filled);
 }
 

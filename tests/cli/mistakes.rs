@@ -13,7 +13,7 @@ pub fn lab_of_sums() -> Lab {
 
 /// Its loop, on line 3, stops one early.
 pub fn stops_early(name: &str) -> String {
-    format!("n = int(input())\n{name} = 0\nfor i in range(1, n):\n    {name} += i * i\nprint({name})\n")
+    format!("n = int(input())\n{name} = i = 0\nwhile i < n:\n    {name} += i * i\n    i += 1\nprint({name})\n")
 }
 
 fn commonest(told: &str) -> Vec<&str> {

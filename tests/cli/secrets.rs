@@ -146,6 +146,36 @@ fn no_marker_in_anything_hidden_reaches_a_student() {
     }
 }
 
+#[test]
+fn a_student_is_shown_where_the_fix_lies_and_nothing_of_what_it_is() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let (lab, markers) = (Lab::new(), &mut Markers { rng: Rng::with_seed(3), planted: Vec::new() });
+    let [comment, name, word] = std::array::from_fn(|_| markers.word());
+    let reference =
+        format!("# {comment}\n{name} = int(input())\nif {name} > 50:\n    print('{word}')\nelse:\n    print('low')\n");
+    lab.write("reference/p/p.py", reference).case("cases/p/sample/1", "1\n", "low\n");
+    lab.case("cases/p/2", "70\n", format!("{word}\n")).case("cases/p/3", "99\n", format!("{word}\n"));
+    // A made input would show the word as its answer, so the cases are run with an argument that is hidden.
+    lab.write("cases/p/problem.toml", format!("[[case]]\nname = '[23]'\nargs = ['{}']\n", markers.word()));
+    let wrong = "n = int(input())\nif n > 50:\n    print('high')\nelse:\n    print('low')\n";
+    lab.write("class/s1_1_assignsubmission_file/p.py", wrong);
+    lab.write("sheet.csv", "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 1,s1,,100,\n");
+    let reports =
+        ["--html", "pages", "--roster", "sheet.csv", "--gradebook", "out/upload.csv", "--gradescope", "out/1.json"];
+    lab.run(&[&["grade", "class", "--fix"], &reports[..]].concat()).exits(0);
+    lab.run(&["kit", "out/kit"]).exits(0);
+
+    for name in ["pages/students", "pages/feedback.zip", "out/upload.csv", "out/1.json"] {
+        let told = everything(&lab, name);
+        assert!(told.contains("p.py, line 3") && !told.contains("wrong text"), "{name}: {told}");
+        assert_eq!(markers.found_in(&told), [""; 0], "{name}");
+    }
+    assert_eq!(markers.found_in(&everything(&lab, "out/kit")), [""; 0]);
+    assert!(lab.read("pages/details/1.html").contains(&format!("<ins>    print(&#39;{word}&#39;)")));
+}
+
 /// The input that the one student of `class` is shown.
 fn shown_input(lab: &Lab) -> Option<String> {
     let example = &lab.judge(&["grade", "class", "--shrink"]).exits(0).json()["submissions"][0]["counterexample"];

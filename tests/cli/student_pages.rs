@@ -10,12 +10,12 @@ use crate::lab::{Lab, lacks_tool};
 const GRADE: [&str; 4] = ["grade", "class", "--html", "report"];
 
 /// The text of a page from a marker to the next end of a section.
-fn section(page: &str, marker: &str) -> String {
+pub fn section(page: &str, marker: &str) -> String {
     let start = page.split_once(marker).unwrap_or_else(|| panic!("no {marker} in {page}")).1;
     Regex::new("<[^>]*>").unwrap().replace_all(start.split("</section>").next().unwrap(), "").into_owned()
 }
 
-fn assert_has(text: &str, phrases: &[&str]) {
+pub fn assert_has(text: &str, phrases: &[&str]) {
     phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase} in {text}"));
 }
 
@@ -103,7 +103,7 @@ fn a_page_opens_with_what_to_fix_and_marks_its_line() {
     assert_has(&page("crash"), &["printed before it crashed", "<samp>got this far"]);
     assert_has(&first("barred"), &["by hand, which makes the problem&#39;s score 0", "sum.py, line 2"]);
     assert_has(&page("barred"), &["<b>Fails the check by hand:</b>"]);
-    assert_has(&first("wrong"), &["It fails sample/b-short", "expected 3, got -17"]);
+    assert_has(&first("wrong"), &["It fails sample/b-short", "output line 1: expected 3, got -17"]);
     assert_has(&page("wrong"), &["0 0 4242\n", "public cases, as sample/huge"]);
     assert!(!page("right").contains("Fix this first"));
 }

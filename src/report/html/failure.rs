@@ -39,6 +39,11 @@ impl<'a> Failure<'a> {
         whole.len()
     }
 
+    pub fn typed_input(&self) -> String {
+        let plain = || if self.input.is_empty() { "(no input)" } else { self.input }.to_owned();
+        crate::report::view::spelt_out(self.input).unwrap_or_else(plain)
+    }
+
     fn is_input_cut(&self) -> bool {
         self.input.ends_with('…') && (self.input.len() as u64) < self.run.input_size.0
     }

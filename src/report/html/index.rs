@@ -5,11 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use askama::Template;
 
 use super::charts::{Bar, Entry, TimePlot, distribution};
-use super::page::{CLASS_TITLE, DETAILS, or_dash};
+use super::page::{CLASS_TITLE, DETAILS, or_dash, with_code};
 use crate::analyse::mistake::{self, CommonMistake};
 use crate::grade::{self, Decision, Grade};
 use crate::model::{CaseResult, Command, Insight, ProblemResult, Results, Verdict, counted, rounded};
+use crate::model::{Points, SubmissionResult, Unfixed};
 use crate::report::remedy::{self, Paste};
+use crate::report::so_far;
 
 /// How many of each fit across a sheet of paper.
 const MOST_PRINTED_PROBLEMS: usize = 6;
@@ -40,6 +42,8 @@ struct Row<'a> {
     student: &'a Grade<'a>,
     link: String,
     remarks: String,
+    /// While marks are awaited, it is the total so far.
+    total: Option<Points>,
     /// One for each problem.
     works: Vec<Option<Entry<'a>>>,
 }
@@ -66,7 +70,11 @@ impl<'a> Index<'a> {
             Command::Run => ("Run report", "program"),
             Command::Verify => ("Verification report", "solver"),
         };
-        let shares: Vec<f64> = students.iter().filter_map(Grade::share).collect();
+        let share = |student: &Grade<'_>| {
+            let most = Some(student.max_total().0).filter(|most| *most > 0.0);
+            student.share().or_else(|| Some(so_far::total(student)?.0 / most?))
+        };
+        let shares: Vec<f64> = students.iter().filter_map(share).collect();
         let (figures, bars, problems) = (figures(results, students), distribution(&shares), problems.collect());
         let verdicts = results.submissions.iter().map(|work| work.verdict).collect();
         let decisions =
@@ -97,12 +105,19 @@ impl<'a> Index<'a> {
     }
 }
 
+/// How far a failing program is from passing, if a fix was looked for.
+fn distance(work: &SubmissionResult) -> Option<String> {
+    let edits = work.fix.as_ref().map(|fix| format!("{} from passing", counted(fix.edits.len(), "edit")));
+    edits.or_else(|| (work.unfixed == Some(Unfixed::NotFound)).then(|| "no small fix found".to_owned()))
+}
+
 fn students_of(common: &CommonMistake<'_>) -> String {
     crate::model::listed(common.members.iter().map(|member| member.student), MOST_LISTED_STUDENTS)
 }
 
 fn figures(results: &Results, students: &[Grade<'_>]) -> Vec<(String, &'static str)> {
-    let mut totals: Vec<f64> = students.iter().filter_map(Grade::total).map(|total| total.0).collect();
+    let mut totals: Vec<f64> = students.iter().filter_map(so_far::total).map(|total| total.0).collect();
+    let settled = students.iter().filter_map(Grade::total).count();
     totals.sort_by(f64::total_cmp);
     let count = totals.len();
     let median = (count > 0).then(|| rounded(totals[(count - 1) / 2].midpoint(totals[count / 2])));
@@ -110,11 +125,11 @@ fn figures(results: &Results, students: &[Grade<'_>]) -> Vec<(String, &'static s
     let with =
         |verdicts: &[Verdict]| results.submissions.iter().filter(|work| verdicts.contains(&work.verdict)).count();
     vec![
-        (or_dash(median), "median total"),
-        (or_dash(mean), "mean total"),
+        (or_dash(median), if settled < count { "median total so far" } else { "median total" }),
+        (or_dash(mean), if settled < count { "mean total so far" } else { "mean total" }),
         (format!("{} / {}", with(&[Verdict::Ac]), results.submissions.len()), "accepted"),
         (with(&[Verdict::Missing]).to_string(), "not handed in"),
-        ((students.len() - count).to_string(), "without a total"),
+        ((students.len() - settled).to_string(), "without a total"),
     ]
 }
 
@@ -128,7 +143,7 @@ impl<'a> Row<'a> {
                 name: student.name(),
                 row,
                 link: format!("{link}#p{number}"),
-                score: student.score(work),
+                score: so_far::score(student, work),
                 work,
             })
         };
@@ -151,7 +166,7 @@ impl<'a> Row<'a> {
         let notes = failed.chain(student.remarks_on_marks()).chain(student.notes().iter().cloned());
         let remarks: Vec<String> =
             awaited.chain(blank).chain(late).chain(corrections).chain(notes).chain(declared).collect();
-        Self { student, link, remarks: remarks.join("; "), works }
+        Self { student, link, remarks: remarks.join("; "), total: so_far::total(student), works }
     }
 }
 

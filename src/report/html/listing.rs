@@ -35,6 +35,7 @@ pub struct Line {
 pub struct Note {
     pub place: Place,
     pub kind: NoteKind,
+    /// Without one, the line is only marked.
     pub title: String,
     pub text: String,
 }
@@ -43,6 +44,12 @@ pub struct Note {
 pub enum NoteKind {
     Error,
     Warning,
+    /// A line that the fix changes.
+    Fix,
+    /// The fix adds something above the line.
+    GapAbove,
+    /// The fix adds something below the last line.
+    GapBelow,
 }
 
 impl NoteKind {
@@ -50,6 +57,9 @@ impl NoteKind {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Fix => "fix",
+            Self::GapAbove => "gap-above",
+            Self::GapBelow => "gap-below",
         }
     }
 }
@@ -92,11 +102,12 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub fn around(&self, place: &Place) -> Option<Excerpt> {
+    /// `count` lines from `place` on, with those around them.
+    pub fn around(&self, place: &Place, count: usize) -> Option<Excerpt> {
         let row = self.row_of(place)?;
         let lines = self.lines.as_ref().ok().filter(|lines| !lines[row - 1].notes.is_empty())?;
         let skipped = place.line.saturating_sub(CONTEXT + 1);
-        let near = lines[row - place.line + skipped..lines.len().min(row + CONTEXT)].iter();
+        let near = lines[row - place.line + skipped..lines.len().min(row + count - 1 + CONTEXT)].iter();
         Some(Excerpt { row, skipped, lines: near.take_while(|line| !line.is_between_cells).cloned().collect() })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::listing::{Note, NoteKind};
 use crate::model::{FirstError, Place, Verdict, Warning};
-use crate::report::view::{CaseView, CheckView, WorkView};
+use crate::report::view::{CaseView, CheckView, Spot, WorkView};
 
 impl Note {
     pub fn of_error(error: &FirstError) -> Self {
@@ -12,9 +12,31 @@ impl Note {
         Self { place, kind: NoteKind::Error, title: "Does not compile".to_owned(), text: error.text.clone() }
     }
 
-    pub fn of_warning(warning: &Warning) -> Self {
+    fn of_warning(warning: &Warning) -> Self {
         let place = Place { file: warning.file.clone(), cell: None, line: warning.line };
         Self { place, kind: NoteKind::Warning, title: "The compiler warns".to_owned(), text: warning.text.clone() }
+    }
+
+    /// One for each line of the spot, and at least one. `exists` tells whether the source has a line.
+    pub fn of_spot(spot: &Spot, exists: impl Fn(&Place) -> bool) -> Vec<Self> {
+        let at = |line| Place { line, ..spot.place.clone() };
+        let note = |place, kind, text: &str| {
+            let title = if text.is_empty() { "" } else { "Look here" };
+            Self { place, kind, title: title.to_owned(), text: text.to_owned() }
+        };
+        let (first, before) = (spot.place.line, at(spot.place.line.saturating_sub(1)));
+        match spot.lines {
+            0 if !exists(&spot.place) && exists(&before) => {
+                vec![note(before, NoteKind::GapBelow, "something is missing after this line.")]
+            }
+            0 => vec![note(at(first), NoteKind::GapAbove, "something is missing just before this line.")],
+            count => {
+                let said = if count == 1 { "this line needs a change." } else { "these lines need a change." };
+                let line = |offset| at(first.saturating_add(offset));
+                let text = |offset| if offset + 1 == count { said } else { "" };
+                (0..count).map(|offset| note(line(offset), NoteKind::Fix, text(offset))).collect()
+            }
+        }
     }
 
     fn of_cause(case: &CaseView<'_>) -> Option<Self> {

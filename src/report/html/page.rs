@@ -27,6 +27,13 @@ impl Escaper for AsText {
     }
 }
 
+/// One of our sentences as markup, with what it has between backticks set as code.
+pub fn with_code(sentence: impl fmt::Display) -> String {
+    let mut escaped = String::new();
+    AsText.write_escaped_str(&mut escaped, &sentence.to_string()).ok();
+    text::pattern!("`([^`\n]+)`").replace_all(&escaped, "<code>$1</code>").into_owned()
+}
+
 /// A value, or a dash in its place.
 pub fn or_dash(value: Option<impl fmt::Display>) -> String {
     value.map_or_else(|| "–".to_owned(), |value| value.to_string())

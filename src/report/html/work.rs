@@ -6,10 +6,11 @@ use super::failure::Failure;
 use super::first_fix::FirstFix;
 use super::listing::{self, Excerpt, Listing, Note};
 use super::notes;
-use super::page::{INDEX, or_dash};
+use super::page::{INDEX, or_dash, with_code};
 use super::score::{self, Part};
+use crate::analyse::mistake::Mistake;
 use crate::files::archive::Unpacker;
-use crate::model::{Place, Points, Verdict};
+use crate::model::{Place, Points, Verdict, counted};
 use crate::report::view::{CaseView, ExampleView, GradeView, Reader, WorkView};
 
 /// How many bytes of whole inputs a page holds for one problem. Further failures show only their input's start.
@@ -37,7 +38,16 @@ struct Work<'a> {
     /// Those whose line is not shown.
     loose_notes: Vec<Note>,
     first_fix: Option<FirstFix<'a>>,
+    /// The places of the first fix.
+    marked: Vec<Marked>,
     lost: f64,
+}
+
+struct Marked {
+    title: String,
+    /// The number of its file, and the lines around it.
+    excerpt: Option<(usize, Excerpt)>,
+    lines: std::ops::Range<usize>,
 }
 
 impl<'a> WorkPage<'a> {
@@ -73,15 +83,36 @@ impl<'a> Work<'a> {
         by_size.sort_by_key(|failure| failure.run.input_size.0);
         by_size.into_iter().fold(WHOLE_INPUTS, |room, failure| room - failure.show_whole_input(room));
         let mut sources: Vec<_> = work.sources.iter().map(|file| Listing::new(file, work.language, unpacker)).collect();
-        let mut notes = notes::all(work);
+        let exists = |place: &Place| listing_of(&sources, place).is_some();
+        let spots = Vec::from_iter(work.spots.iter().map(|spot| Note::of_spot(spot, exists)));
+        let mut notes = Vec::from_iter(spots.iter().flatten().cloned().chain(notes::all(work)));
         sources.iter_mut().for_each(|listing| listing.add_notes(&notes));
-        notes.retain(|note| listing_of(&sources, &note.place).is_none());
+        notes.retain(|note| listing_of(&sources, &note.place).is_none() && !note.title.is_empty());
+        let first_fix = FirstFix::choose(work);
+        let mark = |title, place: &Place, count| Marked {
+            title,
+            excerpt: listing_of(&sources, place).and_then(|(file, all)| Some((file, all.around(place, count)?))),
+            lines: place.line..place.line.saturating_add(count),
+        };
+        let marked = match &first_fix {
+            Some(FirstFix { is_proved: true, .. }) => {
+                let each = work.spots.iter().zip(&spots);
+                each.map(|(spot, notes)| mark(spot.title(), &notes[0].place, notes.len())).collect()
+            }
+            Some(FirstFix { place: Some(at), .. }) => vec![mark(format!("{}, {}", at.file, at.within_file()), at, 1)],
+            _ => Vec::new(),
+        };
         let groups = work.groups.iter().filter(|group| group.max_score.0 > 0.0);
         Self {
             view: work,
-            first_fix: FirstFix::choose(work),
+            first_fix,
+            marked,
             lost: work.max_score.0 - work.score.or(work.cases_score).map_or(0.0, |score| score.0),
-            score: work.score.map_or_else(|| "no score".to_owned(), |score| out_of(score, work.max_score)),
+            score: match (work.score, work.so_far) {
+                (Some(score), _) => out_of(score, work.max_score),
+                (None, Some(score)) => format!("{} so far", out_of(score, work.max_score)),
+                (None, None) => "no score".to_owned(),
+            },
             parts: score::parts(work),
             facts: facts.into_iter().flatten().collect(),
             smallest: work.example.as_ref().map(|example| (example, Failure::new(&example.run))),
@@ -103,10 +134,18 @@ impl<'a> Work<'a> {
         self.view.verdict == Verdict::Ce && self.first_fix.as_ref().is_some_and(|fix| fix.place.is_some())
     }
 
-    /// The lines around a place, and the number of their file.
-    fn excerpt(&self, place: &Place) -> Option<(usize, Excerpt)> {
-        let (number, listing) = listing_of(&self.sources, place)?;
-        Some((number, listing.around(place)?))
+    /// The input to try beside a proved fix, under its title: the smallest, or else that of a case.
+    fn to_try(&self) -> Option<(&str, &Failure<'a>)> {
+        let fix = self.first_fix.as_ref().filter(|fix| fix.is_proved)?;
+        let smallest = self.smallest.as_ref().map(|(_, failure)| ("A small input on which it fails", failure));
+        let case = self.failures.iter().find(|(case, _)| Some(case.number) == fix.case);
+        smallest.or(case.map(|(case, failure)| (case.title.as_str(), failure)))
+    }
+}
+
+impl Marked {
+    fn holds(&self, line: usize) -> bool {
+        self.lines.contains(&line)
     }
 }
 

@@ -9,12 +9,15 @@ use crate::analyse::mistake::{self, Signature};
 use crate::grade::{self, DecisionKind, Grade};
 use crate::model::{Insight, Lateness, Points, Results, SubmissionResult, Verdict, counted, listed};
 use crate::report::remedy::{self, Paste};
-use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, paint};
+use crate::report::style::{BOLD, DIM, DOUBT, PLAIN, of_verdict, paint};
 use crate::report::table::Align::{Left, Right};
 use crate::report::table::{Cell, Table};
 
 /// How many different failures of students are explained. What needs the teacher is always explained.
 const EXPLAINED: usize = 8;
+/// With more problems, each has one column of the table in place of four, and the table is kept within `WIDTH`.
+const MOST_IN_FULL: usize = 3;
+const WIDTH: usize = 100;
 
 /// Returns the summary.
 pub fn write(results: &Results, grades: &[Grade<'_>], detail: Detail, out: &mut dyn Write) -> io::Result<String> {
@@ -124,10 +127,13 @@ fn write_mistakes(results: &Results, detail: Detail, out: &mut dyn Write) -> io:
 }
 
 fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
-    let per_problem = results
-        .problems
-        .iter()
-        .flat_map(|problem| [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]);
+    let is_brief = results.problems.len() > MOST_IN_FULL;
+    let columns = if is_brief { 1 } else { 4 };
+    let per_problem = results.problems.iter().flat_map(|problem| {
+        [(problem.name.as_str(), Left), ("passed", Right), ("score", Right), ("slowest", Right)]
+            .into_iter()
+            .take(columns)
+    });
     type Correction = fn(&Grade<'_>) -> Option<Points>;
     let corrections: [(&str, Correction); 2] =
         [("penalty", |student| student.penalty()), ("adjustments", |student| Some(student.adjusted_by()))];
@@ -137,13 +143,17 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
     let mut table = Table::new([("student", Left)].into_iter().chain(headings).chain([("total", Right), ("", Left)]));
     for student in grades {
         let cells = results.problems.iter().flat_map(|problem| match student.submission(&problem.name) {
-            Some(work) => [
+            Some(work) if is_brief => {
+                let score = student.score(work).filter(|_| work.is_handed_in()).map(|score| format!(" {score}"));
+                vec![Cell::styled(of_verdict(work.verdict), format!("{}{}", work.verdict, score.unwrap_or_default()))]
+            }
+            Some(work) => vec![
                 Cell::verdict(work.verdict),
                 figures::passed(work),
                 Cell::maybe(student.score(work)),
                 figures::slowest(work),
             ],
-            None => Default::default(),
+            None => vec![Cell::default(); columns],
         });
         let cells = cells.chain(corrections.iter().map(|(_, of)| match of(student) {
             Some(Points(0.0)) => Cell::default(),
@@ -163,21 +173,17 @@ fn write_table(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> 
     }
     let dim = |value: Option<String>| Cell::styled(DIM, value.unwrap_or_default());
     let references = results.problems.iter().map(|problem| figures::reference_time(results, &problem.name));
-    if references.clone().any(|time| time.is_some()) {
+    if !is_brief && references.clone().any(|time| time.is_some()) {
         let cells = references.flat_map(|time| [None, None, None, time.map(|time| time.to_string())].map(dim));
         table.row([Cell::styled(DIM, "reference")].into_iter().chain(cells));
     }
     let limits = results.problems.iter().flat_map(|problem| {
-        [
-            None,
-            None,
-            figures::bound(problem.max_score).map(|most| most.to_string()),
-            problem.time_limit_ms.map(|limit| limit.to_string()),
-        ]
-        .map(dim)
+        let most = figures::bound(problem.max_score).map(|most| most.to_string());
+        let time = problem.time_limit_ms.map(|limit| limit.to_string());
+        if is_brief { vec![dim(most)] } else { [None, None, most, time].map(dim).into() }
     });
     let limits = limits.chain(corrections.iter().map(|_| Cell::default()));
     let most: Option<Points> = results.problems.iter().map(|problem| figures::bound(problem.max_score)).sum();
     table.row([Cell::styled(DIM, "limit")].into_iter().chain(limits).chain([dim(most.map(|most| most.to_string()))]));
-    table.write(out, "")
+    if is_brief { table.write_within(WIDTH, out) } else { table.write(out, "") }
 }

@@ -136,7 +136,7 @@ pub fn write_case(
         return writeln!(out);
     }
     if let Some(facts) = facts {
-        let mut lines = clipped(&facts.input_preview, INPUT_LINES);
+        let mut lines = input_lines(&facts.input_preview, INPUT_LINES);
         if facts.input_preview.ends_with('…') || facts.input_preview.lines().count() > INPUT_LINES {
             lines.push(paint(DIM, format!("({} in all)", Size(facts.input_bytes))));
         }
@@ -201,6 +201,10 @@ fn first_lines(printed: &str, most: usize) -> Vec<String> {
 
 fn clipped(text: &str, most: usize) -> Vec<String> {
     text.split_terminator('\n').take(most).map(|line| paint(PLAIN, text::clip(line.as_bytes(), 100))).collect()
+}
+
+fn input_lines(input: &str, most: usize) -> Vec<String> {
+    crate::report::view::spelt_out(input).map_or_else(|| clipped(input, most), |words| vec![words])
 }
 
 fn section(title: &str, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
@@ -285,7 +289,8 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
             paint(DOUBT, "The input is unchecked and may not be valid: the problem has no grammar or validator.")
         )?;
     }
-    let mut input = clipped(&example.input, EXAMPLE_LINES);
+    section("args", clipped(&example.command_line(), 1), out)?;
+    let mut input = input_lines(&example.input, EXAMPLE_LINES);
     if example.input.ends_with('…') || example.input.lines().count() > EXAMPLE_LINES {
         input.push(paint(style::DIM, format!("({} in all)", Size(example.input_bytes))));
     }

@@ -125,7 +125,10 @@ impl<'a> RunView<'a> {
             verdict: run.verdict,
             message: if reader == Reader::Teacher { run.message.as_deref() } else { run.told_to_students() },
             cause: run.cause(),
-            hint: run.hint_beside_cause(),
+            hint: run.hint_beside_cause().and_then(|hint| match (reader, run.hint_kind) {
+                (Reader::Student, Some(kind)) => kind.without_advice(hint),
+                _ => Some(hint),
+            }),
             arguments: String::new(),
             files: &[],
             input,
@@ -141,10 +144,23 @@ impl<'a> RunView<'a> {
     }
 
     /// What went wrong, in a sentence.
-    pub fn summary(&self) -> &'a str {
+    pub fn summary(&self) -> String {
         match self.verdict {
-            Verdict::Ac => "It passes by luck, and may fail on another machine or input.",
-            verdict => self.message.unwrap_or(verdict.meaning()),
+            Verdict::Ac => "It passes by luck, and may fail on another machine or input.".to_owned(),
+            verdict => self.complaint().unwrap_or_else(|| verdict.meaning().to_owned()),
         }
     }
+
+    /// The message. Beside a source, a bare line number would read as one of the source's.
+    pub fn complaint(&self) -> Option<String> {
+        let message = self.message?;
+        let is_of_output = self.diff.is_some_and(|diff| message.starts_with(&format!("line {}:", diff.line)));
+        Some(format!("{}{message}", if is_of_output { "output " } else { "" }))
+    }
+}
+
+/// An input that is only whitespace cannot be seen, so this gives the command that types it.
+pub fn spelt_out(input: &str) -> Option<String> {
+    let is_blank = !input.is_empty() && input.trim_ascii().is_empty();
+    is_blank.then(|| format!("only whitespace, as from printf '{}'", input.as_bytes().escape_ascii()))
 }

@@ -5,11 +5,14 @@ use std::path::Path;
 
 use super::case::{CaseView, Reader, RunView};
 use super::check::CheckView;
+use super::fix::Spot;
 use crate::grade::{Grade, Step};
 use crate::model::{
     CaseFacts, Counterexample, FirstError, GroupResult, LanguageId, Millis, Points, ProblemResult, Results, Scoring,
     SourceFile, SubmissionResult, Verdict, Visibility, Warning, listed,
 };
+use crate::model::{Fix, Lateness, rounded};
+use crate::report::so_far;
 
 pub struct GradeView<'a> {
     pub reader: Reader,
@@ -23,6 +26,11 @@ pub struct GradeView<'a> {
     pub notes: &'a [String],
     pub total: Option<Points>,
     pub max_total: Points,
+    /// The total, or what is earned while marks are awaited.
+    pub so_far: Option<Points>,
+    pub percent: Option<Points>,
+    /// What the steps lack of the total, once each is rounded.
+    pub rounding: Option<Step>,
     pub why_blank: Vec<String>,
     /// One for each of `works`, and then the corrections.
     pub steps: Vec<Step>,
@@ -35,6 +43,12 @@ pub struct WorkView<'a> {
     pub verdict: Verdict,
     pub score: Option<Points>,
     pub max_score: Points,
+    /// The score, or what is earned while marks are awaited.
+    pub so_far: Option<Points>,
+    /// Where its fix lies.
+    pub spots: Vec<Spot>,
+    /// Never for a student.
+    pub fix: Option<&'a Fix>,
     /// The teacher gave the whole score, so the cases and the checks do not add up to it.
     pub is_set: bool,
     /// Where there are checks: the score of the cases alone.
@@ -86,8 +100,18 @@ impl<'a> GradeView<'a> {
 
     pub(super) fn new(results: &'a Results, grade: &Grade<'a>, reader: Reader) -> Self {
         let problems = || listed(grade.submissions.iter().map(|work| &work.problem), 4);
+        let mut steps = grade.steps();
+        let is_late = matches!(grade.lateness(), Some(Lateness::Late { .. } | Lateness::Unknown(_)));
+        let penalty = steps.get_mut(grade.submissions.len()).filter(|_| is_late);
+        if let Some((step, policy)) = penalty.zip(results.late.as_ref()) {
+            let times = step.comment.take().map(|times| format!("{times}; ")).unwrap_or_default();
+            step.comment = Some(format!("{times}the class's rule: {policy}"));
+        }
         Self {
             reader,
+            so_far: so_far::total(grade),
+            percent: grade.scaled_to(100.0).map(Points),
+            rounding: grade.total().and_then(|total| rounding(&steps, total)),
             id: grade.id,
             name: grade.name(),
             assignment: results.assignment.clone().unwrap_or_else(problems),
@@ -99,7 +123,7 @@ impl<'a> GradeView<'a> {
             total: grade.total(),
             max_total: grade.max_total(),
             why_blank: grade.why_blank(),
-            steps: grade.steps(),
+            steps,
             comments: grade.comments(),
             works: grade.submissions.iter().map(|work| WorkView::new(results, grade, work, reader)).collect(),
         }
@@ -169,6 +193,9 @@ impl<'a> WorkView<'a> {
             problem: &work.problem,
             verdict: work.verdict,
             score: grade.score(work),
+            so_far: so_far::score(grade, work),
+            spots: work.fix.iter().flat_map(|fix| Spot::all(fix)).collect(),
+            fix: work.fix.as_ref().filter(|_| for_teacher).map(|fix| -> &Fix { fix }),
             is_set: work.set_score().is_some(),
             max_score: work.max_score,
             cases_score: work.cases_score,
@@ -202,6 +229,13 @@ impl<'a> WorkView<'a> {
         self.cases.iter().filter(|case| case.verdict == Verdict::Ac).count()
     }
 
+    /// Where its fix lies, in a sentence.
+    pub fn where_to_look(&self) -> Option<String> {
+        let places = Vec::from_iter(self.spots.iter().map(Spot::title));
+        let change = if places.len() > 1 { "Changes in these places make" } else { "A change here makes" };
+        (!places.is_empty()).then(|| format!("{change} it pass every case: {}.", places.join("; ")))
+    }
+
     pub fn failed_checks(&self) -> impl Iterator<Item = &CheckView<'a>> {
         self.checks.iter().filter(|check| check.has_failed())
     }
@@ -215,13 +249,22 @@ impl<'a> WorkView<'a> {
 impl<'a> ExampleView<'a> {
     fn new(example: &'a Counterexample, reader: Reader) -> Self {
         Self {
-            run: RunView::new(&example.result, &example.input, example.input_bytes, reader),
+            run: RunView {
+                arguments: example.command_line(),
+                ..RunView::new(&example.result, &example.input, example.input_bytes, reader)
+            },
             answer: &example.expected,
             minimal: example.minimal,
             inferred: example.inferred,
             valid: example.valid,
         }
     }
+}
+
+fn rounding(steps: &[Step], total: Points) -> Option<Step> {
+    let shown = steps.iter().map(|step| rounded(step.points?.0).parse::<f64>().ok());
+    let lack = Some(total.0 - shown.sum::<Option<f64>>()?).filter(|lack| lack.abs() > 0.005)?;
+    Some(Step { label: "rounding".to_owned(), points: Some(Points(lack)), out_of: None, comment: None })
 }
 
 fn visibility(facts: &CaseFacts, problem: &ProblemResult) -> Visibility {

@@ -3,12 +3,14 @@
 
 mod case;
 mod check;
+mod fix;
 mod grade;
 mod problem;
 mod student;
 
-pub use case::{CaseView, Reader, RunView};
+pub use case::{CaseView, Reader, RunView, spelt_out};
 pub use check::{CheckState, CheckView};
+pub use fix::Spot;
 pub use grade::{ExampleView, GradeView, WorkView};
 pub use problem::{AssignmentView, JudgeView, Judges, ProblemView, PublicCase};
 pub use student::StudentView;

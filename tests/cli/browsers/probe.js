@@ -76,7 +76,19 @@ async function examine(width, scheme) {
   };
 }
 
+/** @returns {Promise<object>} Where the class starts, and its order when the page is opened again after a sort. */
+async function revisit() {
+  const first = await show(pages.index, 1200, "light");
+  const [top] = visible(first, "#class").map((table) => Math.round(table.getBoundingClientRect().top));
+  const button = /** @type {HTMLButtonElement} */ (first.querySelector("#class button"));
+  button.click();
+  button.click();
+  const again = await show(pages.index, 1200, "light");
+  return { top, order: filter(again, "", "")[0], found: filter(again, "soren", "")[0] };
+}
+
 Promise.all([examine(360, "dark"), examine(1200, "light")])
+  .then(async (screens) => ({ screens, revisited: await revisit() }))
   .catch(String)
   .then((found) => {
     const report = Object.assign(document.createElement("p"), { id: "found", textContent: JSON.stringify(found) });

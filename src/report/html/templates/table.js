@@ -7,6 +7,12 @@ const verdict = /** @type {HTMLSelectElement} */ (document.getElementById("verdi
 const count = /** @type {HTMLOutputElement} */ (document.getElementById("count"));
 const body = table.tBodies[0];
 const rows = Array.from(body.rows);
+const buttons = Array.from(table.querySelectorAll("button"));
+/**
+ * The letters that Unicode does not take apart into a plain one and an accent.
+ * @type {Record<string, string>}
+ */
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
@@ -25,12 +31,30 @@ function compare(first, second, numeric, direction) {
 }
 
 /**
+ * Where the order is kept while the teacher looks at a student's page. A browser may refuse that.
+ * @param {string} [order] What to keep.
+ * @returns {string} What is kept.
+ */
+function kept(order) {
+  const key = `order of ${location.pathname}`;
+  try {
+    if (order) {
+      sessionStorage.setItem(key, order);
+    }
+    return sessionStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/**
  * A button's value names the number that it sorts by. Without one it sorts by the cells' text.
  * @param {HTMLButtonElement} button
+ * @param {string} order
  */
-function sortBy(button) {
+function sortBy(button, order) {
   const heading = /** @type {HTMLTableCellElement} */ (button.closest("th"));
-  const order = button.dataset.order === "ascending" ? "descending" : "ascending";
+  kept(`${buttons.indexOf(button)} ${order}`);
   table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
   table.querySelector("[data-order]")?.removeAttribute("data-order");
   heading.ariaSort = order;
@@ -49,7 +73,8 @@ function sortBy(button) {
  * @returns {string}
  */
 function folded(text) {
-  return text.normalize("NFD").replaceAll(/\p{M}/gu, "").toLowerCase();
+  const bare = text.normalize("NFKD").replaceAll(/\p{M}/gu, "").toLowerCase();
+  return bare.replaceAll(/\P{ASCII}/gu, (letter) => PLAIN[letter] ?? letter);
 }
 
 function filter() {
@@ -69,7 +94,14 @@ function filter() {
   count.value = shown.size < rows.length ? `Showing ${shown.size} of ${rows.length}` : "";
 }
 
-table.querySelectorAll("button").forEach((button) => button.addEventListener("click", () => sortBy(button)));
+for (const button of buttons) {
+  const next = () => (button.dataset.order === "ascending" ? "descending" : "ascending");
+  button.addEventListener("click", () => sortBy(button, next()));
+}
+const [column, lastOrder] = kept().split(" ");
+if (lastOrder && buttons[Number(column)]) {
+  sortBy(buttons[Number(column)], lastOrder);
+}
 filters.addEventListener("input", filter);
 filters.hidden = false;
 // Going back to the page restores what was typed.
