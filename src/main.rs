@@ -6,6 +6,7 @@ mod analyse;
 mod app;
 mod cli;
 mod compare;
+mod desk;
 mod discover;
 mod explain;
 mod files;

@@ -5,6 +5,7 @@
 
 mod class;
 mod compilers;
+mod desk;
 mod dialogue;
 mod explain;
 mod fairness;
@@ -22,7 +23,7 @@ mod yard;
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 25] = [
+const WORKLOADS: [(&str, Workload); 26] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
@@ -43,6 +44,7 @@ const WORKLOADS: [(&str, Workload); 25] = [
     ("shrink", shrinking::known_bad_solvers),
     ("search", searching::without_a_grammar),
     ("explain", explain::class),
+    ("desk", desk::next_student),
     ("regrade", class::regrade),
     ("fairness", fairness::under_load),
     ("class", class::sizes),

@@ -15,7 +15,8 @@ impl Standing {
     pub fn of(results: &Results) -> Self {
         let faulty = results.problems.iter().any(|problem| !problem.faults.is_empty());
         let each = results.submissions.iter().map(|submission| Self::of_submission(results.command, submission));
-        let alone = each.chain(faulty.then_some(Self::No)).max().unwrap_or(Self::Yes);
+        let has_open_marks = results.authors.iter().any(|author| !author.open_marks.is_empty());
+        let alone = each.chain((faulty || has_open_marks).then_some(Self::No)).max().unwrap_or(Self::Yes);
         let compared = results.changes.is_some() && results.command != Command::Grade;
         if compared && alone != Self::Error { Self::of_changes(results) } else { alone }
     }

@@ -10,7 +10,7 @@ pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/demo.rs
 /// Whether there is nothing to run but a bundled program, known by its content, in its own language.
 pub fn is_harmless(work: &Work, languages: &Languages) -> bool {
     match work {
-        Work::Settled(..) => true,
+        Work::Files(_) | Work::Settled(..) => true,
         Work::Command(_) => false,
         Work::Program(program) => stage(program, &Assembly::default(), languages).is_ok_and(|sources| {
             !sources.files.is_empty()

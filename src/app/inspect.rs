@@ -46,6 +46,11 @@ pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &U
                 standing = if *verdict == Verdict::Missing { standing } else { Standing::No };
                 plan::write_unjudged(&problem.name, *verdict, reason.as_deref(), out)?;
             }
+            if let Work::Files(files) = work {
+                let names = crate::model::listed(files.iter().map(|file| &file.name), usize::MAX);
+                let words = format!("{}: marked by hand, so nothing is built from {names}", problem.name);
+                writeln!(out, "{}", crate::files::text::visible(&words))?;
+            }
             let Some(program) = work.program() else { continue };
             let of_suites =
                 problem.suites.iter().map(|suite| (Some(suite.name.as_str()), problem.assembly.with_suite(suite)));

@@ -15,7 +15,7 @@ pub fn list(detail: Detail, json: Option<&Path>, options: &ProblemOptions, unpac
     let mut workspace = options.open(unpacker, Beside::Solvers, None)?;
     workspace.check_outputs(&guard, options, None)?;
     let mut found = std::mem::take(&mut workspace.discovery.problems);
-    found.retain(|problem| !problem.cases.is_empty());
+    found.retain(|problem| !problem.cases.is_empty() || problem.is_marked_by_hand());
     if let Some(target) = json {
         report::save(target, |out| problems::write_json(&found, unpacker, out))?;
     }

@@ -32,7 +32,10 @@ pub struct JudgingOptions {
 impl JudgingOptions {
     /// What the reports will cover if the run comes to its end, but for the class.
     pub fn extent(&self, command: Command, workspace: &Workspace) -> Extent {
-        let problems = workspace.discovery.problems.iter().filter(|problem| !problem.cases.is_empty());
+        let is_marked =
+            |problem: &Problem| command == Command::Grade && !workspace.filtered && problem.is_marked_by_hand();
+        let problems =
+            workspace.discovery.problems.iter().filter(|problem| !problem.cases.is_empty() || is_marked(problem));
         Extent {
             whole: !workspace.filtered && !matches!(self.distribution, Distribution::Here(Some(_))),
             narrowed: command == Command::Verify && !self.problems.problems.is_empty(),
@@ -85,7 +88,17 @@ impl Session<'_> {
     pub fn admit(&self, mut submissions: Vec<Submission>) -> Result<Vec<Submission>> {
         let discovery = &self.workspace.discovery;
         self.workspace.check_judgeable(&submissions)?;
-        submissions.retain(|submission| !discovery.problems[submission.problem].cases.is_empty());
+        let is_graded = self.purpose.command() == Command::Grade && !self.workspace.filtered;
+        let mut problems = submissions.iter().map(|submission| &discovery.problems[submission.problem]);
+        let by_hand = problems.find(|problem| problem.is_marked_by_hand()).filter(|_| !self.workspace.filtered);
+        submissions.retain(|submission| {
+            let problem = &discovery.problems[submission.problem];
+            !problem.cases.is_empty() || (is_graded && problem.is_marked_by_hand())
+        });
+        if let (Some(problem), []) = (by_hand, &submissions[..]) {
+            return Err(Error::at(&problem.origin.folder, "has only manual checks, so there is nothing to run")
+                .fix("grade the class with `ojgrade grade`, and mark it with `ojgrade mark`"));
+        }
         if submissions.is_empty() {
             return Err(
                 Error::new("--case leaves nothing to judge").fix("`ojgrade list -v` shows each problem's cases")

@@ -48,6 +48,29 @@ pub enum Command {
         #[command(flatten)]
         judging: JudgingFlags,
     },
+    /// Read, comment and mark a graded class in your browser
+    #[command(
+        after_help = "Examples:\n  ojgrade mark results.json\n  ojgrade mark results.json --marks marks --as ta1 --anonymous"
+    )]
+    Mark {
+        /// Written by `grade --json`
+        results: PathBuf,
+        /// The marks file, or a folder of them [default: those of the grading, else marks.csv]
+        #[arg(long, value_name = "CSV")]
+        marks: Option<PathBuf>,
+        /// Canvas's gradebook export or Moodle's grading worksheet, to fill in at the end
+        #[arg(long, value_name = "CSV")]
+        roster: Option<PathBuf>,
+        /// Show no student's name or id, and mix their order
+        #[arg(long)]
+        anonymous: bool,
+        /// Listen on this port of 127.0.0.1 [default: any free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// Mark as one of a team, into NAME.csv in the folder of marks
+        #[arg(id = "as", long, value_name = "NAME")]
+        marker: Option<String>,
+    },
     /// Check your own solutions: the correct ones pass every case, and the known-bad ones fail
     #[command(after_help = "Examples:\n  ojgrade verify\n  ojgrade verify --cases solutions --skip-unavailable")]
     Verify {

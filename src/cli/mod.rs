@@ -62,6 +62,9 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             let grade = if dry_run { app::grade::dry_run } else { app::grade::grade };
             grade(&class, &gradebook.into(), &judging.into(), unpacker)
         }
+        Command::Mark { results, marks, roster, anonymous, port, marker } => {
+            app::mark::mark(&app::mark::MarkOptions { results, marks, roster, anonymous, port, marker }, unpacker)
+        }
         Command::Verify { judging, skip_unavailable } => {
             let unavailable = if skip_unavailable { IfUnavailable::Skip } else { IfUnavailable::Fail };
             app::verify::verify(unavailable, &judging.into(), unpacker)

@@ -48,6 +48,8 @@ pub struct ClassTable {
     pub roster: Option<PathBuf>,
     /// Your own marks, as for `--marks`: a file, or a folder of them. The path is relative to this file's folder.
     pub marks: Option<PathBuf>,
+    /// The folder or file that students started from. The desk dims its lines. The path is relative to this file's folder.
+    pub starter: Option<PathBuf>,
 }
 
 /// What counts, of a student's several candidates or attempts.
@@ -112,7 +114,7 @@ impl Config {
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
         }
         let mut class = file.class;
-        for named in [&mut class.roster, &mut class.marks].into_iter().flatten() {
+        for named in [&mut class.roster, &mut class.marks, &mut class.starter].into_iter().flatten() {
             *named = defaults.file.resolve(named);
         }
         Ok(Self {

@@ -3,7 +3,7 @@
 use super::deadline::ZONE_FIX;
 use super::marks_sheet::{SET_PASSED, SET_SCORE};
 use super::student::Grade;
-use crate::model::{Insight, Lateness, OVERRIDE_LEAD, Results, SubmissionResult, TimeDoubt, Verdict};
+use crate::model::{Insight, Lateness, OVERRIDE_LEAD, OpenMarkKind, Results, SubmissionResult, TimeDoubt, Verdict};
 
 pub struct Decision<'a> {
     pub kind: DecisionKind,
@@ -34,6 +34,8 @@ pub enum DecisionKind {
     Review,
     SuspectTest,
     Mark,
+    Disputed,
+    Stale,
     Check,
     SkippedCases,
     Time,
@@ -47,6 +49,8 @@ impl DecisionKind {
             Self::Review => "REVIEW",
             Self::SuspectTest => "suspect test",
             Self::Mark => "mark to give",
+            Self::Disputed => "marks disagree",
+            Self::Stale => "mark to renew",
             Self::Check => "check to decide",
             Self::SkippedCases => "cases to run",
             Self::Time => "time to give",
@@ -124,7 +128,17 @@ impl<'a> Grade<'a> {
             let what = "there is an adjustment, but no work to add it to".to_owned();
             self.decision(DecisionKind::AdjustmentAlone, what, "pass --missing zero to count it", [])
         });
-        unjudged.chain(marks).chain(checks).chain(skipped).chain(self.of_time()).chain(alone).collect()
+        let open = self.open_marks().iter().map(|mark| {
+            let what = mark.problem.as_ref().map_or(mark.what.clone(), |name| format!("{name}: {}", mark.what));
+            match mark.kind {
+                OpenMarkKind::Disputed => self.decision(DecisionKind::Disputed, what, "change or delete one", []),
+                OpenMarkKind::Stale => {
+                    let remedy = "mark it again, or empty the row's `work_hash` to keep the mark";
+                    self.decision(DecisionKind::Stale, what, remedy, [])
+                }
+            }
+        });
+        unjudged.chain(open).chain(marks).chain(checks).chain(skipped).chain(self.of_time()).chain(alone).collect()
     }
 
     /// Each of `wanted` is a problem, a check and a column.

@@ -70,7 +70,7 @@ impl<'a> Markable<'a> {
         }
     }
 
-    fn student(&self, written: &str) -> Result<String> {
+    pub(super) fn student(&self, written: &str) -> Result<String> {
         let ids = self.students.iter().map(|student| student.id.as_str());
         let goes_by =
             |student: &&Author| student.name.as_ref().is_some_and(|name| name.to_lowercase() == written.to_lowercase());
@@ -84,7 +84,6 @@ impl<'a> Markable<'a> {
 
     /// Spells the entry's names as the results do, and holds each mark to what it is for.
     pub(super) fn resolve(&self, entry: &mut Entry) -> Result<Resolved> {
-        entry.student = self.student(&entry.student)?;
         refuse_mixtures(entry)?;
         if let Some(problem) = &mut entry.problem {
             let names = self.problems.iter().map(|known| known.name).chain(self.left_out.iter().map(String::as_str));
@@ -136,6 +135,11 @@ impl<'a> Markable<'a> {
         };
         let column = if noun == "case" { "case_name" } else { noun };
         entry.points.map_or(Ok(()), |points| hold_within(name, points, most, column))?;
+        let checks = problems().filter(|known| known.name == problem).flat_map(|known| &known.checks);
+        if entry.comment_points.is_some() && !checks.into_iter().any(|check| check.name == name && check.manual) {
+            return Err(Error::new(format!("its comment has points for `{name}`, which is not marked by hand"))
+                .fix("leave that comment's `check` empty, so that it adjusts the total"));
+        }
         (*written, entry.problem) = (name.to_owned(), Some(problem.to_owned()));
         Ok(Resolved::Counts)
     }

@@ -1,46 +1,28 @@
 //! The teacher's marks, and how they enter the results.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::bank::Bank;
 use super::markable::{Markable, Resolved};
+use super::marks_files::MarksFiles;
 use super::marks_sheet::{self, Due, Entry, RowPlace};
 use super::ruling;
-use crate::model::{Adjustment, Author, Error, LatePolicy, Result, Results, WithoutMarks, listed};
+use super::sifting::{conflict, is_copied, sift};
+use crate::model::{Adjustment, Author, Error, LatePolicy, LineComment, Result, Results, WithoutMarks, listed};
 
 #[derive(Default)]
 pub struct Marks {
     /// By the student's id. Every name in them is spelt as the results spell it.
     entries: HashMap<String, Vec<Entry>>,
+    pub bank: Bank,
     pub warnings: Vec<String>,
 }
 
-/// What two rows about one student both state, and differently.
-fn conflict(one: &Entry, other: &Entry) -> Option<&'static str> {
-    fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
-        a.zip(b).is_some_and(|(a, b)| a != b)
-    }
-    let is_alike = (&one.problem, &one.check, &one.case) == (&other.problem, &other.check, &other.case);
-    let clashes = [
-        (is_alike && (one.check.is_some() || one.case.is_some()) && differ(one.points, other.points), "mark"),
-        (is_alike && differ(one.set_score, other.set_score), "`set_score`"),
-        (is_alike && differ(one.set_passed, other.set_passed), "`set_passed`"),
-        (differ(one.submitted, other.submitted), "`submitted`"),
-        (differ(one.due, other.due), "`due`"),
-    ];
-    clashes.into_iter().find(|(clashes, _)| *clashes).map(|(_, what)| what)
-}
-
-/// An adjustment that two files of a folder both hold would count twice, and one of them is likely to be a copy.
-fn is_copied(one: &Entry, other: &Entry) -> bool {
-    let adjustment = |entry: &Entry| entry.points.filter(|_| entry.check.is_none() && entry.case.is_none());
-    one.place.file != other.place.file
-        && adjustment(one).is_some()
-        && (adjustment(one), &one.problem, &one.comment) == (adjustment(other), &other.problem, &other.comment)
-}
-
+/// Between unsigned rows a contradiction is a slip. Between markers it is part of the work, and only holds up a total.
 fn refuse_clashes(entry: &Entry, earlier: &[Entry]) -> Result<()> {
-    for other in earlier {
+    let is_unsigned = |entry: &Entry| entry.marker.is_none() && entry.work_hash.is_none();
+    for other in earlier.iter().filter(|other| is_unsigned(other) && is_unsigned(entry)) {
         let RowPlace { file, row } = &other.place;
         let there =
             if *file == entry.place.file { format!("row {row}") } else { format!("row {row} of {}", file.display()) };
@@ -60,19 +42,40 @@ fn refuse_clashes(entry: &Entry, earlier: &[Entry]) -> Result<()> {
 impl Marks {
     /// `path` is a file, or a folder of them.
     pub fn read(path: &Path, markable: &Markable<'_>) -> Result<Self> {
-        let (mut entries, mut warnings) = (HashMap::<String, Vec<Entry>>::new(), Vec::new());
+        Self::of(&MarksFiles::read(path)?, markable)
+    }
+
+    pub fn of(files: &MarksFiles, markable: &Markable<'_>) -> Result<Self> {
+        let (mut entries, mut warnings) = (HashMap::<String, Vec<Entry>>::new(), files.warnings.clone());
         let (mut workless, mut idle, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
-        for mut entry in marks_sheet::read(path, &mut warnings)? {
+        let mut rows = Vec::new();
+        for (file, bytes) in &files.sheets {
+            rows.extend(marks_sheet::read(&file.as_path().into(), bytes, &mut warnings)?);
+        }
+        // A file that only has the bank's name, and that no row uses, stands in nobody's way.
+        let bank = files.bank.as_ref().map(|bytes| Bank::read(&files.bank_path, bytes));
+        let is_used = rows.iter().any(|row| row.comment_id.is_some());
+        let bank = bank.filter(|bank| is_used || bank.is_ok()).transpose()?.unwrap_or_default();
+        let mut all = Vec::new();
+        for row in rows {
+            let place = row.place.clone();
+            all.extend(bank.expand(row).map_err(|error| error.within(place))?);
+        }
+        let ids: HashSet<&str> = markable.students.iter().map(|student| student.id.as_str()).collect();
+        for mut entry in all {
+            if !ids.contains(entry.student.as_str()) {
+                entry.student = markable.student(&entry.student).map_err(|error| error.within(&entry.place))?;
+            }
             let resolved = markable.resolve(&mut entry).map_err(|error| error.within(&entry.place))?;
             if resolved != Resolved::Counts {
+                (entry.comment_id, entry.comment_points) = (None, None);
                 unplaced.extend((resolved == Resolved::MaybeLeftOut).then(|| entry.place.clone()));
                 (entry.check, entry.case, entry.comment) = (None, None, None);
                 (entry.points, entry.set_score, entry.set_passed) = (None, None, None);
             }
             let earlier = entries.entry(entry.student.clone()).or_default();
             refuse_clashes(&entry, earlier).map_err(|error| error.within(&entry.place))?;
-            let is_mark = (entry.check.is_some() || entry.case.is_some())
-                && (entry.points.is_some() || entry.set_passed.is_some());
+            let is_mark = (entry.check.is_some() || entry.case.is_some()) && entry.is_mark();
             if entry
                 .problem
                 .as_deref()
@@ -94,10 +97,10 @@ impl Marks {
                 warnings.push(format!("{}: row {rows}: {what}", places[0].file.display()));
             }
         }
-        Ok(Self { entries, warnings })
+        Ok(Self { entries, bank, warnings })
     }
 
-    fn of_student(&self, id: &str) -> &[Entry] {
+    pub fn of_student(&self, id: &str) -> &[Entry] {
         self.entries.get(id).map_or(&[], Vec::as_slice)
     }
 
@@ -121,27 +124,51 @@ impl Marks {
 
     /// Replaces whatever marks the results hold.
     pub fn apply(&self, results: &mut Results) {
+        let mut works: HashMap<String, _> = HashMap::new();
+        for own in results.submissions.chunk_by_mut(|a, b| a.author == b.author) {
+            works.extend(own[0].author.clone().map(|id| (id, own)));
+        }
         for author in &mut results.authors {
             self.apply_times(author, results.late.as_ref());
-            (author.adjustments, author.comments) = (Vec::new(), Vec::new());
-            let is_about_total =
-                |entry: &&Entry| entry.check.is_none() && entry.case.is_none() && entry.set_score.is_none();
-            for entry in self.of_student(&author.id).iter().filter(is_about_total) {
-                let (problem, comment) = (entry.problem.clone(), entry.comment.clone());
-                match entry.points {
-                    Some(points) => author.adjustments.push(Adjustment { points, problem, comment }),
-                    None => author
-                        .comments
-                        .extend(comment.map(|text| problem.map(|name| format!("{name}: {text}")).unwrap_or(text))),
-                }
+            let own = works.remove(&author.id).unwrap_or_default();
+            let entries;
+            (entries, author.open_marks) = sift(self.of_student(&author.id), own);
+            add_comments(author, &entries);
+            // Under --case there are no scores to change.
+            for work in own.iter_mut().filter(|_| !results.filtered) {
+                let Some(problem) = results.problems.iter().find(|problem| problem.name == work.problem) else {
+                    continue;
+                };
+                let is_for_it = |entry: &&Entry| entry.problem.as_ref() == Some(&problem.name);
+                ruling::apply(work, problem, &Vec::from_iter(entries.iter().copied().filter(is_for_it)));
             }
         }
-        // Under --case there are no scores to change.
-        for work in results.submissions.iter_mut().filter(|_| !results.filtered) {
-            let problem = results.problems.iter().find(|problem| problem.name == work.problem);
-            let Some((id, problem)) = work.author.as_deref().zip(problem) else { continue };
-            let is_for_it = |entry: &&Entry| entry.problem.as_ref() == Some(&problem.name);
-            ruling::apply(work, problem, &self.of_student(id).iter().filter(is_for_it).collect::<Vec<_>>());
+    }
+}
+
+/// Replaces a student's adjustments and comments.
+fn add_comments(author: &mut Author, entries: &[&Entry]) {
+    (author.adjustments, author.comments) = (Vec::new(), Vec::new());
+    for entry in entries.iter().filter(|entry| entry.is_about_total()) {
+        let (problem, comment) = (entry.problem.clone(), entry.placed_comment());
+        match entry.points.or(entry.comment_points) {
+            Some(points) => author.adjustments.push(Adjustment { points, problem, comment }),
+            None => author
+                .comments
+                .extend(comment.map(|text| problem.map(|name| format!("{name}: {text}")).unwrap_or(text))),
         }
     }
+    let at_line = |entry: &&Entry| {
+        let (place, text) = entry.at.clone().zip(entry.comment.clone())?;
+        Some(LineComment {
+            problem: entry.problem.clone(),
+            check: entry.check.clone(),
+            file: place.file,
+            cell: place.cell,
+            line: place.line,
+            points: entry.comment_points.or(entry.points.filter(|_| entry.is_about_total())),
+            text,
+        })
+    };
+    author.line_comments = entries.iter().filter_map(at_line).collect();
 }

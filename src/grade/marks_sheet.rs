@@ -1,13 +1,13 @@
 //! The cells of the teacher's marks files, as typed values.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
 
 use crate::files::text::pattern;
-use crate::files::{paths, walk};
-use crate::intake::sheet::{self, Row};
-use crate::model::{Error, Moment, Points, Result, closest, listed, seconds_in};
+use crate::intake::sheet::{self, Record, Row, Table};
+use crate::model::{Error, Moment, Place, Points, Result, closest, listed, seconds_in};
 
 /// The columns that every template has.
 pub const COLUMNS: [&str; 7] = ["student", "problem", "check", "points", "submitted", "due", "comment"];
@@ -15,12 +15,19 @@ pub const SET_SCORE: &str = "set_score";
 pub const SET_PASSED: &str = "set_passed";
 /// The columns that overrule ojgrade.
 const RULING_COLUMNS: [&str; 3] = [SET_SCORE, SET_PASSED, "case_name"];
+/// The columns that the desk adds. A teacher's own column may have such a name, so nothing in them is refused.
+const DESK_COLUMNS: [&str; 6] = ["file", "line", "comment_id", "provisional", "marker", "work_hash"];
 /// A column that is only there for the teacher to read.
 pub const NAME_COLUMN: &str = "name";
 
-/// One row.
+/// What a row has under each heading that counts, but for `student`. Empty cells are left out.
+pub type RowCells = BTreeMap<String, String>;
+
+/// One row, or the comment of the bank that a row uses.
+#[derive(Clone)]
 pub struct Entry {
     pub place: RowPlace,
+    pub cells: Rc<RowCells>,
     pub student: String,
     pub problem: Option<String>,
     pub check: Option<String>,
@@ -31,6 +38,39 @@ pub struct Entry {
     pub submitted: Option<Moment>,
     pub due: Option<Due>,
     pub comment: Option<String>,
+    /// Where the comment stands in the student's source.
+    pub at: Option<Place>,
+    pub comment_id: Option<String>,
+    /// Those of the bank's comment.
+    pub comment_points: Option<Points>,
+    pub provisional: bool,
+    pub marker: Option<String>,
+    pub work_hash: Option<String>,
+}
+
+impl Entry {
+    /// Whether it gives points or a decision.
+    pub fn is_mark(&self) -> bool {
+        self.points.or(self.comment_points).is_some()
+            || self.set_score.is_some()
+            || self.set_passed.is_some()
+            || (self.comment_id.is_some() && self.check.is_some())
+    }
+
+    /// As a template's row is.
+    pub fn is_blank(&self) -> bool {
+        !self.is_mark() && self.comment.is_none() && self.submitted.is_none() && self.due.is_none()
+    }
+
+    pub fn is_about_total(&self) -> bool {
+        self.check.is_none() && self.case.is_none() && self.set_score.is_none()
+    }
+
+    /// Its comment, after the place that it is about.
+    pub fn placed_comment(&self) -> Option<String> {
+        let text = self.comment.as_ref()?;
+        Some(self.at.as_ref().map_or_else(|| text.clone(), |place| format!("{place}: {text}")))
+    }
 }
 
 #[derive(Clone)]
@@ -60,48 +100,45 @@ impl fmt::Display for RowPlace {
     }
 }
 
-fn all_columns() -> impl Iterator<Item = &'static str> + Clone {
+fn strict_columns() -> impl Iterator<Item = &'static str> + Clone {
     COLUMNS.into_iter().chain(RULING_COLUMNS)
 }
 
-fn headings(row: &Row) -> Vec<String> {
+pub fn all_columns() -> impl Iterator<Item = &'static str> + Clone {
+    strict_columns().chain(DESK_COLUMNS)
+}
+
+pub fn headings(row: &Row) -> Vec<String> {
     row.iter().map(|cell| sheet::content(cell).to_lowercase()).collect()
 }
 
-/// The rows of a file, or of each CSV file in a folder.
-pub fn read(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
-    if !path.is_dir() {
-        return read_file(path.into(), warnings);
-    }
-    let mut files = walk::children(path)?;
-    files.retain(|file| {
-        !walk::is_never_work(file.file_name().unwrap_or_default()) && !paths::file_name(file).starts_with("~$")
-    });
-    let (sheets, others): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| !file.is_dir() && matches!(paths::extension(file).as_str(), "csv" | "tsv"));
-    if !others.is_empty() {
-        let others = listed(others.iter().map(|file| paths::file_name(file)), 6);
-        warnings.push(format!("{}: only the .csv and .tsv files in it are read, and not {others}", path.display()));
-    }
-    let each = sheets.into_iter().map(|file| read_file(file.as_path().into(), warnings));
-    Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+/// The rows of a marks file from its first header on, if it has one.
+pub fn marks_table(file: &Path, bytes: &[u8]) -> Result<Option<Table>> {
+    sheet::table(file, bytes, names_students)
 }
 
-fn read_file(file: Rc<Path>, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
+fn names_students(row: &Row) -> bool {
+    let might = |cell: &&String| cell.len() >= COLUMNS[0].len() && cell.contains(['s', 'S']);
+    row.iter().filter(might).any(|cell| sheet::content(cell).eq_ignore_ascii_case(COLUMNS[0]))
+}
+
+/// Whether other columns start at this row, below the first header.
+pub fn starts_section(row: &Row) -> bool {
+    is_further_header(row) || split_at_commas(row).is_some_and(|split| is_further_header(&split))
+}
+
+pub fn read(file: &Rc<Path>, bytes: &[u8], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
     let headless = || {
-        Error::at(&file, "has no header row with the column `student`")
+        Error::at(file, "has no header row with the column `student`")
             .fix(format!("start it with the row {}", COLUMNS.join(",")))
     };
-    let readings = sheet::readings(&file, |row| headings(row).iter().any(|heading| heading == COLUMNS[0]))?;
-    // Rows that were pasted below may have commas where the file has semicolons, and must not hide its start.
-    let rows = readings.into_iter().max_by_key(|rows| (std::cmp::Reverse(rows[0].0), rows[0].1.len()));
     let (mut header, mut is_unsplit, mut entries) = (Vec::new(), false, Vec::new());
-    for (number, row) in rows.ok_or_else(headless)? {
+    for Record { number, cells: row, .. } in marks_table(file, bytes)?.ok_or_else(headless)?.records {
         let place = RowPlace { file: file.clone(), row: number };
         let split = split_at_commas(&row);
         if let Some(pasted) = split.as_ref().filter(|split| is_further_header(split)) {
             (header, is_unsplit) = (headings(pasted), true);
-        } else if header.is_empty() || headings(&row) == header || is_further_header(&row) {
+        } else if header.is_empty() || (names_students(&row) && headings(&row) == header) || is_further_header(&row) {
             (header, is_unsplit) = (headings(&row), false);
             let unread = listed(unread_columns(&header).map_err(|error| error.within(&place))?, 6);
             let warning = format!(
@@ -120,9 +157,8 @@ fn read_file(file: Rc<Path>, warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
 
 /// A remedy comes with a header of its own, so that it can be pasted below any other rows.
 fn is_further_header(row: &Row) -> bool {
-    let names = headings(row);
-    names.iter().any(|name| name == COLUMNS[0])
-        && all_columns().filter(|column| names.iter().any(|name| name == column)).count() > 1
+    let known = |names: Vec<String>| all_columns().filter(|column| names.iter().any(|name| name == column)).count();
+    names_students(row) && known(headings(row)) > 1
 }
 
 /// A line that is pasted into a spreadsheet, or into a file with other separators, is all in the first cell.
@@ -135,7 +171,7 @@ fn split_at_commas(row: &Row) -> Option<Row> {
 /// The teacher may keep columns of their own, but a misspelt one would lose marks.
 fn unread_columns(header: &[String]) -> Result<Vec<&str>> {
     let count = |column: &str| header.iter().filter(|heading| *heading == column).count();
-    if let Some(twice) = all_columns().find(|column| count(column) > 1) {
+    if let Some(twice) = strict_columns().find(|column| count(column) > 1) {
         return Err(
             Error::new(format!("there are two columns `{twice}`")).fix("keep one, and give each mark its own row")
         );
@@ -182,8 +218,12 @@ fn entry(at: &RowPlace, row: &Row, header: &[String]) -> Result<Entry> {
     {
         return Err(Error::new("the comment runs on into the rows below").fix("close its double quote"));
     }
+    let [file, line, comment_id, provisional, marker, work_hash] = DESK_COLUMNS.map(|name| content(place(name)?));
+    let words = |name: &str| Some(sheet::prose(row.get(place(name)?)?)).filter(|words| !words.is_empty());
+    let cells = all_columns().skip(1).filter_map(|name| Some((name.to_owned(), words(name)?)));
     Ok(Entry {
         place: at.clone(),
+        cells: Rc::new(cells.collect()),
         student: student.ok_or_else(|| Error::new("there is no student").fix("give every row the student's id"))?,
         problem,
         check,
@@ -193,8 +233,21 @@ fn entry(at: &RowPlace, row: &Row, header: &[String]) -> Result<Entry> {
         set_passed: set_passed.as_deref().map(read_yes_or_no).transpose()?,
         submitted: submitted.as_deref().map(str::parse).transpose().map_err(|cause| Error::new(cause).fix(DATE_FIX))?,
         due: due.as_deref().map(read_due).transpose()?,
-        comment: comment.map(|text| text.replace("\r\n", "\n").replace('\r', "\n")),
+        comment: words("comment"),
+        at: file.zip(line).and_then(|(file, line)| read_place(file, &line)),
+        comment_id,
+        comment_points: None,
+        provisional: provisional.is_some_and(|cell| read_yes_or_no(&cell).unwrap_or(false)),
+        marker,
+        work_hash,
     })
+}
+
+/// `line` is a number or, in a notebook, as in `cell 3 line 2`.
+fn read_place(file: String, line: &str) -> Option<Place> {
+    let found = pattern!(r"^(?:[Cc]ell ([0-9]+),? line )?([0-9]+)(?:[.,]0+)?$").captures(line)?;
+    let cell = found.get(1).and_then(|cell| cell.as_str().parse().ok());
+    Some(Place { file, cell, line: found[2].parse().ok()? })
 }
 
 const DATE_FIX: &str = "write it as 2026-03-02T23:59, with the T, so that a spreadsheet leaves it as it is";
@@ -226,7 +279,7 @@ fn read_yes_or_no(cell: &str) -> Result<bool> {
     }
 }
 
-fn read_points(cell: &str) -> Result<Points> {
+pub fn read_points(cell: &str) -> Result<Points> {
     let text = cell.replace(['\u{2212}', '\u{2013}'], "-");
     if pattern!(r"^[-+]?[1-9]\d{0,2},\d{3}$").is_match(&text) {
         let cause = format!("the comma in `{cell}` may mark decimals or thousands");

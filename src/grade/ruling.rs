@@ -67,16 +67,26 @@ struct Said {
     points: Option<Points>,
     passed: Option<bool>,
     comment: Option<String>,
+    /// What the comments of the bank add up to.
+    by_comments: Points,
+    /// A row that is not provisional marks it.
+    is_confirmed: bool,
 }
 
 impl Said {
     fn by(entries: &[&Entry], is_about_it: impl Fn(&Entry) -> bool) -> Self {
         let entries = || entries.iter().filter(|entry| is_about_it(entry));
-        let comments: Vec<&str> = entries().filter_map(|entry| entry.comment.as_deref()).collect();
+        let told = |entry: &&Entry| {
+            let cost = entry.comment_points.map(|points| format!(" ({})", points.signed()));
+            Some(entry.placed_comment()? + &cost.unwrap_or_default())
+        };
+        let comments: Vec<String> = entries().filter_map(told).collect();
         Self {
             points: entries().find_map(|entry| entry.points),
             passed: entries().find_map(|entry| entry.set_passed),
             comment: (!comments.is_empty()).then(|| comments.join("\n")),
+            by_comments: entries().filter_map(|entry| entry.comment_points).sum(),
+            is_confirmed: entries().any(|entry| entry.is_mark() && !entry.provisional),
         }
     }
 
@@ -92,16 +102,18 @@ fn nearest(points: Points, most: Points) -> Points {
 
 fn mark_manual_checks(work: &mut SubmissionResult, problem: &ProblemResult, of_check: impl Fn(&CheckFacts) -> Said) {
     for (check, facts) in work.checks.iter_mut().zip(&problem.checks).filter(|(_, facts)| facts.manual) {
-        let Said { points, passed, comment } = of_check(facts);
-        let by_outcome = passed.map(|passed| if passed { facts.points } else { Points(0.0) });
-        check.score = points.map(|points| nearest(points, facts.points)).or(by_outcome);
+        let Said { points, passed, comment, by_comments, is_confirmed } = of_check(facts);
+        let by_outcome = if passed == Some(false) { Points(0.0) } else { facts.points };
+        let start = points.map_or(by_outcome, |points| nearest(points, facts.points));
+        check.score = is_confirmed.then(|| Points((start.0 + by_comments.0).min(facts.points.0).max(0.0)));
         // A mark below the maximum is no failure.
         (check.passed, check.message) = (check.score.map(|_| true), comment);
     }
 }
 
 /// The teacher's word on a check that ojgrade makes.
-fn overrule(check: &mut CheckResult, facts: &CheckFacts, Said { points, passed, comment }: Said) {
+fn overrule(check: &mut CheckResult, facts: &CheckFacts, Said { points, passed, comment, is_confirmed, .. }: Said) {
+    let (points, passed) = (points.filter(|_| is_confirmed), passed.filter(|_| is_confirmed));
     // Points alone do not tell whether a gate is passed.
     let by_points = points.filter(|_| !facts.gate && check.passed.is_none()).map(|points| points.0 > 0.0);
     let Some(outcome) = passed.or(check.passed).or(by_points) else { return };

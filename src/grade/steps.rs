@@ -136,7 +136,10 @@ impl Grade<'_> {
         });
         let untimed = matches!(self.lateness(), Some(Lateness::Unknown(_)))
             .then(|| "the late penalty waits for the time of submission".to_owned());
-        let reasons: Vec<String> = unscored.chain(untimed).collect();
+        let mut reasons: Vec<String> = unscored.chain(untimed).collect();
+        if reasons.is_empty() && !self.open_marks().is_empty() {
+            reasons.push("a mark waits for the teacher to look again".to_owned());
+        }
         if reasons.is_empty() { vec!["nothing was handed in".to_owned()] } else { reasons }
     }
 }

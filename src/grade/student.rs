@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::policy::{Missing, Policy};
 use crate::model::{
-    Adjustment, Author, CheckFacts, CheckResult, Lateness, Moment, MoodleNumber, Points, Results, SubmissionResult,
-    TimeDoubt, Verdict, rounded,
+    Adjustment, Author, CheckFacts, CheckResult, Lateness, LineComment, Moment, MoodleNumber, OpenMark, Points,
+    Results, SubmissionResult, TimeDoubt, Verdict, rounded,
 };
 
 pub struct Grade<'a> {
@@ -28,6 +28,18 @@ pub fn all(results: &Results, policy: Policy) -> Vec<Grade<'_>> {
 }
 
 impl<'a> Grade<'a> {
+    pub fn of(results: &'a Results, author: &'a Author, submissions: &'a [SubmissionResult]) -> Self {
+        Self { id: &author.id, submissions, author: Some(author), results, policy: Policy::default() }
+    }
+
+    pub fn line_comments(&self) -> &'a [LineComment] {
+        self.author.map_or(&[], |author| &author.line_comments)
+    }
+
+    pub(super) fn open_marks(&self) -> &'a [OpenMark] {
+        self.author.map_or(&[], |author| &author.open_marks)
+    }
+
     pub fn name(&self) -> Option<&'a str> {
         self.author?.name.as_deref()
     }
@@ -102,6 +114,9 @@ impl<'a> Grade<'a> {
 
     /// What one of the submissions counts for.
     pub fn score(&self, work: &SubmissionResult) -> Option<Points> {
+        if self.open_marks().iter().any(|mark| mark.problem.as_ref() == Some(&work.problem)) {
+            return None;
+        }
         work.score.or((work.verdict == Verdict::Missing && self.policy.missing == Missing::Zero).then_some(Points(0.0)))
     }
 
@@ -127,7 +142,7 @@ impl<'a> Grade<'a> {
 
     /// The total before it is rounded, and before it is raised to 0.
     pub(super) fn balance(&self) -> Option<f64> {
-        Some(self.subtotal()?.0 - self.penalty()?.0 + self.adjusted_by().0)
+        Some(self.subtotal()?.0 - self.penalty()?.0 + self.adjusted_by().0).filter(|_| self.open_marks().is_empty())
     }
 
     /// The grade, in hundredths so that it is the same number in every report. Blank while a part is unknown.

@@ -115,6 +115,20 @@ impl StudentFiles<'_> {
     }
 
     fn candidates_of(&self, id: &str, problem: usize, choice: Choice) -> Vec<Candidate> {
+        if self.request.discovery.problems[problem].is_marked_by_hand() {
+            let (work, files) = self.by_hand(problem);
+            let newest = files.iter().filter_map(|file| self.attempt(file)).max();
+            let submitted = newest.and_then(|attempt| self.upload.history.times.get(attempt)).copied();
+            let name = files.first().map(|file| self.shown(&file.name));
+            let name = name.unwrap_or_else(|| format!("{id}/{}", self.request.discovery.problems[problem].name));
+            let parts = files.iter().map(|file| file.name.clone()).collect();
+            return vec![Candidate {
+                submission: submission(id, problem, name, work),
+                parts,
+                submitted,
+                notes: Vec::new(),
+            }];
+        }
         let files = match choice {
             Ok(files) => files,
             Err(reason) => {
@@ -178,7 +192,9 @@ impl StudentFiles<'_> {
         });
         let broken = broken.iter().map(|(name, reason)| (name, reason.clone()));
         let files = broken.chain(current).chain(superseded).map(|(name, reason)| {
-            (name.clone(), Unmatched { author: Some(id.to_owned()), file: self.shown(name), reason })
+            let own = self.files.iter().find(|(_, file)| file.name == *name);
+            let path = own.map(|(_, file)| self.request.unpacker.shown(&file.path));
+            (name.clone(), Unmatched { author: Some(id.to_owned()), file: self.shown(name), path, reason })
         });
         let name = history.times.keys().next_back().cloned().unwrap_or_default();
         Attempt { name, candidates, files: files.collect() }

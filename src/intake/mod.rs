@@ -3,6 +3,7 @@
 mod answers;
 mod assigned;
 mod attempts;
+mod by_hand;
 mod class;
 mod dates;
 mod deadlines;
@@ -46,7 +47,12 @@ pub fn take_in(request: &Request) -> Result<Class> {
         ));
     }
     let reason = "the download does not tell whose it is";
-    taken.unmatched.extend(strays.into_iter().map(|file| Unmatched { author: None, file, reason: reason.to_owned() }));
+    taken.unmatched.extend(strays.into_iter().map(|file| Unmatched {
+        author: None,
+        file,
+        path: None,
+        reason: reason.to_owned(),
+    }));
     let mut uploads = gather::uploads(download, request)?;
     if uploads.is_empty() {
         return Err(Error::at(class, "holds no students' work")

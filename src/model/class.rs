@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseName, Digest, Leniency, Moment, Points, counted, listed};
+use super::{CaseName, Digest, Leniency, Moment, Place, Points, counted, listed};
 
 /// In the message of a `REVIEW`, the line after which all is to be pasted as it is.
 pub const OVERRIDE_LEAD: &str = "To choose one, add to ojgrade.toml:";
@@ -47,6 +47,12 @@ pub struct Author {
     /// The teacher's words to the student that come with no points.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<String>,
+    /// Those of the teacher's comments that stand at a line. Each is also with its check, its adjustment or `comments`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub line_comments: Vec<LineComment>,
+    /// While there is any, `total` is null.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open_marks: Vec<OpenMark>,
     /// What Moodle's import of feedback files knows them by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moodle_number: Option<MoodleNumber>,
@@ -102,9 +108,53 @@ pub struct Adjustment {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LineComment {
+    pub problem: Option<String>,
+    pub check: Option<String>,
+    pub file: String,
+    /// In a notebook, the cell in which `line` is counted. All cells count, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<usize>,
+    pub line: usize,
+    /// What it adds to its check, or else to the total.
+    pub points: Option<Points>,
+    pub text: String,
+}
+
+impl LineComment {
+    pub fn place(&self) -> Place {
+        Place { file: self.file.clone(), cell: self.cell, line: self.line }
+    }
+}
+
+/// A mark that cannot count as it stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct OpenMark {
+    pub kind: OpenMarkKind,
+    pub problem: Option<String>,
+    /// For the teacher.
+    pub what: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum OpenMarkKind {
+    /// Two rows disagree.
+    Disputed,
+    /// The work has changed since.
+    Stale,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Unmatched {
     pub author: Option<String>,
     pub file: String,
+    /// Where it is, if it is part of the student's work that counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     pub reason: String,
 }
 

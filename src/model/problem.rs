@@ -314,6 +314,11 @@ impl Problem {
         !self.cases.is_empty() && self.cases.iter().all(|case| self.takes_tests(case))
     }
 
+    /// Whether it has manual checks and no cases, so that nothing is built.
+    pub fn is_marked_by_hand(&self) -> bool {
+        self.cases.is_empty() && self.set_aside.is_empty() && !self.rubric.is_empty()
+    }
+
     pub fn keep_cases(&mut self, wanted: impl Fn(&Case) -> bool) {
         self.set_aside.extend(self.cases.extract_if(.., |case| !wanted(case)));
     }

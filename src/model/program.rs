@@ -159,6 +159,8 @@ pub enum Work {
     Program(Program),
     /// The user's own shell command.
     Command(String),
+    /// What was handed in for a problem that is only marked by hand. Nothing is built.
+    Files(Vec<super::SourceFile>),
     /// There is nothing to run, for the reason given.
     Settled(Verdict, Option<String>),
 }

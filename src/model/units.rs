@@ -188,6 +188,11 @@ impl Points {
         self.0 >= goal.0 - 1e-9 * goal.0.abs().max(1.0)
     }
 
+    /// As in `+2` or `-0.5`.
+    pub fn signed(self) -> String {
+        format!("{}{self}", if self.0 > 0.0 { "+" } else { "" })
+    }
+
     pub fn same_as(self, other: Self) -> bool {
         self.reaches(other) && other.reaches(self)
     }

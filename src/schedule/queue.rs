@@ -49,7 +49,7 @@ impl<'a> Queue<'a> {
             .map(|(place, cases)| SubmissionState::new(place, cases, states, plan))
             .collect();
         let to_build: VecDeque<usize> = (0..submissions.len())
-            .filter(|&index| !matches!(submissions[index].submission.work, Work::Settled(..)))
+            .filter(|&index| !matches!(submissions[index].submission.work, Work::Files(_) | Work::Settled(..)))
             .collect();
         let used: BTreeSet<usize> = to_build.iter().map(|&index| submissions[index].submission.problem).collect();
         // A problem that no shard has work on falls to the first.
@@ -91,8 +91,12 @@ impl<'a> Queue<'a> {
             tools.is_empty()
         });
         for index in 0..queue.submissions.len() {
-            if let Work::Settled(verdict, message) = &queue.submissions[index].submission.work {
-                queue.advance(index, |state| state.end_with(*verdict, message.clone()));
+            match &queue.submissions[index].submission.work {
+                Work::Settled(verdict, message) => {
+                    queue.advance(index, |state| state.end_with(*verdict, message.clone()))
+                }
+                Work::Files(files) => queue.advance(index, |state| state.await_marks(files)),
+                Work::Program(_) | Work::Command(_) => {}
             }
         }
         listener(Event::Progress { done: queue.done, total: queue.total });

@@ -48,7 +48,8 @@ fn is_checked(plan: &Plan<'_>, state: &SubmissionState<'_>) -> bool {
         Purpose::Verify(_) => reference().is_some_and(|reference| state.result.path.as_ref() == Some(&reference.name)),
         Purpose::Answers | Purpose::Measure | Purpose::Stress => false,
     };
-    let has_work = matches!(state.submission.work, Work::Program(_)) && state.result.verdict != Verdict::Je;
+    let has_work =
+        matches!(state.submission.work, Work::Program(_) | Work::Files(_)) && state.result.verdict != Verdict::Je;
     !state.problem_state.problem.rubric.is_empty()
         && is_held_to_them
         && has_work

@@ -41,7 +41,7 @@ impl<'a> SubmissionState<'a> {
         let path = match &submission.work {
             Work::Program(program) => Some(crate::files::paths::relative(&program.path)),
             Work::Command(line) => Some(line.clone()),
-            Work::Settled(..) => None,
+            Work::Files(_) | Work::Settled(..) => None,
         };
         let result = SubmissionResult {
             name: submission.name.clone(),
@@ -186,6 +186,13 @@ impl<'a> SubmissionState<'a> {
         let lead = hint.as_ref().map(|hint| format!("hint: {hint}\n")).unwrap_or_default();
         self.end_with(Verdict::Ce, Some(lead + errors));
         self.result.hint = hint;
+    }
+
+    /// Its cases are worth nothing, and all else waits for the teacher's marks.
+    pub fn await_marks(&mut self, files: &[crate::model::SourceFile]) {
+        (self.result.verdict, self.result.score) = (Verdict::Ac, Some(Default::default()));
+        self.result.source_hash = Some(Digest::of_value(&Vec::from_iter(files.iter().map(|file| file.hash))));
+        self.result.sources = files.to_vec();
     }
 
     pub fn end_with(&mut self, verdict: Verdict, message: Option<String>) {

@@ -147,7 +147,7 @@ fn build(place: usize, plan: &Plan<'_>, worker: &mut Worker) -> Built {
                 plan.problems[submission.problem].cases.iter().any(|case| !case.particulars().arguments.is_empty());
             Ok(Runnable::command(&if takes_arguments { format!("{line} \"$@\"") } else { line.clone() }))
         }
-        Work::Settled(..) => Err(Error::new("there is nothing to build").into()),
+        Work::Files(_) | Work::Settled(..) => Err(Error::new("there is nothing to build").into()),
     };
     let identity =
         identity.or_else(|| program.as_ref().ok().map(|program| (program.language.clone(), program.source_hash)));

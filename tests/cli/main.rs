@@ -13,6 +13,7 @@ mod classroom;
 mod confinement;
 mod daily_loop;
 mod deadlines;
+mod desk;
 mod docs;
 mod gradebooks;
 mod guard;

@@ -31,6 +31,9 @@ impl<'a> Layers<'a> {
     pub fn arrange_cases(self, problem: &mut Problem, overrides: &Overrides, unpacker: &Unpacker) -> Result<()> {
         let (stored, states_scoring) = (problem.cases.len(), problem.origin.settings.contains_key("points"));
         self.declare_cases(problem, unpacker)?;
+        if problem.cases.is_empty() && self.own.check.iter().any(|check| check.manual) {
+            return self.leave_to_marks(problem);
+        }
         if problem.cases.is_empty() {
             let fix = "add inputs as NAME.in, with answers as NAME.out, or a [[case]] or a [[suite]] in problem.toml";
             return Err(Error::at(&problem.origin.folder, "this problem has no cases").fix(fix));
@@ -68,6 +71,20 @@ impl<'a> Layers<'a> {
         self.mark_public(problem, overrides)
     }
 
+    /// A problem without cases is worth only its checks.
+    fn leave_to_marks(self, problem: &mut Problem) -> Result<()> {
+        let has_points = self.own.points.is_some_and(|points| points.get() != 0.0);
+        if has_points || self.own.check.iter().any(|check| !check.manual) {
+            return Err(Error::at(
+                self.own.file.path(),
+                "this problem has no cases, so only manual checks give points",
+            )
+            .fix("add cases, or remove its own `points` and the checks that are not `manual`"));
+        }
+        problem.max_score = Points(0.0);
+        Ok(())
+    }
+
     /// A problem's own check replaces a default one of the same name.
     pub fn apply_rubric(self, problem: &mut Problem) -> Result<()> {
         for layer in self.iter() {
@@ -80,6 +97,10 @@ impl<'a> Layers<'a> {
                 problem.rubric.retain(|other| !other.name.eq_ignore_ascii_case(&check.name));
                 problem.rubric.push(check);
             }
+        }
+        if problem.cases.is_empty() {
+            // The default checks of programs are not for a report.
+            problem.rubric.retain(|check| check.demand == crate::model::Demand::Manual);
         }
         Ok(())
     }

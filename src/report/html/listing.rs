@@ -123,7 +123,7 @@ pub fn class(highlight: &Highlight) -> char {
     }
 }
 
-fn highlighted(text: &str, name: &str, language: Option<&LanguageId>) -> Vec<Line> {
+pub fn highlighted(text: &str, name: &str, language: Option<&LanguageId>) -> Vec<Line> {
     // `report` has only the results, and no settings.
     static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
     let name = Path::new(name);

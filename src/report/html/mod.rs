@@ -16,9 +16,12 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
+pub use self::failure::Failure;
 use self::folder::Packed;
 pub use self::folder::ReportFolder;
 use self::index::Index;
+pub use self::listing::{class as highlight_class, highlighted};
+pub use self::notes::all as notes_on;
 use self::page::{DETAILS, INDEX};
 pub use self::page::{FEEDBACK, STUDENTS};
 

@@ -1,0 +1,21 @@
+//! The marking desk: a class's work and its marks files, served to one marker's browser.
+
+mod assets;
+mod class;
+mod disguise;
+mod document;
+mod draft;
+mod groups;
+mod markdown;
+mod message;
+mod notebook;
+mod routes;
+mod server;
+mod state;
+mod store;
+mod work;
+
+pub use class::{Class, Starter};
+pub use routes::{Desk, Publishing, Release};
+pub use server::Server;
+pub use store::Store;

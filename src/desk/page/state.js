@@ -1,0 +1,95 @@
+// All that the page knows, and who redraws when it changes.
+
+import { ask } from "./api.js";
+
+/** @type {Overview} */
+export const desk = await ask("class");
+
+export const state = {
+  students: desk.marks.students,
+  bank: desk.marks.bank,
+  revision: desk.marks.revision,
+  trouble: desk.marks.trouble,
+  /** @type {"mark" | "groups" | "finish"} */
+  screen: "mark",
+  /** @type {"check" | "student"} */
+  order: "check",
+  /** The students that the search leaves. */
+  listed: desk.marks.students.map((student) => student.index),
+  /** @type {Task} */
+  task: { student: 0, problem: 0, check: -1 },
+  /** @type {Material | null} The task's student's. */
+  material: null,
+  file: 0,
+  /** @type {Place | null} Without one, a comment is about the whole. */
+  cursor: null,
+  group: {
+    number: 0,
+    /** @type {Member[]} */
+    members: [],
+    /** @type {Set<number>} The students who were taken out. */
+    out: new Set(),
+    /** Which of each member's places a comment lands on. -1 is none. */
+    place: -1,
+  },
+};
+
+/** @typedef {"marks" | "task" | "file" | "cursor" | "list" | "group"} Topic */
+/** @type {[Topic[], () => void][]} */
+const views = [];
+
+/** @param {Topic[]} topics @param {() => void} draw */
+export const drawOn = (topics, draw) => views.push([topics, draw]);
+
+/** @param {Topic[]} changed */
+export function announce(...changed) {
+  for (const [topics, draw] of views) if (topics.some((topic) => changed.includes(topic))) draw();
+}
+
+/** @param {Marks} marks */
+export function adopt(marks) {
+  const isNew = marks.revision !== state.revision || marks.trouble !== state.trouble;
+  if (marks.revision < state.revision || !isNew) return;
+  for (const student of marks.students) state.students[student.index] = student;
+  Object.assign(state, { bank: marks.bank, revision: marks.revision, trouble: marks.trouble });
+  announce("marks");
+}
+
+export const current = () => state.students[state.task.student];
+/** @param {Student} student */
+export const nameOf = (student) => student.name ?? student.label;
+/** @param {string | null} id */
+export const commentOf = (id) => state.bank.find((comment) => comment.id === id);
+/** @param {Place | null} a @param {Place | null} b */
+export const samePlace = (a, b) => a?.file === b?.file && a?.cell === b?.cell && a?.line === b?.line;
+/** @param {Place} place */
+export const lineOf = (place) => `${place.cell ? `cell ${place.cell} ` : ""}line ${place.line}`;
+
+/** The places of a problem's manual checks. @param {number} problem */
+export const manualChecks = (problem) => desk.problems[problem].checks.flatMap((check, at) => (check.manual ? [at] : []));
+
+/** Whether there is a mark to give at all. @param {Task} task */
+export function isMarkable({ student, problem, check }) {
+  const work = state.students[student].works[problem];
+  return check in work.checks && !work.isSet;
+}
+
+/** @param {Task} task */
+export const isAwaited = (task) =>
+  isMarkable(task) && state.students[task.student].works[task.problem].checks[task.check].score === null;
+
+/** All of a student's marks, given or not. @param {number} student */
+export const tasksOf = (student) =>
+  desk.problems.flatMap((_, problem) => manualChecks(problem).map((check) => ({ student, problem, check }))).filter(isMarkable);
+
+/** @returns {Aim} */
+export function aim() {
+  const { task, group } = state;
+  const check = desk.problems[task.problem].checks[task.check]?.name ?? null;
+  if (state.screen !== "groups") {
+    return { problem: task.problem, check, spots: [{ student: task.student, at: state.cursor }], provisional: false };
+  }
+  const members = group.members.filter((member) => !group.out.has(member.student));
+  const spots = members.map(({ student, places }) => ({ student, at: places[group.place] ?? null }));
+  return { problem: task.problem, check, spots, provisional: true };
+}
