@@ -50,6 +50,8 @@ pub enum NoteKind {
     GapAbove,
     /// The fix adds something below the last line.
     GapBelow,
+    /// The teacher's.
+    Comment,
 }
 
 impl NoteKind {
@@ -60,6 +62,7 @@ impl NoteKind {
             Self::Fix => "fix",
             Self::GapAbove => "gap-above",
             Self::GapBelow => "gap-below",
+            Self::Comment => "comment",
         }
     }
 }

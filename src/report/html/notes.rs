@@ -3,13 +3,22 @@
 use std::collections::HashSet;
 
 use super::listing::{Note, NoteKind};
-use crate::model::{FirstError, Place, Verdict, Warning};
+use crate::model::{FirstError, LineComment, Place, Verdict, Warning};
 use crate::report::view::{CaseView, CheckView, Spot, WorkView};
 
 impl Note {
     pub fn of_error(error: &FirstError) -> Self {
         let place = error.place();
         Self { place, kind: NoteKind::Error, title: "Does not compile".to_owned(), text: error.text.clone() }
+    }
+
+    pub fn of_comment(comment: &LineComment) -> Self {
+        let cost = comment.points.map(|points| match &comment.check {
+            Some(check) => format!(" ({} for {check})", points.signed()),
+            None => format!(" ({})", points.signed()),
+        });
+        let title = format!("Your teacher{}", cost.unwrap_or_default());
+        Self { place: comment.place(), kind: NoteKind::Comment, title, text: comment.text.clone() }
     }
 
     fn of_warning(warning: &Warning) -> Self {

@@ -86,6 +86,7 @@ impl<'a> Work<'a> {
         let exists = |place: &Place| listing_of(&sources, place).is_some();
         let spots = Vec::from_iter(work.spots.iter().map(|spot| Note::of_spot(spot, exists)));
         let mut notes = Vec::from_iter(spots.iter().flatten().cloned().chain(notes::all(work)));
+        notes.extend(work.line_comments.iter().copied().map(Note::of_comment));
         sources.iter_mut().for_each(|listing| listing.add_notes(&notes));
         notes.retain(|note| listing_of(&sources, &note.place).is_none() && !note.title.is_empty());
         let first_fix = FirstFix::choose(work);

@@ -11,7 +11,7 @@ use crate::model::{
     CaseFacts, Counterexample, FirstError, GroupResult, LanguageId, Millis, Points, ProblemResult, Results, Scoring,
     SourceFile, SubmissionResult, Verdict, Visibility, Warning, listed,
 };
-use crate::model::{Fix, Lateness, rounded};
+use crate::model::{Fix, Lateness, LineComment, rounded};
 use crate::report::so_far;
 
 pub struct GradeView<'a> {
@@ -63,6 +63,7 @@ pub struct WorkView<'a> {
     pub on_reference: Option<&'a str>,
     pub first_error: Option<&'a FirstError>,
     pub warnings: &'a [Warning],
+    pub line_comments: Vec<&'a LineComment>,
     pub checks: Vec<CheckView<'a>>,
     pub groups: Vec<GroupView>,
     /// The cases' scores add up to that of them all. Otherwise those of the groups that have cases do.
@@ -188,6 +189,10 @@ impl<'a> WorkView<'a> {
         let is_own = |file: &SourceFile| {
             file.own || work.path.as_ref().is_some_and(|path| Path::new(&file.path).starts_with(path))
         };
+        let is_about_it = |comment: &&LineComment| match &comment.problem {
+            Some(problem) => *problem == work.problem,
+            None => work.sources.iter().any(|file| file.name == comment.file),
+        };
         let example = work.counterexample.as_deref().filter(|example| example.public || for_teacher);
         Self {
             problem: &work.problem,
@@ -212,6 +217,7 @@ impl<'a> WorkView<'a> {
                 .and_then(|case| case.hint.as_deref()),
             first_error: work.first_error.as_deref(),
             warnings: &work.warnings,
+            line_comments: grade.line_comments().iter().filter(is_about_it).collect(),
             checks: work.checks.iter().zip(rubric).map(|(check, facts)| CheckView::new(check, facts, reader)).collect(),
             groups: work.groups.iter().map(group).collect(),
             cases_add_up: groups

@@ -107,7 +107,9 @@ fn a_class_is_marked_from_the_first_student_to_the_gradebook() {
     page.click("#finish button", "Write").sees("#outcome", "Written: grades.csv, report");
     assert_eq!(totals(&lab, "marks.csv"), "57.0 57.0 106.0 40.0 57.0");
     assert!(lab.read("grades.csv").contains("s3,106,106"), "{}", lab.read("grades.csv"));
-    assert!(lab.read("report/students/s2.html").contains("sum.py:3: =1/0 is no sum (-3)"));
+    let own = lab.read("report/students/s2.html");
+    let below = own.split("<code").find(|line| line.contains("id=\"p1f1l3\"")).unwrap();
+    assert!(below.contains("<b>Your teacher (-3 for style):</b> =1/0 is no sum"), "{below}");
 }
 
 #[test]
