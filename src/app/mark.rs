@@ -120,11 +120,15 @@ fn publish(
     outputs: &[(&str, PathBuf)],
     release: &Release,
 ) -> Result<String> {
+    // Without a file, `report` would start one and stop, or go by marks that the results hold.
+    if !marks.exists() {
+        fs::write(marks, "student\n").cannot("write it", marks)?;
+    }
     let own = Path::new("/proc/self/exe");
     let mut report = Process::new(own);
     report.arg("report").env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE").stdin(Stdio::null()).stdout(Stdio::null());
     let named = outputs.iter().map(|(flag, path)| (*flag, path.as_path()));
-    let named = named.chain(marks.exists().then_some(("--marks", marks)));
+    let named = named.chain([("--marks", marks)]);
     for (flag, path) in named.chain(gradebook.map(|roster| ("--roster", roster.path.as_path()))) {
         report.arg(flag).arg(Path::new(".").join(path));
     }

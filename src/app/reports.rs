@@ -194,9 +194,9 @@ impl ReportOptions {
 
     fn warn_of_secrecy(&self, results: &Results) {
         let for_students = (self.html.is_some() && !results.authors.is_empty()) || self.gradescope.is_some();
-        for problem in
-            results.problems.iter().filter(|problem| for_students && !problem.cases.iter().any(|case| case.public))
-        {
+        for problem in results.problems.iter().filter(|problem| {
+            for_students && !problem.cases.is_empty() && !problem.cases.iter().any(|case| case.public)
+        }) {
             style::warning(format!(
                 "no case of {} is public, so students see only verdicts and times; choose some with --public GLOB",
                 problem.name

@@ -90,7 +90,7 @@ impl<'a> Desk<'a> {
             }
             ("file", &[student, number]) => {
                 let (file, refusal) = (file(student, number)?, |why| Answer::refusal(StatusCode::NOT_FOUND, why));
-                let media_type = document::media_type(file)?;
+                let media_type = document::media_type(file).unwrap_or("application/octet-stream");
                 return Some(self.class.read(file).map_or_else(refusal, |bytes| Answer::of(media_type, bytes)));
             }
             _ => return assets::find(path),

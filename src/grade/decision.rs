@@ -108,7 +108,8 @@ impl<'a> Grade<'a> {
         let unjudged = self.submissions.iter().filter(|work| work.awaits_teacher()).map(|work| self.of_unjudged(work));
         let marks = self.awaited_marks().map(|(work, check)| {
             let what = format!("{}: no mark yet for `{}`", work.problem, check.name);
-            let remedy = format!("give its `points`, from 0 to {}, in the --marks file", check.max_score);
+            let remedy =
+                format!("give its `points`, from 0 to {}, in the --marks file or with `ojgrade mark`", check.max_score);
             self.decision(DecisionKind::Mark, what, &remedy, [(work.problem.as_str(), check.name.as_str(), "points")])
         });
         let undecided =

@@ -8,7 +8,7 @@ use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
 use crate::model::{Assembly, Digest, Include, NamedFile, Neighbours, Program};
-use crate::staging::stage;
+use crate::staging::{is_submitted, stage};
 
 pub struct StudentFiles<'a> {
     pub upload: &'a Upload,
@@ -78,7 +78,21 @@ impl<'a> StudentFiles<'a> {
     }
 
     pub fn problem_of(&self, name: &Path) -> Match {
-        self.request.discovery.matcher.find(&self.context.join(name))
+        match self.request.discovery.matcher.find(&self.context.join(name)) {
+            Match::Nothing => self.only_problem_of_programs(name).map_or(Match::Nothing, Match::Problem),
+            found => found,
+        }
+    }
+
+    /// Where all other problems are marked by hand, a source under any name is this one's, as if it stood alone.
+    fn only_problem_of_programs(&self, name: &Path) -> Option<usize> {
+        let Request { discovery, config, .. } = self.request;
+        let (by_hand, judged): (Vec<_>, Vec<_>) =
+            discovery.problems.iter().enumerate().partition(|(_, problem)| problem.is_marked_by_hand());
+        let ([(only, _)], false) = (&judged[..], by_hand.is_empty()) else { return None };
+        let is_free = !by_hand.iter().any(|(_, problem)| is_submitted(&problem.assembly.submit, name));
+        (is_free && config.languages.by_extension(name).is_some() && discovery.matcher.left_out().is_empty())
+            .then_some(*only)
     }
 
     pub fn attempt(&self, file: &NamedFile) -> Option<&'a String> {

@@ -21,7 +21,10 @@ const fits = (own, other) => own.toLowerCase() === other?.toLowerCase();
 /** Those of the present check, in the bank's order so that each keeps its number. Typing finds any of the problem's. */
 export function offered() {
   const { name, checks } = desk.problems[state.task.problem];
-  const usable = state.bank.filter(({ problem, check }) => (!problem || fits(problem, name)) && (!check || checks.some((own) => fits(check, own.name))));
+  const usable = state.bank.filter(
+    ({ problem, check }) =>
+      (!problem || fits(problem, name)) && (!check || checks.some((own) => fits(check, own.name))),
+  );
   const words = offer.words.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length > 0) return usable.filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
   return usable.filter(({ check }) => !check || fits(check, checks[state.task.check]?.name));
@@ -58,9 +61,16 @@ export function drawBank() {
     ];
     const use = button(label, () => take(place), "use");
     use.ariaPressed = String(isApplied(comment, now));
-    return h("div", place === offer.chosen ? "offer chosen" : "offer", use, button("✎", () => offer.edit(comment), "icon", "Change it for everyone"));
+    return h(
+      "div",
+      place === offer.chosen ? "offer chosen" : "offer",
+      use,
+      button("✎", () => offer.edit(comment), "icon", "Change it for everyone"),
+    );
   });
-  const lead = offer.words ? "Enter adds it as a new comment." : "Each comment that you write is kept here, under a number key.";
+  const lead = offer.words
+    ? "Enter adds it as a new comment."
+    : "Each comment that you write is kept here, under a number key.";
   fill($("bank"), rows, rows.length === 0 && h("p", "empty", lead));
 }
 

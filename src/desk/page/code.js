@@ -1,7 +1,7 @@
 // The open file, with what was found and said at each line.
 
 import { ask, reason, request } from "./api.js";
-import { $, fill, h, rendered } from "./dom.js";
+import { $, button, fill, h, rendered } from "./dom.js";
 import { chip } from "./rubric.js";
 import { announce, current, desk, drawOn, samePlace, state } from "./state.js";
 
@@ -11,14 +11,26 @@ let pdfAddress = "";
 
 /** @param {CodeLine} line @param {number} number */
 export function codeLine({ pieces, starter }, number) {
-  const code = h("code", "", pieces.map(([kind, text]) => (kind ? h("i", kind, text) : text)));
+  const code = h(
+    "code",
+    "",
+    pieces.map(([kind, text]) => (kind ? h("i", kind, text) : text)),
+  );
   return h("div", starter ? "line starter" : "line", h("span", "number", String(number)), code);
 }
 
 /** @param {Note} note */
 function noteBox({ kind, title, text, before, after }) {
-  const changed = (/** @type {"del" | "ins"} */ tag, /** @type {string | undefined} */ code) => (code?.trim() ? h(tag, "", code.trim()) : null);
-  return h("div", `note ${kind}`, h("b", "", title), text ? ` ${text}` : null, changed("del", before), changed("ins", after));
+  const changed = (/** @type {"del" | "ins"} */ tag, /** @type {string | undefined} */ code) =>
+    code?.trim() ? h(tag, "", code.trim()) : null;
+  return h(
+    "div",
+    `note ${kind}`,
+    h("b", "", title),
+    text ? ` ${text}` : null,
+    changed("del", before),
+    changed("ins", after),
+  );
 }
 
 /** The viewer gets a copy, so that a PDF never learns the desk's address. @param {string} src */
@@ -26,9 +38,29 @@ function pdf(src) {
   const frame = h("iframe", { title: "PDF" });
   request(src)
     .then((response) => response.blob())
-    .then((blob) => (frame.src = pdfAddress = URL.createObjectURL(new Blob([blob], { type: "application/pdf" }))))
+    .then((blob) => (pdfAddress = URL.createObjectURL(new Blob([blob], { type: "application/pdf" }))))
+    .then((address) => (frame.src = `${address}#navpanes=0&view=FitH`))
     .catch((error) => frame.replaceWith(h("p", "empty", `This file is not shown: ${reason(error)}.`)));
   return frame;
+}
+
+/** @param {string} file */
+async function download(file) {
+  const bytes = await (await request(`file/${state.task.student}/${state.file}`)).blob();
+  const href = URL.createObjectURL(bytes);
+  h("a", { href, download: file.split("/").pop() }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {string} file @param {string} why */
+function absent(file, why) {
+  const words = h("p", "empty", `This file is not shown: ${why}. `);
+  words.append(
+    button("Download it", () =>
+      download(file).catch((error) => fill(words, `It cannot be downloaded: ${reason(error)}.`)),
+    ),
+  );
+  return words;
 }
 
 /** @param {Block} block @param {string} file @param {Note[]} notes */
@@ -43,13 +75,20 @@ function blockView(block, file, notes) {
     case "pdf":
       return pdf(block.src);
     case "absent":
-      return h("p", "empty", `This file is not shown: ${block.why}.`);
+      return absent(file, block.why);
     default:
   }
-  const listing = h("div", block.cell ? "listing cell" : "listing", block.cell ? h("small", "", `cell ${block.cell}`) : null);
+  const listing = h(
+    "div",
+    block.cell ? "listing cell" : "listing",
+    block.cell ? h("small", "", `cell ${block.cell}`) : null,
+  );
   block.lines.forEach((line, place) => {
     const [at, element] = [{ file, cell: block.cell, line: place + 1 }, codeLine(line, place + 1)];
-    element.addEventListener("click", () => getSelection()?.isCollapsed && point(samePlace(at, state.cursor) ? null : at));
+    element.addEventListener(
+      "click",
+      () => getSelection()?.isCollapsed && point(samePlace(at, state.cursor) ? null : at),
+    );
     element.addEventListener("dblclick", () => (point(at), $("words").focus()));
     lines.push({ at, element });
     listing.append(element, ...notes.filter((note) => samePlace(note.at, at)).map(noteBox));
@@ -70,7 +109,10 @@ function drawFile() {
     );
     return fill($("paper"));
   }
-  fill($("paper"), file.blocks.map((block) => blockView(block, file.file, material.works[task.problem].notes)));
+  fill(
+    $("paper"),
+    file.blocks.map((block) => blockView(block, file.file, material.works[task.problem].notes)),
+  );
   $("paper").scrollTop = 0;
   // By then the failing case has taken its share of the height.
   return queueMicrotask(() => $("paper").querySelector(".cursor")?.scrollIntoView({ block: "center" }));
@@ -101,7 +143,11 @@ export function point(at) {
 export function moveCursor(step) {
   if (lines.length === 0) return $("paper").scrollBy(0, step * 60);
   const place = lines.findIndex(({ at }) => samePlace(at, state.cursor));
-  const inView = () => Math.max(0, lines.findIndex(({ element }) => element.getBoundingClientRect().top >= $("paper").getBoundingClientRect().top));
+  const inView = () =>
+    Math.max(
+      0,
+      lines.findIndex(({ element }) => element.getBoundingClientRect().top >= $("paper").getBoundingClientRect().top),
+    );
   return point(lines[place < 0 ? inView() : Math.min(Math.max(place + step, 0), lines.length - 1)].at);
 }
 

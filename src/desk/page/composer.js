@@ -14,7 +14,8 @@ function close() {
   Object.assign(offer, { words: "", chosen: -1 });
   field("words").value = field("cost").value = "";
   field("cost").setCustomValidity("");
-  if (document.activeElement instanceof HTMLElement && $("composer").contains(document.activeElement)) document.activeElement.blur();
+  if (document.activeElement instanceof HTMLElement && $("composer").contains(document.activeElement))
+    document.activeElement.blur();
   drawSubjects();
   drawAim();
   drawBank();
@@ -22,7 +23,9 @@ function close() {
 
 function drawSubjects() {
   const names = desk.problems[state.task.problem].checks.filter((check) => check.manual).map((check) => check.name);
-  const options = [...new Set([...names, ...(edited?.check ? [edited.check] : [])])].map((name) => h("option", { value: name }, `for ${name}`));
+  const options = [...new Set([...names, ...(edited?.check ? [edited.check] : [])])].map((name) =>
+    h("option", { value: name }, `for ${name}`),
+  );
   fill($("subject"), options, h("option", { value: "" }, "for the total"));
   field("subject").value = (edited ?? aim()).check ?? "";
 }
@@ -34,7 +37,12 @@ function drawAim() {
   if (comment) {
     const count = uses().get(comment.id) ?? 0;
     const drop = count === 0 && button("Delete", () => (revise(comment, null), close()), "link");
-    return fill($("aim"), h("span", "", "Changes it for ", h("b", "", counted(count, "student"))), drop, button("Cancel", close, "link"));
+    return fill(
+      $("aim"),
+      h("span", "", "Changes it for ", h("b", "", counted(count, "student"))),
+      drop,
+      button("Cancel", close, "link"),
+    );
   }
   const { spots } = aim();
   if (state.screen === "groups") {
@@ -42,7 +50,11 @@ function drawAim() {
     return fill($("aim"), h("span", "", "Comment for ", h("b", "", counted(spots.length, "student")), place));
   }
   const { cursor } = state;
-  return fill($("aim"), h("span", "", "Comment on ", h("b", "", cursor ? lineOf(cursor) : "the whole")), cursor && button("On the whole (Esc)", () => point(null), "link"));
+  return fill(
+    $("aim"),
+    h("span", "", "Comment on ", h("b", "", cursor ? lineOf(cursor) : "the whole")),
+    cursor && button("On the whole (Esc)", () => point(null), "link"),
+  );
 }
 
 function submit() {

@@ -17,16 +17,27 @@ function settingField(setting, where) {
   const [student, [label, example]] = [state.task.student, FIELDS[setting.column]];
   const given = giving(student, setting).find((row) => row.mine)?.cells[setting.column] ?? "";
   const name = `${student} ${where} ${setting.column} ${setting.problem}`;
-  return h("label", "setting", label, entry(name, label, given, (text) => set(student, setting, text), example));
+  return h(
+    "label",
+    "setting",
+    label,
+    entry(name, label, given, (text) => set(student, setting, text), example),
+  );
 }
 
 /** @param {Wanted} wanted */
 function remedy({ kind: column, problem, check }) {
   const [student, setting] = [state.task.student, { column, problem: problem || undefined, check: check || undefined }];
   if (column === "set_passed") {
-    return h("div", "choices", button(`${check} passes`, () => set(student, setting, "yes")), button("It fails", () => set(student, setting, "no")));
+    return h(
+      "div",
+      "choices",
+      button(`${check} passes`, () => set(student, setting, "yes")),
+      button("It fails", () => set(student, setting, "no")),
+    );
   }
-  const missing = column === "set_score" && button("Count as not handed in", () => set(student, setting, "missing"), "link");
+  const missing =
+    column === "set_score" && button("Count as not handed in", () => set(student, setting, "missing"), "link");
   return h("div", "", settingField(setting, "decision"), missing);
 }
 
@@ -34,7 +45,15 @@ function exceptions() {
   const { student, problem } = state.task;
   const score = { column: "set_score", problem: desk.problems[problem].name };
   const given = giving(student, score).find((row) => row.mine);
-  const reason = given && entry(`${student} reason`, "Reason", given.cells.comment ?? "", (text) => explain(student, score, text), "the student reads this");
+  const reason =
+    given &&
+    entry(
+      `${student} reason`,
+      "Reason",
+      given.cells.comment ?? "",
+      (text) => explain(student, score, text),
+      "the student reads this",
+    );
   const details = h(
     "details",
     { open: isUnfolded },
@@ -50,7 +69,14 @@ function exceptions() {
 drawOn(["task", "marks"], () => {
   const isShown = state.screen === "mark";
   const box = (/** @type {Decision} */ decision) =>
-    h("div", "decision", h("b", "", decision.kind), h("p", "", decision.what), decision.remedy ? h("small", "", decision.remedy) : null, decision.wanted.map(remedy));
+    h(
+      "div",
+      "decision",
+      h("b", "", decision.kind),
+      h("p", "", decision.what),
+      decision.remedy ? h("small", "", decision.remedy) : null,
+      decision.wanted.map(remedy),
+    );
   fill($("decisions"), isShown && current().decisions.map(box));
   fill($("exceptions"), isShown && exceptions());
 });

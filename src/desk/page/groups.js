@@ -18,9 +18,14 @@ export async function openGroup(number) {
   state.screen = "groups";
   const mine = (state.group = { number, members: [], out: new Set(), place: group?.kind === "code" ? -1 : 0 });
   if (group && group.problem !== state.task.problem) {
-    Object.assign(state, { task: { ...state.task, problem: group.problem, check: checksOf(group.problem)[0] }, material: null });
+    Object.assign(state, {
+      task: { ...state.task, problem: group.problem, check: checksOf(group.problem)[0] },
+      material: null,
+    });
   }
-  absence = group ? "" : "No two students have the same code or cause. Grade with --fix to find those with the same fix.";
+  absence = group
+    ? ""
+    : "No two students have the same code or cause. Grade with --fix to find those with the same fix.";
   announce("task", "group");
   if (!group) return;
   const members = await ask(`group/${number}`).catch((error) => ((absence = reason(error)), []));
@@ -32,7 +37,9 @@ export async function openGroup(number) {
 
 /** The present student's largest group, or else the one that was open. */
 export function openOwnGroup() {
-  const own = desk.groups.findIndex(({ problem, members }) => problem === state.task.problem && members.includes(state.task.student));
+  const own = desk.groups.findIndex(
+    ({ problem, members }) => problem === state.task.problem && members.includes(state.task.student),
+  );
   return openGroup(own < 0 ? state.group.number : own);
 }
 
@@ -43,7 +50,10 @@ export function otherGroup(step) {
 
 /** @param {number} step */
 export function moveGroupCursor(step) {
-  state.group.place = Math.min(Math.max(state.group.place + step, -1), (state.group.members[0]?.places.length ?? 0) - 1);
+  state.group.place = Math.min(
+    Math.max(state.group.place + step, -1),
+    (state.group.members[0]?.places.length ?? 0) - 1,
+  );
   announce("group");
   $("members").querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
 }
@@ -59,12 +69,19 @@ export function confirmGroup() {
 
 /** @param {Member} member */
 function excerpt({ lines, places }) {
-  return h("div", "listing", lines.map(({ at, line }) => {
-    const [element, place] = [codeLine(line, at.line), places.findIndex((own) => samePlace(own, at))];
-    element.classList.toggle("cursor", place >= 0 && place === state.group.place);
-    if (place >= 0) element.addEventListener("click", () => moveGroupCursor((place === state.group.place ? -1 : place) - state.group.place));
-    return element;
-  }));
+  return h(
+    "div",
+    "listing",
+    lines.map(({ at, line }) => {
+      const [element, place] = [codeLine(line, at.line), places.findIndex((own) => samePlace(own, at))];
+      element.classList.toggle("cursor", place >= 0 && place === state.group.place);
+      if (place >= 0)
+        element.addEventListener("click", () =>
+          moveGroupCursor((place === state.group.place ? -1 : place) - state.group.place),
+        );
+      return element;
+    }),
+  );
 }
 
 /** @param {Member} member @param {boolean} withCode */
@@ -83,7 +100,14 @@ function card(member, withCode) {
   return h(
     "article",
     out.has(student.index) ? "member out" : "member",
-    h("div", "head", h("label", "name", box, " ", nameOf(student)), facts && h("small", "", score === null ? "not marked" : `${facts.name} ${points(score)} / ${points(facts.points)}`), button("Open", () => go({ ...state.task, student: student.index }), "link")),
+    h(
+      "div",
+      "head",
+      h("label", "name", box, " ", nameOf(student)),
+      facts &&
+        h("small", "", score === null ? "not marked" : `${facts.name} ${points(score)} / ${points(facts.points)}`),
+      button("Open", () => go({ ...state.task, student: student.index }), "link"),
+    ),
     withCode && excerpt(member),
     member.after.filter(Boolean).map((code) => h("div", "note fix", h("ins", "", code))),
     rows.map((row) => chip(student.index, row, true)),
@@ -97,9 +121,15 @@ function drawList() {
     const checks = checksOf(group.problem);
     const check = group.problem === state.task.problem ? state.task.check : checks[0];
     const waits = group.members.some((student) => isAwaited({ student, problem: group.problem, check }));
-    const label = [check >= 0 && h("i", waits ? "dot awaited" : "dot done"), h("span", "", group.kind === "code" ? `as ${nameOf(state.students[group.members[0]])}` : group.title), h("small", "", String(group.members.length))];
+    const label = [
+      check >= 0 && h("i", waits ? "dot awaited" : "dot done"),
+      h("span", "", group.kind === "code" ? `as ${nameOf(state.students[group.members[0]])}` : group.title),
+      h("small", "", String(group.members.length)),
+    ];
     const row = button(label, () => openGroup(number), number === state.group.number ? "chosen" : "", group.title);
-    return before?.kind === group.kind && before.problem === group.problem ? [row] : [h("h3", "", prefix + HEADINGS[group.kind]), row];
+    return before?.kind === group.kind && before.problem === group.problem
+      ? [row]
+      : [h("h3", "", prefix + HEADINGS[group.kind]), row];
   });
   fill($("group-list"), rows);
   $("group-list").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
@@ -114,20 +144,42 @@ function draw() {
     $("members"),
     group && h("h2", "", `${counted(group.members.length, "student")}: ${group.title}`),
     absence ? h("p", "empty", absence) : null,
-    h("div", isCode ? "cards narrow" : "cards", members.map((member) => card(member, !isCode))),
+    h(
+      "div",
+      isCode ? "cards narrow" : "cards",
+      members.map((member) => card(member, !isCode)),
+    ),
     isCode && members.length > 0 && h("article", "member", excerpt(members[0])),
   );
   const { checks } = desk.problems[state.task.problem];
   const choose = (/** @type {number} */ check) => () => ((state.task = { ...state.task, check }), announce("task"));
-  const choices = checks.map((check, place) => check.manual && h("div", place === state.task.check ? "check chosen" : "check", h("div", "head", button(check.name, choose(place), "name"), h("small", "", `out of ${points(check.points)}`))));
+  const choices = checks.map(
+    (check, place) =>
+      check.manual &&
+      h(
+        "div",
+        place === state.task.check ? "check chosen" : "check",
+        h("div", "head", button(check.name, choose(place), "name"), h("small", "", `out of ${points(check.points)}`)),
+      ),
+  );
   const left = tasks().map(leftToDo);
-  const [full, open] = [left.filter((own) => own.isFull && isCode).length, left.filter((own) => own.rows.length > 0 && !own.isFull).length];
-  const label = [open > 0 && `Confirm for ${open}`, full > 0 && `${open > 0 ? "full" : "Full"} marks for ${full}`].filter(Boolean).join(", ");
+  const [full, open] = [
+    left.filter((own) => own.isFull && isCode).length,
+    left.filter((own) => own.rows.length > 0 && !own.isFull).length,
+  ];
+  const label = [open > 0 && `Confirm for ${open}`, full > 0 && `${open > 0 ? "full" : "Full"} marks for ${full}`]
+    .filter(Boolean)
+    .join(", ");
   const confirm = button([label || "Nothing to confirm", " ", kbd("Enter")], confirmGroup, "primary");
   confirm.disabled = !label;
   fill($("total"), h("span", "", "Chosen"), h("b", "", String(left.length), h("small", "", ` / ${members.length}`)));
   fill($("rubric"), choices, h("p", "empty", "A comment given here completes nobody's check until you confirm it."));
-  fill($("onward"), button("←", () => otherGroup(-1), "", "Previous group"), confirm, button("→", () => otherGroup(1), "", "Next group"));
+  fill(
+    $("onward"),
+    button("←", () => otherGroup(-1), "", "Previous group"),
+    confirm,
+    button("→", () => otherGroup(1), "", "Next group"),
+  );
 }
 
 drawOn(["task", "group", "marks"], draw);

@@ -20,9 +20,17 @@ function drawProgress() {
 
 function drawScreens() {
   document.body.className = state.screen;
-  const tab = (/** @type {typeof state.screen} */ screen, /** @type {string} */ label, show = () => showScreen(screen)) =>
-    button(label, show, screen === state.screen ? "tab chosen" : "tab");
-  fill($("screens"), tab("mark", "Mark"), tab("groups", "Groups", () => void openGroup(state.group.number)), tab("finish", "Finish"));
+  const tab = (
+    /** @type {typeof state.screen} */ screen,
+    /** @type {string} */ label,
+    show = () => showScreen(screen),
+  ) => button(label, show, screen === state.screen ? "tab chosen" : "tab");
+  fill(
+    $("screens"),
+    tab("mark", "Mark"),
+    tab("groups", "Groups", () => void openGroup(state.group.number)),
+    tab("finish", "Finish"),
+  );
 }
 
 // The screen has to be in place before any view measures it.

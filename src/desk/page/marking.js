@@ -8,10 +8,12 @@ import { commentOf, desk, isAwaited, nameOf, samePlace, state } from "./state.js
 const FRAME = new Set(["problem", "check", "case_name", "file", "line", "provisional", "marker", "work_hash"]);
 
 /** @param {{ student: number }[]} those */
-const whom = (those) => (those.length === 1 ? nameOf(state.students[those[0].student]) : counted(those.length, "student"));
+const whom = (those) =>
+  those.length === 1 ? nameOf(state.students[those[0].student]) : counted(those.length, "student");
 
 /** @param {number} student @param {number} problem */
-const rowsOf = (student, problem) => state.students[student].rows.filter((row) => row.problem === desk.problems[problem].name);
+const rowsOf = (student, problem) =>
+  state.students[student].rows.filter((row) => row.problem === desk.problems[problem].name);
 
 /**
  * The cells, with the marker's name and the work that they see.
@@ -29,11 +31,14 @@ function without(cells, ...columns) {
 }
 
 /** @param {Place | null} at @returns {Cells} */
-const placeCells = (at) => (at ? { file: at.file, line: at.cell ? `cell ${at.cell} line ${at.line}` : String(at.line) } : {});
+const placeCells = (at) =>
+  at ? { file: at.file, line: at.cell ? `cell ${at.cell} line ${at.line}` : String(at.line) } : {};
 
 /** @param {BankComment} comment @param {number} problem @param {Aim["spots"][0]} spot */
 const usesAt = (comment, problem, { student, at }) =>
-  rowsOf(student, problem).filter((row) => row.comment_id === comment.id && !row.stale && (!at || samePlace(row.at, at)));
+  rowsOf(student, problem).filter(
+    (row) => row.comment_id === comment.id && !row.stale && (!at || samePlace(row.at, at)),
+  );
 
 /**
  * A group's stroke passes over one who was given the comment by themselves, on whichever line.
@@ -59,7 +64,9 @@ function applying(comment, aim) {
 
 /** @param {number} student @param {Row} row @returns {RowEdit} */
 function removal(student, row) {
-  const columns = row.comment_id ? ["comment_id"] : Object.keys(row.cells).filter((column) => !FRAME.has(column) && column !== "comment_id");
+  const columns = row.comment_id
+    ? ["comment_id"]
+    : Object.keys(row.cells).filter((column) => !FRAME.has(column) && column !== "comment_id");
   return { student, from: row.cells, to: without(row.cells, ...columns) };
 }
 
@@ -73,7 +80,10 @@ export function toggle(comment, aim) {
   if (!isApplied(comment, aim)) return apply(comment, aim);
   // A group's stroke takes back only what a group's stroke gave.
   const canGo = (/** @type {Row} */ row) => row.mine && (row.provisional || !aim.provisional);
-  const own = (/** @type {Aim["spots"][0]} */ spot) => usesAt(comment, aim.problem, spot).filter(canGo).map((row) => removal(spot.student, row));
+  const own = (/** @type {Aim["spots"][0]} */ spot) =>
+    usesAt(comment, aim.problem, spot)
+      .filter(canGo)
+      .map((row) => removal(spot.student, row));
   return save(`“${comment.text}” taken from ${whom(aim.spots)}`, () => ({ rows: aim.spots.flatMap(own) }));
 }
 
@@ -82,12 +92,18 @@ export function create(fresh, aim) {
   // Random, so that markers who share the bank through git never take the same id.
   const [random] = crypto.getRandomValues(new Uint32Array(1));
   const comment = { id: `c${random.toString(16).padStart(8, "0")}`, ...fresh };
-  save(`“${comment.text}” for ${whom(aim.spots)}`, () => ({ comment: { from: null, to: comment }, rows: applying(comment, aim) }));
+  save(`“${comment.text}” for ${whom(aim.spots)}`, () => ({
+    comment: { from: null, to: comment },
+    rows: applying(comment, aim),
+  }));
 }
 
 /** @param {BankComment} from @param {BankComment | null} to */
 export function revise(from, to) {
-  save(`“${(to ?? from).text}” ${to ? "changed for everyone" : "deleted"}`, () => ({ comment: { from, to }, rows: [] }));
+  save(`“${(to ?? from).text}” ${to ? "changed for everyone" : "deleted"}`, () => ({
+    comment: { from, to },
+    rows: [],
+  }));
 }
 
 /** @param {number} student @param {Row} row */
@@ -97,7 +113,8 @@ export function remove(student, row) {
 
 /** Takes back the unconfirmed comments at one member's line. @param {number} problem @param {Aim["spots"][0]} spot */
 export function takeOut(problem, spot) {
-  const rows = () => rowsOf(spot.student, problem).filter((row) => row.mine && row.provisional && samePlace(row.at, spot.at));
+  const rows = () =>
+    rowsOf(spot.student, problem).filter((row) => row.mine && row.provisional && samePlace(row.at, spot.at));
   save(`${whom([spot])} taken out`, () => ({ rows: rows().map((row) => removal(spot.student, row)) }));
 }
 
@@ -120,10 +137,8 @@ export function leftToDo(task) {
   const check = desk.problems[task.problem].checks[task.check];
   const rows = rowsOf(task.student, task.problem);
   const own = rows.filter((row) => check && row.check === check.name && isMark(row));
-  const isConfirmed = (/** @type {Row} */ row) =>
-    rows.some((other) => !other.provisional && !other.stale && other.comment_id === row.comment_id && samePlace(other.at, row.at));
-  const open = rows.filter((row) => row.provisional && !row.stale && (!row.check || own.includes(row)) && !(row.comment_id && isConfirmed(row)));
-  const renewed = own.every((row) => row.stale) ? own : [];
+  const open = rows.filter((row) => row.provisional && !row.stale && (!row.check || own.includes(row)));
+  const renewed = isAwaited(task) && own.every((row) => row.stale) ? own : [];
   return { rows: [...open, ...renewed], isFull: own.length === 0 && isAwaited(task) };
 }
 
@@ -132,9 +147,13 @@ export function finish(tasks, givesFull) {
   const edits = (/** @type {Task} */ task) => {
     const { rows, isFull } = leftToDo(task);
     const { name, checks } = desk.problems[task.problem];
-    const full = () => stamped(task.student, name, { check: checks[task.check].name, points: String(checks[task.check].points) });
+    const full = () =>
+      stamped(task.student, name, { check: checks[task.check].name, points: String(checks[task.check].points) });
     const once = [...new Map(rows.map((row) => [JSON.stringify(row.cells), row])).values()];
-    return [...once.map((row) => vouching(task.student, row)), ...(isFull && givesFull ? [{ student: task.student, from: null, to: full() }] : [])];
+    return [
+      ...once.map((row) => vouching(task.student, row)),
+      ...(isFull && givesFull ? [{ student: task.student, from: null, to: full() }] : []),
+    ];
   };
   const check = desk.problems[tasks[0].problem].checks[tasks[0].check];
   save(`${check?.name ?? "comments"} finished for ${whom(tasks)}`, () => ({ rows: tasks.flatMap(edits) }));
@@ -144,7 +163,8 @@ export function finish(tasks, givesFull) {
 
 /** The rows that give a setting, the marker's own first. @param {number} student @param {Setting} setting */
 export function giving(student, { column, problem, check, case: name }) {
-  const fits = (/** @type {Row} */ row) => !problem || (row.problem === problem && row.check === (check ?? null) && row.case === (name ?? null));
+  const fits = (/** @type {Row} */ row) =>
+    !problem || (row.problem === problem && row.check === (check ?? null) && row.case === (name ?? null));
   const rows = state.students[student].rows.filter((row) => column in row.cells && !row.comment_id && fits(row));
   return [...rows.filter((row) => row.mine), ...rows.filter((row) => !row.mine)];
 }
@@ -157,7 +177,10 @@ export function set(student, setting, value) {
   const { column, problem, check, case: name } = setting;
   save(`${check ?? name ?? column.replace("set_", "")} ${value || "cleared"} for ${whom([{ student }])}`, () => {
     const from = giving(student, setting).find((row) => row.mine)?.cells ?? null;
-    if (!value) return from && { rows: [{ student, from, to: without(from, column, ...(column === "set_score" ? ["comment"] : [])) }] };
+    if (!value)
+      return (
+        from && { rows: [{ student, from, to: without(from, column, ...(column === "set_score" ? ["comment"] : [])) }] }
+      );
     const cells = { ...from, ...(check && { check }), ...(name && { case_name: name }), [column]: value };
     return { rows: [{ student, from, to: stamped(student, problem ?? null, cells) }] };
   });
@@ -167,7 +190,9 @@ export function set(student, setting, value) {
 export function explain(student, setting, words) {
   save(`the reason for ${whom([{ student }])}`, () => {
     const from = giving(student, setting).find((row) => row.mine)?.cells;
-    return from ? { rows: [{ student, from, to: words ? { ...from, comment: words } : without(from, "comment") }] } : null;
+    return from
+      ? { rows: [{ student, from, to: words ? { ...from, comment: words } : without(from, "comment") }] }
+      : null;
   });
 }
 

@@ -21,7 +21,11 @@ export function go(task) {
 
 /** @param {Task} task */
 async function show(task) {
-  const isSame = state.screen === "mark" && state.material && task.student === state.task.student && task.problem === state.task.problem;
+  const isSame =
+    state.screen === "mark" &&
+    state.material &&
+    task.student === state.task.student &&
+    task.problem === state.task.problem;
   if (isSame) {
     [state.task, coming] = [task, -1];
     return announce("task");
@@ -47,7 +51,8 @@ async function show(task) {
 /** The same check of the student so many places on. @param {number} step @returns {Task | undefined} */
 export function neighbour(step) {
   const { listed, task } = state;
-  const student = step > 0 ? listed.find((other) => other > task.student) : listed.filter((other) => other < task.student).pop();
+  const student =
+    step > 0 ? listed.find((other) => other > task.student) : listed.filter((other) => other < task.student).pop();
   if (student === undefined) return undefined;
   return state.order === "check" ? { ...task, student } : { student, problem: 0, check: checksOf(0)[0] };
 }
@@ -68,18 +73,25 @@ export function otherCheck(step) {
  */
 export function nextAwaited(fromStart = false) {
   const [checks, { listed, task, order }] = [allChecks(), state];
-  const check = Math.max(0, checks.findIndex((own) => own.problem === task.problem && own.check === task.check));
+  const check = Math.max(
+    0,
+    checks.findIndex((own) => own.problem === task.problem && own.check === task.check),
+  );
   const student = Math.max(0, listed.indexOf(task.student));
   const [size, byCheck] = [checks.length * listed.length, order === "check"];
   const start = byCheck ? check * listed.length + student : student * checks.length + check;
   const includesStart = fromStart || !listed.includes(task.student);
   for (let step = includesStart ? 0 : 1; step < size; step += 1) {
     const place = (start + step) % size;
-    const [one, other] = byCheck ? [place % listed.length, Math.floor(place / listed.length)] : [Math.floor(place / checks.length), place % checks.length];
+    const [one, other] = byCheck
+      ? [place % listed.length, Math.floor(place / listed.length)]
+      : [Math.floor(place / checks.length), place % checks.length];
     const next = { student: listed[one], ...checks[other] };
     if (isAwaited(next)) return next;
   }
-  const open = listed.filter((other) => state.students[other].decisions.length > 0 && (fromStart || other !== task.student));
+  const open = listed.filter(
+    (other) => state.students[other].decisions.length > 0 && (fromStart || other !== task.student),
+  );
   const next = open.find((other) => other >= task.student) ?? open[0];
   return next === undefined ? undefined : taskFor(next);
 }
@@ -88,7 +100,8 @@ export function nextAwaited(fromStart = false) {
 export function taskFor(student) {
   const { decisions } = state.students[student];
   const all = allChecks().map((own) => ({ student, ...own }));
-  const isAsked = (/** @type {Task} */ own) => decisions.some(({ what }) => what.startsWith(`${desk.problems[own.problem].name}:`));
+  const isAsked = (/** @type {Task} */ own) =>
+    decisions.some(({ what }) => what.startsWith(`${desk.problems[own.problem].name}:`));
   return all.find(isAsked) ?? all.find(isAwaited) ?? all[0];
 }
 

@@ -13,7 +13,10 @@ const view = $("roll-view");
 function standing(student) {
   if (student.decisions.length > 0) return ["decide", "has something to decide"];
   if (student.works.every((work) => !work.uploaded && !work.isSet)) return ["absent", "handed in nothing"];
-  const tasks = state.order === "check" && state.task.check >= 0 ? [{ ...state.task, student: student.index }] : tasksOf(student.index);
+  const tasks =
+    state.order === "check" && state.task.check >= 0
+      ? [{ ...state.task, student: student.index }]
+      : tasksOf(student.index);
   return tasks.some(isAwaited) ? ["awaited", "not marked yet"] : ["done", "marked"];
 }
 
@@ -22,8 +25,17 @@ function draw() {
   const rows = state.listed.slice(first, first + Math.ceil(view.clientHeight / ROW_PX) + 1).map((index, place) => {
     const student = state.students[index];
     const [kind, words] = standing(student);
-    const label = [h("i", `dot ${kind}`), h("span", "", nameOf(student)), h("small", "", student.total === null ? "" : points(student.total))];
-    const row = button(label, () => go({ ...state.task, student: index }), index === state.task.student ? "chosen" : "", `${student.label}: ${words}`);
+    const label = [
+      h("i", `dot ${kind}`),
+      h("span", "", nameOf(student)),
+      h("small", "", student.total === null ? "" : points(student.total)),
+    ];
+    const row = button(
+      label,
+      () => go({ ...state.task, student: index }),
+      index === state.task.student ? "chosen" : "",
+      `${student.label}: ${words}`,
+    );
     row.tabIndex = -1;
     row.style.top = `${(first + place) * ROW_PX}px`;
     return row;
@@ -34,7 +46,8 @@ function draw() {
 
 function follow() {
   const top = state.listed.indexOf(state.task.student) * ROW_PX;
-  if (top >= 0 && (top < view.scrollTop || top + 2 * ROW_PX > view.scrollTop + view.clientHeight)) view.scrollTop = top - view.clientHeight / 3;
+  if (top >= 0 && (top < view.scrollTop || top + 2 * ROW_PX > view.scrollTop + view.clientHeight))
+    view.scrollTop = top - view.clientHeight / 3;
 }
 
 async function search() {
@@ -42,7 +55,8 @@ async function search() {
   const inCode = new Set(words.length > 1 ? await ask("search", words).catch(() => []) : []);
   if (words !== field("search").value.trim().toLowerCase()) return;
   const texts = (/** @type {Student} */ { label, name, rows }) => [label, name ?? "", ...rows.map(wordsOf)];
-  const fits = (/** @type {Student} */ student) => !words || inCode.has(student.index) || texts(student).some((text) => text.toLowerCase().includes(words));
+  const fits = (/** @type {Student} */ student) =>
+    !words || inCode.has(student.index) || texts(student).some((text) => text.toLowerCase().includes(words));
   state.listed = state.students.filter(fits).map((student) => student.index);
   announce("list");
 }

@@ -114,7 +114,13 @@ function draw() {
   const now = JSON.stringify([failure, failure && queue.length, absence, state.trouble]);
   if (now === shown) return;
   shown = now;
-  const unsaved = h("p", "", h("b", "", "Not saved: "), `${failure}.`, h("small", "", queue.map((job) => job.label).join(" · ")));
+  const unsaved = h(
+    "p",
+    "",
+    h("b", "", "Not saved: "),
+    `${failure}.`,
+    h("small", "", queue.map((job) => job.label).join(" · ")),
+  );
   fill(
     $("alerts"),
     failure ? h("div", "alert bad", unsaved, button("Try again", send, "primary"), button("Discard", discard)) : null,

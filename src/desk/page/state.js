@@ -5,8 +5,24 @@ import { ask } from "./api.js";
 /** @type {Overview} */
 export const desk = await ask("class");
 
+/** @param {Place | null} a @param {Place | null} b */
+export const samePlace = (a, b) => a?.file === b?.file && a?.cell === b?.cell && a?.line === b?.line;
+
+/** @param {Row} row */
+const gist = ({ problem, check, comment_id: id, at, cells }) =>
+  JSON.stringify([problem, check, id, at, cells.points, cells.set_score, cells.set_passed]);
+
+/** Another marker's row that is provisional or stale is left out once somebody has vouched for it. @param {Student} student */
+function tidied(student) {
+  const vouched = new Set(student.rows.filter((row) => !row.provisional && !row.stale).map(gist));
+  return {
+    ...student,
+    rows: student.rows.filter((row) => row.mine || !(row.provisional || row.stale) || !vouched.has(gist(row))),
+  };
+}
+
 export const state = {
-  students: desk.marks.students,
+  students: desk.marks.students.map(tidied),
   bank: desk.marks.bank,
   revision: desk.marks.revision,
   trouble: desk.marks.trouble,
@@ -50,7 +66,7 @@ export function announce(...changed) {
 export function adopt(marks) {
   const isNew = marks.revision !== state.revision || marks.trouble !== state.trouble;
   if (marks.revision < state.revision || !isNew) return;
-  for (const student of marks.students) state.students[student.index] = student;
+  for (const student of marks.students) state.students[student.index] = tidied(student);
   Object.assign(state, { bank: marks.bank, revision: marks.revision, trouble: marks.trouble });
   announce("marks");
 }
@@ -60,13 +76,12 @@ export const current = () => state.students[state.task.student];
 export const nameOf = (student) => student.name ?? student.label;
 /** @param {string | null} id */
 export const commentOf = (id) => state.bank.find((comment) => comment.id === id);
-/** @param {Place | null} a @param {Place | null} b */
-export const samePlace = (a, b) => a?.file === b?.file && a?.cell === b?.cell && a?.line === b?.line;
 /** @param {Place} place */
 export const lineOf = (place) => `${place.cell ? `cell ${place.cell} ` : ""}line ${place.line}`;
 
 /** The places of a problem's manual checks. @param {number} problem */
-export const manualChecks = (problem) => desk.problems[problem].checks.flatMap((check, at) => (check.manual ? [at] : []));
+export const manualChecks = (problem) =>
+  desk.problems[problem].checks.flatMap((check, at) => (check.manual ? [at] : []));
 
 /** Whether there is a mark to give at all. @param {Task} task */
 export function isMarkable({ student, problem, check }) {
@@ -80,7 +95,9 @@ export const isAwaited = (task) =>
 
 /** All of a student's marks, given or not. @param {number} student */
 export const tasksOf = (student) =>
-  desk.problems.flatMap((_, problem) => manualChecks(problem).map((check) => ({ student, problem, check }))).filter(isMarkable);
+  desk.problems
+    .flatMap((_, problem) => manualChecks(problem).map((check) => ({ student, problem, check })))
+    .filter(isMarkable);
 
 /** @returns {Aim} */
 export function aim() {

@@ -29,9 +29,15 @@ export function nextFile() {
 
 function drawHead() {
   const [student, { problem }] = [current(), state.task];
-  const problems = desk.problems.map(({ name }, own) =>
-    button([name, " ", badge(student.works[own].verdict)], () => go({ student: student.index, problem: own, check: checksOf(own)[0] }), own === problem ? "tab chosen" : "tab"),
-  );
+  const problems = desk.problems.map(({ name, cases }, own) => {
+    const { verdict } = student.works[own];
+    const show = () => go({ student: student.index, problem: own, check: checksOf(own)[0] });
+    return button(
+      [name, " ", (cases > 0 || verdict !== "AC") && badge(verdict)],
+      show,
+      own === problem ? "tab chosen" : "tab",
+    );
+  });
   fill(
     $("who"),
     h("h2", "", nameOf(student), student.name ? h("small", "", ` ${student.label}`) : null),
@@ -40,9 +46,18 @@ function drawHead() {
   );
   const groups = desk.groups.flatMap((group, number) => {
     if (group.problem !== problem || !group.members.includes(student.index)) return [];
-    return [button(`Same ${group.kind} as ${counted(group.members.length - 1, "other")}`, () => openGroup(number), "link", group.title)];
+    return [
+      button(
+        `Same ${group.kind} as ${counted(group.members.length - 1, "other")}`,
+        () => openGroup(number),
+        "link",
+        group.title,
+      ),
+    ];
   });
-  const files = shownFiles().map((number) => button(state.material?.files[number].file, () => open(number), number === state.file ? "tab chosen" : "tab"));
+  const files = shownFiles().map((number) =>
+    button(state.material?.files[number].file, () => open(number), number === state.file ? "tab chosen" : "tab"),
+  );
   fill($("tabs"), h("div", "files", files), groups.slice(0, 3));
 }
 
@@ -51,7 +66,9 @@ function award(failure) {
   const [{ student, problem }, most] = [state.task, points(failure.max)];
   const setting = { column: "points", problem: desk.problems[problem].name, case: failure.case };
   const given = giving(student, setting)[0]?.cells.points ?? "";
-  const input = entry(`${student} case ${failure.case}`, "Points for this case", given, (text) => set(student, setting, text));
+  const input = entry(`${student} case ${failure.case}`, "Points for this case", given, (text) =>
+    set(student, setting, text),
+  );
   return failure.max > 0 && h("label", "award", "Give ", input, ` of ${most} for this case`);
 }
 
@@ -75,9 +92,15 @@ function drawFailures() {
     unfolded = place === unfolded ? -1 : place;
     drawFailures();
   };
-  const tabs = pages.map(({ label }, place) => button(label, () => choose(place), place === unfolded ? "tab chosen" : "tab"));
+  const tabs = pages.map(({ label }, place) =>
+    button(label, () => choose(place), place === unfolded ? "tab chosen" : "tab"),
+  );
   const lead = failures.length > 0 && h("b", "", `Fails ${counted(failures.length, "case")}`);
-  fill($("failures"), pages.length > 0 && h("div", "strip", lead, tabs), pages[unfolded] ? h("div", "explanation", pages[unfolded].body()) : null);
+  fill(
+    $("failures"),
+    pages.length > 0 && h("div", "strip", lead, tabs),
+    pages[unfolded] ? h("div", "explanation", pages[unfolded].body()) : null,
+  );
 }
 
 drawOn(["task", "file", "marks"], drawHead);

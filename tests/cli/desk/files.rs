@@ -93,6 +93,8 @@ fn a_problem_may_have_only_manual_checks() {
     let lab = class();
     lab.write("cases/essay/problem.toml", format!("submit = [\"*.md\"]\n{STYLE}"));
     lab.write("class/s1/thoughts.md", "# Mine").write("class/s2/thoughts.docx", "PK");
+    std::fs::remove_file(lab.path("class/s3/sum.sh")).unwrap();
+    lab.write("class/s3/lab1.c", "#include <stdio.h>\nint main(void) { puts(\"3\"); }\n");
     let ran = lab.judge(&["grade", "class"]).exits(1);
     assert_fits_schema(&ran);
     assert_eq!(ran.verdicts(), "AC AC REVIEW AC MISSING WA");

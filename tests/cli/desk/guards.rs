@@ -21,9 +21,11 @@ fn only_the_markers_own_page_is_answered() {
     desk.send(&class, "Host: desk.example", "").is(403, "127.0.0.1");
     desk.send(&class, &format!("{own}\r\nOrigin: http://127.0.0.1:1"), "").is(403, "own page");
     desk.send(&class, "Host: localhost:8000\r\nOrigin: http://localhost:8000", "").is(200, "style");
-    for path in ["../private.txt", "file/0/../../private.txt", "file/0/9", "file/0/0", "work/3", "group/9"] {
+    for path in ["../private.txt", "file/0/../../private.txt", "file/0/9", "work/3", "group/9"] {
         desk.ask("GET", path, "").is(404, "nothing");
     }
+    desk.ask("GET", "file/0/1", "").is(404, "a link to something outside");
+    assert!(desk.ask("GET", "file/0/0", "").is(200, "echo").head.contains("application/octet-stream"));
     desk.ask("GET", "blocks/0/1", "").is(200, "a link to something outside");
     assert!(desk.ask("GET", "file/0/2", "").is(200, "<svg/>").head.contains("content-security-policy: sandbox;"));
     desk.ask("POST", "change", &" ".repeat((4 << 20) + 1)).is(413, "at most 4 MiB");

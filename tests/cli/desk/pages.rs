@@ -24,6 +24,7 @@ fn mixed_class() -> Lab {
     let html = format!("<img src=x onerror=\"{RUNS}\"><script>{RUNS}</script>");
     let outputs = [json!({ "data": { "image/svg+xml": svg } }), json!({ "data": { "text/html": html } })];
     let cells = json!([{ "cell_type": "markdown", "source": "# Plots" }, { "cell_type": "code", "source": ["x = 1"], "outputs": outputs }]);
+    lab.write("class/s1/slides.odp", "\0\0\0\x01");
     lab.write("class/s1/drawing.svg", svg).write("class/s1/page.html", &html).write("class/s1/paper.pdf", "%PDF-1.4\n");
     lab.write("class/s1/notes.md", format!("# Notes\n\n![mine](drawing.svg) [link](javascript:alert(1))\n\n{html}"));
     lab.write("class/s1/plots.ipynb", json!({ "nbformat": 4, "metadata": {}, "cells": cells }).to_string());
@@ -39,6 +40,7 @@ fn shows_all_and_runs_nothing(page: &mut Browser) {
     assert_eq!(page.value("document.querySelectorAll('#paper :is(a, script, [onerror])').length"), 0);
     page.click(".files button", "plots.ipynb").sees(".cell", "cell 2").sees(".output", "<script>").until(has_picture);
     page.click(".files button", "page.html").sees(".line", "<script>");
+    page.click(".files button", "slides.odp").sees("#paper button", "Download it");
     page.click(".files button", "drawing.svg").until(has_picture);
     page.click(".files button", "paper.pdf").until("document.querySelector('iframe').src.startsWith('blob:')");
     assert_eq!(page.value("document.title"), "sum: marking desk");
@@ -110,6 +112,46 @@ fn a_class_is_marked_from_the_first_student_to_the_gradebook() {
     let own = lab.read("report/students/s2.html");
     let below = own.split("<code").find(|line| line.contains("id=\"p1f1l3\"")).unwrap();
     assert!(below.contains("<b>Your teacher (-3 for style):</b> =1/0 is no sum"), "{below}");
+}
+
+#[test]
+fn a_second_marker_confirms_renews_and_decides_in_their_own_file() {
+    if lacks_tool("chromium") {
+        return;
+    }
+    let lab = class();
+    lab.write(
+        "cases/sum/problem.toml",
+        format!("{STYLE}[[check]]\nname = \"lint\"\npoints = 5\ncommand = [\"no-such-linter\"]\n"),
+    );
+    grade(&lab);
+    let others =
+        "student,check,points,comment_id,provisional,work_hash\ns1,,,names,yes,\ns2,style,4,,,wold\ns3,style,2,,,\n";
+    lab.write("marks/ta1.csv", others)
+        .write("marks/comments.csv", "id,problem,check,points,text\nnames,sum,style,-1,Name it.\n");
+    let (desk, page) = (Desk::start(&lab, &["--as", "ta2"]), &mut Browser::start(&lab.path("")));
+    page.open(&desk.address);
+    page.sees(".chip", "by ta1 · not confirmed").sees(".decision", "JE").click(".decision button", "lint passes");
+    page.press("Enter").sees(".decision", "the work has changed").click(".decision button", "It fails");
+    page.press("Enter")
+        .saved()
+        .click("#roll-rows button", "s3")
+        .sees("#who", "s3")
+        .click(".decision button", "lint passes");
+    page.press("#3")
+        .sees(".decision", "ta1 gives 2 (ta1.csv, row 4), and ta2 gives 3")
+        .sees("#total", "So far")
+        .saved();
+    assert_eq!([desk.totals(), totals(&lab, "marks")], ["114.0 104.0 null"; 2]);
+
+    // In a group with the same code, a line is each member's own.
+    page.click("#screens button", "Groups")
+        .sees("#members h2", "the same code")
+        .sees(".line", "read a b")
+        .press("j 1")
+        .sees(".chip", "line 4");
+    assert_eq!(page.saved().text("#members .chip.doubt small"), " line 4 · not confirmed");
+    assert_eq!(lab.read("marks/ta1.csv"), others);
 }
 
 #[test]
