@@ -18,7 +18,7 @@ const PDF: &str = "application/pdf";
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Block {
     Code { cell: Option<usize>, lines: Vec<CodeLine> },
-    Prose { html: String },
+    Prose { cell: Option<usize>, html: String },
     Output { text: String },
     Image { src: String },
     Pdf { src: String },
@@ -77,16 +77,18 @@ pub fn blocks(class: &Class<'_>, student: usize, number: usize) -> Vec<Block> {
         let wanted = paths::tidy(&name.with_file_name(link.replace("%20", " ")));
         files.iter().position(|file| Path::new(&file.name) == wanted && media_type(file).is_some()).map(address)
     };
-    let prose = |source: &str| Block::Prose { html: markdown::render(source, &picture) };
+    let prose = |cell, source: &str| Block::Prose { cell, html: markdown::render(source, &picture) };
     match notebook::parts(name, &whole) {
         Some(parts) => Vec::from_iter(parts.into_iter().map(|part| match part {
             Part::Code(cell, source) => code(Some(cell), &source),
-            Part::Markdown(source) => prose(&source),
+            Part::Markdown(cell, source) => prose(Some(cell), &source),
             Part::Output(text) => Block::Output { text },
             Part::Picture(src) => Block::Image { src },
         })),
         None if whole.contains('\0') => vec![Block::Absent { why: "it is not text, an image or a PDF" }],
-        None if matches!(&*paths::extension(name), "md" | "markdown") => vec![prose(&whole)],
+        None if matches!(&*paths::extension(name), "md" | "markdown") => {
+            vec![prose(None, &text::with_line_feeds(&whole))]
+        }
         None => vec![code(None, &whole)],
     }
 }

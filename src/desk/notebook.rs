@@ -11,7 +11,7 @@ const LONGEST_OUTPUT: usize = 16 << 10;
 pub enum Part {
     /// With its number. All cells count, from 1.
     Code(usize, String),
-    Markdown(String),
+    Markdown(usize, String),
     Output(String),
     /// As a `data:` address, which only an `img` is given.
     Picture(String),
@@ -30,7 +30,7 @@ pub fn parts(name: &Path, whole: &str) -> Option<Vec<Part>> {
         let source = joined(&cell["source"]).unwrap_or_default();
         parts.push(match cell["cell_type"].as_str() {
             Some("code") => Part::Code(number, source),
-            Some("markdown") => Part::Markdown(source),
+            Some("markdown") => Part::Markdown(number, source),
             _ => Part::Output(source),
         });
         let attached = cell["attachments"].as_object().into_iter().flat_map(|all| all.values());

@@ -63,11 +63,26 @@ function absent(file, why) {
   return words;
 }
 
+/** Lets a comment stand at a line of code, or at a paragraph. @param {Place} at @param {HTMLElement} element */
+function offerLine(at, element) {
+  element.addEventListener(
+    "click",
+    () => getSelection()?.isCollapsed && point(samePlace(at, state.cursor) ? null : at),
+  );
+  element.addEventListener("dblclick", () => (point(at), $("words").focus()));
+  lines.push({ at, element });
+}
+
 /** @param {Block} block @param {string} file @param {Note[]} notes */
 function blockView(block, file, notes) {
   switch (block.kind) {
-    case "prose":
-      return rendered("prose", block.html);
+    case "prose": {
+      const prose = rendered("prose", block.html);
+      for (const part of prose.querySelectorAll("div")) {
+        offerLine({ file, cell: block.cell, line: Number(part.dataset.line) }, part);
+      }
+      return prose;
+    }
     case "output":
       return h("pre", "output", block.text);
     case "image":
@@ -85,12 +100,7 @@ function blockView(block, file, notes) {
   );
   block.lines.forEach((line, place) => {
     const [at, element] = [{ file, cell: block.cell, line: place + 1 }, codeLine(line, place + 1)];
-    element.addEventListener(
-      "click",
-      () => getSelection()?.isCollapsed && point(samePlace(at, state.cursor) ? null : at),
-    );
-    element.addEventListener("dblclick", () => (point(at), $("words").focus()));
-    lines.push({ at, element });
+    offerLine(at, element);
     listing.append(element, ...notes.filter((note) => samePlace(note.at, at)).map(noteBox));
   });
   return listing;

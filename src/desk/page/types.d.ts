@@ -106,7 +106,7 @@ interface CodeLine {
 }
 type Block =
   | { kind: "code"; cell: number | null; lines: CodeLine[] }
-  | { kind: "prose"; html: string }
+  | { kind: "prose"; cell: number | null; html: string }
   | { kind: "output"; text: string }
   | { kind: "image" | "pdf"; src: string }
   | { kind: "absent"; why: string };

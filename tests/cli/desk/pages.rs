@@ -38,6 +38,7 @@ fn shows_all_and_runs_nothing(page: &mut Browser) {
     let has_picture = "document.querySelector('#paper img')?.naturalWidth === 7";
     page.click(".files button", "notes.md").sees(".prose h1", "Notes").until(has_picture);
     assert_eq!(page.value("document.querySelectorAll('#paper :is(a, script, [onerror])').length"), 0);
+    page.click(".prose p", "link").sees("#aim", "line 3");
     page.click(".files button", "plots.ipynb").sees(".cell", "cell 2").sees(".output", "<script>").until(has_picture);
     page.click(".files button", "page.html").sees(".line", "<script>");
     page.click(".files button", "slides.odp").sees("#paper button", "Download it");
@@ -148,7 +149,7 @@ fn a_second_marker_confirms_renews_and_decides_in_their_own_file() {
     page.click("#screens button", "Groups")
         .sees("#members h2", "the same code")
         .sees(".line", "read a b")
-        .press("j 1")
+        .press("j j 1")
         .sees(".chip", "line 4");
     assert_eq!(page.saved().text("#members .chip.doubt small"), " line 4 · not confirmed");
     assert_eq!(lab.read("marks/ta1.csv"), others);
