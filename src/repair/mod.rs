@@ -6,13 +6,17 @@ mod document;
 mod driver;
 mod edit;
 mod edits;
+mod mend;
 mod patch;
 mod proof;
+mod round;
 mod samples;
 mod search;
+mod sites;
 mod slips;
 mod subject;
 mod switchboard;
+mod switches;
 mod trials;
 mod workshop;
 

@@ -9,20 +9,17 @@ use super::edit::Edit;
 use super::edits::{Clues, Misprint, Reach, propose};
 use super::patch::{MOST_EDITS, Patch};
 use super::proof::{self, Proof};
+use super::round::{Node, Round};
 use super::samples::NEEDED;
+use super::sites::can_switch;
 use super::subject::Subject;
-use super::switchboard::{Switchboard, can_switch};
-use super::trials::{Bench, Mark, Trials};
+use super::switchboard::Switchboard;
+use super::trials::Trials;
 use crate::model::Result;
 
 /// So many small edits are tried before any is borrowed.
 const MOST_SMALL: usize = 900;
 const SMALL: usize = 2;
-/// So many failing tests are run first, of which each edit gets those that reach it.
-const MOST_PROBES: usize = 6;
-const PROBES_EACH: usize = 3;
-/// So many of the edits that come closer are run on a few more tests, and so many on all.
-const HEATS: [usize; 2] = [500, 70];
 /// So many edits that need a build of their own are tried.
 const MOST_REBUILT: usize = 10;
 const MOST_GUIDES: usize = 60;
@@ -42,39 +39,6 @@ pub struct Search<'a> {
     refuted: Vec<Patch>,
     /// What the starts that were taken did on the guides.
     behaviours: HashSet<u64>,
-}
-
-/// Some variants together, and how they fare.
-#[derive(Clone)]
-struct Node {
-    set: Vec<usize>,
-    /// From 0, where every guide passes, to 1.
-    loss: f32,
-    behaviour: u64,
-    failures: Vec<usize>,
-}
-
-/// One build of one start's edits.
-struct Round<'r> {
-    base: &'r Patch,
-    board: &'r Switchboard,
-    bench: Bench<'r>,
-}
-
-impl Round<'_> {
-    fn code(&self, set: &[usize]) -> String {
-        let between =
-            if self.board.variants.first().is_some_and(|variant| variant.code.starts_with('[')) { "," } else { " " };
-        Vec::from_iter(set.iter().map(|&index| self.board.variants[index].code.as_str())).join(between)
-    }
-
-    fn edits(&self, set: &[usize]) -> Vec<&Edit> {
-        set.iter().map(|&index| &self.board.variants[index].edit).collect()
-    }
-
-    fn size(&self, set: &[usize]) -> usize {
-        self.edits(set).iter().map(|edit| edit.size).sum()
-    }
 }
 
 impl<'a> Search<'a> {
@@ -136,7 +100,7 @@ impl<'a> Search<'a> {
             // Those of the first round are tried again only where they may be a start for more.
             let root = Node { set: Vec::new(), loss: 1.0, behaviour: 0, failures: Vec::new() };
             among.retain(|&index| !tried.contains(&board.variants[index].edit.splices));
-            let nodes = self.expand(&mut round, &root, &among, budget.share(45))?;
+            let nodes = round.expand(&mut self.trials, &self.guides, &root, &among, budget.share(45))?;
             if let Some(found) = self.first_proved(&mut round, &nodes)? {
                 return Ok(Some(found));
             }
@@ -169,7 +133,7 @@ impl<'a> Search<'a> {
         let most = if subject.mending.starts_slowly() { 2 } else { 8 };
         let is_text = |test: &usize| self.trials.tests[*test].case.value().is_none() && self.trials.tests[*test].ends;
         for test in Vec::from_iter(self.suspects.iter().copied().filter(is_text).take(most)) {
-            let (mark, run) = self.trials.judge(&program, test);
+            let (mark, run) = self.trials.glance(&program, test);
             let [wanted, got] =
                 [&self.trials.tests[test].wanted, &run.printed].map(|text| String::from_utf8_lossy(text));
             found.extend(
@@ -219,141 +183,12 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn node(&self, set: Vec<usize>, marks: &[(usize, Mark)], parent: &BTreeMap<usize, Mark>) -> Node {
-        let weight = |test: usize| if self.trials.tests[test].sample.is_some() { 0.5 } else { 1.0 };
-        let lack = |(test, mark): &(usize, Mark)| {
-            let is_broken = !mark.passes && parent.get(test).is_some_and(|before| before.passes);
-            weight(*test) * (1.0 - mark.worth + if is_broken { 0.3 } else { 0.0 })
-        };
-        let loss =
-            marks.iter().map(lack).sum::<f32>() / marks.iter().map(|(test, _)| weight(*test)).sum::<f32>().max(1.0);
-        let behaviour = marks
-            .iter()
-            .fold(0_u64, |sum, (test, mark)| sum.wrapping_add(mark.outcome.wrapping_mul(2 * *test as u64 + 1)));
-        Node {
-            set,
-            loss,
-            behaviour,
-            failures: marks.iter().filter(|(_, mark)| !mark.passes).map(|(test, _)| *test).collect(),
-        }
-    }
-
-    /// The node with each further variant that brings it closer, and with some that only change it. The best come first.
-    fn expand(
-        &mut self,
-        round: &mut Round<'_>,
-        node: &Node,
-        among: &[usize],
-        allowance: Allowance,
-    ) -> Result<Vec<Node>> {
-        let (guides, variants) = (self.guides.clone(), &round.board.variants);
-        let code = [round.code(&node.set)];
-        let runs = self.trials.runs(&mut round.bench, &code, &guides, Some(0))?;
-        let before = BTreeMap::from_iter(guides.iter().copied().zip(runs.iter().map(|(mark, _)| *mark)));
-        // Tests that reach other places come first, since they may fail for other reasons.
-        let mut failing = Vec::from_iter(
-            guides.iter().zip(&runs).filter(|(_, (mark, _))| !mark.passes).map(|(test, (_, run))| (*test, &run.places)),
-        );
-        let mut paths = HashSet::new();
-        failing
-            .sort_by_cached_key(|(test, places)| (!paths.insert(*places), self.trials.tests[*test].sample.is_some()));
-        let mut probes = Vec::new();
-        for (test, places) in failing {
-            if probes.len() < MOST_PROBES && self.trials.counts(test) {
-                probes.push((test, BTreeSet::from_iter(places.iter().copied())));
-            }
-        }
-        let each = if round.bench.has_driver() { PROBES_EACH } else { 1 };
-        let with = |index: usize| [&node.set[..], &[index]].concat();
-        let gain =
-            |marks: &[(usize, Mark)]| marks.iter().map(|(test, mark)| mark.worth - before[test].worth).sum::<f32>();
-        let (mut closer, mut sideways) = (Vec::new(), Vec::new());
-        let fitting = Vec::from_iter(
-            among
-                .iter()
-                .copied()
-                .filter(|&index| node.set.iter().all(|&own| variants[own].goes_with(&variants[index]))),
-        );
-        for some in fitting.chunks((150_000 / self.trials.price(&round.bench)).max(1) as usize) {
-            let mut groups: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
-            for &index in some.iter().filter(|_| !self.trials.budget.is_over(allowance)) {
-                let reaches = |places: &BTreeSet<u32>| {
-                    !round.bench.has_driver() || variants[index].places.iter().any(|place| places.contains(place))
-                };
-                groups
-                    .entry(
-                        probes.iter().filter(|(_, places)| reaches(places)).map(|(test, _)| *test).take(each).collect(),
-                    )
-                    .or_default()
-                    .push(index);
-            }
-            for (tests, members) in groups.into_iter().filter(|(tests, _)| !tests.is_empty()) {
-                let codes = Vec::from_iter(members.iter().map(|&index| round.code(&with(index))));
-                for (index, marks) in members.into_iter().zip(self.trials.marks(&mut round.bench, &codes, &tests)?) {
-                    let marks = Vec::from_iter(tests.iter().copied().zip(marks));
-                    let passes_one = marks.iter().any(|(_, mark)| mark.passes);
-                    if passes_one || gain(&marks) > 0.005 {
-                        closer.push((index, marks));
-                    } else if marks.iter().any(|(test, mark)| mark.outcome != before[test].outcome)
-                        && gain(&marks) > -0.2
-                    {
-                        sideways.push((index, marks));
-                    }
-                }
-            }
-        }
-        sideways.sort_by_key(|(index, _)| variants[*index].edit.doubt);
-        // A few tests that passed, and then all the rest.
-        let is_stored = |test: &usize| self.trials.tests[*test].sample.is_none();
-        let (passing, others): (Vec<usize>, Vec<usize>) = guides.iter().partition(|test| before[test].passes);
-        let few = Vec::from_iter(
-            passing
-                .iter()
-                .take(3)
-                .chain(others.iter().rev().filter(|test| is_stored(test)).take(2))
-                .chain(others.last())
-                .copied(),
-        );
-        let thrift = (self.trials.price(&round.bench) / 400).max(1) as usize;
-        for (heat, (most, tests)) in HEATS.into_iter().zip([few, guides.clone()]).enumerate() {
-            let standing = |(index, marks): &(usize, Vec<(usize, Mark)>)| {
-                let (edit, is_flawless) = (&variants[*index].edit, marks.iter().all(|(_, mark)| mark.passes));
-                let gained = (gain(marks) / marks.len() as f32 * 100.0) as i32
-                    - edit.size.min(20) as i32
-                    - edit.doubt as i32 / 8;
-                (!is_flawless, if is_flawless { 0 } else { -gained }, edit.rank())
-            };
-            closer.sort_by_cached_key(standing);
-            let flawless = closer.iter().take_while(|(_, marks)| marks.iter().all(|(_, mark)| mark.passes)).count();
-            closer.truncate((most / thrift).max(4) + flawless.min(most / thrift.min(8)));
-            if heat == 1 && node.set.is_empty() {
-                closer.extend(sideways.drain(..).take(most / 3 / thrift));
-            }
-            let tests = Vec::from_iter(BTreeSet::from_iter(tests));
-            let codes = Vec::from_iter(closer.iter().map(|(index, _)| round.code(&with(*index))));
-            for ((_, known), marks) in closer.iter_mut().zip(self.trials.marks(&mut round.bench, &codes, &tests)?) {
-                known.retain(|(test, _)| !tests.contains(test));
-                known.extend(tests.iter().copied().zip(marks));
-            }
-        }
-        let mut nodes =
-            Vec::from_iter(closer.into_iter().map(|(index, marks)| self.node(with(index), &marks, &before)));
-        nodes.sort_by(|one, other| self.promise(round, one).total_cmp(&self.promise(round, other)));
-        Ok(nodes)
-    }
-
-    /// Lower is better. A large or an unlikely edit may come closer by chance.
-    fn promise(&self, round: &Round<'_>, node: &Node) -> f32 {
-        let edits = round.edits(&node.set);
-        node.loss + edits.iter().map(|edit| 0.002 * edit.size.min(30) as f32 + 0.001 * edit.doubt as f32).sum::<f32>()
-    }
-
     /// Adds a second edit to the best nodes, and then a third.
     fn combine(&mut self, round: &mut Round<'_>, mut nodes: Vec<Node>) -> Result<Found> {
         let (budget, all) = (self.trials.budget, Vec::from_iter(0..round.board.variants.len()));
         for count in round.base.count() + 1..MOST_EDITS {
             let mut behaviours = BTreeMap::new();
-            nodes.sort_by(|one, other| self.promise(round, one).total_cmp(&self.promise(round, other)));
+            nodes.sort_by(|one, other| round.promise(one).total_cmp(&round.promise(other)));
             nodes.retain(|node| *behaviours.entry(node.behaviour).and_modify(|seen| *seen += 1).or_insert(0) < 2);
             for (rank, node) in nodes
                 .iter()
@@ -363,13 +198,13 @@ impl<'a> Search<'a> {
                 .collect::<Vec<_>>()
             {
                 let patch = round.base.then(&round.edits(&node.set), &self.subject.texts());
-                self.starts.push((self.promise(round, node) + 0.03 * rank as f32 + 0.06 * count as f32, patch));
+                self.starts.push((round.promise(node) + 0.03 * rank as f32 + 0.06 * count as f32, patch));
             }
             let (allowance, mut next) = (budget.share(if round.base.count() == 0 { 30 } else { 20 }), Vec::new());
             let affordable = (budget.left_of(allowance) / self.trials.price(&round.bench)) as usize;
             for (rank, node) in nodes.iter().enumerate().take_while(|_| !budget.is_over(allowance)) {
                 let width = (affordable / (3 + 2 * rank)).max(200).min(all.len());
-                let further = self.expand(round, node, &all[..width], allowance)?;
+                let further = round.expand(&mut self.trials, &self.guides, node, &all[..width], allowance)?;
                 if let Some(found) = self.first_proved(round, &further)? {
                     return Ok(Some(found));
                 }
@@ -466,7 +301,7 @@ impl<'a> Search<'a> {
             else {
                 continue;
             };
-            let marks = Vec::from_iter(probes.iter().map(|&test| self.trials.judge(&built.runnable, test).0));
+            let marks = Vec::from_iter(probes.iter().map(|&test| self.trials.glance(&built.runnable, test).0));
             let loss = marks.iter().map(|mark| 1.0 - mark.worth).sum::<f32>() / marks.len().max(1) as f32;
             let before = *own.get_or_insert(loss);
             if edit.is_some()

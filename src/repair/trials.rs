@@ -226,6 +226,15 @@ impl<'a> Trials<'a> {
         *test.marks.entry(outcome).or_insert_with(mark)
     }
 
+    /// The same as [`Self::judge`], for a program that counts no steps and may well not end.
+    pub fn glance(&mut self, program: &Runnable, test: usize) -> (Mark, Run) {
+        let whole = self.limits;
+        self.limits.time = Millis(whole.time.0.min(150.0 + self.costs.start as f64 / 200.0));
+        let judged = self.judge(program, test);
+        self.limits = whole;
+        judged
+    }
+
     /// One run in a process of its own.
     pub fn judge(&mut self, program: &Runnable, test: usize) -> (Mark, Run) {
         let Test { case, wanted, .. } = &self.tests[test];

@@ -1,4 +1,4 @@
-//! What the searches for all fixes to one problem share, and the search for one.
+//! What the searches for all fixes to one problem share.
 
 use std::sync::Arc;
 
@@ -6,23 +6,19 @@ use super::budget::Budget;
 use super::document::Document;
 use super::driver::Driver;
 use super::samples::{Counted, Samples};
-use super::search::Search;
-use super::slips::slip_of;
 use super::subject::Subject;
 use super::switchboard::Switchboard;
-use super::trials::Trials;
 use crate::judge::Worker;
-use crate::judge::spec::{CaseSpec, Mode};
-use crate::model::{Error, Fix, LineEdit, Place, Problem, Program, Result, Size, SubmissionResult, Unfixed, Verdict};
+use crate::judge::spec::CaseSpec;
+use crate::model::{Error, Problem, Program, Result, Size};
 use crate::prepare::{Preparation, PreparedCase};
-use crate::sandbox::{Sandbox, interrupt};
+use crate::sandbox::Sandbox;
 use crate::stress::FailureFinder;
 
 /// So many solvers lend their code.
 const MOST_DONORS: usize = 4;
-/// So many failing cases, other cases and generated inputs steer a search.
-const GUIDES: [usize; 3] = [10, 8, 14];
-const LARGEST_GUIDE: Size = Size(256 << 10);
+/// A larger case is only part of the proof.
+pub const LARGEST_GUIDE: Size = Size(256 << 10);
 
 /// The problem's cases, made ready.
 pub struct Materials<'a> {
@@ -35,11 +31,11 @@ pub struct Materials<'a> {
 pub struct Workshop<'a> {
     pub(super) problem: &'a Problem,
     pub(super) sandbox: &'a Arc<Sandbox>,
-    preparation: Preparation<'a>,
+    pub(super) preparation: Preparation<'a>,
     /// All the problem's, with those that `--case` has set aside after the others.
     pub(super) cases: Vec<CaseSpec<'a>>,
     /// The reference's on each of the small ones.
-    steps: Vec<Option<u64>>,
+    pub(super) steps: Vec<Option<u64>>,
     pub(super) samples: Samples<'a>,
     donors: Vec<Subject<'a>>,
     pub(super) vocabulary: String,
@@ -120,50 +116,6 @@ impl<'a> Workshop<'a> {
             Vec::from_iter(self.donors.iter().filter(|donor| donor.staging.language.family == language.family));
         akin.sort_by_key(|donor| donor.staging.language.id != language.id);
         akin.into_iter().take(MOST_DONORS).flat_map(|donor| &donor.files).map(|file| &file.document).collect()
-    }
-
-    /// `judged` is how the program has fared on the cases.
-    pub fn mend(
-        &self,
-        program: &Program,
-        judged: &SubmissionResult,
-        worker: &mut Worker,
-    ) -> Result<Result<Fix, Unfixed>> {
-        let Some(subject) = Subject::of(program, &self.problem.assembly, self.preparation.builder)? else {
-            return Ok(Err(Unfixed::Language));
-        };
-        let (budget, time) =
-            (Budget::default(), judged.time_limit_ms.ok_or_else(|| Error::new("there is no time limit"))?);
-        let mut trials = Trials::new(self, &subject, worker, &budget, time);
-        let verdict = |index: usize| judged.cases.get(index).map_or(Verdict::Skip, |case| case.verdict);
-        let mut order =
-            Vec::from_iter((0..self.cases.len()).filter(|&index| !matches!(self.cases[index].run.mode, Mode::Test(_))));
-        order.retain(|&index| self.cases[index].run.input.size <= LARGEST_GUIDE && verdict(index) != Verdict::Skip);
-        order.sort_by_key(|&index| (verdict(index) == Verdict::Tle, self.cases[index].run.input.size));
-        let (failing, passing): (Vec<usize>, Vec<usize>) =
-            order.into_iter().partition(|&index| verdict(index) != Verdict::Ac);
-        let (mut guides, mut suspects) = (Vec::new(), Vec::new());
-        for index in failing.into_iter().take(GUIDES[0]).chain(passing.into_iter().take(GUIDES[1])) {
-            let test = trials.add(self.cases[index].clone(), None, self.steps[index])?;
-            trials.tests[test].ends = verdict(index) != Verdict::Tle;
-            guides.push(test);
-            suspects.extend((verdict(index) != Verdict::Ac).then_some(test));
-        }
-        for index in 0..GUIDES[2] {
-            guides.extend(trials.sample(index)?);
-        }
-        let found = Search::new(&subject, trials, guides, suspects).run()?;
-        let Some((patch, checked_inputs)) = found else {
-            return if interrupt::requested() { Err(Error::new("interrupted")) } else { Ok(Err(Unfixed::NotFound)) };
-        };
-        let own = subject.staging.own_files();
-        let edit = |hunk: &super::patch::Hunk<'_>| {
-            let source = &subject.files[hunk.file];
-            let (Place { file, cell, line }, (kind, change)) =
-                (own.place(&source.known, hunk.line), slip_of(&source.document, &patch, hunk));
-            LineEdit { file, cell, line, before: hunk.before.join("\n"), after: hunk.after.join("\n"), kind, change }
-        };
-        Ok(Ok(Fix { edits: patch.hunks(&subject.trees()).iter().map(edit).collect(), checked_inputs }))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The small mistakes of C and C++, and their builds of many variants.
 
 use crate::language::mending::{Costs, Mending, Style, Switches, Widening};
-use crate::language::profile;
 use crate::language::staged::{SUPPORT, Staging};
 use crate::syntax::parts::{Role, Roles};
 
@@ -95,14 +94,19 @@ pub static CPP: Mending = Mending {
 };
 
 fn add_driver(staging: &mut Staging) -> bool {
-    if staging.project.is_some() || !profile::is_direct(&staging.commands) {
+    if staging.project.is_some() || !staging.commands.is_built_directly(staging.language.rules().compilers()) {
         return false;
     }
     staging.add_support("variants.c", include_str!("variants.c"));
     staging.second_build = None;
     // The precompiled header is made with the language's own command, and has to agree on these.
     for build in [&mut staging.commands.build, &mut staging.language.build] {
-        build.retain(|word| !profile::is_fatal(word) && !word.starts_with("-O") && !word.starts_with("-fsanitize"));
+        build.retain(|word| {
+            !word.starts_with("-Werror")
+                && word != "-pedantic-errors"
+                && !word.starts_with("-O")
+                && !word.starts_with("-fsanitize")
+        });
         build.push("-w".to_owned());
     }
     let wrapped =

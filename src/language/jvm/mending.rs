@@ -2,7 +2,6 @@
 
 use crate::files::text::pattern;
 use crate::language::mending::{Costs, Mending, Style, Switches, Widening};
-use crate::language::profile;
 use crate::language::staged::{Owner, SUPPORT, Staging};
 use crate::syntax::parts::{Role, Roles};
 
@@ -96,7 +95,9 @@ pub static JAVA: Mending = Mending {
 
 fn add_driver(staging: &mut Staging) -> bool {
     let start = staging.commands.run.iter().position(|word| word == "{folder}").filter(|_| staging.project.is_none());
-    let Some(start) = start.filter(|_| profile::is_direct(&staging.commands)) else { return false };
+    let Some(start) = start.filter(|_| staging.commands.is_built_directly(staging.language.rules().compilers())) else {
+        return false;
+    };
     for file in staging.files.values_mut().filter(|file| file.owner != Owner::Ojgrade && file.text().contains("exit")) {
         file.bytes = file.text().replace("System.exit(", "ojgrade.OjgradeVariants.exit(").into_bytes();
     }
@@ -105,7 +106,7 @@ fn add_driver(staging: &mut Staging) -> bool {
     // Each variant runs only briefly, so quick code beats good code.
     staging.commands.run.insert(1, "-XX:TieredStopAtLevel=1".to_owned());
     staging.commands.run.retain(|word| !word.starts_with("-XX:Tier0"));
-    staging.commands.build.retain(|word| !profile::is_fatal(word));
+    staging.commands.build.retain(|word| !word.starts_with("-Werror"));
     staging.commands.build.splice(1..1, ["-XDstringConcat=inline", "-nowarn", "-Xmaxerrs", "100000"].map(String::from));
     true
 }

@@ -5,7 +5,7 @@ use super::expressions::join;
 use super::fragments::{BETWEEN, Kind, Stretch, header_of, position, stretches};
 use super::gaps::{Gap, gaps, indented, is_bare_body, loops_around, removal};
 use super::precedence::{Tightness, in_place_of};
-use super::{Clues, Proposals};
+use super::proposals::{Clues, Proposals};
 use crate::repair::document::Document;
 use crate::repair::edit::Splice;
 use crate::syntax::parts::{Part, Role, Slot};

@@ -1,7 +1,7 @@
 //! Small changes to an expression: one more or less, something around it or taken off, its parts in another order.
 
 use super::precedence::{self, COMPARISONS, Tightness, at_least, in_place_of};
-use super::{Proposals, filled};
+use super::proposals::{Proposals, filled};
 use crate::repair::edit::Splice;
 use crate::syntax::parts::{Part, Role, Slot};
 use crate::syntax::variables::Sort;

@@ -1,7 +1,7 @@
 //! Statements that are too many, missing, in the wrong place, or joined wrongly to the next.
 
 use super::gaps::{Gap, body_of, dedented, gaps, indented, loops_around, removal};
-use super::{Proposals, filled};
+use super::proposals::{Proposals, filled};
 use crate::repair::edit::{Splice, tokens};
 use crate::syntax::parts::{Part, Role, Slot};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::precedence::COMPARISONS;
-use super::{Clues, Proposals};
+use super::proposals::{Clues, Proposals};
 use crate::repair::edit::Splice;
 use crate::syntax::parts::{Part, Role, Slot};
 use crate::syntax::variables::Sort;

@@ -1,6 +1,6 @@
 //! Types that are too narrow and arrays that are too short. Most of these need a build of their own.
 
-use super::Proposals;
+use super::proposals::Proposals;
 use crate::files::text::pattern;
 use crate::language::mending::Widening;
 use crate::repair::edit::Splice;
