@@ -43,6 +43,7 @@ const WORKLOADS: [(&str, Workload); 26] = [
     ("mixed", mixed::class),
     ("shrink", shrinking::known_bad_solvers),
     ("search", searching::without_a_grammar),
+    ("fix", searching::fixes),
     ("explain", explain::class),
     ("desk", desk::next_student),
     ("regrade", class::regrade),

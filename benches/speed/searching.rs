@@ -67,7 +67,8 @@ const MISTAKES: [(&str, &str); 5] = [
     ("j > 0", "j > 1"),
 ];
 
-pub fn without_a_grammar() {
+/// With a class of 100, in which `fails` says who makes a mistake.
+fn yard(fails: impl Fn(usize) -> bool) -> Yard {
     let yard = Yard::new();
     yard.write("reference/marks/marks.c", REFERENCE);
     CASES
@@ -75,13 +76,39 @@ pub fn without_a_grammar() {
         .enumerate()
         .for_each(|(number, input)| yard.write(&format!("cases/marks/{number}.in"), format!("{input}\n")));
     for student in 0..100 {
-        let (right, wrong) = if student % 10 < 3 { MISTAKES[student / 20] } else { ("", "") };
+        let (right, wrong) = if fails(student) { MISTAKES[student / 20] } else { ("", "") };
         // Each is a different program, and not only a different source.
         yard.write(
             &format!("class/s{student}/marks.c"),
             format!("int id = {student};\n{}", REFERENCE.replacen(right, wrong, 1)),
         );
     }
+    yard
+}
+
+pub fn fixes() {
+    let (mixed, passing) = (yard(|student| student % 3 == 1), yard(|_| false));
+    let grade = |yard: &Yard, flags: &str| drop(yard.ojgrade(&format!("grade class --json out.json{flags}"), " AC"));
+    let race = |title: &str, yard: &Yard, rounds, is_cold: bool| {
+        let race = Race::new(format!("100 C programs, {title}"), rounds);
+        let race = if is_cold { race.in_cpu_time().warmed_by(|_| yard.forget_cache()) } else { race };
+        race.with("grade", || grade(yard, "")).with("grade --fix", || grade(yard, " --fix")).run()
+    };
+    let times = race("a third fail, cold cache", &mixed, 1, true);
+    let fixed = std::fs::read_to_string(mixed.path("out.json")).unwrap().matches("checked_inputs").count();
+    println!("  {fixed} of 33 are fixed");
+    at_most("seconds of CPU for each that fails", (times[1] - times[0]) / 33.0, 5.0);
+    grade(&mixed, " --fix");
+    // The margin is the noise of the measurement.
+    let times = race("a third fail, unchanged", &mixed, 21, false);
+    at_most("with --fix over without", times[1] / times[0], 1.1);
+    grade(&passing, "");
+    let times = race("all pass, unchanged", &passing, 21, false);
+    at_most("with --fix over without", times[1] / times[0], 1.1);
+}
+
+pub fn without_a_grammar() {
+    let yard = yard(|student| student % 10 < 3);
     let times = Race::new("100 C programs of which 30 fail, cold cache", 3)
         .in_cpu_time()
         .warmed_by(|_| yard.forget_cache())

@@ -20,6 +20,7 @@ use crate::model::Result;
 /// So many small edits are tried before any is borrowed.
 const MOST_SMALL: usize = 900;
 const SMALL: usize = 2;
+const LIKELY: u32 = 45;
 /// So many edits that need a build of their own are tried.
 const MOST_REBUILT: usize = 10;
 const MOST_GUIDES: usize = 60;
@@ -83,7 +84,7 @@ impl<'a> Search<'a> {
                 sources.iter().enumerate().flat_map(|(file, source)| propose(source, file, clues, reach)),
             );
             budget.charge(10 * edits.len() as u64);
-            edits.retain(|edit| reach == Reach::All || edit.size <= SMALL);
+            edits.retain(|edit| reach == Reach::All || (edit.size <= SMALL && edit.doubt <= LIKELY));
             edits.sort_by_key(|edit| (edit.doubt, edit.rank()));
             let (mut switched, mut rebuilt): (Vec<_>, Vec<_>) =
                 edits.iter().cloned().partition(|edit| can_switch(&sources[edit.file], edit));

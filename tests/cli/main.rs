@@ -15,6 +15,7 @@ mod daily_loop;
 mod deadlines;
 mod desk;
 mod docs;
+mod fixes;
 mod gradebooks;
 mod guard;
 mod hints;

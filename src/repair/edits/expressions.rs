@@ -83,7 +83,9 @@ fn surround(all: &mut Proposals<'_>, part: Part<'_>) {
     let is_term =
         part.parent().is_some_and(|parent| parent.role() == Role::Binary && precedence::of(parent) == Tightness::Sum);
     let mut patterns: Vec<(u32, &str)> = Vec::new();
-    if sort.is_number() && !is_owner && part.role() != Role::Number {
+    // Adding to a number as it is read makes up for a slip further on, and would point away from that.
+    let is_read = crate::repair::edit::tokens(part.code()).iter().any(|word| mending.reading.contains(word));
+    if sort.is_number() && !is_owner && !is_read && part.role() != Role::Number {
         let is_bound =
             part.ancestors().take(2).any(|outer| outer.slot() == Slot::Condition || outer.role() == Role::Arguments);
         let ends_in_constant =
