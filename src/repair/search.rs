@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         let donors = self.trials.workshop.donors_for(subject);
         let clues = Clues { donors: &donors, misprints: &misprints, vocabulary: &self.trials.workshop.vocabulary };
         let most = (500_000 / subject.mending.costs.edit.max(1)).min(4500) as usize / if is_first { 1 } else { 2 };
-        let mut tried = HashSet::new();
+        let (mut tried, mut spare) = (HashSet::new(), None);
         for reach in [Reach::Small, Reach::All].into_iter().skip(usize::from(!is_first)) {
             let mut edits = Vec::from_iter(
                 sources.iter().enumerate().flat_map(|(file, source)| propose(source, file, clues, reach)),
@@ -91,7 +91,11 @@ impl<'a> Search<'a> {
             switched.truncate(if reach == Reach::Small { MOST_SMALL } else { most });
             let Some(board) = Switchboard::build(subject, &sources, switched, budget, &mut self.trials.worker.runner)?
             else {
-                return self.one_by_one(base, edits, budget.share(if is_first { 60 } else { 40 }));
+                return if spare.is_some() {
+                    Ok(spare)
+                } else {
+                    self.one_by_one(base, edits, budget.share(if is_first { 60 } else { 40 }))
+                };
             };
             let mut round = Round { base, board: &board, bench: self.trials.bench(&board.build.runnable) };
             if is_first && reach == Reach::Small {
@@ -107,16 +111,29 @@ impl<'a> Search<'a> {
             }
             if reach == Reach::Small {
                 tried.extend(board.variants.iter().map(|variant| variant.edit.splices.clone()));
+                // One edit could stand for two in different places only by rewriting all that is between them.
+                let found = self.combine(&mut round, nodes.clone(), (10, 4))?;
+                if found.as_ref().is_some_and(|(patch, _)| patch.hunks(&subject.trees()).len() == patch.count()) {
+                    return Ok(found);
+                }
+                spare = found;
                 for node in &nodes {
                     tried.remove(&board.variants[node.set[0]].edit.splices);
                 }
                 continue;
             }
+            if spare.is_some() {
+                break;
+            }
             rebuilt.truncate(if is_first { MOST_REBUILT } else { MOST_REBUILT / 3 });
             let found = self.one_by_one(base, rebuilt, budget.share(20))?;
-            return if found.is_some() { Ok(found) } else { self.combine(&mut round, nodes) };
+            return if found.is_some() {
+                Ok(found)
+            } else {
+                self.combine(&mut round, nodes, (if is_first { 30 } else { 20 }, usize::MAX))
+            };
         }
-        Ok(None)
+        Ok(spare)
     }
 
     /// How the outputs of an ordinary build differ from the answers.
@@ -184,8 +201,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Adds a second edit to the best nodes, and then a third.
-    fn combine(&mut self, round: &mut Round<'_>, mut nodes: Vec<Node>) -> Result<Found> {
+    /// Adds a second edit to the `most` best nodes, and then a third, each time for `percent` of the budget that is left.
+    fn combine(&mut self, round: &mut Round<'_>, mut nodes: Vec<Node>, (percent, most): (u64, usize)) -> Result<Found> {
         let (budget, all) = (self.trials.budget, Vec::from_iter(0..round.board.variants.len()));
         for count in round.base.count() + 1..MOST_EDITS {
             let mut behaviours = BTreeMap::new();
@@ -201,9 +218,9 @@ impl<'a> Search<'a> {
                 let patch = round.base.then(&round.edits(&node.set), &self.subject.texts());
                 self.starts.push((round.promise(node) + 0.03 * rank as f32 + 0.06 * count as f32, patch));
             }
-            let (allowance, mut next) = (budget.share(if round.base.count() == 0 { 30 } else { 20 }), Vec::new());
+            let (allowance, mut next) = (budget.share(percent), Vec::new());
             let affordable = (budget.left_of(allowance) / self.trials.price(&round.bench)) as usize;
-            for (rank, node) in nodes.iter().enumerate().take_while(|_| !budget.is_over(allowance)) {
+            for (rank, node) in nodes.iter().take(most).enumerate().take_while(|_| !budget.is_over(allowance)) {
                 let width = (affordable / (3 + 2 * rank)).max(200).min(all.len());
                 let further = round.expand(&mut self.trials, &self.guides, node, &all[..width], allowance)?;
                 if let Some(found) = self.first_proved(round, &further)? {

@@ -103,7 +103,7 @@ impl Variables {
         let Some(home) = home.filter(|home| home.role() != Role::Declaration) else { return };
         for declarator in part.children().filter(|child| child.slot() == Slot::Declared) {
             let Some((name, depth)) = declared(declarator) else { continue };
-            let (sort, scope) = (Sort::of(kind.code(), depth), declarator.span().end..home.span().end + 1);
+            let (sort, scope) = (Sort::of(kind.code(), depth), declarator.span().end..home.span().end);
             self.all.push(Variable { name: name.text().to_owned(), sort, declared: name.id, scope });
         }
     }

@@ -55,12 +55,18 @@ fn a_class_gets_its_smallest_fixes_and_they_work_when_applied() {
     let results = lab.judge(&["grade", "class", "--no-explain", "--fix"]).json();
     let works = results["submissions"].as_array().unwrap();
     assert_eq!(edits(&works[0]), "5 loop-ends-early: for (int i = 0; i <= n - 1; i++) {");
-    assert_eq!(edits(&works[1]), "5 loop-starts-late: for (int i = 0; i < n; i++) { | 9 text: printf(\"Sum: %d\\n\", total);");
+    assert_eq!(
+        edits(&works[1]),
+        "5 loop-starts-late: for (int i = 0; i < n; i++) { | 9 text: printf(\"Sum: %d\\n\", total);"
+    );
     assert_eq!(edits(&works[2]), "7 missing-statement: if (value > 0) total += value;");
     assert_eq!(works[3]["fix"]["edits"].as_array().unwrap().len(), 2);
     assert!(works[5].get("fix").is_none());
     for (number, work) in works.iter().enumerate().take(5) {
-        assert_eq!([&work["score"], &work["cases"]], [&plain["submissions"][number]["score"], &plain["submissions"][number]["cases"]]);
+        assert_eq!(
+            [&work["score"], &work["cases"]],
+            [&plain["submissions"][number]["score"], &plain["submissions"][number]["cases"]]
+        );
         assert_eq!(work["fix"]["checked_inputs"], 200, "{}", work["name"]);
         lab.write(&format!("mended/s{number}/sum.c"), applied(&sources[number], &work["fix"]));
     }
@@ -82,11 +88,15 @@ fn each_language_is_mended_as_a_program_and_as_calls() {
     let java = "class Count {\n  static int count(int[] xs, int least) {\n    int n = 0;\n    for (int x : xs) if (x > least) n++;\n    return n;\n  }\n}\n";
     lab.write("class/s1/count/Count.java", java);
     lab.write("class/s2/count.py", "def count(xs, least):\n    n = 0\n    for x in xs:\n        if x >= least:\n            n += 1\n        return n\n");
-    lab.write("class/s2/sum.py", "input()\nxs = [int(x) for x in input().split()]\nprint('Sum:', sum(x for x in xs if x > 1))\n");
+    lab.write(
+        "class/s2/sum.py",
+        "input()\nxs = [int(x) for x in input().split()]\nprint('Sum:', sum(x for x in xs if x > 1))\n",
+    );
     lab.write("class/s3/count.c", "int count(int *xs, int size, int least) {\n  int n = 1;\n  while (size--) n += xs[size] >= least;\n  return n;\n}\n");
     lab.write("class/s3/sum.cpp", REFERENCE.replace("+= x", "= x"));
     let results = lab.judge(&["grade", "class", "--no-explain", "--fix"]).json();
-    let found = results["submissions"].as_array().unwrap().iter().filter(|work| work["verdict"] != "MISSING").map(edits);
+    let found =
+        results["submissions"].as_array().unwrap().iter().filter(|work| work["verdict"] != "MISSING").map(edits);
     assert_eq!(
         Vec::from_iter(found),
         [
@@ -110,7 +120,9 @@ fn what_cannot_be_proved_or_is_no_edit_names_no_line() {
     lab.case("twice/1", "4\n", "8\n").case("twice/2", "7\n", "14\n");
     lab.write("reference/twice/a.py", "print(2 * int(input()))\n").write("class/s1/twice.py", "print(8)\n");
     lab.case("unsolved/1", "4\n", "5\n").write("class/s1/unsolved.py", "print(int(input()) - 1)\n");
-    let ran = lab.judge(&["grade", "class", "--no-explain", "--fix"]).says(&["cannot prove a fix for unsolved", "no reference"]);
+    let ran = lab
+        .judge(&["grade", "class", "--no-explain", "--fix"])
+        .says(&["cannot prove a fix for unsolved", "no reference"]);
     assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found unprovable");
 }
 

@@ -112,7 +112,9 @@ fn number(all: &mut Proposals<'_>, part: Part<'_>, numbers: &BTreeSet<&str>) {
     for (name, sort) in all.variables_at(part.span().start) {
         if matches!(sort, Sort::Whole | Sort::Real | Sort::Unknown) {
             // Starting a sum at `n` makes up for a loop that stops early, and would point away from that loop.
-            let is_first_value = matches!(part.slot(), Slot::Right | Slot::Value) && part.parent_role() != Role::Binary && part.within(Role::Loop).is_none();
+            let is_first_value = matches!(part.slot(), Slot::Right | Slot::Value)
+                && part.parent_role() != Role::Binary
+                && part.within(Role::Loop).is_none();
             all.replace(if is_first_value { 46 } else { 27 }, part, name);
         }
     }
