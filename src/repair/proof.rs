@@ -35,7 +35,7 @@ pub fn admissible<'p>(subject: &Subject<'_>, trials: &Trials<'_>, patch: &'p Pat
     };
     let is_fix = (1..=MOST_EDITS).contains(&hunks.len())
         && hunks.iter().all(|hunk| subject.may_change(hunk) && !spells_answer(hunk))
-        && !subject.is_rewritten_by(&hunks);
+        && !subject.is_rewritten_by(&hunks, trials.workshop.shortest_solver);
     is_fix.then_some(hunks)
 }
 

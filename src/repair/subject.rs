@@ -11,8 +11,11 @@ use crate::language::mending::Mending;
 use crate::language::{Owner, Staging, is_notebook};
 use crate::model::{Assembly, BuildError, Program, Result};
 use crate::staging::stage;
-use crate::syntax::parts::{Role, Tree};
+use crate::syntax::parts::{Part, Role, Tree};
 use crate::toolchain::Builder;
+
+/// So many new words are never most of a solution.
+const SHORT_EDIT: usize = 8;
 
 pub struct Subject<'a> {
     pub program: &'a Program,
@@ -111,24 +114,42 @@ impl<'a> Subject<'a> {
             && !(has_glue && self.mending.switches().is_some() && hunk.pieces.iter().any(is_signature))
     }
 
-    /// Whether the result is less the author's program than another.
-    pub fn is_rewritten_by(&self, hunks: &[Hunk<'_>]) -> bool {
-        fn words(text: &str) -> Vec<&str> {
-            tokens(text)
-                .into_iter()
-                .filter(|word| !["(", ")", "{", "}", "[", "]", ";", ":", ",", "."].contains(word))
-                .collect()
-        }
-        let statements = self.files.iter().flat_map(|file| file.document.statements());
-        let outermost = statements.filter(|part| {
+    /// The words of all its statements.
+    pub fn length(&self) -> usize {
+        let is_outermost = |part: &Part<'_>| {
             part.ancestors().take_while(|outer| outer.role() != Role::Function).all(|outer| !outer.is_statement())
-        });
-        let whole: usize = outermost.map(|part| words(part.code()).len()).sum();
+        };
+        let statements = self.files.iter().flat_map(|file| file.document.statements());
+        statements.filter(is_outermost).map(|part| words(part.code()).len()).sum()
+    }
+
+    /// Whether the result is less the author's program than another, such as a solver of this length.
+    pub fn is_rewritten_by(&self, hunks: &[Hunk<'_>], solver: usize) -> bool {
+        let edited = Vec::from_iter(self.edited(hunks).filter_map(|text| Document::of(&self.staging.language, &text)));
+        let unreached_before: usize = self.files.iter().map(|file| unreached(&file.document)).sum();
+        let cut_off = edited.iter().map(unreached).sum::<usize>().saturating_sub(unreached_before);
+        let whole = self.length();
         let [before, after] = [0, 1].map(|side| {
             Vec::from_iter(hunks.iter().flat_map(|hunk| [&hunk.before, &hunk.after][side]).map(String::as_str))
                 .join("\n")
         });
         let [taken, put] = changed(&[words(&before), words(&after)]);
-        2 * taken > whole || put > whole - taken
+        let lost = taken + cut_off;
+        2 * lost > whole || put > whole - lost || put > (solver / 2).max(SHORT_EDIT)
     }
+}
+
+fn words(text: &str) -> Vec<&str> {
+    tokens(text).into_iter().filter(|word| !["(", ")", "{", "}", "[", "]", ";", ":", ",", "."].contains(word)).collect()
+}
+
+/// The words of the statements that follow a `return` or the like in their block.
+fn unreached(source: &Document) -> usize {
+    let jumps = source
+        .statements()
+        .filter(|part| matches!(part.role(), Role::Return | Role::Jump) && part.parent_role() == Role::Block);
+    jumps
+        .flat_map(|jump| std::iter::successors(jump.next(), |part| part.next()))
+        .map(|part| words(part.code()).len())
+        .sum()
 }

@@ -39,6 +39,8 @@ pub struct Workshop<'a> {
     pub(super) samples: Samples<'a>,
     donors: Vec<Subject<'a>>,
     pub(super) vocabulary: String,
+    /// In words. No fix brings in most of a solution.
+    pub(super) shortest_solver: usize,
 }
 
 impl<'a> Materials<'a> {
@@ -106,7 +108,8 @@ impl<'a> Workshop<'a> {
             return Err(Error::new("no further input can be made that the reference solves")
                 .fix("add a `grammar` or a `generator` to problem.toml"));
         }
-        Ok(Self { problem, sandbox, preparation, cases, steps, samples, donors, vocabulary })
+        let shortest_solver = donors.iter().map(Subject::length).min().unwrap_or(usize::MAX);
+        Ok(Self { problem, sandbox, preparation, cases, steps, samples, donors, vocabulary, shortest_solver })
     }
 
     /// The sources of the solvers in the same family of languages, those in the very same language first.

@@ -12,8 +12,8 @@ const REFERENCE: &str = "#include <stdio.h>\nint main(void) {\n    int n, x, sum
 fn lab() -> Lab {
     let lab = Lab::new();
     lab.write("reference/sum/sum.c", REFERENCE).write("cases/sum/problem.toml", "time_limit = '500ms'\n");
-    lab.case("sum/1", "3\n1 2 3\n", "Sum: 6\n").case("sum/2", "5\n4 -2 9 0 7\n", "Sum: 20\n");
-    lab.case("sum/3", "2\n-8 1\n", "Sum: 1\n");
+    lab.case("cases/sum/1", "3\n1 2 3\n", "Sum: 6\n").case("cases/sum/2", "5\n4 -2 9 0 7\n", "Sum: 20\n");
+    lab.case("cases/sum/3", "2\n-8 1\n", "Sum: 1\n");
     lab
 }
 
@@ -54,7 +54,7 @@ fn a_class_gets_its_smallest_fixes_and_they_work_when_applied() {
     let plain = lab.judge(&["grade", "class", "--no-explain"]).json();
     let results = lab.judge(&["grade", "class", "--no-explain", "--fix"]).json();
     let works = results["submissions"].as_array().unwrap();
-    assert_eq!(edits(&works[0]), "5 loop-ends-early: for (int i = 0; i <= n - 1; i++) {");
+    assert_eq!(edits(&works[0]), "5 loop-ends-early: for (int i = 0; i < n; i++) {");
     assert_eq!(
         edits(&works[1]),
         "5 loop-starts-late: for (int i = 0; i < n; i++) { | 9 text: printf(\"Sum: %d\\n\", total);"
@@ -84,7 +84,7 @@ fn each_language_is_mended_as_a_program_and_as_calls() {
     let lab = lab();
     lab.write("cases/count/problem.toml", "call = true\n");
     lab.write("reference/count/count.py", "def count(xs, least):\n    return sum(x >= least for x in xs)\n");
-    lab.case("count/1", "count([1, 5, 3], 3)", "2").case("count/2", "count([9, 2, 2, 7, 0], 2)", "4");
+    lab.case("cases/count/1", "count([1, 5, 3], 3)", "2").case("cases/count/2", "count([9, 2, 2, 7, 0], 2)", "4");
     let java = "class Count {\n  static int count(int[] xs, int least) {\n    int n = 0;\n    for (int x : xs) if (x > least) n++;\n    return n;\n  }\n}\n";
     lab.write("class/s1/count/Count.java", java);
     lab.write("class/s2/count.py", "def count(xs, least):\n    n = 0\n    for x in xs:\n        if x >= least:\n            n += 1\n        return n\n");
@@ -115,15 +115,21 @@ fn what_cannot_be_proved_or_is_no_edit_names_no_line() {
         return;
     }
     let lab = Lab::new();
-    lab.case("answer/1", "", "1060\n").write("reference/answer/a.py", "print(1060)\n");
+    lab.case("cases/answer/1", "", "1060\n").write("reference/answer/a.py", "print(1060)\n");
     lab.write("class/s1/answer.py", "total = 0\nprint(1059)\n");
-    lab.case("twice/1", "4\n", "8\n").case("twice/2", "7\n", "14\n");
+    lab.case("cases/twice/1", "4\n", "8\n").case("cases/twice/2", "7\n", "14\n");
     lab.write("reference/twice/a.py", "print(2 * int(input()))\n").write("class/s1/twice.py", "print(8)\n");
-    lab.case("unsolved/1", "4\n", "5\n").write("class/s1/unsolved.py", "print(int(input()) - 1)\n");
+    // The reference's whole code before its own would make this right.
+    let reference = "def unique(xs):\n    seen = []\n    for x in xs:\n        if x not in seen:\n            seen.append(x)\n    return seen\n";
+    lab.write("cases/unique/problem.toml", "call = true\n").write("reference/unique/a.py", reference);
+    lab.case("cases/unique/1", "unique([3, 1, 3, 2])", "[3, 1, 2]").case("cases/unique/2", "unique([5, 5])", "[5]");
+    let sums = "def unique(xs):\n    a = 1 + 2 + 3 + 4 + 5\n    b = a * 2 + 3 * 4 + 5\n    return a * b + 2 * 3 * 4\n";
+    lab.write("class/s1/unique.py", sums);
+    lab.case("cases/unsolved/1", "4\n", "5\n").write("class/s1/unsolved.py", "print(int(input()) - 1)\n");
     let ran = lab
         .judge(&["grade", "class", "--no-explain", "--fix"])
         .says(&["cannot prove a fix for unsolved", "no reference"]);
-    assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found unprovable");
+    assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found not-found unprovable");
 }
 
 #[test]

@@ -99,8 +99,13 @@ fn number(all: &mut Proposals<'_>, part: Part<'_>, numbers: &BTreeSet<&str>) {
     if let Ok(own) = part.text().parse::<i32>().map(i64::from) {
         let near = [(6, own + 1), (6, own - 1), (14, 0), (14, 1), (18, -1), (20, own + 2), (20, own - 2), (24, -own)];
         for (doubt, other) in near {
-            let is_taken_off = other < 0 && matches!(part.parent().map(Part::operator), Some("-" | "+"));
-            if !is_taken_off {
+            let sum = part.parent().filter(|parent| ["-", "+"].contains(&parent.operator()));
+            let rest = sum.and(part.previous()).filter(|_| other == 0);
+            if let Some((sum, rest)) = sum.zip(rest) {
+                // It is the one token of `n - 0`, written as a person would.
+                let splice = Splice::new(sum.span(), rest.text());
+                all.add(if own == 1 { 2 } else { doubt }, vec![splice]).into_iter().for_each(|edit| edit.size = 1);
+            } else if other >= 0 || sum.is_none() {
                 all.replace(doubt, part, other.to_string());
             }
         }
