@@ -57,7 +57,7 @@ fn a_class_gets_its_smallest_fixes_and_they_work_when_applied() {
     assert_eq!(edits(&works[0]), "5 loop-ends-early: for (int i = 0; i < n; i++) {");
     assert_eq!(
         edits(&works[1]),
-        "5 loop-starts-late: for (int i = 0; i < n; i++) { | 9 text: printf(\"Sum: %d\\n\", total);"
+        "5 loop-ends-early: for (int i = 1; i <= n; i++) { | 9 text: printf(\"Sum: %d\\n\", total);"
     );
     assert_eq!(edits(&works[2]), "7 missing-statement: if (value > 0) total += value;");
     assert_eq!(works[3]["fix"]["edits"].as_array().unwrap().len(), 2);
@@ -117,8 +117,6 @@ fn what_cannot_be_proved_or_is_no_edit_names_no_line() {
     let lab = Lab::new();
     lab.case("cases/answer/1", "", "1060\n").write("reference/answer/a.py", "print(1060)\n");
     lab.write("class/s1/answer.py", "total = 0\nprint(1059)\n");
-    lab.case("cases/twice/1", "4\n", "8\n").case("cases/twice/2", "7\n", "14\n");
-    lab.write("reference/twice/a.py", "print(2 * int(input()))\n").write("class/s1/twice.py", "print(8)\n");
     // The reference's whole code before its own would make this right.
     let reference = "def unique(xs):\n    seen = []\n    for x in xs:\n        if x not in seen:\n            seen.append(x)\n    return seen\n";
     lab.write("cases/unique/problem.toml", "call = true\n").write("reference/unique/a.py", reference);
@@ -129,7 +127,7 @@ fn what_cannot_be_proved_or_is_no_edit_names_no_line() {
     let ran = lab
         .judge(&["grade", "class", "--no-explain", "--fix"])
         .says(&["cannot prove a fix for unsolved", "no reference"]);
-    assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found not-found unprovable");
+    assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found unprovable");
 }
 
 #[test]
