@@ -57,15 +57,15 @@ impl Store {
         let taken = MarksFiles::read(&self.path).and_then(|files| {
             if files != self.files {
                 let marks = Marks::of(&files, &Markable::of(results))?;
-                self.adopt(files, marks, results);
+                marks.apply(results);
+                self.adopt(files, marks);
             }
             Ok(())
         });
         self.trouble = taken.err();
     }
 
-    fn adopt(&mut self, files: MarksFiles, marks: Marks, results: &mut Results) {
-        marks.apply(results);
+    fn adopt(&mut self, files: MarksFiles, marks: Marks) {
         (self.files, self.marks, self.revision) = (files, marks, self.revision + 1);
     }
 
@@ -109,7 +109,10 @@ impl Store {
         // A comment that no row uses yet is harmless, so the bank goes first.
         replace(&files.bank_path, self.files.bank.as_deref(), files.bank.as_deref())?;
         replace(&self.own_file, self.files.sheet(&self.own_file), files.sheet(&self.own_file))?;
-        self.adopt(files, marks, results);
+        // An open mark names its row, which may have moved.
+        let (is_for_all, ids) = (comment.is_some(), HashSet::<_>::from_iter(rows.iter().map(|(id, _)| id)));
+        marks.apply_to(results, |author| is_for_all || ids.contains(&author.id) || !author.open_marks.is_empty());
+        self.adopt(files, marks);
         Ok(())
     }
 

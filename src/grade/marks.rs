@@ -124,11 +124,16 @@ impl Marks {
 
     /// Replaces whatever marks the results hold.
     pub fn apply(&self, results: &mut Results) {
+        self.apply_to(results, |_| true);
+    }
+
+    /// The same, for some of the students.
+    pub fn apply_to(&self, results: &mut Results, is_meant: impl Fn(&Author) -> bool) {
         let mut works: HashMap<String, _> = HashMap::new();
         for own in results.submissions.chunk_by_mut(|a, b| a.author == b.author) {
             works.extend(own[0].author.clone().map(|id| (id, own)));
         }
-        for author in &mut results.authors {
+        for author in results.authors.iter_mut().filter(|author| is_meant(author)) {
             self.apply_times(author, results.late.as_ref());
             let own = works.remove(&author.id).unwrap_or_default();
             let entries;

@@ -219,7 +219,9 @@ fn entry(at: &RowPlace, row: &Row, header: &[String]) -> Result<Entry> {
         return Err(Error::new("the comment runs on into the rows below").fix("close its double quote"));
     }
     let [file, line, comment_id, provisional, marker, work_hash] = DESK_COLUMNS.map(|name| content(place(name)?));
-    let words = |name: &str| Some(sheet::prose(row.get(place(name)?)?)).filter(|words| !words.is_empty());
+    let words = |name: &str| {
+        Some(sheet::prose(row.get(place(name)?).filter(|cell| !cell.is_empty())?)).filter(|words| !words.is_empty())
+    };
     let cells = all_columns().skip(1).filter_map(|name| Some((name.to_owned(), words(name)?)));
     Ok(Entry {
         place: at.clone(),

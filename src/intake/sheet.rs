@@ -90,7 +90,8 @@ pub fn guarded(words: &str) -> String {
 /// The words in a cell, with Unix line ends.
 pub fn prose(cell: &str) -> String {
     let words = cell.trim().strip_prefix('\'').filter(|words| needs_guard(words));
-    words.map_or_else(|| content(cell), paths::readable).replace("\r\n", "\n").replace('\r', "\n")
+    let words = words.map_or_else(|| content(cell), paths::readable);
+    if words.contains('\r') { words.replace("\r\n", "\n").replace('\r', "\n") } else { words }
 }
 
 /// The reader passes over empty lines, and may start a record in the middle of a CRLF.

@@ -2,7 +2,7 @@
 
 import { $, button, fill, h, kbd, signed } from "./dom.js";
 import { isApplied, toggle } from "./marking.js";
-import { aim, desk, drawOn, state } from "./state.js";
+import { aim, desk, drawOn, state, tally } from "./state.js";
 
 export const offer = {
   /** What is being typed. */
@@ -39,16 +39,7 @@ export function take(place) {
 }
 
 /** How many students have each comment. */
-export function uses() {
-  /** @type {Map<string | null, number>} */
-  const counts = new Map();
-  for (const { rows } of state.students) {
-    for (const id of new Set(rows.map((row) => row.comment_id))) counts.set(id, (counts.get(id) ?? 0) + 1);
-  }
-  return counts;
-}
-
-let counts = uses();
+export const uses = tally(({ rows }) => [...new Set(rows.flatMap((row) => row.comment_id ?? []))]);
 
 export function drawBank() {
   const now = aim();
@@ -56,7 +47,7 @@ export function drawBank() {
     const subject = comment.check === now.check ? "" : `${comment.check ?? "total"} · `;
     const label = [
       place < 9 ? kbd(offer.words ? `Alt ${place + 1}` : String(place + 1)) : null,
-      h("span", "", comment.text, h("small", "", ` ${subject}${counts.get(comment.id) ?? 0}×`)),
+      h("span", "", comment.text, h("small", "", ` ${subject}${uses(comment.id)}×`)),
       h("b", "", signed(comment.points)),
     ];
     const use = button(label, () => take(place), "use");
@@ -74,5 +65,4 @@ export function drawBank() {
   fill($("bank"), rows, rows.length === 0 && h("p", "empty", lead));
 }
 
-drawOn(["marks"], () => (counts = uses()));
 drawOn(["task", "marks", "cursor", "group"], drawBank);

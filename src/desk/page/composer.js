@@ -35,7 +35,7 @@ function drawAim() {
   $("add").textContent = edited ? "Change" : "Add";
   const comment = edited;
   if (comment) {
-    const count = uses().get(comment.id) ?? 0;
+    const count = uses(comment.id);
     const drop = count === 0 && button("Delete", () => (revise(comment, null), close()), "link");
     return fill(
       $("aim"),

@@ -2,18 +2,21 @@
 
 import { $, button, fill, h } from "./dom.js";
 
-const { desk, drawOn, announce, isAwaited, state, tasksOf } = await import("./state.js").catch((error) => {
+const { desk, drawOn, announce, isAwaited, state, tally, tasksOf } = await import("./state.js").catch((error) => {
   fill($("alerts"), h("div", "alert bad", `The desk cannot start: ${error.message}.`));
   throw error;
 });
 
+const count = tally(({ index, decisions }) => [
+  ...tasksOf(index).map((task) => (isAwaited(task) ? "awaited" : "given")),
+  ...(decisions.length > 0 ? ["open"] : []),
+]);
+
 function drawProgress() {
-  const tasks = state.students.flatMap(({ index }) => tasksOf(index));
-  const given = tasks.filter((task) => !isAwaited(task)).length;
-  const open = state.students.filter(({ decisions }) => decisions.length > 0).length;
+  const [given, all, open] = [count("given"), count("given") + count("awaited"), count("open")];
   fill(
     $("progress"),
-    tasks.length > 0 && [h("progress", { max: tasks.length, value: given }), `${given} of ${tasks.length} marked`],
+    all > 0 && [h("progress", { max: all, value: given }), `${given} of ${all} marked`],
     open > 0 && button(`${open} to decide`, () => showScreen("finish"), "link"),
   );
 }

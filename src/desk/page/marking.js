@@ -156,7 +156,10 @@ export function finish(tasks, givesFull) {
     ];
   };
   const check = desk.problems[tasks[0].problem].checks[tasks[0].check];
-  save(`${check?.name ?? "comments"} finished for ${whom(tasks)}`, () => ({ rows: tasks.flatMap(edits) }));
+  save(`${check?.name ?? "comments"} finished for ${whom(tasks)}`, () => {
+    const rows = tasks.flatMap(edits);
+    return rows.length > 0 ? { rows } : null;
+  });
 }
 
 /** @typedef {{ column: string, problem?: string, check?: string, case?: string }} Setting */

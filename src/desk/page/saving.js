@@ -73,6 +73,8 @@ async function drain() {
       job.saved?.();
     } else if (job.isUndo) {
       job.saved?.();
+    } else if (change) {
+      last = `Nothing to change: ${job.label}`;
     }
     queue.shift();
   } catch (error) {

@@ -62,11 +62,36 @@ export function announce(...changed) {
   for (const [topics, draw] of views) if (topics.some((topic) => changed.includes(topic))) draw();
 }
 
+/**
+ * Counts of the whole class that follow each change, at a cost that does not grow with the class.
+ * @param {(student: Student) => string[]} countsFor
+ */
+export function tally(countsFor) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  /** @type {string[][]} */
+  const counted = [];
+  const recount = (/** @type {Student} */ student) => {
+    for (const key of counted[student.index] ?? []) counts.set(key, (counts.get(key) ?? 0) - 1);
+    counted[student.index] = countsFor(student);
+    for (const key of counted[student.index]) counts.set(key, (counts.get(key) ?? 0) + 1);
+  };
+  state.students.forEach(recount);
+  tallies.push(recount);
+  return (/** @type {string} */ key) => counts.get(key) ?? 0;
+}
+
+/** @type {((student: Student) => void)[]} */
+const tallies = [];
+
 /** @param {Marks} marks */
 export function adopt(marks) {
   const isNew = marks.revision !== state.revision || marks.trouble !== state.trouble;
   if (marks.revision < state.revision || !isNew) return;
-  for (const student of marks.students) state.students[student.index] = tidied(student);
+  for (const student of marks.students.map(tidied)) {
+    state.students[student.index] = student;
+    for (const recount of tallies) recount(student);
+  }
   Object.assign(state, { bank: marks.bank, revision: marks.revision, trouble: marks.trouble });
   announce("marks");
 }
