@@ -66,15 +66,18 @@ export function button(label, action, className = "", title = "") {
  */
 export function entry(name, label, value, take, placeholder = "") {
   const input = h("input", { name, defaultValue: value, placeholder, ariaLabel: label, autocomplete: "off" });
-  input.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") input.value = input.defaultValue;
-    if (event.key === "Escape" || event.key === "Enter") input.blur();
-  });
-  input.addEventListener("blur", () => {
-    if (input.classList.contains("replaced") || input.value === input.defaultValue || !document.hasFocus()) return;
+  const commit = () => {
+    if (input.value === input.defaultValue) return;
     input.defaultValue = input.value;
     take(input.value.trim());
+  };
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") input.value = input.defaultValue;
+    if (event.key === "Enter") commit();
+    if (event.key === "Escape" || event.key === "Enter") input.blur();
   });
+  // Neither a redrawing nor a look at another window means that the text is finished.
+  input.addEventListener("blur", () => input.classList.contains("replaced") || !document.hasFocus() || commit());
   return input;
 }
 

@@ -91,7 +91,10 @@ async function look() {
   try {
     const marks = await ask(`marks/${state.revision}`);
     absence = "";
-    if (!sending || failure) adopt(marks);
+    // What is being typed is to replace the mark that the marker saw, and no later one.
+    const active = document.activeElement;
+    const isTyping = active instanceof HTMLInputElement && active.name && active.value !== active.defaultValue;
+    if (failure || !(sending || isTyping)) adopt(marks);
   } catch (error) {
     absence = reason(error);
   }
@@ -132,10 +135,6 @@ function draw() {
 }
 
 drawOn(["marks"], draw);
-setInterval(() => {
-  // What is being typed replaces the mark that the marker saw, and no later one.
-  const isTyping = document.hasFocus() && document.activeElement?.matches("input[name], textarea");
-  if (!document.hidden && !sending && !isTyping) look();
-}, LOOK_EVERY_MS);
+setInterval(() => document.hidden || sending || look(), LOOK_EVERY_MS);
 document.addEventListener("visibilitychange", () => document.hidden || sending || look());
 window.addEventListener("beforeunload", (event) => queue.length > 0 && event.preventDefault());

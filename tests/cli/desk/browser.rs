@@ -63,6 +63,9 @@ impl Browser {
         self.ask("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         self.ask("Page.navigate", json!({ "url": address }));
         self.sees("#total", "/");
+        // Until a page has been painted, Chromium drops its keys.
+        self.until("performance.getEntriesByName('first-contentful-paint').length > 0");
+        self.value("new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)))");
     }
 
     pub fn value(&mut self, script: &str) -> Value {

@@ -165,7 +165,8 @@ fn nothing_called_saved_is_lost_to_a_second_tab_a_full_disk_or_a_killed_desk() {
     let (mut desk, page) = (Desk::start(&lab, &["--anonymous"]), &mut Browser::start(&lab.path("")));
     page.open(&desk.address);
     assert!(!regex::Regex::new(r"\bs[123]\b").unwrap().is_match(&page.text("body")));
-    let first = page.sees("#who", "Student 1").press("m").write("4").tab.clone();
+    let first =
+        page.sees("#who", "Student 1").press("m").write("4").until("document.activeElement.value === '4'").tab.clone();
     page.open(&desk.address);
     page.press("#7").sees("#status", "Saved: style 7").tab = first;
     page.press("Enter")
