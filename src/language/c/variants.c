@@ -156,7 +156,7 @@ static void run_some(char **environment) {
     volatile int left;
     syscall(SYS_prlimit64, 0, 2, data, 0), syscall(SYS_prlimit64, 0, 1, files, 0);
     shared->used = 0;
-    for (left = RUNS_IN_A_ROW; left && shared->done < shared->runs && has_room(); left--) {
+    for (left = RUNS_IN_A_ROW; left && shared->done < shared->runs && has_room(); left = left - 1) {
         prepare();
         if (!shared->stays) __real_exit(start(environment));
         if (!_setjmp(shared->jump)) shared->ending = start(environment) & 255 ? FAILED : ENDED_WELL;

@@ -128,7 +128,8 @@ def caller() -> Dict[str, Any]:
 def statements(code: bytes) -> List[CodeType]:
     tree = ast.parse(code)
     last = tree.body.pop().value if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)  # type: ignore[attr-defined]
-    return [compile(tree, "<input>", "exec"), compile(ast.fix_missing_locations(ast.Expression(last)), "<input>", "eval")]
+    value = ast.fix_missing_locations(ast.Expression(last))
+    return [compile(tree, "<input>", "exec"), compile(value, "<input>", "eval")]
 
 
 @functools.lru_cache(maxsize=None)
