@@ -68,7 +68,7 @@ pub enum Slip {
 #[serde(rename_all = "kebab-case")]
 pub enum Unfixed {
     NotFound,
-    /// Its language cannot be edited.
+    /// Its language cannot be edited, or its sources are too long.
     Language,
     /// A warning says what the problem lacks for a proof.
     Unprovable,

@@ -10,6 +10,7 @@ const WHOLE: u64 = 9_000_000;
 #[derive(Default)]
 pub struct Budget {
     spent: Cell<u64>,
+    is_forfeit: Cell<bool>,
 }
 
 /// A point in the spending.
@@ -21,6 +22,16 @@ impl Budget {
 
     pub fn charge(&self, units: u64) {
         self.spent.set(self.spent.get().saturating_add(units));
+    }
+
+    /// Ends the search for a reason that may not hold next time.
+    pub fn forfeit(&self) {
+        self.is_forfeit.set(true);
+        self.charge(WHOLE);
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        self.is_forfeit.get()
     }
 
     pub fn left_of(&self, allowance: Allowance) -> u64 {

@@ -6,7 +6,8 @@ use crate::syntax::parts::{Part, Role, Tree};
 use crate::syntax::variables::Variables;
 
 /// A longer source has too many edits to try.
-const LONGEST: usize = 48 << 10;
+const LONGEST: usize = 64 << 10;
+const MOST_PARTS: usize = 3000;
 
 pub struct Document {
     pub tree: Tree,
@@ -17,7 +18,8 @@ pub struct Document {
 impl Document {
     pub fn of(language: &Language, text: &str) -> Option<Self> {
         let mending = language.rules().mending(language).filter(|_| text.len() <= LONGEST)?;
-        let tree = Tree::of(&language.parse(text), mending.roles)?;
+        let tree =
+            Tree::of(&language.parse(text), mending.roles).filter(|tree| tree.root().all().count() <= MOST_PARTS)?;
         Some(Self { variables: Variables::of(&tree, mending.switches().is_some()), tree, mending })
     }
 

@@ -47,7 +47,12 @@ impl Workshop<'_> {
         }
         let found = Search::new(&subject, trials, guides, suspects).run()?;
         let Some((patch, checked_inputs)) = found else {
-            return if interrupt::requested() { Err(Error::new("interrupted")) } else { Ok(Err(Unfixed::NotFound)) };
+            let is_cut_short = interrupt::requested() || budget.is_forfeit();
+            return if is_cut_short {
+                Err(Error::new("the process that ran its variants kept ending"))
+            } else {
+                Ok(Err(Unfixed::NotFound))
+            };
         };
         let own = subject.staging.own_files();
         let edit = |hunk: &super::patch::Hunk<'_>| {

@@ -25,6 +25,8 @@ const ENOUGH_REPEATS: usize = 500;
 const LARGEST: usize = 32 << 10;
 /// What a run of the reference may cost, unless its runs on the cases cost more.
 const MOST_COST: u64 = 3000;
+/// How many times as much it may cost where there are too few other inputs.
+const HEAVY: u64 = 100;
 
 pub struct Sample {
     input: PathBuf,
@@ -52,6 +54,9 @@ struct Drawing {
     draws: u64,
     repeats: usize,
     made: usize,
+    /// Inputs that take the reference long. They are used only where there are no others.
+    heavy: Vec<Vec<u8>>,
+    has_left_out: bool,
 }
 
 pub struct Samples<'a> {
@@ -92,7 +97,16 @@ impl<'a> Samples<'a> {
         let most_steps = counted
             .as_ref()
             .map_or(0, |own| (MOST_COST * 1000 / own.mending.costs.thousand_steps).max(4 * usual_steps));
-        let drawing = Drawing { counted, most_steps, known: HashSet::new(), draws: 0, repeats: 0, made: 0 };
+        let drawing = Drawing {
+            counted,
+            most_steps,
+            known: HashSet::new(),
+            draws: 0,
+            repeats: 0,
+            made: 0,
+            heavy: Vec::new(),
+            has_left_out: false,
+        };
         Self {
             problem,
             inputs,
@@ -113,13 +127,21 @@ impl<'a> Samples<'a> {
                 }
                 self.draw(&mut drawing, worker)?;
             }
+            while slot.get().is_none()
+                && drawing.repeats >= ENOUGH_REPEATS
+                && let Some(bytes) = drawing.heavy.pop()
+            {
+                let most_steps = drawing.most_steps.saturating_mul(HEAVY);
+                drawing.has_left_out |= self.add(&mut drawing, worker, bytes, most_steps)?.is_some();
+            }
         }
         Ok(slot.get())
     }
 
     /// Whether those that were made are all that there are.
     pub fn are_all(&self) -> bool {
-        self.drawing.lock().unwrap_or_else(PoisonError::into_inner).repeats >= ENOUGH_REPEATS
+        let drawing = self.drawing.lock().unwrap_or_else(PoisonError::into_inner);
+        drawing.repeats >= ENOUGH_REPEATS && !drawing.has_left_out
     }
 
     fn draw(&self, drawing: &mut Drawing, worker: &mut Worker) -> Result<()> {
@@ -131,6 +153,19 @@ impl<'a> Samples<'a> {
         if drawing.repeats > 0 {
             return Ok(());
         }
+        let heavy = self.add(drawing, worker, bytes, drawing.most_steps)?;
+        drawing.heavy.extend(heavy);
+        Ok(())
+    }
+
+    /// Gives the input back if the reference needs more steps for it.
+    fn add(
+        &self,
+        drawing: &mut Drawing,
+        worker: &mut Worker,
+        bytes: Vec<u8>,
+        most_steps: u64,
+    ) -> Result<Option<Vec<u8>>> {
         let index = drawing.made;
         let keep = |name: &str, bytes: &[u8]| {
             let path = self.folder.path().join(format!("{index}.{name}"));
@@ -138,15 +173,15 @@ impl<'a> Samples<'a> {
         };
         let (input, size) = (keep("in", &bytes)?, Size(bytes.len() as u64));
         let case = self.inputs.case(Data { path: &input, size, ..Data::empty() }, Data::empty(), None);
-        let run = drawing.counted.as_mut().and_then(|counted| counted.run(self.problem, &case, drawing.most_steps));
-        if run.as_ref().is_some_and(|run| run.ending != Ending::Well) {
-            return Ok(());
+        let run = drawing.counted.as_mut().and_then(|counted| counted.run(self.problem, &case, most_steps));
+        if let Some(run) = run.as_ref().filter(|run| run.ending != Ending::Well) {
+            return Ok((run.ending == Ending::OutOfSteps).then_some(bytes));
         }
         let slow = drawing.counted.as_ref().filter(|counted| counted.mending.starts_slowly()).zip(run.as_ref());
         let unconfirmed = slow.and_then(|(counted, run)| {
             self.inputs.answer_in(worker, &counted.build.runnable, &case, (&run.printed, &run.reply))
         });
-        let Some(answer) = unconfirmed.clone().or_else(|| self.inputs.answer(worker, &case)) else { return Ok(()) };
+        let Some(answer) = unconfirmed.clone().or_else(|| self.inputs.answer(worker, &case)) else { return Ok(None) };
         let printed = answer.returned.as_ref().map_or(&answer.text, |returned| &returned.printed);
         let value = answer.returned.as_ref().map(|returned| keep("value", returned.literal.as_bytes())).transpose()?;
         let (printed, steps) = ((keep("out", printed)?, Size(printed.len() as u64)), run.map(|run| run.steps));
@@ -155,7 +190,7 @@ impl<'a> Samples<'a> {
             self.made[index].get_or_init(|| sample);
             drawing.made += 1;
         }
-        Ok(())
+        Ok(None)
     }
 
     pub fn case<'s>(&'s self, sample: &'s Sample) -> CaseSpec<'s> {

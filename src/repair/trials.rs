@@ -196,9 +196,10 @@ impl<'a> Trials<'a> {
         };
         let manner = Manner { notes_places: generous.is_some(), unset_byte: self.unset_byte };
         let runs = driver.run(variants, &Vec::from_iter(tests.iter().zip(&steps).map(probe)), manner);
-        self.budget.charge(
-            costs.variant * variants.len() as u64 + costs.start / 40 + if driver.is_lost() { u64::MAX / 4 } else { 0 },
-        );
+        self.budget.charge(costs.variant * variants.len() as u64 + costs.start / 40);
+        if driver.is_lost() {
+            self.budget.forfeit();
+        }
         Ok(pairs.zip(runs).map(|((_, test, _), run)| (self.mark(program, test, &run), run)).collect())
     }
 

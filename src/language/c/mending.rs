@@ -109,8 +109,8 @@ fn add_driver(staging: &mut Staging) -> bool {
         });
         build.push("-w".to_owned());
     }
-    let wrapped =
-        ["__libc_start_main", "exit", "malloc", "calloc", "realloc", "free"].map(|name| format!(",--wrap={name}"));
+    let wrapped = ["__libc_start_main", "exit", "malloc", "calloc", "realloc", "free", "sleep", "usleep", "nanosleep"]
+        .map(|name| format!(",--wrap={name}"));
     staging.commands.build.extend([format!("{SUPPORT}/variants.c"), format!("-Wl{}", wrapped.concat())]);
     true
 }

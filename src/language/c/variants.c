@@ -283,6 +283,11 @@ void *__wrap_realloc(void *old, size_t size) {
     return block && had ? __builtin_memcpy(block, old, had < size ? had : size) : block;
 }
 
+/* Thousands of variants cannot each wait. */
+int __wrap_sleep(void) { return 0; }
+int __wrap_usleep(void) { return 0; }
+int __wrap_nanosleep(void) { return 0; }
+
 void __wrap_free(void *block) {
     if (!shared || !shared->stays) __real_free(block);
 }

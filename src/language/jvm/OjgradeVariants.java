@@ -61,6 +61,9 @@ public final class OjgradeVariants extends ClassLoader {
         throw ENDED;
     }
 
+    /** Thousands of variants cannot each wait. */
+    public static void sleep(long unused) throws InterruptedException {}
+
     public static void drop(Object unused) {}
 
     public static void exit(int status) {

@@ -98,8 +98,16 @@ fn add_driver(staging: &mut Staging) -> bool {
     let Some(start) = start.filter(|_| staging.commands.is_built_directly(staging.language.rules().compilers())) else {
         return false;
     };
-    for file in staging.files.values_mut().filter(|file| file.owner != Owner::Ojgrade && file.text().contains("exit")) {
-        file.bytes = file.text().replace("System.exit(", "ojgrade.OjgradeVariants.exit(").into_bytes();
+    for file in staging
+        .files
+        .values_mut()
+        .filter(|file| file.owner != Owner::Ojgrade && (file.text().contains("exit") || file.text().contains("sleep")))
+    {
+        file.bytes = file
+            .text()
+            .replace("System.exit(", "ojgrade.OjgradeVariants.exit(")
+            .replace("Thread.sleep(", "ojgrade.OjgradeVariants.sleep(")
+            .into_bytes();
     }
     staging.add_source(format!("{SUPPORT}/OjgradeVariants.java"), include_str!("OjgradeVariants.java"));
     staging.commands.run.insert(start + 1, "ojgrade.OjgradeVariants".to_owned());

@@ -15,6 +15,7 @@ import resource
 import signal
 import struct
 import sys
+import time
 import warnings
 from types import CodeType, FrameType, ModuleType
 from typing import Any, BinaryIO, Callable, Dict, List, Optional, Set, Tuple
@@ -274,6 +275,7 @@ def be(variant: str) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    setattr(time, "sleep", lambda _: None)  # noqa: B010
     sys.path[:1] = [os.path.dirname(MAIN), FOLDER]
     sys.meta_path.insert(0, Finder)
     # This module is about to lose its place there.

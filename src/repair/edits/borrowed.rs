@@ -13,6 +13,13 @@ use crate::syntax::parts::{Part, Role, Slot};
 /// So many of the likeliest pairs of a place and a fragment are looked at, each with so many choices of variables.
 const MOST_PAIRS: usize = 3000;
 const MOST_CHOICES: usize = 5;
+/// Of a long source, only so many places and fragments are taken, spread evenly over it.
+const MOST_STRETCHES: usize = 500;
+
+fn thinned<T>(all: Vec<T>) -> Vec<T> {
+    let step = all.len().div_ceil(MOST_STRETCHES).max(1);
+    all.into_iter().step_by(step).collect()
+}
 
 #[derive(Clone, Copy)]
 enum Use<'a> {
@@ -34,12 +41,12 @@ struct Donor<'a> {
 pub fn add(all: &mut Proposals<'_>, clues: Clues<'_>) {
     let source = all.source;
     let donor = |document, doubt| {
-        let mut fragments = stretches(document);
+        let mut fragments = thinned(stretches(document));
         fragments.retain(|fragment| can_be_taken(source, document, fragment));
         Donor { document, fragments, affinities: affinities(document, source), doubt }
     };
     let donors = Vec::from_iter(clues.donors.iter().map(|document| donor(*document, 0.0)).chain([donor(source, 12.0)]));
-    let (own, gaps) = (stretches(source), gaps(source));
+    let (own, gaps) = (thinned(stretches(source)), thinned(gaps(source)));
     let mut pairs = Vec::new();
     for (donor, fragment) in
         donors.iter().flat_map(|donor| donor.fragments.iter().map(move |fragment| (donor, fragment)))

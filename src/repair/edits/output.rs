@@ -11,7 +11,8 @@ use crate::syntax::parts::{Part, Role};
 /// Where the text of a literal lies in it.
 fn inside(literal: &str) -> Option<std::ops::Range<usize>> {
     let start = literal.find(['"', '\''])? + 1;
-    Some(start..literal.len() - 1).filter(|inside| inside.start <= inside.end && !literal.contains("\"\"\""))
+    Some(start..literal.len() - 1)
+        .filter(|inside| inside.start <= inside.end && literal.ends_with(['"', '\'']) && !literal.contains("\"\"\""))
 }
 
 pub fn add(all: &mut Proposals<'_>, clues: Clues<'_>) {

@@ -52,7 +52,10 @@ impl<'a> Proposals<'a> {
             let before = &tree.code[span.clone()];
             let words = difference(before, text);
             let [taken, put] = changed(&words);
-            sums = [sums[0] + taken, sums[1] + put];
+            // Writing several lines anew shares tokens with them mostly by chance.
+            let rewritten =
+                if put > 0 { before.lines().skip(1).filter(|line| !text.contains(line.trim())).count() } else { 0 };
+            sums = [sums[0] + taken + rewritten, sums[1] + put + rewritten];
             let [old, new] = words.each_ref().map(|tokens| tokens.concat());
             let (start, end) = shared_ends(old.as_bytes(), new.as_bytes());
             letters += old.len().max(new.len()) - start - end;

@@ -13,7 +13,11 @@ pub fn write(submission: &SubmissionResult, names: &str, out: &mut dyn Write) ->
                 writeln!(out, "No fix of up to three edits was found for {}.\n", paint(BOLD, names))
             }
             Some(Unfixed::Language) => {
-                writeln!(out, "--fix cannot edit {}: it takes C, C++, Python and Java.\n", paint(BOLD, names))
+                writeln!(
+                    out,
+                    "--fix cannot edit {}: it takes C, C++, Python and Java, in sources of up to about 300 lines.\n",
+                    paint(BOLD, names)
+                )
             }
             Some(Unfixed::Unprovable) | None => Ok(()),
         };
