@@ -42,9 +42,14 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
         _ if is_moved => {
             return (
                 Slip::Misplaced,
-                shown(&Vec::from_iter(tokens(text).into_iter().chain(tokens(&tree.code[span.clone()])).take(1))),
+                shown(&Vec::from_iter(
+                    old.iter()
+                        .map(String::as_str)
+                        .filter(|word| word.starts_with(char::is_alphabetic) && !is_variable(word)),
+                )),
             );
         }
+        _ if span.is_empty() => Slip::MissingStatement,
         _ if let Some(slip) = off_by_one(source, part, &piece.splice, (&taken, &put)) => return (slip, String::new()),
         ([old], [new]) if part.role() == Role::Text => {
             let [old, new] = [old, new].map(|text| text.trim_matches(['"', '\'']));
@@ -56,10 +61,9 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
         ([], ["(", "double", ")"]) => return (Slip::WholeDivision, String::new()),
         ([old], [new]) if new.strip_suffix(".0") == Some(old) => return (Slip::WholeDivision, String::new()),
         ([], ["=", ..]) => return (Slip::Unset, String::new()),
-        ([_], [_]) if part.is_literal() => Slip::Constant,
+        ([_], [new]) if part.is_literal() && !is_variable(new) => Slip::Constant,
         ([_], [_]) if matches!(part.role(), Role::Binary | Role::Assignment | Role::Update) => Slip::Operator,
-        ([], [_, _, ..]) if span.is_empty() || is_statement => Slip::MissingStatement,
-        ([], [_]) if span.is_empty() => Slip::MissingStatement,
+        ([], [_, _, ..]) if is_statement => Slip::MissingStatement,
         ([_, ..], [] | ["pass" | ";"]) if text.len() <= 4 && is_statement && taken != ["else"] => Slip::ExtraStatement,
         _ if part.parent().is_some_and(|array| array.slot() == Slot::Declared && array.operator() == "[") => {
             return (Slip::ShortArray, String::new());

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::closeness::common;
 use super::document::Document;
-use super::edit::{changed, tokens};
+use super::edit::tokens;
 use super::patch::{Hunk, with_hunks};
 use crate::files::text;
 use crate::language::mending::Mending;
@@ -129,11 +130,16 @@ impl<'a> Subject<'a> {
         let unreached_before: usize = self.files.iter().map(|file| unreached(&file.document)).sum();
         let cut_off = edited.iter().map(unreached).sum::<usize>().saturating_sub(unreached_before);
         let whole = self.length();
-        let [before, after] = [0, 1].map(|side| {
-            Vec::from_iter(hunks.iter().flat_map(|hunk| [&hunk.before, &hunk.after][side]).map(String::as_str))
-                .join("\n")
-        });
-        let [taken, put] = changed(&[words(&before), words(&after)]);
+        let count = |lines: &[String]| lines.iter().map(|line| words(line).len()).sum::<usize>();
+        // A line is kept as far as one of the new ones is mostly the same. Any two programs share some words.
+        let kept_of = |line: &String, hunk: &Hunk<'_>| {
+            let (own, new) = (words(line), hunks.iter().flat_map(|hunk| &hunk.after));
+            let shared = new.map(|new| common(&own, &words(new))).max().unwrap_or(0);
+            if hunk.before.len() == 1 || 3 * shared >= 2 * own.len() { shared } else { 0 }
+        };
+        let kept: usize = hunks.iter().flat_map(|hunk| hunk.before.iter().map(move |line| kept_of(line, hunk))).sum();
+        let taken = hunks.iter().map(|hunk| count(&hunk.before)).sum::<usize>() - kept;
+        let put = hunks.iter().map(|hunk| count(&hunk.after)).sum::<usize>().saturating_sub(kept);
         let lost = taken + cut_off;
         2 * lost > whole || put > whole - lost || put > (solver / 2).max(SHORT_EDIT)
     }
