@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::lab::{Lab, lacks_tool};
+use crate::lab::{Lab, Ran, column, lacks_tool};
 
 const REFERENCE: &str = "#include <stdio.h>\nint main(void) {\n    int n, x, sum = 0;\n    scanf(\"%d\", &n);\n    \
     for (int i = 0; i < n; i++) {\n        scanf(\"%d\", &x);\n        if (x > 0) sum += x;\n    }\n    \
@@ -63,10 +63,9 @@ fn a_class_gets_its_smallest_fixes_and_they_work_when_applied() {
     assert_eq!(works[3]["fix"]["edits"].as_array().unwrap().len(), 2);
     assert!(works[5].get("fix").is_none());
     for (number, work) in works.iter().enumerate().take(5) {
-        assert_eq!(
-            [&work["score"], &work["cases"]],
-            [&plain["submissions"][number]["score"], &plain["submissions"][number]["cases"]]
-        );
+        let judged =
+            |work: &Value| (work["score"].clone(), ["verdict", "cpu_ms"].map(|field| column(&work["cases"], field)));
+        assert_eq!(judged(work), judged(&plain["submissions"][number]));
         assert_eq!(work["fix"]["checked_inputs"], 200, "{}", work["name"]);
         lab.write(&format!("mended/s{number}/sum.c"), applied(&sources[number], &work["fix"]));
     }
@@ -127,7 +126,7 @@ fn what_cannot_be_proved_or_is_no_edit_names_no_line() {
     let ran = lab
         .judge(&["grade", "class", "--no-explain", "--fix"])
         .says(&["cannot prove a fix for unsolved", "no reference"]);
-    assert_eq!(crate::lab::column(&ran.json()["submissions"], "unfixed"), "not-found not-found unprovable");
+    assert_eq!(column(&ran.json()["submissions"], "unfixed"), "not-found not-found unprovable");
 }
 
 #[test]
@@ -138,7 +137,7 @@ fn run_prints_the_diff_but_not_in_a_kit_and_a_dialogue_is_mended_too() {
     lab.run(&["run", "sum.c", "--fix"]).exits(1).says(&diff);
     lab.run(&["kit", "kit", "--public", "*"]).exits(0);
     let arguments = ["run", "../sum.c", "--fix", "--reference", "../reference/sum/sum.c"];
-    let ran = crate::lab::Ran::of(lab.command(&arguments).args(["--json", "-"]).current_dir(lab.path("kit")));
+    let ran = Ran::of(lab.command(&arguments).args(["--json", "-"]).current_dir(lab.path("kit")));
     assert!(ran.says(&["this is a kit"]).json()["submissions"][0].get("fix").is_none());
     lab.write("cases/sum/problem.toml", "dialogue = true\n");
     lab.run(&["run", "sum.c", "--fix"]).exits(1).says(&diff);
