@@ -111,8 +111,8 @@ impl<'a> Subject<'a> {
         let is_signature = |piece: &super::patch::Piece| {
             file.document.tree.around(&piece.splice.span).statement().is_none() && !piece.splice.span.is_empty()
         };
-        !file.fixed.iter().any(|row| rows.contains(row))
-            && !(has_glue && self.mending.switches().is_some() && hunk.pieces.iter().any(is_signature))
+        let outdates_glue = has_glue && self.mending.switches().is_some() && hunk.pieces.iter().any(is_signature);
+        !outdates_glue && file.fixed.iter().all(|row| !rows.contains(row))
     }
 
     /// The words of all its statements.

@@ -17,6 +17,9 @@ use crate::toolchain::TrialBuild;
 /// Each build drops the edits that the compiler complains of.
 const MOST_BUILDS: usize = 6;
 
+/// An edit, with each of its sites and the text that it gives that.
+type Placed = (Vec<(Site, String)>, Edit);
+
 pub struct Switchboard {
     pub build: TrialBuild,
     pub variants: Vec<Variant>,
@@ -74,13 +77,12 @@ impl Switchboard {
                             codes[*index].1.push(place);
                         }
                     }
-                    let variant =
-                        |((own, edit), (code, places)): ((Vec<(Site, String)>, Edit), (Vec<String>, _))| Variant {
-                            edit,
-                            code: code.join(" "),
-                            places,
-                            claims: own.iter().map(|((_, start, end, _), _)| *start..*end).collect(),
-                        };
+                    let variant = |((own, edit), (code, places)): (Placed, (Vec<String>, _))| Variant {
+                        edit,
+                        code: code.join(" "),
+                        places,
+                        claims: own.iter().map(|((_, start, end, _), _)| *start..*end).collect(),
+                    };
                     return Ok(Some(Self { build, variants: placed.into_iter().zip(codes).map(variant).collect() }));
                 }
                 Err(BuildError::Compile(said)) => said,

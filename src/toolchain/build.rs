@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
             )
         };
         if let Some((prelude, maker)) = rules.run_prelude(staging, &commands)
-            && let Some(made) = self.preludes.get(prelude, (&maker, &toolchain), &self.outside, runner)
+            && let Some(made) = self.preludes.get(prelude, (&maker, toolchain), &self.outside, runner)
             && prelude.apply.is_some_and(|apply| apply(&mut launch, staging, &made.folder))
         {
             launch.toolchain.push(made.folder);

@@ -163,7 +163,7 @@ fn restructure(all: &mut Proposals<'_>, part: Part<'_>) {
         "while" | "elif" => &["if"],
         _ => &[],
     };
-    words.iter().for_each(|word| drop(all.add(12, vec![Splice::new(keyword.clone(), *word)])));
+    words.iter().for_each(|word| _ = all.add(12, vec![Splice::new(keyword.clone(), *word)]));
     if let (Some(first), Some(last), true) = (body.first(), body.last(), is_in_block) {
         let inner = dedented(*first, &source.tree.text[first.span().start..last.span().end]);
         all.replace(28, part, indented(part, &inner));
@@ -203,7 +203,7 @@ fn restructure(all: &mut Proposals<'_>, part: Part<'_>) {
         let from = branch.previous().map_or(0, |previous| previous.span().end);
         let word = source.tree.code[from..].find("else").map(|at| from + at);
         word.into_iter().for_each(|at| {
-            drop(all.add(12, vec![Splice::new(at..at + 4 + usize::from(text[at + 4..].starts_with(' ')), "")]))
+            _ = all.add(12, vec![Splice::new(at..at + 4 + usize::from(text[at + 4..].starts_with(' ')), "")])
         });
     } else if let ([first, ..], [.., last]) = (&body_of(branch)[..], &body_of(branch)[..]) {
         all.replace(20, branch, indented(branch, &dedented(*first, &text[first.span().start..last.span().end])));

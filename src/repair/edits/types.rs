@@ -34,7 +34,7 @@ pub fn add(all: &mut Proposals<'_>) {
         found
             .get(1)
             .into_iter()
-            .for_each(|length| drop(all.add(9, vec![Splice::new(length.range(), format!("{}0", length.as_str()))])));
+            .for_each(|length| _ = all.add(9, vec![Splice::new(length.range(), format!("{}0", length.as_str()))]));
     }
 }
 

@@ -35,7 +35,7 @@ pub fn write(submission: &SubmissionResult, names: &str, out: &mut dyn Write) ->
         let lines = [lines('-', BAD, &edit.before), lines('+', GOOD, &edit.after)].concat();
         let margin = lines.iter().map(|(.., line)| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
         for (sign, style, line) in lines {
-            writeln!(out, "  {}", paint(style, format!("{sign} {}", text::clip(line[margin..].as_bytes(), 200))))?;
+            writeln!(out, "  {}", paint(style, format!("{sign} {}", text::clip(&line.as_bytes()[margin..], 200))))?;
         }
     }
     writeln!(out)
