@@ -28,7 +28,7 @@ static struct state {
     unsigned char reached[MOST_PLACES];
     unsigned long steps, most_steps, most_output, used, length;
     unsigned long tests, runs, done, notes_places, paint;
-    int ending, stays, count;
+    int ending, stays, count, left;
     part *parts;
     char *answer, *heap, *copy, *arguments[MOST_ARGUMENTS + 2];
     jmp_buf jump;
@@ -153,10 +153,9 @@ static int has_room(void) { return shared->length + (4 << 20) < ROOM; }
 
 static void run_some(char **environment) {
     static const unsigned long data[2] = {512 << 20, 512 << 20}, files[2] = {4 << 20, 4 << 20};
-    volatile int left;
     syscall(SYS_prlimit64, 0, 2, data, 0), syscall(SYS_prlimit64, 0, 1, files, 0);
     shared->used = 0;
-    for (left = RUNS_IN_A_ROW; left && shared->done < shared->runs && has_room(); left = left - 1) {
+    for (shared->left = RUNS_IN_A_ROW; shared->left && shared->done < shared->runs && has_room(); shared->left--) {
         prepare();
         if (!shared->stays) __real_exit(start(environment));
         if (!_setjmp(shared->jump)) shared->ending = start(environment) & 255 ? FAILED : ENDED_WELL;
