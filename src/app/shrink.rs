@@ -74,7 +74,7 @@ pub fn for_failures(
                 works.push(Work { program, result, key });
             }
         }
-        if !works.is_empty() {
+        if !works.is_empty() && !interrupt::requested() {
             let (identity, is_for_students) =
                 (identity::of_problem(workspace, problem), results.command == Command::Grade);
             let is_in_kit = workspace
