@@ -111,7 +111,7 @@ pub fn difference(rules: &Comparison, answer: &[u8], output: &[u8]) -> Option<Mi
             expected_window: Excerpt { first_line: number, text: shown(), continues: false },
             actual_window: Excerpt { first_line: first as u64, text: rest, continues: false },
         };
-        return Some(Mismatch { message: text::visible(&message).into_owned(), diff: Some(diff) });
+        return Some(Mismatch { line: None, complaint: text::visible(&message).into_owned(), diff: Some(diff) });
     }
     None
 }

@@ -29,18 +29,19 @@ impl Matches {
     }
 
     /// Words a difference in these matches of the output as one in the output itself. The diff stays that of the matches.
-    pub fn explain(&self, pattern: &Pattern, Mismatch { mut message, mut diff }: Mismatch) -> Mismatch {
+    pub fn explain(&self, pattern: &Pattern, Mismatch { line, complaint, mut diff }: Mismatch) -> Mismatch {
         let pattern = text::visible(pattern.text());
         let Some(last) = self.lines.last() else {
-            return Mismatch { message: format!("nothing in the output matches the pattern `{pattern}`"), diff };
+            return Mismatch {
+                line: None,
+                complaint: format!("nothing in the output matches the pattern `{pattern}`"),
+                diff,
+            };
         };
+        let in_output = |line: u64| *self.lines.get((line as usize).saturating_sub(1)).unwrap_or(last);
         if let Some(diff) = &mut diff {
-            let line = *self.lines.get((diff.line as usize).saturating_sub(1)).unwrap_or(last);
-            if let Some(complaint) = message.strip_prefix(&format!("line {}:", diff.line)) {
-                message = format!("line {line}:{complaint}");
-            }
-            diff.line = line;
+            diff.line = in_output(diff.line);
         }
-        Mismatch { message: format!("{message}, in what matches `{pattern}`"), diff }
+        Mismatch { line: line.map(in_output), complaint: format!("{complaint}, in what matches `{pattern}`"), diff }
     }
 }

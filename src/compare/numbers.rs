@@ -110,7 +110,8 @@ pub fn difference(rules: &Comparison, answer: &mut Stream<'_>, output: &mut Stre
     let first_line = place.saturating_sub(AROUND as u64).max(1);
     let [expected_window, actual_window] = windows.map(|text| Excerpt { first_line, text, continues: false });
     Some(Mismatch {
-        message: format!("line {line}: {complaint} (only the numbers are compared)"),
+        line: Some(line),
+        complaint: format!("{complaint} (only the numbers are compared)"),
         diff: Some(Diff { line, expected: wanted, actual: got, expected_window, actual_window }),
     })
 }

@@ -49,16 +49,17 @@ pub fn difference(rules: &Comparison, answer: &mut Stream<'_>, output: &mut Stre
     let shown = |item: &Option<Item>| item.as_ref().map(|item| text::clip(&item.start, SHOWN)).unwrap_or_default();
     let (expected, actual) = (shown(&lacking), shown(&surplus));
     let line = surplus.as_ref().or(lacking.as_ref()).map_or(1, |item| item.line);
-    let message = match (&lacking, &surplus) {
-        (Some(_), Some(_)) => format!("line {line}: {actual} is not expected, and {expected} is missing"),
-        (None, Some(_)) => format!("line {line}: {actual} is not expected, or not so often"),
+    let complaint = match (&lacking, &surplus) {
+        (Some(_), Some(_)) => format!("{actual} is not expected, and {expected} is missing"),
+        (None, Some(_)) => format!("{actual} is not expected, or not so often"),
         (Some(_), None) => format!("{expected} is missing from the output"),
         (None, None) => {
             format!("the output's {actual_count} items are not the answer's {expected_count}, in any order")
         }
     };
     Some(Mismatch {
-        message: text::visible(&message).into_owned(),
+        line: surplus.map(|item| item.line),
+        complaint: text::visible(&complaint).into_owned(),
         diff: Some(Diff { line, expected, actual, ..Diff::default() }),
     })
 }

@@ -26,7 +26,8 @@ pub fn difference(case: LetterCase, answer: &mut Stream<'_>, output: &mut Stream
     let expected_window = Excerpt { first_line: answer.line(), text: before.clone() + &expected, continues: false };
     let actual_window = Excerpt { first_line: line, text: before + &actual, continues: false };
     Some(Mismatch {
-        message: text::visible(&format!("line {line}: {after}{complaint} (whitespace is ignored)")).into_owned(),
+        line: Some(line),
+        complaint: text::visible(&format!("{after}{complaint} (whitespace is ignored)")).into_owned(),
         diff: Some(Diff { line, expected, actual, expected_window, actual_window }),
     })
 }

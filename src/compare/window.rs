@@ -40,7 +40,7 @@ pub(super) fn describe(fault: Fault, answer: &mut Stream<'_>, output: &mut Strea
     let (expected_window, actual_window) = (excerpt(answer), excerpt(output));
     let diff =
         Diff { line, expected: expected.into_text(), actual: actual.into_text(), expected_window, actual_window };
-    Mismatch { message: format!("line {line}: {complaint}"), diff: Some(diff) }
+    Mismatch { line: Some(line), complaint, diff: Some(diff) }
 }
 
 /// What stands at a stream's position.

@@ -123,9 +123,9 @@ impl<'a> Trial<'a> {
 
     /// `file` is the written file that was compared, if it was not the output.
     pub fn differ(&mut self, mismatch: Option<Mismatch>, file: Option<&Path>) {
-        if let Some(Mismatch { message, diff }) = mismatch {
-            self.fail(Verdict::Wa, file.map(|file| format!("{}: {message}", file.display())).unwrap_or(message));
-            (self.result.diff, self.output_differs) = (diff.map(Box::new), file.is_none());
+        if let Some(mismatch) = mismatch {
+            self.fail(Verdict::Wa, mismatch.message(file));
+            (self.result.diff, self.output_differs) = (mismatch.diff.map(Box::new), file.is_none());
         }
     }
 

@@ -149,9 +149,9 @@ fn account(case: &CaseView<'_>) -> String {
     let cause = whole_cause.as_ref().or(case.cause.as_ref().map(|cause| &cause.text));
     text.extend(cause.map(|cause| format!("\ncause: {cause}")));
     if let Some(run) = case.run.as_ref().filter(|_| case.verdict != Verdict::Ac) {
-        let (complaint, blank) = (run.complaint(), super::view::spelt_out(run.input));
+        let blank = super::view::spelt_out(run.input);
         let parts = [
-            ("", complaint.as_deref()),
+            ("", run.message),
             ("hint: ", run.hint),
             ("arguments: ", Some(run.arguments.as_str()).filter(|line| !line.is_empty())),
             ("input:\n", blank.as_deref().or(Some(run.input)).filter(|input| !input.is_empty())),

@@ -24,7 +24,7 @@ fn a_legacy_answer_is_read_by_the_key_and_named_without_it() {
         lab.write("cases/p/problem.toml", format!("encoding = '{name}'"));
         let ran = lab.judge(&["run", "wrong", "says", "echoes"]);
         assert_eq!(ran.verdicts(), "WA AC AC");
-        assert!(ran.cases("message").starts_with(&format!("line 1: expected {word}, got 否")), "{}", ran.stdout);
+        assert!(ran.cases("message").starts_with(&format!("output line 1: expected {word}, got 否")), "{}", ran.stdout);
     }
     let lab = Lab::with_sum();
     lab.write("cases/sum/problem.toml", "encoding = 'klingon'")

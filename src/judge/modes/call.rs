@@ -201,7 +201,7 @@ fn mismatch(rules: &Comparison, wanted: &Value, value: &Value) -> Option<Mismatc
     // The sentence has all of a short value, and a long one may differ only beyond what is shown.
     let says_more = expected != actual && !(message.contains(&expected) && message.contains(&actual));
     let diff = says_more.then_some(Diff { line: 1, expected, actual, expected_window, actual_window });
-    Some(Mismatch { message, diff })
+    Some(Mismatch { line: None, complaint: message, diff })
 }
 
 /// Whether it has taken printing for returning, or the other way round.

@@ -147,15 +147,8 @@ impl<'a> RunView<'a> {
     pub fn summary(&self) -> String {
         match self.verdict {
             Verdict::Ac => "It passes by luck, and may fail on another machine or input.".to_owned(),
-            verdict => self.complaint().unwrap_or_else(|| verdict.meaning().to_owned()),
+            verdict => self.message.unwrap_or(verdict.meaning()).to_owned(),
         }
-    }
-
-    /// The message. Beside a source, a bare line number would read as one of the source's.
-    pub fn complaint(&self) -> Option<String> {
-        let message = self.message?;
-        let is_of_output = self.diff.is_some_and(|diff| message.starts_with(&format!("line {}:", diff.line)));
-        Some(format!("{}{message}", if is_of_output { "output " } else { "" }))
     }
 }
 

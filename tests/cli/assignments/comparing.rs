@@ -45,7 +45,7 @@ fn numbers_are_compared_by_value_wherever_they_stand() {
             (&format!("{long}1"), &format!("{long}2"), "WA"),
         ],
     );
-    assert_eq!(cases[0]["message"], "line 2: expected 2.5 as number 2, got 2.6 (only the numbers are compared)");
+    assert_eq!(cases[0]["message"], "output line 2: expected 2.5 as number 2, got 2.6 (only the numbers are compared)");
     assert_eq!(windows(&cases[0]), ["5.0\n2.5\n4.00\n", "5.0\n2.6\n4.00\n"]);
     assert!(cases[1]["hint"].as_str().unwrap().contains("even one in a prompt"));
     assert!(cases[2]["message"].as_str().unwrap().contains("2.out: this answer to case 2 leaves nothing to compare"));
@@ -97,7 +97,7 @@ fn extract_compares_the_matches_or_their_groups() {
             ("6\n", "6\n", "JE"),
         ],
     );
-    assert_eq!(cases[0]["message"], r"line 3: expected 6, got 7, in what matches `(-?\d+) is the median$`");
+    assert_eq!(cases[0]["message"], r"output line 3: expected 6, got 7, in what matches `(-?\d+) is the median$`");
     assert_eq!(windows(&cases[0]), ["6\n", "7\n"]);
     assert_eq!(cases[1]["message"], r"nothing in the output matches the pattern `(-?\d+) is the median$`");
     assert!(cases[1]["hint"].is_null() && cases[1]["output_preview"] == "The median is 6\n");
@@ -123,7 +123,7 @@ fn ignored_whitespace_is_left_out_of_the_diff_too() {
             ("", "\n", "AC"),
         ],
     );
-    assert_eq!(cases[0]["message"], "line 2: after `[1,2,`, expected `3]`, got `4]` (whitespace is ignored)");
+    assert_eq!(cases[0]["message"], "output line 2: after `[1,2,`, expected `3]`, got `4]` (whitespace is ignored)");
     assert_eq!(windows(&cases[0]), ["[1,2,3]", "[1,2,4]"]);
     holds(
         "ignore_whitespace = true\nmode = 'unordered'",

@@ -35,7 +35,7 @@ fn each_wrong_output_says_how_it_is_wrong() {
     let outputs: [&[u8]; 4] = [b"", b"7 7", b"07", b"7\0"];
     let ran = holds("", &outputs.map(|output| (&b"7\n"[..], output, "WA"))).exits(1);
     let reasons = ["7, but the output is empty", "no more output, got 7", "7, got 07", r"7, got 7\0"];
-    assert_eq!(ran.cases("message"), reasons.map(|reason| format!("line 1: expected {reason}")).join(" "));
+    assert_eq!(ran.cases("message"), reasons.map(|reason| format!("output line 1: expected {reason}")).join(" "));
 }
 
 #[test]
