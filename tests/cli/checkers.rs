@@ -105,7 +105,7 @@ fn standard_checkers_need_no_source() {
         lab.case(&format!("cases/{name}/1"), right, answer).case(&format!("cases/{name}/2"), wrong, answer);
         lab.script(&format!("class/s01/{name}.sh"), "cat");
     }
-    for submission in lab.judge(&["grade", "class"]).json()["submissions"].as_array().unwrap() {
+    for submission in lab.judge(&["grade", "class", "--no-explain"]).json()["submissions"].as_array().unwrap() {
         assert_eq!(column(&submission["cases"], "verdict"), "AC WA", "{submission}");
     }
 }

@@ -261,10 +261,12 @@ impl Meter {
         let mut sum = Size(processes.iter().map(|process| process.resident.0).sum());
         if sum > bounds.memory && largest <= bounds.memory {
             // Forked processes share most of their pages, and must not be charged for each copy.
-            let is_first =
-                |&(at, process): &(usize, &Process)| at == 0 || !process.shares_memory_with(&processes[at - 1]);
-            sum =
-                Size(processes.iter().enumerate().filter(is_first).map(|(_, process)| process.proportional().0).sum());
+            let memories = Vec::from_iter(processes.chunk_by(Process::shares_memory_with).map(|sharing| &sharing[0]));
+            sum = match memories[..] {
+                // A sanitizer's page tables are so large that reading them takes seconds.
+                [_] => largest,
+                _ => Size(memories.iter().map(|process| process.proportional().0).sum()),
+            };
         }
         // Between `vfork` and `exec` two processes show the same memory, so a sum has to last for two ticks.
         largest.max(sum.min(std::mem::replace(&mut self.shared_before, sum)))

@@ -221,7 +221,10 @@ fn googletest_needs_no_build_command() {
     lab.write("cases/half/problem.toml", format!("{settings}\ntests = [{}]", listed.join(", ")));
     lab.write("cases/half/tests.cpp", tests);
     lab.write("class/s01/Half.cpp", "int half(int n) { return n ? 1 : *(volatile int *)0; }\nint main() {}");
-    assert_eq!(lab.judge(&["grade", "class"]).says(&["Expected equality"]).cases("verdict"), "RE WA AC WA");
+    assert_eq!(
+        lab.judge(&["grade", "class", "--no-explain"]).says(&["Expected equality"]).cases("verdict"),
+        "RE WA AC WA"
+    );
 }
 
 #[test]

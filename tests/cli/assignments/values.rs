@@ -20,7 +20,7 @@ fn returning(rows: &[(impl AsRef<str>, impl AsRef<str>)]) -> Lab {
 
 #[track_caller]
 fn verdicts(lab: &Lab, file: &str, source: &str) -> String {
-    let ran = lab.write(file, source).judge(&["run", file]);
+    let ran = lab.write(file, source).judge(&["run", file, "--no-explain"]);
     let verdicts = column(&ran.json()["submissions"][0]["cases"], "verdict");
     assert_ne!(verdicts, "", "{}", ran.stdout);
     verdicts
@@ -145,7 +145,7 @@ fn same_calls(tool: &str, file: &str, source: &str, has: &str) {
         return;
     }
     let lab = returning(&ROWS);
-    let ran = lab.write(file, source).judge(&["run", file]);
+    let ran = lab.write(file, source).judge(&["run", file, "--no-explain"]);
     assert_eq!(column(&ran.json()["submissions"][0]["cases"], "verdict"), "AC AC AC RE RE", "{}", ran.stdout);
     ran.says(&["the case calls `absent(whole number)`, but the program has no such function", has]);
 }

@@ -11,7 +11,7 @@ fn check(tool: &str, file: &str, source: &str) {
     for machine in CONFINING {
         let rig = Rig::new(machine, User::Own);
         rig.lab.write(file, source).case("cases/p/1", "1\n", "done\n").case("cases/p/2", "200\n", "done\n");
-        let run = |limit| rig.judge(&["run", file, "--memory-limit", limit, "--time-limit", "20s"]);
+        let run = |limit| rig.judge(&["run", file, "--memory-limit", limit, "--time-limit", "20s", "--no-explain"]);
         let ran = run("96MiB");
         assert_eq!(ran.cases("verdict"), "AC MLE", "{rig}: {ran:?}");
         assert_eq!(ran.json()["sandbox"], rig.tier());

@@ -24,7 +24,9 @@ fn each_line_runs_in_a_shell_and_its_output_errors_status_and_file_count() {
     let copies = "#include <stdlib.h>\nint main(void) { return !!system(\"cat tests/1.out\"); }";
     lab.write("a/right.c", right).write("b/quiet.c", right.replace("usage\\n", "usage")).write("c/copies.c", copies);
     lab.write("d/null.c", right.replace("a[1]", "\"absent\""));
-    let ran = lab.judge(&["run", "a/right.c", "b/quiet.c", "c/copies.c", "d/null.c"]).says(&["what it is", "SIGSEGV"]);
+    let ran = lab
+        .judge(&["run", "a/right.c", "b/quiet.c", "c/copies.c", "d/null.c", "--no-explain"])
+        .says(&["what it is", "SIGSEGV"]);
     let verdicts = [0, 1, 2, 3].map(|index| column(&ran.json()["submissions"][index]["cases"], "verdict"));
     assert_eq!(verdicts, ["AC AC AC AC", "AC WA AC AC", "RE WA RE RE", "RE AC RE RE"]);
 }

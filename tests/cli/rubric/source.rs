@@ -10,7 +10,7 @@ fn decides(check: &str, name: &str, rows: &[(&str, String)]) {
     for (number, (_, source)) in rows.iter().enumerate() {
         lab.write(&format!("class/s{number:02}/{name}"), source);
     }
-    let results = lab.judge(&["grade", "class"]).json();
+    let results = lab.judge(&["grade", "class", "--no-explain"]).json();
     let wrong = rows.iter().zip(results["submissions"].as_array().unwrap()).filter_map(|((expected, source), work)| {
         let is_right = work["verdict"] == "AC" && column(&work["checks"], "passed") == *expected;
         (!is_right)
