@@ -145,6 +145,7 @@ fn forms(cursors: &[Cursor<'_>]) -> Vec<Form> {
     // A word of digits may be the first of several that are not.
     forms.extend((columns == [true]).then(|| Form::Record(vec![false])));
     forms.extend(counts(scope).filter(|count| count.offset == 0).map(Form::Word));
+    forms.extend(counts(scope).filter(|_| cursors.len() > 1).map(Form::Phrase));
     for head in 0..=2 {
         let own = counts(scope + head).filter(|count| head == 0 || count.place >= scope);
         forms.extend(own.map(|count| Form::List { head, count }));
@@ -159,6 +160,7 @@ fn cost_of(part: &Part) -> usize {
         // A list of one value says no more than a record does, and is likelier to be chance.
         Part::Line(Form::List { head, count }) => 44 + 3 * head + of_count(count),
         Part::Line(Form::Word(_)) => 42,
+        Part::Line(Form::Phrase(count)) => 46 + of_count(count),
         Part::Line(_) => 50,
         Part::Loop(extent, body) => {
             let own = match extent {

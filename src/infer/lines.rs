@@ -50,6 +50,8 @@ pub enum Form {
     },
     /// One word of that length.
     Word(Count),
+    /// Several words, of that length with their spaces.
+    Phrase(Count),
     /// Any number of numbers.
     Numbers,
     /// A word that decides what follows it.
@@ -122,6 +124,7 @@ impl<'a> Cursor<'a> {
                 columns.iter().zip(&line.words).all(|(number, word)| !number || is_number(word)).then_some(0)
             }
             Form::Word(count) => (length == 1 && self.count(*count)? == line.text.len()).then_some(0),
+            Form::Phrase(count) => (!line.is_numeric() && self.count(*count)? == line.text.len()).then_some(1),
             Form::Numbers => line.is_numeric().then_some(4),
             Form::Command => (1..=WIDEST_HEADER).contains(&length).then_some(5),
             Form::Text => Some(if line.is_numeric() { 12 } else { 6 }),

@@ -79,6 +79,14 @@ pub fn are_within(values: &[Sample<'_>], counts: &[Sample<'_>]) -> bool {
     columns.is_some_and(|(values, counts)| values.iter().zip(counts).all(|(value, count)| (0..=count).contains(value)))
 }
 
+/// Whether each number is the length of the word beside it, and that is no chance.
+pub fn are_lengths(numbers: &[Sample<'_>], words: &[Sample<'_>]) -> bool {
+    integers(numbers).filter(|_| integers(words).is_none()).is_some_and(|lengths| {
+        lengths.iter().zip(words).all(|(length, word)| *length == word.text.len() as i64)
+            && lengths.iter().any(|length| *length != lengths[0])
+    })
+}
+
 /// Whether the first column says what kind of query a record is. Were it one end of an edge, it would differ from the other.
 pub fn are_kinds(first: &[Sample<'_>], second: &[Sample<'_>]) -> bool {
     integers(first).zip(integers(second)).is_some_and(|(kinds, others)| {

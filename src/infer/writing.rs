@@ -27,7 +27,7 @@ pub fn commands(inputs: &[&str]) -> Option<String> {
 fn counts_from(parts: &[Part], place: usize) -> Option<i64> {
     let least = |count: &Count| (count.place == place).then_some(1.max(1 - count.offset));
     let each = parts.iter().filter_map(|part| match part {
-        Part::Line(Form::List { count, .. } | Form::Word(count)) => least(count),
+        Part::Line(Form::List { count, .. } | Form::Word(count) | Form::Phrase(count)) => least(count),
         Part::Line(_) => None,
         Part::Loop(Extent::Count(count), body) => least(count).max(counts_from(body, place)),
         Part::Loop(_, body) => counts_from(body, place),
@@ -165,6 +165,13 @@ impl Writer {
             Form::Word(count) => {
                 Some(grids::row(&column(instances, 0), &self.count(*count)?, around, &mut self.variables))
             }
+            Form::Phrase(count) => {
+                let (length, at) = (self.count(*count)?, self.variables.fresh());
+                let [inner, outer] = ["", " "].map(|without| quoted(&characters::class(&texts, without)));
+                Some(Commands::of(format!(
+                    "REPI({at}, {length}) IF({at} == 0 || {at} == {length} - 1) REGEX({outer}) ELSE REGEX({inner}) END END "
+                )))
+            }
             Form::Numbers => {
                 let length = around.filter(|_| is_triangle(instances)).map(|(round, _)| plus(round, 1));
                 Some(self.list(instances, 0, length.as_deref(), None))
@@ -198,9 +205,15 @@ impl Writer {
         for (place, samples) in columns.iter().enumerate() {
             let name = self.variables.fresh();
             let (samples, list) = ends.as_ref().filter(|_| place < 2).map_or((samples, around), |ends| (ends, None));
-            let setting = Setting { scope: &self.scope, list, counts_from: counts_from(parts, outer + place) };
+            let measures =
+                |place: usize| columns.get(place + 1).is_some_and(|next| values::are_lengths(&columns[place], next));
+            let counts_from = counts_from(parts, outer + place).or(measures(place).then_some(1));
+            let setting = Setting { scope: &self.scope, list, counts_from };
             commands.text += if place > 0 { "SPACE " } else { "" };
-            commands.push(values::reading(samples, setting, name, &mut self.variables));
+            commands.push(match self.scope.last().copied().flatten().filter(|_| place > 0 && measures(place - 1)) {
+                Some(length) => grids::row(samples, &length.to_string(), None, &mut self.variables),
+                None => values::reading(samples, setting, name, &mut self.variables),
+            });
             self.scope.push(Some(name));
         }
         if let [left, right, ..] = &columns[..]

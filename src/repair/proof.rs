@@ -104,12 +104,12 @@ pub fn prove(subject: &Subject<'_>, trials: &mut Trials<'_>, patch: &Patch, susp
 
 fn agreement(subject: &Subject<'_>, trials: &mut Trials<'_>, hunks: &[Hunk<'_>], built: &TrialBuild) -> Result<Proof> {
     // Where a process is dear, one process may confirm the passes. It has no switches, and counts no steps.
-    let staging = subject.with_driver(subject.edited(hunks)).filter(|_| subject.mending.starts_slowly());
+    let staging = subject.mending.starts_slowly().then(|| subject.with_driver(subject.edited(hunks))).flatten();
     let shared = staging.and_then(|staging| subject.builder.build_for_trial(&staging, &mut trials.worker.runner).ok());
     let mut bench = shared.as_ref().map(|shared| trials.bench(&shared.runnable)).filter(|bench| bench.has_driver());
     let (mut checked, mut proof) = (0, None);
     for index in 0.. {
-        let Some(test) = trials.sample(index)?.filter(|_| checked < NEEDED) else { break };
+        let Some(test) = (checked < NEEDED).then(|| trials.sample(index)).transpose()?.flatten() else { break };
         let is_confirmed = match &mut bench {
             Some(bench) => trials.runs(bench, &[String::new()], &[test], None)?[0].0.passes,
             None => false,

@@ -34,9 +34,7 @@ pub struct Round<'r> {
 
 impl Round<'_> {
     pub fn code(&self, set: &[usize]) -> String {
-        let between =
-            if self.board.variants.first().is_some_and(|variant| variant.code.starts_with('[')) { "," } else { " " };
-        Vec::from_iter(set.iter().map(|&index| self.board.variants[index].code.as_str())).join(between)
+        Vec::from_iter(set.iter().map(|&index| self.board.variants[index].code.as_str())).join(self.board.between)
     }
 
     pub fn edits(&self, set: &[usize]) -> Vec<&Edit> {

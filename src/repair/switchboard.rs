@@ -23,6 +23,8 @@ type Placed = (Vec<(Site, String)>, Edit);
 pub struct Switchboard {
     pub build: TrialBuild,
     pub variants: Vec<Variant>,
+    /// What parts the codes of variants that run together.
+    pub between: &'static str,
 }
 
 pub struct Variant {
@@ -83,7 +85,11 @@ impl Switchboard {
                         places,
                         claims: own.iter().map(|((_, start, end, _), _)| *start..*end).collect(),
                     };
-                    return Ok(Some(Self { build, variants: placed.into_iter().zip(codes).map(variant).collect() }));
+                    return Ok(Some(Self {
+                        build,
+                        between: " ",
+                        variants: placed.into_iter().zip(codes).map(variant).collect(),
+                    }));
                 }
                 Err(BuildError::Compile(said)) => said,
                 Err(error) => return Err(error.to_error()),
@@ -137,6 +143,6 @@ impl Switchboard {
                 (Vec::from_iter(changes).join(","), edit.splices.iter().map(|splice| splice.span.clone()).collect());
             Variant { code, places: vec![(number << 20 | line) as u32], claims, edit }
         };
-        Ok(Some(Self { build, variants: edits.into_iter().map(variant).collect() }))
+        Ok(Some(Self { build, between: ",", variants: edits.into_iter().map(variant).collect() }))
     }
 }

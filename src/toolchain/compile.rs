@@ -63,7 +63,7 @@ impl Builder<'_> {
                 }
             };
             headers.extend(read);
-            let log = log(&outcome, staging);
+            let log = log(&outcome, staging.profile != Profile::Release);
             draft.notes.warnings.extend(profile::warnings(&log, staging));
             if !outcome.usage.succeeded() {
                 let complaint = compiler::complaint(&outcome, toolchain)?;
@@ -170,9 +170,9 @@ pub(super) fn start_of(staging: &Staging, commands: &Language, built: &Draft) ->
 }
 
 /// All that the compiler printed.
-fn log(outcome: &Outcome, staging: &Staging) -> String {
+pub(super) fn log(outcome: &Outcome, has_file: bool) -> String {
     let mut log = outcome.errors.start.clone();
-    let scratch = outcome.scratch.as_ref().filter(|_| staging.profile != Profile::Release);
+    let scratch = outcome.scratch.as_ref().filter(|_| has_file);
     if let Some(file) = scratch.and_then(|scratch| scratch.take(Path::new(LOG))) {
         file.take(LARGEST_LOG).read_to_end(&mut log).ok();
     }

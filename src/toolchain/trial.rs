@@ -1,23 +1,17 @@
 //! Builds of edited sources, which are made once and not kept.
 
-use std::io::Read;
-use std::path::Path;
-
 use tempfile::TempDir;
 
 use super::bench::build_launches;
 use super::build::Builder;
-use super::compile::start_of;
+use super::compile::{log, start_of};
 use super::compiler;
 use super::entry::Draft;
 use super::runnable::Runnable;
-use crate::files::text;
 use crate::language::Staging;
 use crate::language::profile::LOG;
 use crate::model::{BuildError, Digest};
 use crate::sandbox::Runner;
-
-const LARGEST_LOG: u64 = 8 << 20;
 
 /// Its files go away with it.
 pub struct TrialBuild {
@@ -44,9 +38,7 @@ impl Builder<'_> {
             launch.command.splice(..0, ["/bin/sh".into(), "-c".into(), format!("exec \"$0\" \"$@\" 2>{LOG}").into()]);
             let outcome = compiler::run(runner, &launch, built, None)?;
             if !outcome.usage.succeeded() {
-                let (log, mut said) = (outcome.scratch.as_ref().and_then(|own| own.take(Path::new(LOG))), Vec::new());
-                log.map(|log| log.take(LARGEST_LOG).read_to_end(&mut said));
-                return Err(BuildError::Compile(text::lossless(&said)));
+                return Err(BuildError::Compile(log(&outcome, true)));
             }
             draft.take(&outcome, |name| !name.as_os_str().as_encoded_bytes().starts_with(b"."))?;
         }

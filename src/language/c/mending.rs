@@ -111,6 +111,10 @@ fn add_driver(staging: &mut Staging) -> bool {
     }
     let wrapped = ["__libc_start_main", "exit", "malloc", "calloc", "realloc", "free", "sleep", "usleep", "nanosleep"]
         .map(|name| format!(",--wrap={name}"));
+    // Quoting the lines of hundreds of errors takes longer than the build.
+    if staging.commands.build.first().is_some_and(|compiler| !compiler.contains("clang")) {
+        staging.commands.build.push("-fno-diagnostics-show-caret".to_owned());
+    }
     staging.commands.build.extend([format!("{SUPPORT}/variants.c"), format!("-Wl{}", wrapped.concat())]);
     true
 }

@@ -181,20 +181,22 @@ fn reorder(all: &mut Proposals<'_>, part: Part<'_>) {
     }
 }
 
-/// Conditions that lack a comparison of two variables, or of one with 0.
+/// Conditions that lack a comparison of two variables, or of one with a number.
 pub fn add_guards(all: &mut Proposals<'_>) {
     let source = all.source;
-    let is_whole =
-        |part: &Part<'_>| source.is_condition(*part) && !part.ancestors().take(2).any(|outer| source.is_logical(outer));
-    for part in source.parts().filter(is_whole) {
+    for part in source.parts().filter(|part| source.is_condition(*part)) {
+        let is_whole = !part.ancestors().take(2).any(|outer| source.is_logical(outer));
         let variables = all.variables_at(part.span().start);
         let numbers = Vec::from_iter(variables.iter().filter(|(_, sort)| matches!(sort, Sort::Whole | Sort::Unknown)));
         let used = crate::repair::edit::tokens(part.code());
         for (name, _) in numbers.iter().filter(|(name, _)| used.contains(&name.as_str())) {
+            // A test that is wrong for one value, as `n % 2 == 0` is for the prime 2.
+            for number in part.all().filter(|own| own.role() == Role::Number && own.text() != "0") {
+                join(all, 38, part, &format!("{name} != {}", number.text()), Tightness::Comparison);
+            }
             let others = numbers.iter().map(|(other, _)| other.as_str()).filter(|other| other != name);
-            for (other, operator) in
-                others.chain(["0", "1"]).flat_map(|other| COMPARISONS.map(|operator| (other, operator)))
-            {
+            let others = others.chain(["0", "1"]).filter(|_| is_whole);
+            for (other, operator) in others.flat_map(|other| COMPARISONS.map(|operator| (other, operator))) {
                 let is_bound = part.statement().is_some_and(|own| own.role() == Role::Loop);
                 join(
                     all,

@@ -2,7 +2,7 @@
 
 use super::gaps::{Gap, body_of, dedented, gaps, indented, loops_around, removal};
 use super::proposals::{Proposals, filled};
-use crate::repair::edit::{Splice, tokens};
+use crate::repair::edit::{Splice, spliced, tokens};
 use crate::syntax::parts::{Part, Role, Slot};
 
 /// How many gaps away a statement is moved, beside those around the statements that it is in.
@@ -21,6 +21,7 @@ pub fn add(all: &mut Proposals<'_>) {
         recast(all, part);
         if matches!(part.role(), Role::If | Role::Loop) {
             restructure(all, part);
+            test_sooner(all, part);
         }
     }
     for part in source.parts().filter(|part| part.role() == Role::Else) {
@@ -207,6 +208,30 @@ fn restructure(all: &mut Proposals<'_>, part: Part<'_>) {
         });
     } else if let ([first, ..], [.., last]) = (&body_of(branch)[..], &body_of(branch)[..]) {
         all.replace(20, branch, indented(branch, &dedented(*first, &text[first.span().start..last.span().end])));
+    }
+}
+
+/// A later branch of a chain takes the place of the first, which has caught its inputs.
+fn test_sooner(all: &mut Proposals<'_>, first: Part<'_>) {
+    let sides =
+        |branch: Part<'_>| Some([branch.child(Slot::Condition)?, branch.child(Slot::Body)?].map(|side| side.span()));
+    let is_first = first.role() == Role::If && first.slot() != Slot::Alternative && first.parent_role() != Role::Else;
+    let Some(own) = sides(first).filter(|_| is_first) else { return };
+    let is_branch = |part: &Part<'_>| {
+        let mut way = std::iter::once(*part).chain(part.ancestors()).take_while(|link| *link != first);
+        part.role() == Role::If
+            && way.all(|link| {
+                link.slot() == Slot::Alternative || link.parent_role() == Role::Else && link.role() == Role::If
+            })
+    };
+    let text = &all.source.tree.text;
+    for later in first.all().filter(|part| *part != first).filter(is_branch).filter_map(sides) {
+        let pairs = own.iter().zip(&later).flat_map(|(one, other)| [(one, other), (other, one)]);
+        let splices = Vec::from_iter(pairs.map(|(at, with)| Splice::new(at.clone(), &text[with.clone()])));
+        let whole = Splice::new(first.span(), spliced(text, first.span(), &splices));
+        if let Some(edit) = all.add(30, splices) {
+            (edit.size, edit.stand_in) = (4, vec![whole]);
+        }
     }
 }
 

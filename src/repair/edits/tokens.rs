@@ -58,6 +58,9 @@ fn operator(all: &mut Proposals<'_>, part: Part<'_>) {
     if own == "==" && part.parent_role() == Role::Simple {
         all.add(2, vec![Splice::new(span.clone(), "=")]);
     }
+    let whole = part.ancestors().take_while(|outer| outer.is_value()).last().unwrap_or(part);
+    let alike = whole.all().filter(|other| other.role() == Role::Binary && other.operator() == own);
+    let alike = Vec::from_iter(alike.filter_map(Part::operator_span));
     let groups = OPERATORS.iter().copied().chain(mending.confusions.iter().copied()).chain([&mending.logic[..2]]);
     for other in groups.filter(|group| group.contains(&own) && !is_stream).flatten() {
         let is_near = other.starts_with(own) || own.starts_with(other);
@@ -67,6 +70,10 @@ fn operator(all: &mut Proposals<'_>, part: Part<'_>) {
             _ => 9,
         };
         all.add(doubt, vec![Splice::new(span.clone(), *other)]);
+        // One misunderstanding shows in each part of a condition, and no part alone may bring the output closer.
+        if alike.len() > 1 && alike[0] == span {
+            all.add(doubt + 4, alike.iter().map(|span| Splice::new(span.clone(), *other)).collect());
+        }
     }
 }
 
