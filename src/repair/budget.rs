@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::sandbox::interrupt;
 
 /// For one program, in the units of `Costs`.
-const WHOLE: u64 = 9_000_000;
+const WHOLE: u64 = 7_000_000;
 
 #[derive(Default)]
 pub struct Budget {

@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
         let misprints = self.misprints(base)?;
         let donors = self.trials.workshop.donors_for(subject);
         let clues = Clues { donors: &donors, misprints: &misprints, vocabulary: &self.trials.workshop.vocabulary };
-        let most = (500_000 / subject.mending.costs.edit.max(1)).min(4500) as usize / if is_first { 1 } else { 2 };
+        let most = (600_000 / subject.mending.costs.edit.max(1)).min(4500) as usize / if is_first { 1 } else { 2 };
         let (mut tried, mut spare) = (HashSet::new(), None);
         for reach in [Reach::Small, Reach::All].into_iter().skip(usize::from(!is_first)) {
             let mut edits = Vec::from_iter(

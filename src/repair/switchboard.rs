@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::budget::Budget;
 use super::document::Document;
-use super::edit::{Edit, Splice, clash};
+use super::edit::{Edit, Splice, clash, tokens};
 use super::sites::{Host, Site, sites_of};
 use super::subject::Subject;
 use super::switches::Writer;
@@ -41,6 +41,25 @@ impl Variant {
         self.edit.file != other.edit.file
             || !self.claims.iter().any(|one| other.claims.iter().any(|other| clash(one, other)))
     }
+}
+
+/// A compiler tells of each of these only once, and a linker not at which line.
+fn unknown_names(said: &str) -> BTreeSet<&str> {
+    let unknown = pattern!(r"(\w+)['’] (?:undeclared|was not declared)|undefined reference to [`'‘](\w+)");
+    unknown.captures_iter(said).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).collect()
+}
+
+/// Whether an edit has one of the names, where the source has no variable of that name and the edit declares none.
+fn brings_in(names: &BTreeSet<&str>, edit: &Edit, sources: &[Document]) -> bool {
+    let source = &sources[edit.file];
+    let is_variable = |name: &str| source.variables.all.iter().any(|variable| variable.name == name);
+    let is_type = |word: &str| word.starts_with(char::is_alphabetic) && !["return", "else", "do"].contains(&word);
+    edit.splices.iter().filter(|_| !names.is_empty()).any(|splice| {
+        let words = tokens(&splice.text);
+        names.iter().filter(|name| !is_variable(name)).any(|name| {
+            words.iter().position(|word| word == name).is_some_and(|at| at == 0 || !is_type(words[at - 1]))
+        })
+    })
 }
 
 impl Switchboard {
@@ -102,7 +121,9 @@ impl Switchboard {
                 let file = subject.files.iter().position(|file| file.name.as_os_str() == &error[1])?;
                 written[file].blame(error[2].parse().ok()?)
             });
-            let (blamed, count) = (BTreeSet::from_iter(blamed.flatten().copied()), placed.len());
+            let (mut blamed, count) = (BTreeSet::from_iter(blamed.flatten().copied()), placed.len());
+            let unknown = unknown_names(&said);
+            blamed.extend((0..count).filter(|&index| brings_in(&unknown, &placed[index].1, sources)));
             if count == 0 || budget.is_over(Budget::ALL) {
                 break;
             }

@@ -40,7 +40,7 @@ pub struct Mark {
     pub passes: bool,
     /// 1 for a pass, and at most 0.6 otherwise.
     pub worth: f32,
-    /// Equal for runs that ended alike and printed the same.
+    /// Equal for runs that ended alike and printed the same words.
     pub outcome: u64,
 }
 
@@ -222,7 +222,11 @@ impl<'a> Trials<'a> {
                 shown,
             );
             let worth = if passes { 1.0 } else { 0.1 + 0.5 * closeness(&test.wanted, &run.text()) };
-            Mark { passes, worth, outcome }
+            // Variants that differ only in spacing that does not count are no further ways to go on from.
+            let mut hasher = DefaultHasher::new();
+            let words = shown.0.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty() && !passes);
+            (passes, Vec::from_iter(words), if passes { &[][..] } else { shown.1 }).hash(&mut hasher);
+            Mark { passes, worth, outcome: hasher.finish() }
         };
         *test.marks.entry(outcome).or_insert_with(mark)
     }

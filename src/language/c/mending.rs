@@ -83,7 +83,7 @@ pub static C: Mending = Mending {
     printing: None,
     counting: None,
     add_driver,
-    costs: Costs { build: 150_000, edit: 120, variant: 2, run: 25, thousand_steps: 8, start: 1500 },
+    costs: Costs { build: 150_000, edit: 200, variant: 2, run: 25, thousand_steps: 8, start: 1500 },
 };
 
 /// Its objects cannot be put back as they were, so each run is a fork.
