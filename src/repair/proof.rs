@@ -4,6 +4,7 @@ use super::patch::{Hunk, MOST_EDITS, Patch};
 use super::samples::NEEDED;
 use super::subject::Subject;
 use super::trials::Trials;
+use super::workshop::LARGEST_GUIDE;
 use crate::judge::spec::Mode;
 use crate::judge::{self, Detail, SuiteRuns, TestSpec};
 use crate::model::{Assembly, BuildError, Error, Result, Verdict};
@@ -12,7 +13,7 @@ use crate::toolchain::TrialBuild;
 pub enum Proof {
     /// On so many generated inputs.
     Holds(usize),
-    /// With the test that shows it, where that is a generated input.
+    /// With the test that shows it, where that can steer the search.
     Fails(Option<usize>),
 }
 
@@ -66,11 +67,7 @@ pub fn prove(subject: &Subject<'_>, trials: &mut Trials<'_>, patch: &Patch, susp
     if let Some(&test) = first.into_iter().find(|&&test| !trials.judge(program, test).0.passes && trials.counts(test)) {
         return Ok(Proof::Fails(Some(test)));
     }
-    let checked = match agreement(subject, trials, &hunks, &built)? {
-        Proof::Holds(checked) => checked,
-        fails => return Ok(fails),
-    };
-    for case in workshop.cases.iter().filter(|case| !matches!(case.run.mode, Mode::Test(_))) {
+    for (index, case) in workshop.cases.iter().enumerate().filter(|(_, case)| !matches!(case.run.mode, Mode::Test(_))) {
         let (spec, worker) = (TestSpec { build: program, limits, case: case.clone() }, &mut *trials.worker);
         let result = judge::confirm(worker, &spec, Detail::Verdict)
             .unwrap_or_else(|| judge::judge(worker, &spec, Detail::Verdict))
@@ -80,10 +77,16 @@ pub fn prove(subject: &Subject<'_>, trials: &mut Trials<'_>, patch: &Patch, susp
             Verdict::Je => return Err(Error::new(result.message.unwrap_or_default())),
             verdict => {
                 trials.budget.charge(if verdict == Verdict::Tle { (limits.time.0 * 1500.0) as u64 } else { 0 });
-                return Ok(Proof::Fails(None));
+                let can_guide = verdict != Verdict::Tle && case.run.input.size <= LARGEST_GUIDE;
+                let guide = can_guide.then(|| trials.add(case.clone(), None, workshop.steps[index]));
+                return Ok(Proof::Fails(guide.transpose()?));
             }
         }
     }
+    let checked = match agreement(subject, trials, &hunks, &built)? {
+        Proof::Holds(checked) => checked,
+        fails => return Ok(fails),
+    };
     for (index, suite) in workshop.problem.suites.iter().enumerate().filter(|(_, suite)| suite.submitted.is_empty()) {
         let Some(built) = build(subject, trials, &workshop.problem.assembly.with_suite(suite), &hunks)? else {
             return Ok(Proof::Fails(None));
