@@ -1,6 +1,7 @@
 //! `--fix`: the smallest edit that makes each failing program pass.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -79,7 +80,9 @@ fn search(
     let (progress, done) = (Progress::of("fixes sought"), AtomicUsize::new(0));
     progress.hear(Event::Progress { done: 0, total: works.len() });
     let mend = |worker: &mut Worker, (key, (program, result)): (&Digest, &(&Program, &SubmissionResult))| {
-        let outcome = workshop.mend(program, result, worker);
+        // A search only explains, so no fault in it may cost the class its grades.
+        let outcome = catch_unwind(AssertUnwindSafe(|| workshop.mend(program, result, worker)))
+            .unwrap_or_else(|_| Err(Error::new("the search has a fault")));
         // A search that Ctrl-C cut short may have missed a fix, or a smaller one.
         outcome.iter().filter(|_| !interrupt::requested()).for_each(|outcome| keep(*key, outcome));
         progress.hear(Event::Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: works.len() });

@@ -50,15 +50,26 @@ fn assess(
     worker: &mut Worker,
     spec: &TestSpec<'_>,
     sink: &mut Sink<'_>,
-    (mut printed, reply): (&[u8], &[u8]),
+    (printed, reply): (&[u8], &[u8]),
 ) -> Result<Judged> {
     let outcome = Outcome::of_output(printed, spec.bounds().output).map_err(Error::new)?;
     if let Mode::Call(..) = spec.case.run.mode {
         let ran = call::Ran::new(spec, outcome, Some(printed.to_vec()), Reply::read(reply.to_vec()), Detail::Verdict);
         return call::assess(worker, spec, ran, sink, Detail::Verdict);
     }
-    let mut trial = Trial::of_ending(spec, &outcome)?;
+    Ok(checked(worker, spec, sink, &outcome, printed)?.result.into())
+}
+
+/// Makes the checks of a run whose whole output is at hand.
+pub(super) fn checked<'s>(
+    worker: &mut Worker,
+    spec: &'s TestSpec<'s>,
+    sink: &mut Sink<'_>,
+    outcome: &Outcome,
+    mut printed: &[u8],
+) -> Result<Trial<'s>> {
+    let mut trial = Trial::of_ending(spec, outcome)?;
     let output = sink.take(&mut worker.comparator, &spec.case, &mut printed)?;
-    checks::make(worker, &mut trial, &outcome, output)?;
-    Ok(trial.result.into())
+    checks::make(worker, &mut trial, outcome, output)?;
+    Ok(trial)
 }

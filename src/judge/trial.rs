@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::checks::{self, Sink};
+use super::checks::Sink;
 use super::execute::Detail;
-use super::result::{Judged, Trial};
+use super::result::Judged;
 use super::spec::{Mode, TestSpec};
 use super::worker::Worker;
-use super::{blank_answers, encodings, interaction, modes};
+use super::{blank_answers, encodings, interaction, modes, replay};
 use crate::model::{HintDetail, HintKind, IoContext, Result, Size, Verdict};
 use crate::sandbox::Outcome;
 
@@ -56,9 +56,7 @@ pub fn confirm(worker: &mut Worker, spec: &TestSpec<'_>, detail: Detail) -> Opti
     }
     blank_answers::check_answers(worker, case).ok()?;
     let (outcome, printed) = worker.residence.run(worker.runner.sandbox(), spec)?;
-    let mut trial = Trial::of_ending(spec, &outcome).ok()?;
-    let output = Sink::Checks.take(&mut worker.comparator, case, &mut printed.as_slice()).ok()?;
-    checks::make(worker, &mut trial, &outcome, output).ok()?;
+    let trial = replay::checked(worker, spec, &mut Sink::Checks, &outcome, &printed).ok()?;
     Some(trial.finish(&outcome, detail)).filter(|judged| judged.result.verdict == Verdict::Ac)
 }
 

@@ -56,9 +56,10 @@ fn brings_in(names: &BTreeSet<&str>, edit: &Edit, sources: &[Document]) -> bool 
     let is_type = |word: &str| word.starts_with(char::is_alphabetic) && !["return", "else", "do"].contains(&word);
     edit.splices.iter().filter(|_| !names.is_empty()).any(|splice| {
         let words = tokens(&splice.text);
-        names.iter().filter(|name| !is_variable(name)).any(|name| {
-            words.iter().position(|word| word == name).is_some_and(|at| at == 0 || !is_type(words[at - 1]))
-        })
+        names
+            .iter()
+            .filter(|name| !is_variable(name))
+            .any(|name| words.iter().position(|word| word == name).is_some_and(|at| at == 0 || !is_type(words[at - 1])))
     })
 }
 
