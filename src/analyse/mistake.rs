@@ -133,6 +133,8 @@ impl fmt::Display for Mistake {
         match self {
             Self::Slip(kind, change) => match change.split_once('→').map(|(old, new)| (old.trim(), new.trim())) {
                 Some(("", "")) => kind.fmt(f),
+                // The first tokens of a long change say nothing to a reader.
+                Some(_) if change.contains('…') => write!(f, "{kind}, mended by the same longer edit"),
                 Some(("", new)) => write!(f, "{kind}: it lacks `{new}`"),
                 Some((old, "")) => write!(f, "{kind}: `{old}` has to go"),
                 Some((old, new)) => write!(f, "{kind}: `{old}` should be `{new}`"),

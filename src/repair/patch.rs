@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::closeness::shared_ends;
-use super::edit::{Edit, Splice, spliced};
+use super::edit::{Edit, Splice, spliced, tokens};
 use crate::syntax::parts::Tree;
 
 pub const MOST_EDITS: usize = 3;
@@ -106,12 +105,32 @@ impl<'p> Hunk<'p> {
         let before = Vec::from_iter(original.text[lines.clone()].split('\n'));
         // A statement that is taken out leaves no empty line.
         let after = Vec::from_iter(after.split('\n').filter(|line| !line.trim().is_empty() || before.contains(line)));
-        let (start, end) = shared_ends(&before, &after);
-        let [before, after] =
-            [before, after].map(|all| Vec::from_iter(all[start..all.len() - end].iter().map(|&line| line.to_owned())));
-        let line = original.line_at(lines.start) + start;
+        let code = Vec::from_iter(original.code[lines.clone()].split('\n'));
+        let pairs = || before.iter().copied().zip(code.iter().copied());
+        let start = alike(pairs(), after.iter().copied());
+        let end = alike(pairs().skip(start[0]).rev(), after[start[1]..].iter().copied().rev());
+        let changed = |all: &[&str], side: usize| {
+            Vec::from_iter(all[start[side]..all.len() - end[side]].iter().map(|&line| line.to_owned()))
+        };
+        let (before, after, line) = (changed(&before, 0), changed(&after, 1), original.line_at(lines.start) + start[0]);
         (before != after).then_some(Self { file: pieces[0].file, line, before, after, pieces })
     }
+}
+
+/// How many old lines and how many new ones say the same. Each old one comes with its code. Borrowed code has none of
+/// the author's comments and empty lines, and those stay.
+fn alike<'t>(old: impl Iterator<Item = (&'t str, &'t str)>, new: impl Iterator<Item = &'t str>) -> [usize; 2] {
+    let (mut counts, mut new) = ([0; 2], new.peekable());
+    let said = |line: &'t str| (line.len() - line.trim_start().len(), tokens(line));
+    for (line, code) in old {
+        match new.next_if(|new| *new == line || said(new) == said(code)) {
+            Some(_) => counts[1] += 1,
+            None if code.trim().is_empty() => {}
+            None => break,
+        }
+        counts[0] += 1;
+    }
+    counts
 }
 
 /// A text with the hunks of its file, which are in order.
@@ -127,6 +146,13 @@ pub fn with_hunks<'h>(text: &str, hunks: impl DoubleEndedIterator<Item = &'h Hun
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn comments_and_empty_lines_around_a_change_are_no_part_of_it() {
+        let old = [("", ""), ("a = 1 # one", "a = 1      "), ("# two", "     "), ("b = 2", "b = 2")];
+        assert_eq!(alike(old.into_iter(), ["a = 1", "b = 3"].into_iter()), [3, 1]);
+        assert_eq!(alike(old.into_iter().rev(), ["b = 3", "a = 1"].into_iter()), [0, 0]);
+    }
 
     #[test]
     fn edits_of_edited_texts_add_up_to_a_patch_of_the_first() {

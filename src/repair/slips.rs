@@ -60,6 +60,9 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
         _ if part.role() == Role::Type => Slip::NarrowType,
         ([], ["(", "double", ")"]) => return (Slip::WholeDivision, String::new()),
         ([old], [new]) if new.strip_suffix(".0") == Some(old) => return (Slip::WholeDivision, String::new()),
+        (["if", .., ")"], []) | (["elif", ..], ["else"]) if tree.around(span).role() == Role::If => {
+            return (Slip::Condition, "a plain `else` is meant".to_owned());
+        }
         ([], ["=", ..]) => return (Slip::Unset, String::new()),
         ([_], [new]) if part.is_literal() && !is_variable(new) => Slip::Constant,
         ([_], [_]) if matches!(part.role(), Role::Binary | Role::Assignment | Role::Update) => Slip::Operator,

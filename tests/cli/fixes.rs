@@ -76,6 +76,29 @@ fn a_class_gets_its_smallest_fixes_and_they_work_when_applied() {
 }
 
 #[test]
+fn a_slip_in_each_part_of_a_condition_and_a_branch_too_many_are_named_as_such() {
+    let lab = Lab::new();
+    let program = |first: &str, last: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{\n    int a, b, c;\n    scanf(\"%d %d %d\", &a, &b, &c);\n    \
+            if ({first}) puts(\"yes\");\n    else {last}puts(\"no\");\n}}\n"
+        )
+    };
+    let right = "a + b > c && a + c > b && b + c > a";
+    lab.write("reference/sides/a.c", program(right, ""));
+    for (name, input, answer) in
+        [("1", "3 4 5", "yes"), ("2", "1 1 9", "no"), ("3", "9 2 3", "no"), ("4", "2 8 1", "no")]
+    {
+        lab.case(&format!("cases/sides/{name}"), input, answer);
+    }
+    lab.write("class/s1/sides.c", program(&right.replace("&&", "||"), ""));
+    lab.write("class/s2/sides.c", program(right, "if (a + b <= c && a + c <= b) "));
+    let results = lab.judge(&["grade", "class", "--no-explain", "--fix"]).json();
+    assert_eq!(edits(&results["submissions"][0]), format!("5 operator: if ({right}) puts(\"yes\");"));
+    assert_eq!(edits(&results["submissions"][1]), "6 condition: else puts(\"no\");");
+}
+
+#[test]
 fn each_language_is_mended_as_a_program_and_as_calls() {
     if lacks_tool("python3") || lacks_tool("javac") || lacks_tool("g++") {
         return;

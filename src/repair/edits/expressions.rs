@@ -70,7 +70,8 @@ fn simplify(all: &mut Proposals<'_>, part: Part<'_>) {
 fn surround(all: &mut Proposals<'_>, part: Part<'_>) {
     let (source, own) = (all.source, precedence::of(part));
     let (mending, sort) = (source.mending, source.variables.sort_of(part));
-    let is_truth = own <= Tightness::Comparison && own != Tightness::Loose;
+    let inner = precedence::of(part.bare());
+    let is_truth = inner <= Tightness::Comparison && inner != Tightness::Loose;
     if source.is_condition(part) || (is_truth && part.parent_role() == Role::Return) {
         let (needed, made) =
             if source.has_braces() { (Tightness::Prefix, Tightness::Prefix) } else { (Tightness::Not, Tightness::Not) };

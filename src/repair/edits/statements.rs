@@ -169,6 +169,18 @@ fn restructure(all: &mut Proposals<'_>, part: Part<'_>) {
         let inner = dedented(*first, &source.tree.text[first.span().start..last.span().end]);
         all.replace(28, part, indented(part, &inner));
     }
+    let is_last_link =
+        !has_else && (part.slot() == Slot::Alternative || (part.parent_role() == Role::Else && source.has_braces()));
+    if let Some(block) = part.child(Slot::Body).filter(|_| is_last_link && part.role() == Role::If) {
+        // Any token that makes its condition hold would do, and would hide that a plain `else` is meant.
+        let colon = part.child(Slot::Condition).map_or(block.span().start, |condition| condition.span().end);
+        let plain = if source.has_braces() {
+            block.text().to_owned()
+        } else {
+            format!("else{}", &source.tree.text[colon..part.span().end])
+        };
+        all.add(1, vec![Splice::new(part.span(), plain)]).into_iter().for_each(|edit| edit.size = 1);
+    }
     // The last `if` of a chain, and what follows the chain.
     let chain = std::iter::successors(Some(part), |link| {
         let branch = link.children().filter(|child| child.slot() == Slot::Alternative).last()?;
