@@ -4,6 +4,7 @@
 //! give medians of interleaved runs, and every run's verdicts are checked. docs/performance.md has the method.
 
 mod class;
+mod clones;
 mod compilers;
 mod desk;
 mod dialogue;
@@ -23,7 +24,7 @@ mod yard;
 type Workload = fn();
 
 /// The quick ones come first.
-const WORKLOADS: [(&str, Workload); 27] = [
+const WORKLOADS: [(&str, Workload); 28] = [
     ("startup", tiny::startup),
     ("tiny", tiny::thousand),
     ("python", python::plain),
@@ -46,6 +47,7 @@ const WORKLOADS: [(&str, Workload); 27] = [
     ("fix", searching::fixes),
     ("explain", explain::class),
     ("desk", desk::next_student),
+    ("clones", clones::on_time),
     ("regrade", class::regrade),
     ("fairness", fairness::under_load),
     ("class", class::sizes),

@@ -1,15 +1,16 @@
 //! `ojgrade grade`.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::reports::GradebookOptions;
 use super::session::{JudgingOptions, Session};
+use super::sources::SourcesFolder;
 use super::workspace::Workspace;
 use super::{best, demo, judging, marks};
 use crate::analyse::{Standing, insight};
-use crate::discover::Beside;
+use crate::discover::{Beside, Choose};
 use crate::explain;
 use crate::files::archive::Unpacker;
 use crate::files::{paths, text};
@@ -22,11 +23,13 @@ use crate::report::{self, style, terminal};
 
 pub fn grade(
     path: &Path,
+    sources: Option<&Path>,
     gradebook: &GradebookOptions,
     options: &JudgingOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
     let started = Instant::now();
+    let sources = sources.map(|folder| SourcesFolder::new(folder, path)).transpose()?;
     let Intake { workspace, mut class, gradebook, roster } = take_in(path, gradebook, options, unpacker)?;
     let (baseline, opened) = (options.baseline()?, gradebook.open(roster.as_ref())?);
     let marks = read_marks(&gradebook, &class, &workspace)?;
@@ -45,6 +48,9 @@ pub fn grade(
         (results.class, results.left_out) = (Some(paths::relative(path)), workspace.discovery.matcher.left_out());
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
         (results.roster_file, results.narrowed) = (gradebook.roster.as_deref().map(paths::relative), class.narrowed);
+        if let Some(sources) = sources.as_ref().filter(|_| results.complete) {
+            sources.write(results, &intake::Starter::of(&workspace.config)?, unpacker)?;
+        }
         match (gradebook.marks.as_deref(), &marks) {
             (Some(_), _) if results.shard.is_some() => {
                 style::note("a shard takes no marks; give --marks to `ojgrade report`")
@@ -125,7 +131,22 @@ fn take_in<'a>(
     let own_files = reports.targets().chain(gradebook.inputs()).chain(gradebook.target.as_deref());
     let own_files = &Vec::from_iter(own_files.chain(reports.baseline.as_ref().map(|baseline| baseline.path.as_path())));
     let request = Request { class: path, roster: roster.as_ref(), own_files, discovery, config, unpacker };
-    let class = intake::take_in(&request)?;
+    config.check_deadline()?;
+    guard.spare(config.extended.iter().map(PathBuf::as_path))?;
+    let mut class = intake::take_in(&request)?;
+    // Only a known class can show whose the marks are, and their extensions move what is on time.
+    if let Some(file) =
+        gradebook.marks.as_deref().filter(|file| config.class.choose == Some(Choose::OnTime) && file.exists())
+    {
+        let marks = Marks::read(file, &markable(&class, &workspace))?;
+        class = intake::take_in_with(&request, &|author| marks.apply_times(author, config.late.as_ref()))?;
+    }
+    class.warnings.extend(config.unread_above().map(|file| {
+        format!(
+            "{} is not read; to take its settings over, name it in `extend` in this ojgrade.toml",
+            paths::relative(&file)
+        )
+    }));
     let students = markable(&class, &workspace).handed_in.into_iter().map(|(id, _)| id);
     let coming = Extent {
         narrowed: class.narrowed,

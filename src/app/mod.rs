@@ -32,6 +32,7 @@ pub mod run;
 pub mod session;
 mod shrink;
 mod slurm;
+mod sources;
 pub mod strengthen;
 pub mod stress;
 mod suites;

@@ -27,5 +27,6 @@ pub fn folder(results: &Results, results_file: &Path, unpacker: &Unpacker) -> Pa
 pub fn settings(results: &Results, unpacker: &Unpacker) -> Result<Option<Config>> {
     let file = results.settings_file.as_deref().map(|name| unpacker.locate(Path::new(name)));
     let near = file.filter(|file| file.is_file()).map(|file| PathBuf::from(paths::relative(&file)));
-    near.map(|file| Config::load(Some(&file), paths::folder_of(&file), &[])).transpose()
+    let config = near.map(|file| Config::load(Some(&file), paths::folder_of(&file), &[])).transpose()?;
+    config.iter().try_for_each(Config::check_deadline).map(|()| config)
 }

@@ -67,10 +67,15 @@ pub fn report(
     if let Some(settings) = &settings {
         grade::check_clocks(results.late.as_ref(), &results.authors)?;
         change.into_iter().for_each(style::note);
-        if settings.class.choose == Some(Choose::Best) && deadlines(&results) != judged_under {
-            style::warning(
-                "`choose = \"best\"` chose among attempts by the old deadlines; run `ojgrade grade` to choose again",
-            );
+        let chosen_by = match settings.class.choose {
+            Some(Choose::Best) => Some("best"),
+            Some(Choose::OnTime) => Some("on-time"),
+            _ => None,
+        };
+        if let Some(rule) = chosen_by.filter(|_| deadlines(&results) != judged_under) {
+            style::warning(format!(
+                "`choose = \"{rule}\"` chose among attempts by the old deadlines; run `ojgrade grade` to choose again"
+            ));
         }
     }
     baseline.inspect(|baseline| baseline.compare(&mut results, reports.policy));

@@ -153,7 +153,7 @@ impl Watch {
         // `-I.` would have every file of the current folder watched, and its sources are already.
         let libraries =
             headers.filter(|path| !path.starts_with("/usr") && !paths::absolute(Path::new(".")).starts_with(path));
-        libraries.chain(&workspace.config.file).for_each(|path| self.add(path));
+        libraries.chain(&workspace.config.file).chain(&workspace.config.extended).for_each(|path| self.add(path));
     }
 
     /// Watches a program with its headers and modules, any source that appears beside them, and what problems add to it.

@@ -43,6 +43,9 @@ pub enum Command {
         /// Show who and what was matched; run nothing and write no report
         #[arg(long)]
         dry_run: bool,
+        /// Write each student's own judged files into a folder of theirs, as JPlag, MOSS and Dolos take them
+        #[arg(long, value_name = "DIR", conflicts_with_all = ["dry_run", "shard"])]
+        sources: Option<PathBuf>,
         #[command(flatten)]
         gradebook: GradebookFlags,
         #[command(flatten)]

@@ -58,9 +58,11 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             options.judging.problems.programs = programs;
             if watch { app::run::watch(&options) } else { app::run::once(&options, unpacker) }
         }
-        Command::Grade { class, dry_run, gradebook, judging } => {
-            let grade = if dry_run { app::grade::dry_run } else { app::grade::grade };
-            grade(&class, &gradebook.into(), &judging.into(), unpacker)
+        Command::Grade { class, dry_run: true, gradebook, judging, .. } => {
+            app::grade::dry_run(&class, &gradebook.into(), &judging.into(), unpacker)
+        }
+        Command::Grade { class, sources, gradebook, judging, .. } => {
+            app::grade::grade(&class, sources.as_deref(), &gradebook.into(), &judging.into(), unpacker)
         }
         Command::Mark { results, marks, roster, anonymous, port, marker } => {
             app::mark::mark(&app::mark::MarkOptions { results, marks, roster, anonymous, port, marker }, unpacker)

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::exclude::Exclusions;
+use super::extend;
 use super::late::LateTable;
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
 use crate::language::Languages;
-use crate::model::{LanguageId, LanguageTable, LatePolicy, Result};
+use crate::model::{Error, LanguageId, LanguageTable, LatePolicy, Result};
 
 const NAME: &str = "ojgrade.toml";
 
@@ -19,6 +20,8 @@ const NAME: &str = "ojgrade.toml";
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct File {
+    /// Another ojgrade.toml, such as the course's, whose settings lie under these. The path is relative to this file's folder.
+    extend: Option<PathBuf>,
     /// Globs of files and folders that are never a problem, a solver or a submission. They are relative to this file's
     /// folder.
     exclude: Vec<String>,
@@ -41,14 +44,14 @@ pub(super) struct File {
 pub struct ClassTable {
     /// What the pages call the assignment.
     pub name: Option<String>,
-    /// Which of a student's several files or attempts counts: `"review"`, `"last"` or `"best"`. Default: `"review"` for
+    /// Which of a student's several files or attempts counts: `"review"`, `"last"`, `"on-time"` or `"best"`. Default: `"review"` for
     /// files, `"last"` for attempts.
     pub choose: Option<Choose>,
     /// The class list, as for `--roster`. The path is relative to this file's folder.
     pub roster: Option<PathBuf>,
     /// Your own marks, as for `--marks`: a file, or a folder of them. The path is relative to this file's folder.
     pub marks: Option<PathBuf>,
-    /// The folder or file that students started from. The desk dims its lines. The path is relative to this file's folder.
+    /// The folder or file that students started from. Unchanged, it is no work, and the desk dims its lines. The path is relative to this file's folder.
     pub starter: Option<PathBuf>,
 }
 
@@ -59,6 +62,8 @@ pub struct ClassTable {
 pub enum Choose {
     Review,
     Last,
+    #[serde(rename = "on-time")]
+    OnTime,
     Best,
 }
 
@@ -77,6 +82,10 @@ pub struct Override {
 
 pub struct Config {
     pub file: Option<PathBuf>,
+    /// Those that it extends.
+    pub extended: Vec<PathBuf>,
+    /// What `[late]` lacks to be a policy. A course's file may leave that to its labs.
+    late_lacks: Option<&'static str>,
     pub(super) defaults: Settings,
     pub languages: Languages,
     /// What the file changes in them.
@@ -102,7 +111,10 @@ impl Config {
             Some(given) => Some(given.to_owned()),
             None => near(cases)?.or_else(|| further_up(cases, judged)),
         };
-        let file: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
+        let mut extended = Vec::new();
+        let file: File =
+            path.as_deref().map(|path| extend::merged(path, &mut extended)).transpose()?.unwrap_or_default();
+        let late = file.late.map(LatePolicy::try_from).transpose();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
         defaults.file = SettingsFile(path.clone().unwrap_or_default());
         let mut language_rows = Vec::new();
@@ -125,8 +137,26 @@ impl Config {
             language_rows,
             overrides: file.r#override,
             class,
-            late: file.late.map(LatePolicy::from),
+            extended,
+            late_lacks: late.as_ref().err().copied(),
+            late: late.unwrap_or_default(),
         })
+    }
+
+    /// Refuses settings under which lateness cannot be told.
+    pub fn check_deadline(&self) -> Result<()> {
+        let is_needed = self.class.choose == Some(Choose::OnTime) && self.late.is_none();
+        match (self.late_lacks.or(is_needed.then_some("due")), &self.file) {
+            (Some(key), Some(file)) => Err(Error::at(file, format!("[late] has no `{key}`"))
+                .fix("add it there; a lab never takes `due` from the file that it extends")),
+            _ => Ok(()),
+        }
+    }
+
+    /// An ojgrade.toml in a folder above, which the teacher may believe to count.
+    pub fn unread_above(&self) -> Option<PathBuf> {
+        let folder = paths::absolute(paths::folder_of(self.file.as_deref().filter(|_| self.extended.is_empty())?));
+        folder.ancestors().skip(1).take(3).map(|folder| folder.join(NAME)).find(|file| file.is_file())
     }
 }
 

@@ -14,6 +14,7 @@ pub struct Exclusions {
     /// The folder that the globs are relative to.
     base: PathBuf,
     globs: GlobSet,
+    has_absolute: bool,
 }
 
 impl Exclusions {
@@ -21,7 +22,11 @@ impl Exclusions {
         let patterns: Vec<String> =
             patterns.iter().map(|pattern| pattern.trim_start_matches("./").to_owned()).collect();
         let globs = globs(&patterns).map_err(|error| error.within("`exclude`").within(file.display()))?;
-        Ok(Self { base: paths::absolute(paths::folder_of(file)), globs })
+        Ok(Self {
+            base: paths::absolute(paths::folder_of(file)),
+            globs,
+            has_absolute: patterns.iter().any(|glob| glob.starts_with('/')),
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -34,9 +39,13 @@ impl Exclusions {
             return false;
         }
         let place = |path: &Path| paths::absolute(&unpacker.in_archive(path).map_or(path.to_owned(), PathBuf::from));
-        pathdiff::diff_paths(place(path), place(&self.base)).map(paths::readable).is_some_and(|name| {
-            self.globs.is_match(&name) || (path.is_dir() && self.globs.is_match(format!("{name}/")))
-        })
+        // Those that come by `extend` are absolute.
+        let names = pathdiff::diff_paths(place(path), place(&self.base))
+            .into_iter()
+            .chain(self.has_absolute.then(|| paths::absolute(path)));
+        names
+            .map(paths::readable)
+            .any(|name| self.globs.is_match(&name) || (path.is_dir() && self.globs.is_match(format!("{name}/"))))
     }
 
     /// The excluded files below a folder, by their absolute paths.

@@ -6,6 +6,7 @@ mod cph;
 mod dmoj;
 mod editors;
 mod exclude;
+mod extend;
 mod folder;
 mod globs;
 mod kattis;

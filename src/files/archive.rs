@@ -7,6 +7,7 @@ use std::{fs, io};
 
 pub use super::extract::Allowance;
 use super::extract::{self, Fault};
+use super::git::{ObjectId, Repository};
 use super::temporary::{self, TemporaryFolder};
 use super::{paths, text};
 use crate::model::{IoContext, Result};
@@ -76,6 +77,29 @@ impl Unpacker {
         self.folders.borrow_mut().insert(name.clone(), Some(folder.clone()));
         self.names.borrow_mut().insert(folder.clone(), name);
         Ok(folder)
+    }
+
+    /// A new folder for the files of a clone's commit. They are shown as below `CLONE@COMMIT`.
+    pub fn folder_for(&self, clone: &Path, commit: &ObjectId) -> Result<PathBuf> {
+        let number = self.count.replace(self.count.get() + 1);
+        let holder = self.holder().cannot("make a temporary folder", &std::env::temp_dir())?;
+        let folder = holder.join(number.to_string()).join("commit");
+        fs::create_dir_all(&folder).cannot("make it", &folder)?;
+        let name = PathBuf::from(format!("{}@{}", self.shown(clone), commit.short()));
+        self.folders.borrow_mut().insert(name.clone(), Some(folder.clone()));
+        self.names.borrow_mut().insert(folder.clone(), name);
+        Ok(folder)
+    }
+
+    /// The files that `CLONE@COMMIT` stands for.
+    fn check_out(&self, place: &Path) -> Option<PathBuf> {
+        let name = paths::file_name(place);
+        let (clone, id) = name.rsplit_once('@').filter(|_| !place.exists())?;
+        let (clone, id) = (place.with_file_name(clone), ObjectId::parse(id)?);
+        let mut repository = Repository::open(&clone).ok()?;
+        let commit = repository.commit(&id).ok()?;
+        let (files, folder) = (repository.files(&commit).ok()?, self.folder_for(&clone, &commit.id).ok()?);
+        repository.write_out(&files, &folder).ok().map(|_| folder)
     }
 
     fn holder(&self) -> io::Result<&Path> {
@@ -154,6 +178,10 @@ impl Unpacker {
         let known = self.folders.borrow().get(parent).cloned();
         let folder = known.unwrap_or_else(|| {
             let place = self.find(parent);
+            if let Some(folder) = self.check_out(&place) {
+                self.folders.borrow_mut().insert(parent.to_owned(), Some(folder.clone()));
+                return Some(folder);
+            }
             if stem(&place).is_none() || !place.is_file() {
                 return Some(place);
             }

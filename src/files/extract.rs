@@ -31,6 +31,8 @@ pub struct Allowance {
 enum Owners {
     Teacher,
     Students,
+    /// What their tools keep is passed over.
+    OneStudent,
 }
 
 impl Allowance {
@@ -42,6 +44,15 @@ impl Allowance {
     /// entry that is a link or cannot be unpacked.
     pub fn for_students(self) -> Self {
         Self { owners: Owners::Students, ..self }
+    }
+
+    pub fn for_one_student(self) -> Self {
+        Self { owners: Owners::OneStudent, ..self }
+    }
+
+    fn passes_over(&self, name: &[u8]) -> bool {
+        let mut parts = name.split(|byte| b"/\\".contains(byte));
+        self.owners == Owners::OneStudent && parts.any(|part| matches!(part, b".git" | b".venv" | b"node_modules"))
     }
 
     /// For a package, a contest, or a whole class.
@@ -147,6 +158,10 @@ impl Target<'_> {
             if entry.encrypted() {
                 return Err(Fault::Refused("is protected by a password".to_owned()));
             }
+            if self.allowance.passes_over(entry.name_raw()) {
+                entries.push((Vec::new(), Kind::Folder));
+                continue;
+            }
             self.admit(Size(entry.size()))?;
             entries.push((entry.name_raw().to_vec(), kind));
         }
@@ -181,6 +196,9 @@ impl Target<'_> {
                 tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Kind::Folder,
                 _ => Kind::Link,
             };
+            if self.allowance.passes_over(&entry.path_bytes()) {
+                continue;
+            }
             let size = entry.size();
             self.admit(Size(size))?;
             self.add(&entry_path(&text::decode(&entry.path_bytes())), kind, entry, size)?;
@@ -216,7 +234,7 @@ impl Target<'_> {
     /// Refuses the whole archive, unless the start of the entry's path tells whose fault it is.
     fn tolerate(&self, name: &str, cause: &str) -> Result<(), Fault> {
         let first = Path::new(name).iter().find(|part| *part != ".");
-        if self.allowance.owners == Owners::Students && first.is_some_and(|first| first != "/" && first != "..") {
+        if self.allowance.owners != Owners::Teacher && first.is_some_and(|first| first != "/" && first != "..") {
             return Ok(());
         }
         Err(Fault::Refused(format!("has an entry that {cause} ({})", text::clip(name.as_bytes(), SHORTENED_NAME))))

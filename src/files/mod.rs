@@ -4,6 +4,7 @@ pub mod archive;
 pub mod atomic;
 pub mod cache;
 mod extract;
+pub mod git;
 pub mod journal;
 pub mod label;
 pub mod paths;

@@ -40,6 +40,10 @@ impl<'a> Grade<'a> {
         self.author.map_or(&[], |author| &author.open_marks)
     }
 
+    pub fn commit(&self) -> Option<&'a str> {
+        self.author?.commit.as_deref()
+    }
+
     pub fn name(&self) -> Option<&'a str> {
         self.author?.name.as_deref()
     }

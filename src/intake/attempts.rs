@@ -21,6 +21,7 @@ pub struct Student {
 pub struct Attempt {
     /// Its time, as the download's names have it.
     pub name: String,
+    commit: Option<String>,
     /// At least one for each problem, the last one last.
     pub candidates: Vec<Vec<Candidate>>,
     /// What to say of each file, unless it is judged.
@@ -73,6 +74,18 @@ impl Student {
         Self { author: upload.author.clone(), attempts }
     }
 
+    /// The names of the files that could be judged, which are all where that is in doubt. Nothing, if there is no work.
+    pub fn judged_files(upload: &Upload, request: &Request) -> Option<HashSet<PathBuf>> {
+        let attempt = Self::new(upload, request).attempts.pop()?;
+        let candidates = || attempt.candidates.iter().flatten();
+        let has = |wanted| {
+            candidates().any(|one| matches!(one.submission.work, Work::Settled(verdict, _) if verdict == wanted))
+        };
+        let all = upload.files.iter().map(|file| &file.name).chain(upload.broken.iter().map(|(name, _)| name));
+        let judged = candidates().flat_map(|one| &one.parts).chain(all.filter(|_| has(Verdict::Review)));
+        Some(judged.cloned().collect()).filter(|judged: &HashSet<_>| !judged.is_empty())
+    }
+
     /// Whether there is more than one way to pick.
     pub fn has_choice(&self) -> bool {
         self.attempts.len() > 1 || self.attempts[0].candidates.iter().any(|candidates| candidates.len() > 1)
@@ -87,7 +100,7 @@ impl Student {
         let attempt = &self.attempts[pick.attempt];
         let chosen: Vec<&Candidate> =
             attempt.candidates.iter().zip(&pick.candidates).map(|(all, &one)| &all[one]).collect();
-        let mut author = self.author.clone();
+        let mut author = Author { commit: attempt.commit.clone(), ..self.author.clone() };
         author.notes.extend(chosen.iter().flat_map(|candidate| candidate.notes.clone()));
         // A later attempt that adds nothing to what is judged makes nobody late.
         let times = chosen.iter().filter_map(|candidate| candidate.submitted);
@@ -197,7 +210,7 @@ impl StudentFiles<'_> {
             (name.clone(), Unmatched { author: Some(id.to_owned()), file: self.shown(name), path, reason })
         });
         let name = history.times.keys().next_back().cloned().unwrap_or_default();
-        Attempt { name, candidates, files: files.collect() }
+        Attempt { name, commit: self.upload.author.commit.clone(), candidates, files: files.collect() }
     }
 }
 

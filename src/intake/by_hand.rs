@@ -12,7 +12,10 @@ impl<'a> StudentFiles<'a> {
     pub fn by_hand(&self, problem: usize) -> (Work, Vec<&'a NamedFile>) {
         let (discovery, languages) = (self.request.discovery, &self.request.config.languages);
         let submit = &discovery.problems[problem].assembly.submit;
-        let all = || self.files.iter().filter(|(kind, _)| *kind != FileKind::Generated).map(|(_, file)| *file);
+        let is_work = |(kind, file): &&(FileKind, &NamedFile)| {
+            *kind != FileKind::Generated && !self.upload.untouched.contains(&file.name)
+        };
+        let all = || self.files.iter().filter(is_work).map(|(_, file)| *file);
         let is_its = |file: &&NamedFile| match self.problem_of(&file.name) {
             Match::Problem(other) if other != problem && discovery.problems[other].is_marked_by_hand() => false,
             _ if !submit.is_empty() => is_submitted(submit, &file.name),

@@ -71,7 +71,12 @@ fn is_one_students(folder: &Path, request: &Request) -> bool {
 fn teachers_own(request: &Request, class: &Path) -> Vec<PathBuf> {
     let problems = &request.discovery.problems;
     let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|solver| &solver.program.path);
-    let own = problems.iter().map(|problem| &problem.origin.folder).chain(solvers).chain(&request.config.file);
+    let own = problems
+        .iter()
+        .map(|problem| &problem.origin.folder)
+        .chain(solvers)
+        .chain(&request.config.file)
+        .chain(&request.config.class.starter);
     let own = own.map(PathBuf::as_path).chain(request.own_files.iter().copied());
     own.filter_map(|path| path.canonicalize().ok()).filter(|path| path.starts_with(class)).collect()
 }

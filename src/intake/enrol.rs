@@ -232,6 +232,7 @@ fn nothing_from(student: &Enrolled, own: Option<OwnDeadline>) -> Upload {
         id: student.id.clone(),
         name: student.name.clone(),
         late: student.late,
+        commit: student.commit.clone(),
         submitted: student.submitted.clone().and_then(Result::ok),
         due: due.clone().and_then(Result::ok),
         never_shortens,

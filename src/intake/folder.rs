@@ -7,7 +7,6 @@ use super::upload::IdKind;
 use crate::discover::Discovery;
 use crate::files::{archive, paths};
 
-/// Nothing in `.git` is ever read.
 pub fn is_clone(folder: &Path) -> bool {
     folder.join(".git").symlink_metadata().is_ok()
 }

@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::download::Download;
 use super::file_kind;
+use super::folder::is_clone;
 use super::item::{Content, Item};
 use super::request::Request;
 use super::upload::{History, IdKind, Upload};
@@ -34,13 +35,9 @@ pub fn uploads(download: Download, request: &Request) -> Result<Vec<Upload>> {
     let (mut uploads, choose) = (Vec::new(), request.config.class.choose);
     for mut items in students.into_values() {
         items.sort_by(|a, b| (&b.attempt, b.serial).cmp(&(&a.attempt, a.serial)));
-        let gather = |items: &[Item]| {
-            let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_students();
-            let mut gatherer = Gatherer { request, allowance, upload: Upload::of(items, choose), top: &top };
-            gatherer.add_all(items).map(|()| gatherer.upload)
-        };
+        let gather = |items: &[Item]| filled(Upload::of(items, choose), items, &top, request);
         let mut upload = gather(&items)?;
-        if matches!(choose, Some(Choose::Review | Choose::Best)) {
+        if matches!(choose, Some(Choose::Review | Choose::Best | Choose::OnTime)) {
             let starts = (1..items.len()).rev().filter(|&at| items[at].attempt != items[at - 1].attempt);
             upload.earlier = starts.map(|at| gather(&items[at..])).collect::<Result<_>>()?;
         }
@@ -48,6 +45,25 @@ pub fn uploads(download: Download, request: &Request) -> Result<Vec<Upload>> {
     }
     uploads.sort_by(|a, b| paths::natural_order(&a.author.id, &b.author.id));
     Ok(uploads)
+}
+
+/// The same student's upload, had their folder held these files.
+pub fn in_place_of(working: &Upload, folder: &Path, request: &Request) -> Result<Upload> {
+    let Upload { author, id_kind, other_ids, base, .. } = working;
+    let empty = Upload {
+        author: author.clone(),
+        id_kind: *id_kind,
+        other_ids: other_ids.clone(),
+        base: base.clone(),
+        ..Upload::default()
+    };
+    filled(empty, &[Item::new(folder, author.id.clone(), *id_kind, Content::Folder)], folder, request)
+}
+
+fn filled(upload: Upload, items: &[Item], top: &Path, request: &Request) -> Result<Upload> {
+    let allowance = Allowance::new(MOST_UNPACKED, MOST_ENTRIES).for_one_student();
+    let mut gatherer = Gatherer { request, allowance, upload, top };
+    gatherer.add_all(items).map(|()| gatherer.upload)
 }
 
 impl Upload {
@@ -76,6 +92,8 @@ impl Upload {
             other_ids: latest.other_ids.clone(),
             group_names: latest.group_names.clone(),
             base: base.into(),
+            clone: (items.len() == 1 && latest.id_kind == IdKind::Chosen && is_clone(&latest.path))
+                .then(|| latest.path.clone()),
             ..Self::default()
         }
     }

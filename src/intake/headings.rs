@@ -18,6 +18,7 @@ pub const STUDENT: &str = "student";
 pub const GROUP: [&str; 12] =
     ["group", "groupname", "team", "teamname", "gruppe", "groupe", "grupo", "équipe", "equipo", "그룹", "팀", "小组"];
 pub const SUBMITTED: [&str; 3] = ["submitted", "submittedat", "submissiontime"];
+pub const COMMIT: [&str; 1] = ["commit"];
 pub const DUE: [&str; 3] = ["due", "duedate", "deadline"];
 pub const MOODLE_MAXIMUM: [&str; 6] =
     ["maximumgrade", "bestwertung", "notemaximale", "calificaciónmáxima", "최고성적", "최대성적"];

@@ -5,6 +5,7 @@ mod assigned;
 mod attempts;
 mod by_hand;
 mod class;
+mod commits;
 mod dates;
 mod deadlines;
 mod download;
@@ -20,6 +21,7 @@ mod request;
 mod roster;
 mod select;
 pub mod sheet;
+mod starter;
 mod student_files;
 mod suggest;
 mod upload;
@@ -29,13 +31,19 @@ pub use attempts::{Pick, Picked, Student};
 pub use class::Class;
 pub use request::Request;
 pub use roster::{Roster, RosterKind};
+pub use starter::Starter;
 
-use crate::discover::Match;
+use crate::discover::{Choose, Match};
 use crate::files::paths;
-use crate::model::{Error, Result, Unmatched, listed};
+use crate::model::{Author, Error, Lateness, Result, Unmatched, listed};
 use crate::staging::is_submitted;
 
 pub fn take_in(request: &Request) -> Result<Class> {
+    take_in_with(request, &|_| {})
+}
+
+/// `extend` gives a student the deadline that the teacher's marks have for them.
+pub fn take_in_with(request: &Request, extend: &dyn Fn(&mut Author)) -> Result<Class> {
     let &Request { class, roster, discovery, config, .. } = request;
     let download = download::open(request)?;
     let mut taken = Class::default();
@@ -75,9 +83,22 @@ pub fn take_in(request: &Request) -> Result<Class> {
             Match::Problem(_) => false,
             Match::Nothing | Match::Ambiguous => is_submitted(&discovery.others_submit, &file.name),
         });
-    for upload in &uploads {
+    let starter = Starter::of(config)?;
+    for mut upload in uploads {
+        starter.mark(&mut upload);
+        let mut author = upload.author.clone();
+        extend(&mut author);
+        let is_on_time = |time| {
+            let then = Author { submitted: Some(time), ..author.clone() };
+            config.late.as_ref().is_some_and(|late| late.lateness(&then) == Lateness::OnTime)
+        };
+        if commits::apply(&upload, request) {
+            upload = commits::chosen(upload, request, &starter, &is_on_time)?;
+        } else if config.class.choose == Some(Choose::OnTime) {
+            upload = upload.on_time(&is_on_time);
+        }
         taken.other_ids.extend(upload.other_ids.iter().filter(|_| !upload.is_empty()).cloned());
-        taken.add(Student::new(upload, request));
+        taken.add(Student::new(&upload, request));
     }
     Ok(taken)
 }

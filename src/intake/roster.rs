@@ -45,6 +45,8 @@ pub struct Enrolled {
     pub late: Option<bool>,
     /// When they handed in, or the cell that should have told.
     pub submitted: Option<Result<Moment, String>>,
+    /// The one that is to be graded.
+    pub commit: Option<String>,
     /// Moodle holds their work, but they never submitted it.
     pub is_draft: bool,
     /// Moodle takes no new grade for them.
@@ -171,6 +173,7 @@ impl Roster {
             name,
             ids,
             late,
+            commit: filled(&columns(&self.rows[0], &headings::COMMIT)).pop(),
             submitted: submitted.map(|cell| dates::read(&cell).ok_or(cell)),
             is_locked: self.worksheet.is_some_and(|worksheet| worksheet.is_locked(&self.rows[0], &self.rows[row])),
             is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),

@@ -61,7 +61,11 @@ impl StudentFiles<'_> {
         let by_name = |file: &&NamedFile| matcher.by_name(&file.name) == Match::Problem(problem);
 
         let is_last_resort = |file: &NamedFile| self.request.config.languages.is_last_resort(file);
-        let Candidates { files: solutions, asked_for } = self.candidates(problem)?;
+        if self.is_all_starter() {
+            return Err(None);
+        }
+        let Candidates { files: mut solutions, asked_for } = self.candidates(problem)?;
+        solutions.retain(|file| !self.is_untouched(problem, file));
         let is_its =
             |file: &NamedFile| asked_for.contains(file) || self.problem_of(&file.name) == Match::Problem(problem);
         let (last, usual): (Vec<NamedFile>, Vec<_>) = solutions.into_iter().partition(is_last_resort);
@@ -81,6 +85,7 @@ impl StudentFiles<'_> {
                 self.of_kind(FileKind::Own)
                     .filter(by_name)
                     .filter(|file| is_source(&file.name) && !is_last_resort(file) && stands(file))
+                    .filter(|file| !self.is_untouched(problem, file))
                     .cloned(),
             );
         }
@@ -149,6 +154,7 @@ impl StudentFiles<'_> {
         let nothing_runs =
             self.entries.is_empty() && self.programs(FileKind::Output).is_empty() && self.overrides().next().is_none();
         let concerns = |file: &NamedFile| match matcher.by_name(&file.name) {
+            _ if self.upload.untouched.contains(&file.name) => false,
             Match::Problem(its) => its == problem,
             Match::FilteredOut => false,
             Match::Nothing | Match::Ambiguous => nothing_runs,

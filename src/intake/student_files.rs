@@ -53,6 +53,22 @@ impl<'a> StudentFiles<'a> {
         origins.into_iter().map(|origin| origin.name.into())
     }
 
+    pub fn is_all_starter(&self) -> bool {
+        let Upload { files, untouched, broken, left_out, .. } = self.upload;
+        !untouched.is_empty() && files.len() == untouched.len() && broken.is_empty() && left_out.is_none()
+    }
+
+    /// Whether a program is built only from the starter's files, for the cases and for each suite.
+    pub fn is_untouched(&self, problem: usize, file: &NamedFile) -> bool {
+        let (problem, untouched) = (&self.request.discovery.problems[problem], &self.upload.untouched);
+        let is_changed =
+            |name: PathBuf| !untouched.contains(&name) && self.files.iter().any(|(_, own)| own.name == name);
+        let of_suites = problem.suites.iter().map(|suite| problem.assembly.with_suite(suite));
+        let mut assemblies = std::iter::once_with(|| problem.assembly.clone()).chain(of_suites);
+        untouched.contains(&file.name)
+            && !assemblies.any(|assembly| self.parts(&self.program(file), &assembly).any(is_changed))
+    }
+
     /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
     pub fn why_not(&self, kind: FileKind, file: &NamedFile) -> Option<&'static str> {
         let is_program = self.entries.contains(file);
@@ -62,6 +78,7 @@ impl<'a> StudentFiles<'a> {
         }
         let own = match self.problem_of(&file.name) {
             Match::FilteredOut => return None,
+            _ if self.upload.untouched.contains(&file.name) => "is as the starter has it",
             Match::Nothing if is_program => "its name matches no problem",
             Match::Ambiguous if is_program => "its name matches more than one problem",
             _ if is_program => "is not the file chosen for its problem",

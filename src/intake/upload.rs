@@ -1,6 +1,6 @@
 //! All that one student handed in, and who they are.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use crate::model::{Author, Moment, NamedFile};
@@ -23,6 +23,10 @@ pub struct Upload {
     pub left_out: Option<String>,
     /// Why a student without files may have handed in all the same.
     pub doubt: Option<String>,
+    /// The folder, if it is a git clone.
+    pub clone: Option<PathBuf>,
+    /// The names of the files that are as the starter has them.
+    pub untouched: HashSet<PathBuf>,
     pub history: History,
     /// The work as it stood after each attempt but the latest, oldest first. Only where `choose` needs it.
     pub earlier: Vec<Upload>,
@@ -87,6 +91,7 @@ impl Upload {
                     .chain(upload.broken.iter_mut().map(|(name, _)| name));
                 names.for_each(|name| *name = base.join(&name));
             }
+            work.clone = None;
             work.history.superseded.extend(self.history.superseded.drain());
             work.history.attempts.extend(self.history.attempts.drain());
             work.history.times.append(&mut self.history.times);
@@ -96,6 +101,20 @@ impl Upload {
             work.left_out = work.left_out.or(self.left_out.take());
         }
         *self = Upload { author: std::mem::take(&mut self.author), ..work };
+    }
+
+    /// The work as it stood after the last attempt that was on time, or else after the last of all.
+    pub fn on_time(mut self, is_on_time: &dyn Fn(Moment) -> bool) -> Self {
+        let earlier = std::mem::take(&mut self.earlier);
+        let timely = earlier.into_iter().rfind(|attempt| attempt.author.submitted.is_some_and(is_on_time));
+        match (timely, self.author.submitted) {
+            (Some(timely), Some(last)) if !is_on_time(last) => {
+                self.author.notes.push(format!("later attempts, up to {last}, are after the deadline"));
+                (self.author.submitted, self.author.late) = (timely.author.submitted, None);
+                Self { author: self.author, other_ids: self.other_ids, ..timely }
+            }
+            _ => self,
+        }
     }
 
     pub fn goes_by(&self, id: &str) -> bool {

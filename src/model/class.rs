@@ -22,6 +22,9 @@ pub struct Author {
     pub notes: Vec<String>,
     /// When the work that counts was handed in, by the marks or else by the download or the roster.
     pub submitted: Option<Moment>,
+    /// The git commit that is graded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
     /// Only where the marks give `submitted` or `due`: what those were without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_marks: Option<WithoutMarks>,

@@ -10,7 +10,7 @@ use crate::model::{Command, Extent, Points, Results, Verdict};
 
 /// The headings that follow the problems' own, and those that only some classes have after them.
 const AFTER_PROBLEMS: [&str; 3] = ["total", "late", "notes"];
-const OPTIONAL: [&str; 3] = ["name", "penalty", "adjustments"];
+const OPTIONAL: [&str; 4] = ["name", "penalty", "adjustments", "commit"];
 
 /// A cell that a spreadsheet will not take for a formula.
 pub fn inert(cell: &str) -> String {
@@ -31,13 +31,15 @@ pub fn write_rows(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
 pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io::Result<()> {
     let named = grades.iter().any(|student| student.name().is_some());
     let corrected = results.late.is_some() || grades.iter().any(|student| !student.adjustments().is_empty());
+    let committed = grades.iter().any(|student| student.commit().is_some());
     let problems = results.problems.iter().map(|problem| problem.name.as_str());
     let header = ["student"]
         .into_iter()
         .chain(problems.clone())
         .chain(AFTER_PROBLEMS)
         .chain(named.then_some("name"))
-        .chain(["penalty", "adjustments"].into_iter().filter(|_| corrected));
+        .chain(["penalty", "adjustments"].into_iter().filter(|_| corrected))
+        .chain(committed.then_some("commit"));
     let mut rows = vec![header.map(inert).collect()];
     for student in grades {
         let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
@@ -52,6 +54,7 @@ pub fn write(results: &Results, grades: &[Grade<'_>], out: &mut dyn Write) -> io
                 .chain(rest)
                 .chain(name)
                 .chain([student.penalty(), Some(student.adjusted_by())].map(number).into_iter().filter(|_| corrected))
+                .chain(committed.then(|| inert(student.commit().unwrap_or_default())))
                 .collect(),
         );
     }

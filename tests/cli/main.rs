@@ -10,6 +10,7 @@ mod causes;
 mod checkers;
 mod ci_reports;
 mod classroom;
+mod clones;
 mod confinement;
 mod daily_loop;
 mod deadlines;

@@ -10,7 +10,7 @@ use crate::language::{Language, Languages};
 use crate::model::{Error, LanguageId, LanguageTable, Problem, Result};
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
-const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
+pub const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
 
 impl Settings {
     pub(super) fn apply_languages(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
