@@ -1,6 +1,7 @@
-//! The manual says what the product does: its transcripts, its reference, its TOML and its links.
+//! The manual says what the product does: its transcripts, its recipes, its reference, its TOML and its links.
 
 mod links;
+mod recipes;
 mod reference;
 mod transcripts;
 
