@@ -43,8 +43,8 @@ fn layouts_are_found() {
             ["here and there;khd;1 a 2 e", "w z;9", " |x;ABC;a very much longer line"],
             ["2.5 10.25;0.75 3.5;8.125 70.0", "0.1 99.5", "-1.5 2.0;1.5 x"],
             ["3|push 5|pop|push 7;4|push 12|push 1|pop|pop;2|pop|push 3", "1|push 9", "1|push;1|pop 3;1|top"],
-            ["4 abab|6 hehehe;5 hello|2 hi;3 one|8 abababab", "1 x|3 abc", "2 x|3 abc"],
-            ["12|Hello World;14|baL noisruceR;6|ab cd", "4|a b;2|x", "10|a;3|a b"],
+            ["4 abab|6 hehehe;5 hello|2 hi;3 one|8 abababab", "1 x|3 abe", "2 x|3 abe"],
+            ["12|Hello World;14|baL noisruceR;8|ab cd e", "4|a b;2|x", "10|a;3|a b"],
             ["2|Ann 31|Bo 25;1|Cyril 47;3|Di 19|Ed 60|Flo 33", "1|Zo 20", "1|20 Zo"],
         ],
     );

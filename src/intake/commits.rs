@@ -148,8 +148,8 @@ impl History<'_> {
         let languages = &self.request.config.languages;
         let could_be_built = |name: &Path| is_build_file(name) || languages.all().any(|language| language.uses(name));
         let is_same = |other: &Files| {
-            let bears = |name: &Path| version.judged.contains(name) || (!version.is_attempt && could_be_built(name));
-            files.iter().all(|(name, blob)| !bears(name) || other.get(name) == Some(blob))
+            version.is_attempt
+                && version.judged.iter().all(|name| other.get(name) == files.get(name))
                 && other.keys().all(|name| files.contains_key(name) || !could_be_built(name))
         };
         let mut first = None;
@@ -166,7 +166,7 @@ impl History<'_> {
             }
             break;
         }
-        let Some((first, files)) = first.filter(|_| version.is_attempt) else { return Ok(version) };
+        let Some((first, files)) = first else { return Ok(version) };
         // A file that it lacks may have decided which files are judged.
         let earlier = self.version(&first, &files)?;
         Ok(if earlier.judged == version.judged { earlier } else { version })

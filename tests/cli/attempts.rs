@@ -61,7 +61,9 @@ fn the_best_attempt_is_the_best_after_lateness_and_its_time_counts() {
     };
     assert_eq!(totals("last", &[]), ("40 70 100 100".into(), "04 03 02 02".into()));
     assert_eq!(totals("best", &[]), ("50 70 100 100".into(), "02 03 02 02".into()));
+    assert_eq!(totals("on-time", &[]), ("50 50 100 100".into(), "02 02 02 02".into()));
     lab.write("marks.csv", "student,due\ns1,2026-03-04 23:59\n");
+    assert_eq!(totals("on-time", &["--marks", "marks.csv"]).0, "100 50 100 100");
     assert_eq!(totals("best", &["--marks", "marks.csv"]), ("100 70 100 100".into(), "04 03 02 02".into()));
     assert_eq!(totals("review", &[]).0, "null null 100 100");
 }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::{fs, io};
 
 use jiff::tz::Offset;
-pub use objects::ObjectId;
+pub use objects::{Fault, ObjectId};
 use objects::{LARGEST, Objects};
 
 use super::{paths, walk};
@@ -22,18 +22,6 @@ use crate::model::{Error, Moment, Size};
 const MOST_ENTRIES: usize = 20_000;
 const MOST_DEPTH: usize = 40;
 const MOST_WRITTEN: Size = Size::mib(256);
-
-pub enum Fault {
-    /// It completes "the repository ...".
-    Repository(String),
-    Machine(Error),
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self::Machine(error)
-    }
-}
 
 pub struct Commit {
     pub id: ObjectId,

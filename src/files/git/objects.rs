@@ -8,11 +8,22 @@ use std::{fmt, fs, io};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::Fault;
 use crate::model::{Error, Size};
 
 /// Of one object.
 pub const LARGEST: Size = Size::mib(64);
+
+pub enum Fault {
+    /// It completes "the repository ...".
+    Repository(String),
+    Machine(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Machine(error)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectId(String);
