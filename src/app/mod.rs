@@ -19,6 +19,7 @@ pub mod inspect;
 mod judging;
 pub mod kit;
 pub mod list;
+pub mod listen;
 pub mod mark;
 mod marks;
 mod new_cases;

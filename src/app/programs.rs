@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::workspace::{ProblemOptions, Workspace};
-use crate::discover::{self, Beside, Match};
+use crate::discover::{self, Beside, Match, numbered};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::model::{Assembly, BuildError, Case, Error, Problem, Program, Result, Submission, Work, listed};
@@ -75,12 +75,40 @@ impl Programs<'_> {
         })
     }
 
+    /// Where every problem has a number, a source in a numbered folder of its own solves that one or none.
+    fn problem_by_number(&self, source: &Path, workspace: &Workspace) -> Result<Option<usize>> {
+        let (folder, discovery) = (paths::file_name(paths::folder_of(source)), &workspace.discovery);
+        let is_meant = |problem: &Problem| {
+            let home = paths::absolute(&problem.origin.folder);
+            source.starts_with(&home) || home == paths::absolute(&workspace.root)
+        };
+        let numbers: Option<Vec<u32>> = discovery.problems.iter().map(|its| numbered::leading(&its.name)).collect();
+        let Some((number, numbers)) = numbered::leading(&folder).zip(numbers) else { return Ok(None) };
+        // A title may hold a number too, but any other file's name outranks its folder's.
+        let names_one = || discovery.matcher.by_name(Path::new(&paths::file_name(source))) != Match::Nothing;
+        if !self.options.problems.is_empty()
+            || discovery.problems.iter().any(is_meant)
+            || (numbered::titled(&folder).is_none() && names_one())
+        {
+            return Ok(None);
+        }
+        let absent = || {
+            Error::new(format!("{}: solves problem {number}, and there are no cases for it", paths::relative(source)))
+                .fix("put its samples beside it, give an input with --input, or choose another problem with -p")
+        };
+        let place = numbers.iter().position(|other| *other == number).ok_or_else(absent)?;
+        Ok(Some(place).filter(|_| !numbers[place + 1..].contains(&number)))
+    }
+
     fn problem_at(&self, path: &Path, workspace: &Workspace) -> Result<usize> {
         let (name, absolute, discovery) = (paths::relative(path), paths::absolute(path), &workspace.discovery);
         let owners = || discovery.owners.iter();
         let namesake = || owners().find(|(source, _)| source.with_extension("") == absolute.with_extension(""));
         if let Some((_, problem)) = owners().find(|(source, _)| *source == absolute).or_else(namesake) {
             return Ok(*problem);
+        }
+        if let Some(problem) = self.problem_by_number(&absolute, workspace)? {
+            return Ok(problem);
         }
         // An editor's tests are for one source, and a likeness of names is no reason to hold another to them.
         let is_anothers = |problem: usize| self.options.problems.is_empty() && owners().any(|(_, its)| *its == problem);

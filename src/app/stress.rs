@@ -33,8 +33,9 @@ pub struct StressOptions<'a> {
 
 impl StressOptions<'_> {
     fn outputs(&self) -> Vec<(PathBuf, Kind)> {
-        let pair = |folder: &PathBuf| ["in", "out"].map(|ending| folder.join(COUNTEREXAMPLE).with_extension(ending));
-        let saved = self.save.iter().flat_map(pair).map(|path| (path, Kind::Counterexample));
+        let pair = |stem: PathBuf| ["in", "out"].map(|ending| stem.with_extension(ending));
+        let stems = self.save.iter().flat_map(|folder| [folder.join(COUNTEREXAMPLE), generated_stem(folder)]);
+        let saved = stems.flat_map(pair).map(|path| (path, Kind::Counterexample));
         saved.chain(self.json.clone().map(|path| (path, Kind::Stress))).collect()
     }
 
@@ -42,6 +43,11 @@ impl StressOptions<'_> {
     fn given_input(&self) -> Option<&Path> {
         if let Goal::From(input) = self.search_options.goal { Some(input) } else { None }
     }
+}
+
+/// Where the generator's own input is saved, beside the one that was inferred from it.
+fn generated_stem(folder: &Path) -> PathBuf {
+    folder.join(format!("{COUNTEREXAMPLE}-generated"))
 }
 
 pub fn once(
@@ -151,6 +157,9 @@ fn stress(
     };
     if let Some(folder) = &options.save {
         new_cases::write(&finding.input, &finding.answer, &folder.join(COUNTEREXAMPLE))?;
+        if let Some((input, answer)) = &finding.generated {
+            new_cases::write(input, answer, &generated_stem(folder))?;
+        }
     }
     if options.add && !interrupt::requested() {
         if !finding.example.valid && !finding.example.inferred {

@@ -122,9 +122,10 @@ impl ProblemOptions {
         self.cases.clone().or_else(home).unwrap_or_else(default_root)
     }
 
-    /// The checker and the generator that the flags name.
+    /// The tools that the flags name.
     pub fn tools(&self) -> impl Iterator<Item = &PathBuf> {
-        self.overrides.checker.iter().chain(&self.overrides.generator)
+        let Overrides { checker, generator, validator, interactor, .. } = &self.overrides;
+        [checker, generator, validator, interactor].into_iter().flatten()
     }
 
     /// Every file and folder that the command line names to be read.
@@ -239,6 +240,9 @@ impl ProblemOptions {
             ("--reference", &self.reference),
             ("--config", &self.config),
             ("--checker", &self.overrides.checker),
+            ("--interactor", &self.overrides.interactor),
+            ("--validator", &self.overrides.validator),
+            ("--input-file", &self.overrides.input_file),
         ];
         let as_value = |path: String| if path.starts_with('-') { format!("./{path}") } else { path };
         let paths = paths.map(|(flag, path)| (flag, path.as_deref().map(paths::relative).map(as_value)));

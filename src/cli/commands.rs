@@ -246,6 +246,16 @@ pub enum Command {
         #[arg(long)]
         demo: bool,
     },
+    /// Receive problems from the browser extension Competitive Companion, and write a folder for each
+    #[command(after_help = "Examples:\n  ojgrade listen\n  ojgrade listen round-1 --port 27121")]
+    Listen {
+        /// Where the problems' folders go. None that is there is ever changed
+        #[arg(value_name = "DIR", default_value = ".")]
+        folder: PathBuf,
+        /// Listen on this port of 127.0.0.1. The extension sends to the default unasked
+        #[arg(long, value_name = "N", default_value_t = 10043)]
+        port: u16,
+    },
     /// Show the toolchains and the confinement that this machine has, with fixes
     #[command(after_help = "Example:\n  ojgrade doctor")]
     Doctor {

@@ -44,6 +44,15 @@ pub struct ProblemFlags {
     /// Accept what this program accepts. It is called with INPUT OUTPUT ANSWER, and exits with 0 or 1
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<PathBuf>,
+    /// Have programs talk to this one, as the key `interactor` does
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<PathBuf>,
+    /// Hold inputs to this program, which reads one and exits with 0 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// Also put each input in this file of the working folder, such as input.txt
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<PathBuf>,
     /// Add a flag for the compiler, such as -DLOCAL; repeatable
     #[arg(long = "flag", value_name = "FLAG", allow_hyphen_values = true)]
     flags: Vec<String>,
@@ -66,11 +75,25 @@ impl From<ProblemFlags> for ProblemOptions {
             memory_limit,
             tolerance,
             checker,
+            interactor,
+            validator,
+            input_file,
             flags,
             public,
             config,
         } = flags;
-        let overrides = Overrides { time_limit, memory_limit, tolerance, public, flags, checker, generator: None };
+        let overrides = Overrides {
+            time_limit,
+            memory_limit,
+            tolerance,
+            public,
+            flags,
+            checker,
+            interactor,
+            validator,
+            input_file,
+            ..Overrides::default()
+        };
         Self { cases, reference, config, problems, case_globs, overrides, programs: Vec::new() }
     }
 }

@@ -56,6 +56,7 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         Command::Run { programs, command, input, watch, judging } => {
             let mut options = RunOptions { command, input, judging: judging.into() };
             options.judging.problems.programs = programs;
+            options.judging.problems.overrides.brings_inputs = options.input.is_some();
             if watch { app::run::watch(&options) } else { app::run::once(&options, unpacker) }
         }
         Command::Grade { class, dry_run: true, gradebook, judging, .. } => {
@@ -76,7 +77,7 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
             let search_options = SearchOptions { seed, tries, budget: budget.duration(), goal };
             let (options, engine) = (StressOptions { search_options, save, add, json }, engine.into());
             let mut problems = app::workspace::ProblemOptions { programs: vec![program], ..problems.into() };
-            problems.overrides.generator = generator;
+            (problems.overrides.generator, problems.overrides.brings_inputs) = (generator, true);
             if watch {
                 app::stress::watch(&options, &problems, &engine)
             } else {
@@ -109,6 +110,7 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         Command::Init { folder, kind, demo } => {
             app::init::init(&folder, if demo { Contents::Demo } else { Contents::Assignment(kind) })
         }
+        Command::Listen { folder, port } => app::listen::listen(&folder, port),
         Command::Doctor { config } => app::doctor::doctor(config.as_deref()),
         Command::Cache { action: CacheAction::Info } => app::cache::info(),
         Command::Cache { action: CacheAction::Clean } => app::cache::clean(),

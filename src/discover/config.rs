@@ -25,6 +25,9 @@ pub(super) struct File {
     /// Globs of files and folders that are never a problem, a solver or a submission. They are relative to this file's
     /// folder.
     exclude: Vec<String>,
+    /// A clone of testcase.ac's repository, whose problems judge the Baekjoon solutions of the same numbers. The path is
+    /// relative to this file's folder.
+    testcase_ac: Option<PathBuf>,
     /// Settings for every problem. Any key of problem.toml can stand here, and a problem's own outranks it.
     defaults: Settings,
     /// Adds a language, or changes a built-in one, by its name, such as `c`, `cpp`, `java` or `python`.
@@ -94,6 +97,7 @@ pub struct Config {
     pub class: ClassTable,
     pub late: Option<LatePolicy>,
     pub exclude: Exclusions,
+    pub(super) testcase_ac: Option<PathBuf>,
 }
 
 impl Config {
@@ -131,6 +135,7 @@ impl Config {
         }
         Ok(Self {
             exclude: Exclusions::new(&file.exclude, defaults.file.path())?,
+            testcase_ac: file.testcase_ac.map(|copy| defaults.file.resolve(&copy)),
             file: path,
             defaults,
             languages,

@@ -135,7 +135,7 @@ pub fn is_usable(found: &Found, has_reference: bool) -> bool {
     if std::ptr::eq(found.layout, &CPH) {
         return found.files.iter().any(|file| cph::is_usable(file, has_reference));
     }
-    if found.sources.is_empty() {
+    if found.sources.is_empty() || std::ptr::eq(found.layout, &super::layout::TESTCASE_AC) {
         return true;
     }
     let cases = naming::case_files(&found.folder, &found.files);

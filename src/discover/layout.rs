@@ -1,7 +1,7 @@
 //! The table of layouts. A new one is a file with a `load` function and a row here.
 
 use super::folder::ProblemFolder;
-use super::{cms, cph, dmoj, kattis, library_checker, ostep, plain, polygon};
+use super::{cms, cph, dmoj, kattis, library_checker, ostep, plain, polygon, testcase_ac};
 use crate::model::{Problem, Result};
 
 pub struct Layout {
@@ -27,6 +27,9 @@ pub static PLAIN: Layout = Layout { name: plain::NAME, markers: &[], load: plain
 /// Its marker has too common a name to go by alone.
 pub static LIBRARY_CHECKER: Layout =
     Layout { name: "Library Checker", markers: &["info.toml"], load: library_checker::load };
+
+/// So has this one's.
+pub static TESTCASE_AC: Layout = Layout { name: "testcase.ac", markers: &["metadata.yaml"], load: testcase_ac::load };
 
 /// These have tests for each source, and so are told by more than a marker.
 pub static CPH: Layout = Layout { name: "cph", markers: &[cph::FOLDER], load: cph::load };

@@ -85,12 +85,19 @@ impl Matcher {
     fn position(&self, name: &str) -> Result<usize> {
         let exact = self.problems.iter().position(|problem| problem.name == name.trim_end_matches('/'));
         let spelt = || self.problems.iter().position(|problem| problem.spellings.contains(&spelling(name)));
-        exact.or_else(spelt).ok_or_else(|| {
+        exact.or_else(spelt).or_else(|| self.with_number(name.parse().ok()?)).ok_or_else(|| {
             let names = || self.problems.iter().map(|problem| problem.name.as_str());
             let meant = closest(name, names()).map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
             Error::new(format!("there is no problem `{name}`"))
                 .fix(format!("{meant}use one of {}", listed(names(), 20)))
         })
+    }
+
+    /// The only problem whose name starts with this number.
+    fn with_number(&self, number: u32) -> Option<usize> {
+        let has_it = |(_, problem): &(usize, &Names)| super::numbered::leading(&problem.name) == Some(number);
+        let mut found = self.problems.iter().enumerate().filter(has_it);
+        found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
     }
 
     /// The problem with this name or alias, if it is selected.

@@ -16,9 +16,12 @@ mod library_checker;
 mod matching;
 mod namesakes;
 mod naming;
+pub mod numbered;
+mod opened_sample;
 mod ostep;
 mod package;
 mod packed;
+mod pairing;
 mod plain;
 mod points;
 mod polygon;
@@ -29,6 +32,7 @@ mod settings;
 mod solvers;
 mod standard;
 mod suites;
+mod testcase_ac;
 mod tools;
 mod tree;
 
@@ -91,7 +95,10 @@ impl Discovery {
     }
 }
 
-pub fn discover(search: &Search<'_>, contents: Contents) -> Result<Discovery> {
+pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery> {
+    if let Some(copy) = &search.config.testcase_ac {
+        pairing::pair(copy, &mut contents)?;
+    }
     let (root, Contents { mut found, leftovers }) = (search.root, contents);
     let mut leftovers = leftovers;
     // Without a reference, tests whose answers were never filled in show nothing.
@@ -241,7 +248,10 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         unpacker: search.unpacker,
     };
     (found.layout.load)(&mut source, &mut problem)?;
-    if !found.sources.is_empty() {
+    let is_of_testcase_ac = std::ptr::eq(found.layout, &layout::TESTCASE_AC);
+    if is_of_testcase_ac {
+        pairing::finish(&mut problem, &found.sources, search);
+    } else if !found.sources.is_empty() {
         editors::finish(&mut problem, &found.sources, search, warnings);
     }
     problem.solvers.retain(|solver| !config.exclude.cover(&solver.program.path, search.unpacker));
@@ -255,11 +265,12 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     layers.apply_rubric(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;
-    if search.reference.is_none() {
+    if search.reference.is_none() && !is_of_testcase_ac {
         // A package says which of its programs are solvers.
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
         solvers::find(&mut problem, beside, search)?;
     }
+    opened_sample::serve(&mut problem, search.programs);
     secrets::check_runs(&problem)?;
     settings::narrow_headers(&mut problem)?;
     Ok(problem)

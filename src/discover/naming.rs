@@ -67,7 +67,7 @@ pub struct CaseFile<'a> {
 impl CaseFile<'_> {
     /// Whether it may be left over from trying one program, by hand or with `stress --save`.
     pub fn is_scratch(&self) -> bool {
-        self.naming == Naming::Swea || self.name == COUNTEREXAMPLE
+        self.naming == Naming::Swea || self.name.starts_with(COUNTEREXAMPLE)
     }
 }
 

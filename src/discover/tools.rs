@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::standard;
 use crate::files::paths;
 use crate::model::{
-    Comparison, Error, LetterCase, NamedFile, PointScale, Program, Protocol, Result, ScoreFiles, Spacing, Tool,
+    Checking, Comparison, Error, Exchange, LetterCase, NamedFile, PointScale, Problem, Program, Protocol, Result,
+    ScoreFiles, Spacing, Tool, ValidatorKind,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -61,6 +62,35 @@ pub fn built_in_checker_for(rules: &Comparison) -> Option<(String, Vec<String>)>
     all.find(|(name, arguments)| {
         built_in(Path::new(name), arguments).is_some_and(|own| own.is_ok_and(|own| own == *rules))
     })
+}
+
+/// The testlib.h in a folder that `-I` names.
+pub fn testlib_in(flags: &[String]) -> Option<PathBuf> {
+    let apart = flags.windows(2).filter(|pair| pair[0] == "-I").map(|pair| pair[1].as_str());
+    let folders = flags.iter().filter_map(|flag| flag.strip_prefix("-I")).filter(|it| !it.is_empty()).chain(apart);
+    folders.map(|folder| paths::absolute(&Path::new(folder).join("testlib.h"))).find(|header| header.is_file())
+}
+
+/// Gives a header to each of the problem's tools that has none of that name.
+pub fn lend(header: &Path, problem: &mut Problem) {
+    let header = NamedFile::plain(header);
+    let mut programs = Vec::from_iter(&mut problem.tools.generator);
+    if let Checking::Checkers(checkers) = &mut problem.tools.checking {
+        programs.extend(checkers.iter_mut().map(|tool| &mut tool.program));
+    }
+    if let Exchange::Interactive(tool) = &mut problem.exchange {
+        programs.push(&mut tool.program);
+    }
+    programs.extend(problem.tools.validators.iter_mut().filter_map(|validator| match &mut validator.kind {
+        ValidatorKind::Program(program, _) | ValidatorKind::EitherStatus(program) => Some(program),
+        ValidatorKind::Grammar(..) => None,
+    }));
+    let recipes = problem.cases.iter_mut().filter_map(|case| case.particulars.as_mut()?.recipe.as_mut());
+    for program in programs.into_iter().chain(recipes.map(|recipe| &mut recipe.generator)) {
+        if program.extra_files.iter().all(|file| file.name != header.name) {
+            program.extra_files.push(header.clone());
+        }
+    }
 }
 
 /// A tool, with the nearest testlib.h: beside it, or up to three folders above.

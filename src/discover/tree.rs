@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN};
-use super::library_checker;
+use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN, TESTCASE_AC};
 use super::naming::{self, Naming, Side};
+use super::{library_checker, testcase_ac};
 use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
 
@@ -91,7 +91,7 @@ pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
 
 /// Polygon adds the revision to the name of an export, and the system to that of a full one: `short-name-7$linux`.
 fn own_name(found: &Found, unpacker: &Unpacker) -> String {
-    if let Some(source) = found.sources.first() {
+    if let Some(source) = found.sources.first().filter(|_| !std::ptr::eq(found.layout, &TESTCASE_AC)) {
         return paths::stem(source);
     }
     let name = paths::file_name(&paths::absolute(&home(&found.folder, unpacker)));
@@ -132,6 +132,8 @@ fn folders(root: &Path, files: &[PathBuf]) -> Vec<(PathBuf, &'static Layout)> {
         ranks.iter().map(|(folder, &rank)| (folder.as_path(), &MARKED[rank])).collect();
     let infos = files.iter().filter(|file| library_checker::is_marker(file));
     all.extend(infos.filter_map(|file| Some((file.parent()?, &LIBRARY_CHECKER))));
+    let metadata = files.iter().filter(|file| testcase_ac::is_marker(file));
+    all.extend(metadata.filter_map(|file| Some((file.parent()?, &TESTCASE_AC))));
 
     let case_files = naming::case_files(root, files);
     // A pair such as input.txt and output.txt may be mere scratch, so it never swallows the problems below it.

@@ -201,9 +201,12 @@ pub fn clip(bytes: &[u8], most: usize) -> String {
 
 /// Text that is safe to print and hides nothing: control and invisible characters are written out.
 pub fn visible(text: &str) -> Cow<'_, str> {
+    // BaekjoonHub writes U+2005 for each space in a name, and a command with that name has to paste as it is.
+    let is_name = || pattern!(r"[0-9]\.\x{2005}|\x{2005}\S+\.[a-z]{1,4}\b").is_match(text);
+    let has_name = text.contains('\u{2005}') && is_name();
     let hidden = |c: char| {
         c.is_control()
-            || (c.is_whitespace() && c != ' ')
+            || (c.is_whitespace() && c != ' ' && !(has_name && c == '\u{2005}'))
             || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
             || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
     };

@@ -18,6 +18,11 @@ pub fn record(expectation: &Expectation, groups: &[Group], result: &mut Submissi
     };
     result.expected = Some(expectation.label.clone());
     result.as_expected = Some(as_expected);
+    // What a known-bad solver is there to show may lie in the cases that were not run.
+    let is_open = partial && as_expected && result.verdict != Verdict::Ce && !expectation.is_correct();
+    if is_open && (Holding { groups, result, partial: false }).first_breach(&expectation.rules).is_some() {
+        (result.as_expected, result.message) = (None, Some("undecided on these cases".to_owned()));
+    }
     result.message = breach.or(result.message.take());
 }
 

@@ -27,6 +27,9 @@ pub struct Counterexample {
     /// Its shape was inferred from the cases, and nothing that the teacher wrote has validated it.
     #[serde(default)]
     pub inferred: bool,
+    /// The generator's own failing input, cut likewise, where this one was inferred from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_input: Option<String>,
     /// No step of shrinking is left that still fails.
     pub minimal: bool,
     /// It gives away no case that is not public.

@@ -17,7 +17,7 @@ use crate::judge::spec::{CaseSpec, Data};
 use crate::judge::{self, Detail, Returned, TestSpec, Worker};
 use crate::model::{
     AnswerSource, Case, CaseExtras, CaseFacts, CaseResult, Content, Digest, Error, Fingerprint, IoContext, Listing,
-    Millis, Part, Problem, Purpose, Result, Size, TimeLimit, Verdict,
+    Millis, Part, Problem, Program, Purpose, Result, Size, TimeLimit, Verdict,
 };
 use crate::staging::stage;
 
@@ -58,6 +58,8 @@ pub struct Notes {
     pub(super) reference_failure: Option<Box<Error>>,
     /// In a dialogue, the reference reads on after the last line. Known only where answers are handed out.
     pub needs_end_of_input: bool,
+    /// The passes that were timed for a derived limit, each with its solver.
+    timed_passes: Vec<(Program, CaseResult)>,
     /// What a validator holds against the input.
     pub invalid: Option<String>,
 }
@@ -219,12 +221,28 @@ impl PreparedCase {
         for (_, pacer) in
             programs.pacers.iter().filter(|(pacing, _)| pacing.covers(&case.name) && !problem.takes_tests(case))
         {
-            let result = self.run(job, pacer.as_ref().map_err(Error::clone)?, worker)?.result;
+            let pacer = pacer.as_ref().map_err(Error::clone)?;
+            let result = self.run(job, pacer, worker)?.result;
+            self.keep_pass(job, pacer, &result);
             if !matches!(result.verdict, Verdict::Tle | Verdict::Je) {
                 self.pace = self.pace.max(result.cpu_ms);
             }
         }
         Ok(())
+    }
+
+    fn keep_pass(&mut self, Job { problem, case, preparation, .. }: Job<'_>, solver: &OwnProgram, run: &CaseResult) {
+        let is_wanted =
+            matches!((preparation.purpose, problem.limits.time), (Purpose::Verify(_), TimeLimit::Derived { .. }));
+        if is_wanted && case.suite().is_none() && run.verdict == Verdict::Ac && run.score == Some(case.worth.points) {
+            self.note().timed_passes.push((solver.program.clone(), run.clone()));
+        }
+    }
+
+    /// The run by which a solver set the time limit, if it passed within that limit too.
+    pub fn timed_pass(&self, solver: &Program, limit: Millis) -> Option<&CaseResult> {
+        let (_, run) = self.notes().timed_passes.iter().find(|(program, _)| program == solver)?;
+        Some(run).filter(|run| run.cpu_ms.max(run.wall_ms) <= limit)
     }
 
     /// Makes the input and the answer, where no file holds them and they are not the reference's to give.
@@ -272,6 +290,10 @@ impl PreparedCase {
             return Err(failure_of(solver, &result));
         }
         (self.reference_cpu, self.pace) = (Some(result.cpu_ms), result.cpu_ms);
+        // A run that made the answer was compared with nothing.
+        if output.is_none() && !job.problem.judges_value(job.case) {
+            self.keep_pass(job, solver, &result);
+        }
         if let Some(hash) = output {
             let path = self.set_answer(job.preparation.cache, hash)?;
             self.note().answered_by_reference = Some(Instant::now());

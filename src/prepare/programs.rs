@@ -125,8 +125,11 @@ fn reference<'a>(
     runner: &mut Runner,
 ) -> Option<(Result<OwnProgram>, &'a Program)> {
     let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
+    // What a compiler left behind may be for another machine.
+    let mut correct = Vec::from_iter(correct);
+    correct.sort_by_key(|program| program.path.ends_with("a.out") || paths::extension(&program.path) == "exe");
     let mut first_unavailable = None;
-    for program in problem.reference.as_ref().map_or_else(|| correct.collect(), |named| vec![named]) {
+    for program in problem.reference.as_ref().map_or(correct, |named| vec![named]) {
         let built = OwnProgram::of(program, Some(problem), preparation, runner);
         let unavailable = matches!(built, Err(BuildError::Unavailable(_)));
         let choice = (built.map_err(|error| explain("the reference", program, error)), program);

@@ -255,7 +255,9 @@ impl<'a> Queue<'a> {
                 );
             }
             // A known-bad solver that is split cannot be told from a failure here.
+            let is_undecided = state.submission.expectation.is_some() && state.result.as_expected.is_none();
             self.failed |= !state.is_split()
+                && !is_undecided
                 && !state
                     .result
                     .as_expected

@@ -195,6 +195,10 @@ fn run(
             let mut judged = if case.suite().is_some() {
                 let before = usize::from(again) * plan.repeats;
                 judge::repeated(plan.repeats, |run| built.builds.judge_test(worker, &spec, before + run, plan.detail))
+            } else if let Some(pass) = (plan.submissions[built.place].work.program().filter(|_| plan.repeats == 1))
+                .and_then(|solver| prepared_case.timed_pass(solver, spec.limits.time))
+            {
+                pass.clone().into()
             } else {
                 decide(spec, built, plan, worker)?
             };

@@ -58,6 +58,8 @@ pub struct Finding {
     pub example: Counterexample,
     pub input: Vec<u8>,
     pub answer: Vec<u8>,
+    /// The generator's own failing input and its answer, where `input` was inferred from it.
+    pub generated: Option<(Vec<u8>, Vec<u8>)>,
     /// What the answer was made with.
     pub settings: Particulars,
 }
@@ -294,6 +296,8 @@ impl<'a> FailureFinder<'a> {
 
     fn finding(&self, tester: &Tester<'_>, first: Failure, start: Start, budget: Duration) -> Result<Finding> {
         let (start_bytes, start_hash) = (first.input.len() as u64, Digest::of(&first.input));
+        let is_generators = start == Start::Generated && self.common.generator.is_some();
+        let generated = is_generators.then(|| (first.input.clone(), first.answer.clone()));
         let (mut failure, minimal) = shrink::shrink(tester, &self.pool, first, Instant::now() + budget)?;
         if failure.result.verdict != Verdict::Tle {
             // Once more, now that somebody will read why.
@@ -317,7 +321,9 @@ impl<'a> FailureFinder<'a> {
             && (!may_tell || (minimal && (input.len() as u64) < start_bytes))
             && (minimal || !inferred);
         let (shown, expected) = (text::clip(&input, SHOWN), text::clip(&answer, SHOWN));
+        let generated = generated.filter(|_| inferred);
         let example = Counterexample {
+            generated_input: generated.as_ref().map(|(input, _)| text::clip(input, SHOWN)),
             input: shown,
             input_bytes: input.len() as u64,
             arguments: tester.settings().arguments.clone(),
@@ -331,6 +337,6 @@ impl<'a> FailureFinder<'a> {
             minimal,
             public,
         };
-        Ok(Finding { example, input, answer, settings: tester.settings().clone() })
+        Ok(Finding { example, input, answer, generated, settings: tester.settings().clone() })
     }
 }

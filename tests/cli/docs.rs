@@ -60,6 +60,7 @@ fn only_the_language_module_names_a_language() {
         "discover/kattis",
         "discover/library_checker",
         "discover/polygon",
+        "discover/testcase_ac",
         "discover/editors.rs",
         "discover/naming.rs",
     ];

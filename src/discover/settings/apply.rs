@@ -24,22 +24,32 @@ impl Overrides {
     /// `programs` are those that the command names.
     pub fn apply(&self, problem: &mut Problem, programs: &[PathBuf], languages: &Languages) -> Result<()> {
         const ORIGIN: &str = "the command line";
-        for tool in self.generator.iter().chain(self.checker.iter().filter(|name| tools::built_in(name, &[]).is_none()))
-        {
+        let checker = self.checker.iter().filter(|name| tools::built_in(name, &[]).is_none());
+        for tool in checker.chain(&self.generator).chain(&self.validator).chain(&self.interactor) {
             tool.metadata().cannot("read it", tool)?;
         }
-        let compare = Compare { tolerance: self.tolerance, checker: self.checker.clone(), ..Compare::default() };
+        let (checker, interactor) = (self.checker.clone(), self.interactor.clone());
+        let compare = Compare { tolerance: self.tolerance, checker, interactor, ..Compare::default() };
+        let testlib = tools::testlib_in(&self.flags);
+        // A flag that only finds testlib.h means nothing to a program in another language.
+        let is_for_tools = testlib.is_some() && self.flags.iter().filter(|flag| *flag != "-I").count() == 1;
         let settings = Settings {
             time_limit: self.time_limit.map(Written),
             memory_limit: self.memory_limit.map(Written),
             compare,
             generator: self.generator.clone(),
-            language: languages::with_flags(&self.flags, programs, languages),
+            validator: self.validator.clone(),
+            input_file: self.input_file.clone(),
+            language: languages::with_flags(&self.flags, if is_for_tools { &[] } else { programs }, languages),
             file: SettingsFile(ORIGIN.into()),
             ..Settings::default()
         };
         settings.apply_tools(problem)?;
         settings.apply_plain(problem, ORIGIN);
+        if self.input_file.is_some() {
+            settings.apply_working_files(problem)?;
+        }
+        testlib.iter().for_each(|header| tools::lend(header, problem));
         settings.apply_languages(problem, languages)
     }
 }
@@ -52,16 +62,7 @@ impl Settings {
         if let Some(path) = self.path("reference", &self.reference)? {
             problem.reference = Some(Program::at(path));
         }
-        for (key, name) in [("input_file", &self.input_file), ("output_file", &self.output_file)] {
-            if name.as_ref().is_some_and(|name| !paths::stays_inside(name)) {
-                return Err(Error::at(self.file.path(), format!("`{key}` is not a name inside the working folder"))
-                    .fix("use a plain name such as \"input.txt\""));
-            }
-            problem.origin.settings.extend(name.as_ref().map(|_| (key, paths::file_name(self.file.path()))));
-        }
-        let files = problem.working_files().clone();
-        problem
-            .set_working_files(self.input_file.clone().or(files.input), self.output_file.clone().or(files.output))?;
+        self.apply_working_files(problem)?;
         self.apply_languages(problem, languages)?;
         let languages = languages.of_problem(&problem.assembly)?;
         for (id, factor) in self.language.iter().filter_map(|(id, table)| Some((id, table.time_factor?))) {
@@ -74,6 +75,18 @@ impl Settings {
             problem.origin.settings.insert("time_factor", paths::file_name(self.file.path()));
         }
         Ok(())
+    }
+
+    fn apply_working_files(&self, problem: &mut Problem) -> Result<()> {
+        for (key, name) in [("input_file", &self.input_file), ("output_file", &self.output_file)] {
+            if name.as_ref().is_some_and(|name| !paths::stays_inside(name)) {
+                return Err(Error::at(self.file.path(), format!("`{key}` is not a name inside the working folder"))
+                    .fix("use a plain name such as \"input.txt\""));
+            }
+            problem.origin.settings.extend(name.as_ref().map(|_| (key, paths::file_name(self.file.path()))));
+        }
+        let files = problem.working_files().clone();
+        problem.set_working_files(self.input_file.clone().or(files.input), self.output_file.clone().or(files.output))
     }
 
     fn apply_tools(&self, problem: &mut Problem) -> Result<()> {

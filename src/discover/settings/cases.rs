@@ -8,7 +8,7 @@ use crate::discover::globs::globs;
 use crate::discover::{points, scoring};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
-use crate::model::{Error, Points, Problem, Result};
+use crate::model::{Case, Error, Points, Problem, Recipe, Result};
 
 /// The problem's own settings, and the defaults below them.
 #[derive(Clone, Copy)]
@@ -33,6 +33,16 @@ impl<'a> Layers<'a> {
         self.declare_cases(problem, unpacker)?;
         if problem.cases.is_empty() && self.own.check.iter().any(|check| check.manual) {
             return self.leave_to_marks(problem);
+        }
+        let stands_in = problem.cases.is_empty() && overrides.brings_inputs;
+        if let Some(generator) = problem.tools.generator.clone().filter(|_| stands_in) {
+            let input = problem.origin.folder.join("generated.in");
+            let mut case = Case { name: "generated".into(), input, public: true, ..Case::default() };
+            let arguments = vec!["1".to_owned(); 2];
+            case.particulars_mut().recipe = Some(Recipe { generator, arguments, ..Recipe::default() });
+            problem.cases.push(case);
+            scoring::share_equally(problem);
+            return Ok(());
         }
         if problem.cases.is_empty() {
             let fix = "add inputs as NAME.in, with answers as NAME.out, or a [[case]] or a [[suite]] in problem.toml";

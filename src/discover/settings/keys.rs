@@ -121,6 +121,11 @@ pub struct Overrides {
     pub flags: Vec<String>,
     pub checker: Option<PathBuf>,
     pub generator: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub input_file: Option<PathBuf>,
+    /// The command makes or is given its inputs, so a generator can stand in for a problem's cases.
+    pub brings_inputs: bool,
 }
 
 impl Settings {

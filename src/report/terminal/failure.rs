@@ -298,5 +298,9 @@ pub fn write_counterexample(example: &Counterexample, out: &mut dyn Write) -> io
     section("answer", clipped(&example.expected, EXAMPLE_LINES), out)?;
     section("fault", clipped(example.result.message.as_deref().unwrap_or_default(), EXAMPLE_LINES), out)?;
     write_evidence(&example.result, PRINTED_LINES, out)?;
+    if let Some(input) = &example.generated_input {
+        writeln!(out, "  It also fails on the generator's own input, which --save keeps too:")?;
+        section("input", input_lines(input, EXAMPLE_LINES), out)?;
+    }
     writeln!(out)
 }

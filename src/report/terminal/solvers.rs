@@ -63,7 +63,8 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
     let counts = [
         (with(Some(true)).count(), GOOD, "as declared"),
         (with(Some(false)).count(), BAD, "not as declared"),
-        (with(None).count(), DIM, "skipped"),
+        (with(None).filter(|solver| solver.verdict != Verdict::Skip).count(), DIM, "undecided"),
+        (with(None).filter(|solver| solver.verdict == Verdict::Skip).count(), DIM, "skipped"),
         (faults.len(), BAD, "at fault in the problems"),
     ];
     let counts: Vec<String> = counts
