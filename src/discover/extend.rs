@@ -14,7 +14,8 @@ const NEVER_TAKEN: [(&str, &str); 2] = [("class", "marks"), ("late", "due")];
 
 /// The keys that hold paths. Any entry of an array, and with `*` any key, is on the way.
 #[rustfmt::skip]
-const PATHS: [&str; 14] = [
+const PATHS: [&str; 15] = [
+    "testcase_ac",
     "class.roster", "class.starter", "defaults.reference", "defaults.grammar", "defaults.validator", "defaults.generator",
     "defaults.provide", "defaults.libraries", "defaults.setup", "defaults.compare.checker", "defaults.compare.interactor",
     "defaults.case.files", "defaults.case.expect_files.*", "defaults.suite.files",

@@ -15,8 +15,11 @@ fn a_wrong_solver_that_passes_the_chosen_cases_is_undecided() {
 #[test]
 fn a_stray_executable_is_not_the_reference() {
     let lab = Lab::new();
-    lab.write("cases/sum/1.in", "1 2\n").write("reference/sum/accepted/a.out", "\x7fELF of another machine");
-    lab.script("reference/sum/accepted/sum.sh", SUM).script("mine.sh", SUM).run(&["run", "mine.sh"]).exits(0);
+    lab.write("sum/problem.yaml", "name: Sum\n").case("sum/data/secret/1", "1 2\n", "3\n");
+    lab.write("sum/submissions/accepted/a.out", "\x7fELF of another machine").script("mine.sh", SUM);
+    lab.write("sum/submissions/accepted/sum.py", "print(sum(map(int, input().split())))\n");
+    let ran = lab.judge(&["run", "mine.sh", "--cases", "sum"]).exits(0);
+    assert_eq!(column(&ran.json()["problems"], "reference"), "sum/submissions/accepted/sum.py");
 }
 
 #[test]
@@ -24,7 +27,7 @@ fn the_run_that_sets_a_derived_limit_is_the_solvers_only_one() {
     let lab = Lab::with_sum();
     lab.script("reference/sum/sum.sh", &format!("echo ran >> {}\n{SUM}", lab.path("log").display()));
     let ran = lab.judge(&["verify", "--time-limit", "3x", "--sandbox", "off"]).exits(0);
-    assert_eq!([column(&ran.json()["submissions"], "score"), lab.read("log")], ["100", "ran\nran\n"]);
+    assert_eq!([column(&ran.json()["submissions"], "score"), lab.read("log")], ["100.0", "ran\nran\n"]);
 }
 
 #[test]
