@@ -10,6 +10,11 @@ pub fn audit(results: &mut Results) {
         add_reference_times(problem, &mut results.submissions);
         let solvers: Vec<&SubmissionResult> =
             results.submissions.iter().filter(|solver| solver.problem == problem.name).collect();
+        // Somebody else's problem only lends its tests, and its flaws are not the user's to mend.
+        let has_only_guests = solvers.iter().all(|solver| solver.path != problem.reference);
+        if problem.answers_by_reference && problem.reference.is_some() && !solvers.is_empty() && has_only_guests {
+            continue;
+        }
         results.warnings.extend(duplicates(problem).into_iter().chain(tight_limit(problem, &solvers)));
         let unchecked = unchecked_cases(problem, &solvers);
         if solvers.is_empty() {

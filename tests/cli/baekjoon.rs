@@ -27,6 +27,7 @@ fn solutions_get_the_problem_of_their_number_and_no_other() {
 
     let ran = lab.judge(&["verify"]).exits(1).says(&["Other.py", "Any.py", "9999"]);
     assert_eq!([ran.verdicts(), column(&ran.json()["problems"], "name")], ["WA AC", "1000 1001"]);
+    assert!(!ran.stdout.contains("duplicate inputs"));
     assert!(ran.cases("name").starts_with("sample_1 testcase_a.txt generator_a.py/1 "));
     assert!(ran.cases("name").ends_with("generator_a.py/10 singlegen_a.py"));
     assert_eq!(column(&ran.json()["submissions"], "time_limit_ms"), "5000 5000");
