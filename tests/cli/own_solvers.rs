@@ -15,7 +15,9 @@ fn a_wrong_solver_that_passes_the_chosen_cases_is_undecided() {
 #[test]
 fn a_stray_executable_is_not_the_reference() {
     let lab = Lab::new();
-    lab.write("sum/problem.yaml", "name: Sum\n").case("sum/data/secret/1", "1 2\n", "3\n");
+    lab.write("sum/problem.yaml", "name: Sum\n")
+        .write("sum/data/secret/1.in", "1 2\n")
+        .write("sum/data/secret/1.ans", "3\n");
     lab.write("sum/submissions/accepted/a.out", "\x7fELF of another machine").script("mine.sh", SUM);
     lab.write("sum/submissions/accepted/sum.py", "print(sum(map(int, input().split())))\n");
     let ran = lab.judge(&["run", "mine.sh", "--cases", "sum"]).exits(0);

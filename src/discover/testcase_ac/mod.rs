@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use self::metadata::{Metadata, Role};
 use super::folder::ProblemFolder;
 use super::package::Manifest;
-use super::{scoring, solvers, tools};
+use super::{scoring, tools};
 use crate::files::{paths, text, walk};
 use crate::model::{
-    Case, Checking, HomeFlags, Millis, NamedFile, OriginKind, PointScale, Problem, Program, Protocol, Recipe, Result,
-    Size, Solver, Tool, Validator, ValidatorKind,
+    Case, Checking, Expectation, HomeFlags, Millis, NamedFile, OriginKind, Pacing, PointScale, Problem, Program,
+    Protocol, Recipe, Result, Size, Solver, Tool, Validator, ValidatorKind,
 };
 
 /// Each generator gives this many cases, with the seeds from 1.
@@ -53,7 +53,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
         let program = || own_program(&path, &metadata, role, testlib.as_deref());
         let stored = |name: String| manifest.place(&name).map(|answer| Some(answer).filter(|answer| answer.is_file()));
         match role {
-            Role::Correct => problem.solvers.push(Solver { program: program(), ..solvers::correct(&path) }),
+            Role::Correct => problem.solvers.push(correct(program())),
             Role::Input => {
                 let answer = if name.contains(".in") { stored(name.replacen(".in", ".out", 1))? } else { None };
                 problem.cases.push(Case { answer, ..case(name.trim_end_matches(".in"), path) });
@@ -89,6 +89,10 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
     scoring::all_or_nothing(problem, "tests");
     manifest.states(problem, &["compare", "public", "points"]);
     Ok(())
+}
+
+fn correct(program: Program) -> Solver {
+    Solver { program, expectation: Expectation::correct(), sets_pace: Pacing::Never }
 }
 
 fn case(name: &str, input: PathBuf) -> Case {
