@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{CP_EDITOR, CPH, Layout, MARKED};
+use super::layout::{CP_EDITOR, CPH, Layout, MARKED, STATEMENT};
 use super::naming::{self, CaseFile, Side};
 use super::search::{Beside, Search};
 use super::tree::{self, Found};
@@ -135,7 +135,9 @@ pub fn is_usable(found: &Found, has_reference: bool) -> bool {
     if std::ptr::eq(found.layout, &CPH) {
         return found.files.iter().any(|file| cph::is_usable(file, has_reference));
     }
-    if found.sources.is_empty() || std::ptr::eq(found.layout, &super::layout::TESTCASE_AC) {
+    let has_own_cases =
+        [&super::layout::TESTCASE_AC, &STATEMENT].iter().any(|layout| std::ptr::eq(found.layout, *layout));
+    if found.sources.is_empty() || has_own_cases {
         return true;
     }
     let cases = naming::case_files(&found.folder, &found.files);

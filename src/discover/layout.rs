@@ -35,6 +35,8 @@ pub static TESTCASE_AC: Layout = Layout { name: "testcase.ac", markers: &["metad
 pub static CPH: Layout = Layout { name: "cph", markers: &[cph::FOLDER], load: cph::load };
 pub static CP_EDITOR: Layout = Layout { name: "CP Editor", markers: &["*_1.ans"], load: plain::load };
 pub static NAMESAKES: Layout = Layout { name: "named by source", markers: &["*.in"], load: plain::load };
+pub static STATEMENT: Layout =
+    Layout { name: "examples in a README", markers: &[super::statements::FILE], load: super::statements::load };
 
 impl Layout {
     /// Whether it is somebody else's format, which ojgrade never writes into.

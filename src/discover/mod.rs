@@ -25,12 +25,14 @@ mod pairing;
 mod plain;
 mod points;
 mod polygon;
+mod readmes;
 mod scoring;
 mod search;
 mod secrets;
 mod settings;
 mod solvers;
 mod standard;
+mod statements;
 mod suites;
 mod testcase_ac;
 mod tools;
@@ -101,6 +103,12 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
     }
     let (root, Contents { mut found, leftovers }) = (search.root, contents);
     let mut leftovers = leftovers;
+    let undecided = readmes::sift(&mut found, search);
+    if !undecided.is_empty() && (found.is_empty() || !search.programs.is_empty()) {
+        return Err(
+            Error::new(undecided.join("; ")).fix("write cases for it, with a problem.toml that has `call = true`")
+        );
+    }
     // Without a reference, tests whose answers were never filled in show nothing.
     let unusable = found.extract_if(.., |found| !editors::is_usable(found, search.reference.is_some()));
     let unanswered: Vec<PathBuf> = unusable.flat_map(|found| found.sources).collect();
@@ -117,7 +125,7 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
         return Err(Error::at(root, "holds no cases").fix(fix));
     }
 
-    let mut warnings = Vec::new();
+    let mut warnings = undecided;
     let stray_inputs = leftovers.iter().filter(|file| naming::is_input(file)).map(paths::readable);
     if let Some(inputs) = Some(listed(stray_inputs, 3)).filter(|list| !list.is_empty()) {
         warnings.push(format!("{inputs}: not in any problem's folder, and so not used"));

@@ -56,6 +56,7 @@ fn search(
     let (mut found, mut leftovers) = tree::find(folder, files);
     found.extend(saved);
     leftovers.extend(beside);
+    found.extend(super::readmes::take(&mut leftovers));
     let mut contents = Contents { found, leftovers };
     if !contents.found.is_empty() {
         return Ok(contents);

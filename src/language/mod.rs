@@ -19,6 +19,7 @@ mod row;
 mod ruby;
 mod rules;
 mod rust;
+pub mod sites;
 mod staged;
 mod table;
 #[cfg(test)]

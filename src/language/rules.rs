@@ -274,6 +274,11 @@ pub trait Rules: Sync + Debug {
         false
     }
 
+    /// How its solutions for a site are called, if they can be.
+    fn on_site(&self, _: &Language) -> Option<&'static dyn super::sites::OnSite> {
+        None
+    }
+
     fn call_form(&self) -> CallForm {
         CallForm::Tree
     }

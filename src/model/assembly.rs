@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Framework, HomeFlags, Include, LanguageId, LanguageTable, NamedFile, Suite};
+use super::{Framework, HomeFlags, Include, LanguageId, LanguageTable, NamedFile, Site, Suite};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assembly {
@@ -29,6 +29,8 @@ pub struct Assembly {
     pub private: Vec<PathBuf>,
     pub kind: ProgramKind,
     pub driver: Option<Driver>,
+    /// Programs get what this site puts around a solution.
+    pub site: Option<Site>,
     pub profile: Profile,
 }
 

@@ -20,6 +20,9 @@ pub struct Comparison {
     /// Stored results hold a hash of the fields above, which this must not change unless it is in use.
     #[serde(skip_serializing_if = "Selection::is_everything")]
     pub selection: Selection,
+    /// A call is judged by its value alone, whatever it prints.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_value: bool,
 }
 
 /// What is left out of the texts before they are compared.
@@ -127,6 +130,8 @@ pub enum Order {
     AnyOfLines,
     /// The same tokens, in any order.
     AnyOfTokens,
+    /// The same items, in any order, in a returned list and in each list within it.
+    AnyOfItems,
 }
 
 /// Two numbers agree when either bound holds.
@@ -157,9 +162,12 @@ impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Selection { extract, parts, whitespace } = &self.selection;
         f.write_str(match (self.order, self.spacing) {
+            (Order::Matters, _) if self.only_value => "the returned value",
+            (Order::AnyOfTokens, _) if self.only_value => "the returned list in any order",
             _ if *parts == Parts::Numbers => "numbers",
             _ if *parts == Parts::AnswerLines => "contains the answer's lines",
             (Order::Matters, _) if *whitespace == Whitespace::Ignored => "text",
+            (Order::AnyOfItems, _) => "returned lists in any order",
             (Order::AnyOfLines, _) => "lines in any order",
             (Order::AnyOfTokens, _) => "tokens in any order",
             (_, Spacing::Tokens) if self.first_token_only => "one token",

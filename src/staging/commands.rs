@@ -51,6 +51,9 @@ pub fn settle(staging: &mut Staging, assembly: &Assembly, languages: &Languages)
                 staging.language.id
             )));
         }
+        if let Some((site, on_site)) = assembly.site.zip(rules.on_site(&staging.language)) {
+            on_site.furnish(site, staging);
+        }
         rules.drive(driver, staging);
         setup.map(text::read).transpose()?.into_iter().for_each(|code| drop(staging.add_support("setup", code)));
     }

@@ -69,6 +69,9 @@ fn within<'a>(rules: &Comparison, expected: &'a Value, actual: &'a Value) -> Fou
         (Value::Text(expected), Value::Text(actual)) => folded(rules, expected) == folded(rules, actual),
         (Value::Bytes(expected), Value::Bytes(actual)) => expected == actual,
         (Value::Sequence(wanted, items), Value::Sequence(kind, own)) if kind.serves_as(*wanted) => {
+            if rules.order == Order::AnyOfItems {
+                return among(rules, &Vec::from_iter(items), &Vec::from_iter(own));
+            }
             return in_turn(rules, (items, own), "item", |index| Step::Item(index, actual.sort()));
         }
         (Value::Set(items), Value::Set(own)) => return among(rules, &Vec::from_iter(items), &Vec::from_iter(own)),

@@ -45,6 +45,7 @@ mod rosters;
 mod rubric;
 mod secrets;
 mod slurm;
+mod statements;
 mod strengthen;
 mod stress;
 mod student_pages;

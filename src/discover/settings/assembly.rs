@@ -40,6 +40,7 @@ impl Layers<'_> {
                 (problem.assembly.kind, problem.assembly.driver) =
                     (ProgramKind::Library, Some(Driver::Calls { setup, inputs }));
             }
+            (None, _) if problem.assembly.site.is_some() => {}
             (None, _) if let Some(case) = problem.cases.iter().find(|case| case.particulars().returns.is_some()) => {
                 let cause = format!("case {} has `returns`, which is for calls", case.name);
                 return Err(Error::at(self.own.file.path(), cause).fix("add `call = true`, or use `output`"));

@@ -51,13 +51,14 @@ pub fn assess(
     sink: &mut Sink<'_>,
     detail: Detail,
 ) -> Result<Judged> {
+    let of_value = spec.case.comparison().filter(|rules| rules.only_value);
     let spec = &TestSpec { case: silent_if_unanswered(&spec.case), ..*spec };
     let wanted = spec.case.value().map(read_value).transpose()?;
     let Ran { mut outcome, printed, reply, shown } = ran;
     let mut trial = Trial::of_ending(spec, &outcome)?;
     let cause = check_reply(&mut trial, &reply)?;
     let value = if let Reply::Value(value) = &reply { Some(value) } else { None };
-    let (rules, said) = (spec.case.comparison().unwrap_or(&PLAIN), printed.as_deref().unwrap_or_default());
+    let (rules, said) = (of_value.or(spec.case.comparison()).unwrap_or(&PLAIN), printed.as_deref().unwrap_or_default());
     let mut hint = None;
     if let Some((wanted, value)) = wanted.as_ref().zip(value).filter(|_| trial.passes()) {
         let mut found = mismatch(rules, wanted, value);
@@ -144,13 +145,13 @@ impl Ran {
     }
 }
 
-/// A call that has only a value for its answer has to print nothing, whatever would judge a text.
+/// A call that has only a value for its answer has to print nothing, unless the rules leave that free.
 fn silent_if_unanswered<'a>(case: &CaseSpec<'a>) -> CaseSpec<'a> {
     let mut case = case.clone();
     if case.value().is_some() && case.answer.size.0 == 0 {
         let rules = case.comparison().filter(|rules| !rules.selection.drops_text()).unwrap_or(&PLAIN);
         case.checks.retain(|check| !matches!(check, Check::Output(_) | Check::Checker(_)));
-        case.checks.push(Check::Output(rules));
+        case.checks.extend((!rules.only_value).then_some(Check::Output(rules)));
     }
     case
 }

@@ -158,6 +158,10 @@ impl Rules for C {
         ["CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"].into_iter().for_each(|name| commands.extend_path(name, libraries));
     }
 
+    fn on_site(&self, language: &Language) -> Option<&'static dyn super::sites::OnSite> {
+        if is_plain_c(language) { None } else { Some(&super::sites::cpp::Cpp) }
+    }
+
     fn serves(&self, driver: &Driver) -> bool {
         matches!(
             driver,

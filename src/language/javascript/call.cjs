@@ -88,7 +88,7 @@ function call(name, given, isWhole) {
   const isForeign = found === builtIn.get(name) && !hasUsedOwn && isWhole;
   hasUsedOwn ||= found !== builtIn.get(name) || found === undefined;
   if (typeof found === "function" && !isForeign) {
-    const isClass = /^[A-Z]/.test(name) && /^class\b|\bthis\./.test(String(found));
+    const isClass = /^[A-Z]/.test(name) && (/^class\b|\bthis\./.test(String(found)) || Object.keys(found.prototype ?? {}).length > 0);
     return isClass ? new found(...given) : found(...given);
   }
   const classes = Array.from(readFileSync(main, "utf8").matchAll(/\bclass\s+([A-Z][\w$]*)/g), (match) => find(match[1]));

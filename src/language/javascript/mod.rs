@@ -112,6 +112,10 @@ impl Rules for JavaScript {
         commands.extend_path("NODE_PATH", libraries);
     }
 
+    fn on_site(&self, _: &Language) -> Option<&'static dyn super::sites::OnSite> {
+        Some(&super::sites::javascript::JavaScript)
+    }
+
     fn serves(&self, driver: &Driver) -> bool {
         matches!(driver, Driver::Calls { .. })
     }

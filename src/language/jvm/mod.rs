@@ -142,6 +142,10 @@ impl Rules for Java {
         classes::extend_class_path(commands, &classes::with_jars(libraries));
     }
 
+    fn on_site(&self, _: &Language) -> Option<&'static dyn super::sites::OnSite> {
+        Some(&super::sites::java::Java)
+    }
+
     fn serves(&self, driver: &Driver) -> bool {
         matches!(
             driver,

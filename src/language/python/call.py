@@ -54,6 +54,9 @@ def load(path: str, stdin: NoInput) -> "dict[str, Any]":
     module = type(sys)("submission" if stem == "__main__" else stem)
     module.__file__ = path
     sys.modules.setdefault(module.__name__, module)
+    given = os.path.join(HERE, "given.py")
+    if os.path.exists(given):
+        exec(compile(read(given), given, "exec"), vars(module))
     stdout = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     try:

@@ -155,6 +155,10 @@ impl Rules for Python {
         commands.extend_path("PYTHONPATH", libraries);
     }
 
+    fn on_site(&self, _: &Language) -> Option<&'static dyn super::sites::OnSite> {
+        Some(&super::sites::python::Python)
+    }
+
     fn serves(&self, driver: &Driver) -> bool {
         matches!(
             driver,

@@ -1,0 +1,129 @@
+//! Reads the examples out of a statement's HTML.
+
+use std::path::Path;
+
+use regex::Captures;
+
+use crate::files::settings;
+use crate::files::text::pattern;
+use crate::model::Site;
+use crate::value::{Number, Sequence, Value};
+
+pub struct Statement {
+    pub site: Site,
+    /// Without markup.
+    pub text: String,
+    /// Nothing unless all of them are literals.
+    pub examples: Option<Vec<Example>>,
+}
+
+pub struct Example {
+    /// Each with its name, which may be empty.
+    pub arguments: Vec<(String, Value)>,
+    pub result: Value,
+}
+
+impl Statement {
+    /// Nothing unless it is from one of the sites, and has examples.
+    pub fn read(file: &Path) -> Option<Self> {
+        let html = settings::read_bounded(file).ok()?;
+        let is_leetcode = pattern!(r#"^\s*<h2>(?:<a href="https://leetcode\.com/|[\d\s]*\d\. [^<]*</h2>\s*<h[3r]>)"#);
+        let site = match &html {
+            html if is_leetcode.is_match(html) => Site::LeetCode,
+            html if html.starts_with("# [") && html.contains("programmers.co.kr/learn/courses/") => Site::Programmers,
+            _ => return None,
+        };
+        let text = plain(&html);
+        let examples = if site == Site::LeetCode { labelled(&text) } else { tabled(&html)? };
+        (!examples.is_empty()).then(|| Self { site, text, examples: examples.into_iter().collect() })
+    }
+}
+
+fn plain(html: &str) -> String {
+    let bare = pattern!(r"</?([a-zA-Z]\w*)[^<>]*>").replace_all(html, |tag: &Captures<'_>| match &tag[1] {
+        "p" | "pre" | "br" | "div" | "li" | "h2" | "h3" => "\n",
+        "q" => "\"",
+        _ => "",
+    });
+    let decoded = pattern!(r"&(#?\w+);").replace_all(&bare, |entity: &Captures<'_>| {
+        let numbered = |digits: &str, base| u32::from_str_radix(digits, base).ok().and_then(char::from_u32);
+        let letter = match &entity[1] {
+            "lt" => Some('<'),
+            "gt" => Some('>'),
+            "amp" => Some('&'),
+            "quot" => Some('"'),
+            "apos" => Some('\''),
+            "nbsp" => Some(' '),
+            name if let Some(digits) = name.strip_prefix("#x") => numbered(digits, 16),
+            name => name.strip_prefix('#').and_then(|digits| numbered(digits, 10)),
+        };
+        letter.map_or_else(|| entity[0].to_owned(), String::from)
+    });
+    decoded.replace('\u{a0}', " ").replace(['\u{200b}', '\r'], "")
+}
+
+/// `Input: a = 1, b = [2]`, and then `Output: 3`.
+fn labelled(text: &str) -> Vec<Option<Example>> {
+    let example = |found: Captures<'_>| {
+        let (mut rest, mut arguments) = (found[1].trim(), Vec::new());
+        while !rest.is_empty() {
+            let label = pattern!(r"^(?:(\w+)\s*=\s*)?").captures(rest)?;
+            let (value, after) = json(&rest[label[0].len()..])?;
+            arguments.push((label.get(1).map_or("", |name| name.as_str()).to_owned(), value));
+            rest = after.trim_start_matches(|letter: char| letter == ',' || letter.is_whitespace());
+        }
+        let (result, after) = json(&text[found.get(0)?.end()..])?;
+        pattern!(r"^[ \t]*(?:\n|$|Explanation)").is_match(after).then_some(Example { arguments, result })
+    };
+    pattern!(r"(?ms)^[ \t]*Input *[:\n](.*?)\bOutput *[:\n]").captures_iter(text).map(example).collect()
+}
+
+/// The value at the start, and what follows it. JSON is strict enough to refuse a number that is written in binary.
+fn json(text: &str) -> Option<(Value, &str)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
+    let value = values.next()?.ok()?.to_string().parse().ok()?;
+    Some((value, text.get(values.byte_offset()..)?))
+}
+
+/// The table under the heading for examples. It has a column for each argument, and a last one for the result.
+fn tabled(html: &str) -> Option<Vec<Option<Example>>> {
+    let heading = pattern!(r"(?s)(?:입출력 ?예제?|예제 ?입출력|입출력 예시)\]?\s*(?:</\w+>\s*)+<table(.*?)</table>");
+    let cells = |row: &str| {
+        let cells = pattern!(r"(?s)<t[hd](?: [^>]*)?>(.*?)</t[hd]>").captures_iter(row);
+        Vec::from_iter(cells.map(|cell| plain(&cell[1]).trim().to_owned()))
+    };
+    let table = heading.captures(html)?;
+    let mut rows = table[1].split("</tr>").map(cells).filter(|row| !row.is_empty());
+    let mut names = rows.next()?;
+    let numbering = usize::from(names.first().is_some_and(|name| name == "no"));
+    names.drain(..numbering);
+    let literal = |cell: &String| {
+        let value = cell.parse().ok().filter(|_| !pattern!(r"^0\d").is_match(cell));
+        value.filter(|value| !matches!(value, Value::Sequence(Sequence::Tuple, _) | Value::Set(_)))
+    };
+    let example = |row: Vec<String>| {
+        let row = row.get(numbering..)?;
+        let mut values = row.iter().map(literal).collect::<Option<Vec<_>>>().filter(|_| row.len() == names.len())?;
+        let result = values.pop()?;
+        Some(Example { arguments: names.iter().cloned().zip(values).collect(), result })
+    };
+    Some(rows.map(example).collect())
+}
+
+pub fn items(value: &Value) -> Option<&[Value]> {
+    if let Value::Sequence(_, items) = value { Some(items) } else { None }
+}
+
+pub fn has_fraction(value: &Value) -> bool {
+    matches!(value, Value::Number(Number::Float(_))) || items(value).is_some_and(|items| items.iter().any(has_fraction))
+}
+
+impl Example {
+    /// Where it is a list of a class and its methods, and a list of their arguments: those two lists.
+    pub fn steps(&self) -> Option<(&[Value], &[Value])> {
+        let [(label, names), (_, arguments)] = &self.arguments[..] else { return None };
+        let (names, arguments) = (items(names)?, items(arguments)?);
+        let is_class = matches!(names.first()?, Value::Text(name) if name.starts_with(char::is_uppercase));
+        (label.is_empty() && is_class).then_some((names, arguments))
+    }
+}

@@ -1,0 +1,74 @@
+//! What a statement's words say about the answers that count. In doubt, more is accepted or nothing is judged.
+
+use std::collections::BTreeSet;
+
+use super::examples::{Example, items};
+use super::undecided::Undecided;
+use crate::files::text::pattern;
+use crate::model::Order;
+use crate::value::Value;
+
+/// How a result is held against an example's.
+pub fn order(text: &str, examples: &[Example]) -> Result<Order, Undecided> {
+    let all = |is: fn(&Value) -> bool| examples.iter().all(|example| is(&example.result));
+    if pattern!(r"\bAPI\b|(?i)interactive problem|custom (?:judge|testing)").is_match(text) {
+        return Err(Undecided::SitesOwn);
+    }
+    if all(|result| matches!(result, Value::Bool(_))) {
+        return Ok(Order::Matters);
+    }
+    let takes_any = pattern!(
+        r"(?i)\b(?:return|output|print)(?: the \w+ (?:to|of))?\s+any\b|\bany (?:valid|correct) answer|(?:아무거나|아무 것이나).{0,20}(?:return|반환)"
+    );
+    let has_steps = examples.iter().any(|example| example.steps().is_some());
+    if takes_any.is_match(text) || (has_steps && pattern!("(?i)random|any order").is_match(text)) {
+        return Err(Undecided::SeveralAnswers);
+    }
+    if has_steps || all(|result| matches!(result, Value::Number(_))) {
+        return Ok(Order::Matters);
+    }
+    let names_others = pattern!(
+        r"(?i)\balso (?:be )?(?:an? |considered )?(?:accept|correct|valid (?:answer|solution|output))|\b(?:an)?other (?:valid|possible|accept\w+|correct) (?:answer|solution|output|order|string|arr)|\b(?:would|will) (?:\w+ )?be accepted|\b(?:multiple|many|several) (?:\w+ )?(?:answers|solutions)[^.]*\bany\b"
+    );
+    let is_list = all(|result| items(result).is_some());
+    let has_tolerance = examples.iter().any(|example| super::examples::has_fraction(&example.result));
+    match (frees_order(text), is_list) {
+        (true, true) => Ok(any_order(examples)),
+        (true, false) => Err(Undecided::SeveralAnswers),
+        _ if names_others.is_match(text) && !has_tolerance => Err(Undecided::SeveralAnswers),
+        (false, true) if asks_for_a_set(text) => Ok(any_order(examples)),
+        _ => Ok(Order::Matters),
+    }
+}
+
+fn frees_order(text: &str) -> bool {
+    let free = pattern!(
+        r"(?i)\bany order|\border\b.*(?:not|n't) (?:matter|important)|(?:not|n't) matter.*\border\b|순서.{0,6}(?:상관 ?없|무관)"
+    );
+    let of_result = pattern!("(?i)return|answer|output|result|반환");
+    text.split(['.', '\n']).any(|sentence| free.is_match(sentence) && of_result.is_match(sentence))
+}
+
+/// Many statements ask for all things of a kind and name no order. The site then takes any.
+fn asks_for_a_set(text: &str) -> bool {
+    let task = text.split("Example").next().unwrap_or(text);
+    let asks = pattern!(r"(?i)\b(?:return|find|generate)\b[^.]{0,40}\b(?:all|coordinates)\b");
+    let orders =
+        pattern!(r"(?i)\b(?:order|sorted|queries)\b|\b(?:ans|answer|res|result|output)\[i\]|\bafter (?:all|\w+ing)\b");
+    asks.is_match(task) && !orders.is_match(task)
+}
+
+/// The lists within are in any order too, unless two in an example differ by nothing else, as permutations do.
+fn any_order(examples: &[Example]) -> Order {
+    let shows_inner_order = |example: &Example| {
+        let inner = Vec::from_iter(items(&example.result).unwrap_or_default().iter().filter_map(items));
+        let written = |list: &&[Value]| Vec::from_iter(list.iter().map(Value::to_string));
+        let distinct = BTreeSet::from_iter(inner.iter().map(written));
+        let sorted = BTreeSet::from_iter(distinct.iter().cloned().map(|mut list| {
+            list.sort();
+            list
+        }));
+        sorted.len() < distinct.len()
+    };
+    if examples.iter().any(shows_inner_order) { Order::AnyOfTokens } else { Order::AnyOfItems }
+}

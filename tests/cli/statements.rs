@@ -1,0 +1,158 @@
+//! Solutions with their statement in a README, as LeetHub and BaekjoonHub save them.
+
+use crate::lab::{Lab, lacks_tool};
+
+fn leetcode(lab: &Lab, name: &str, task: &str, examples: &[(&str, &str)]) {
+    let mut html =
+        format!("<h2><a href=\"https://leetcode.com/problems/{name}/\">1. A</a></h2><h3>Easy</h3><hr><p>{task}</p>\n");
+    for (input, output) in examples {
+        let [input, output] = [input, output].map(|text| text.replace('"', "&quot;"));
+        html += &format!(
+            "<p>Example:</p>\n<pre><strong>Input:</strong> {input}\n<strong>Output:</strong> {output}\n</pre>\n"
+        );
+    }
+    lab.write(&format!("{name}/README.md"), html);
+}
+
+fn method(signature: &str, body: &str) -> String {
+    format!("class Solution:\n    def {signature}:\n        {body}\n")
+}
+
+#[test]
+fn a_statements_examples_judge_the_value_with_the_sites_imports() {
+    let lab = Lab::new();
+    leetcode(
+        &lab,
+        "top",
+        "Give the commonest word.",
+        &[(r#"words = ["a","<b>","<b>"]"#.replace('<', "&lt;").as_str(), "\"&lt;b>\"")],
+    );
+    let signature = "search(self, words: List[str]) -> str";
+    lab.write("top/a.py", method(signature, "print(words); return Counter(words).most_common()[0][0]"));
+    lab.write("top/b.py", method(signature, "return words[0]"));
+    lab.write("top/c.py", method(signature, "print('<b>')"));
+    leetcode(&lab, "turn", "Turn the list round in place.", &[("nums = [1,2,3]", "[3,2,1]")]);
+    lab.write("turn/d.py", method("turn(self, nums: List[int]) -> None", "nums.reverse()"));
+    lab.write("turn/e.py", method("turn(self, nums: List[int]) -> None", "return nums[::-1]"));
+    leetcode(&lab, "third", "Divide.", &[("n = 1", "0.33333")]);
+    lab.write("third/f.py", method("third(self, n: int) -> float", "return n / 3"));
+    lab.write("third/g.py", method("third(self, n: int) -> float", "return n * 0.33"));
+
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA WA AC WA AC WA");
+    lab.run(&["run", "top/a.py"]).exits(0);
+}
+
+#[test]
+fn an_order_counts_unless_the_statement_frees_it() {
+    let lab = Lab::new();
+    let returning = |value: &str| method("f(self, n: int) -> List[List[int]]", &format!("return {value}"));
+    leetcode(&lab, "groups", "Return the groups in any order.", &[("n = 3", "[[1,2],[3]]")]);
+    lab.write("groups/a.py", returning("[(3,), (2, 1)]")).write("groups/b.py", returning("[[1], [2, 3]]"));
+    leetcode(&lab, "rows", "Return the rows.", &[("n = 3", "[[1,2],[3]]")]);
+    lab.write("rows/c.py", returning("[[3], [1, 2]]"));
+    leetcode(&lab, "queues", "Return the queues in any order.", &[("n = 2", "[[1,2],[2,1]]")]);
+    lab.write("queues/d.py", returning("[[2, 1], [1, 2]]")).write("queues/e.py", returning("[[1, 2], [1, 2]]"));
+
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA WA AC WA");
+}
+
+#[test]
+fn what_the_examples_cannot_decide_is_named_and_not_judged() {
+    let lab = Lab::new();
+    leetcode(&lab, "same", "Give it back.", &[("n = 1", "1")]);
+    lab.write("same/a.py", method("f(self, n: int) -> int", "return n")).write("same/b.go", "func f(n int) int {}");
+    lab.write("same/c.py", method("f(self, n: int) -> int", "return SortedList([n])[0]"));
+    leetcode(&lab, "factor", "Return any factor.", &[("n = 6", "2")]);
+    lab.write("factor/d.py", method("f(self, n: int) -> int", "return 3"));
+    leetcode(&lab, "graph", "Count the nodes.", &[("node = [[2],[1]]", "2")]);
+    lab.write("graph/e.py", method("f(self, node: 'Node') -> int", "return len(node.neighbors) + 1"));
+    leetcode(&lab, "bits", "Count the ones.", &[("n = 0011", "2")]);
+    lab.write("bits/f.py", method("f(self, n: int) -> int", "return bin(n).count('1')"));
+    leetcode(&lab, "secret", "Find the number.", &[("n = 5, hidden = 2", "2")]);
+    lab.write("secret/g.py", method("f(self, n: int) -> int", "return ask(n)"));
+
+    let reasons = [
+        "language: b.go",
+        "language: c.py",
+        "several answers: d.py",
+        "site has: e.py",
+        "values: f.py",
+        "arguments: g.py",
+    ];
+    assert_eq!(lab.judge(&["verify"]).exits(0).says(&reasons).verdicts(), "AC");
+    lab.run(&["run", "factor/d.py"]).exits(2).says(&["cannot be decided"]);
+}
+
+/// `source` gives a tree's right side as a linked list, and has to fail once it goes left.
+fn takes_trees_and_gives_lists(ending: &str, source: &str) {
+    let lab = Lab::new();
+    leetcode(&lab, "side", "List the right side.", &[("root = [1,null,2,4,3]", "[1,2,3]"), ("root = []", "[]")]);
+    lab.write(&format!("side/1-a.{ending}"), source)
+        .write(&format!("side/1-b.{ending}"), source.replace("right", "left"));
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA");
+}
+
+#[test]
+fn python_takes_trees_and_gives_lists() {
+    let signature = "side(self, root: Optional[TreeNode]) -> Optional[ListNode]";
+    takes_trees_and_gives_lists("py", &method(signature, "return root and ListNode(root.val, self.side(root.right))"));
+}
+
+#[test]
+fn javascript_takes_trees_and_gives_lists() {
+    if !lacks_tool("node") {
+        let source = "/**\n * @param {TreeNode} root\n * @return {ListNode}\n */\n\
+            var side = function(root) { return root && new ListNode(root.val, side(root.right)); };";
+        takes_trees_and_gives_lists("js", source);
+    }
+}
+
+#[test]
+fn java_takes_trees_and_gives_lists() {
+    if !lacks_tool("javac") {
+        let source = "/* class TreeNode {} */ class Solution { List<Pair<Long, Long>> unused; public ListNode side(TreeNode root) { \
+            return root == null ? null : new ListNode(root.val, side(root.right)); } }";
+        takes_trees_and_gives_lists("java", source);
+    }
+}
+
+#[test]
+fn cpp_takes_trees_and_gives_lists() {
+    if !lacks_tool("g++") {
+        let source = "/* struct TreeNode {}; */ class Solution { map<int, int> unused; public: ListNode* side(TreeNode* root) { \
+            return root ? new ListNode(root->val, side(root->right)) : nullptr; } };";
+        takes_trees_and_gives_lists("cpp", source);
+    }
+}
+
+#[test]
+fn a_class_is_taken_through_the_steps_of_its_example() {
+    let lab = Lab::new();
+    let steps = "\n[\"Till\", \"pay\", \"pay\", \"total\"]\n[[10], [1], [2], []]";
+    leetcode(&lab, "till", "Design a till.", &[(steps, "[null, null, null, 13]")]);
+    let source = "class Till:\n    def __init__(self, start): self.sum = start\n    \
+        def pay(self, coin): self.sum += coin; return coin\n    def total(self): return self.sum\n";
+    lab.write("till/a.py", source).write("till/b.py", source.replace("+=", "="));
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA");
+}
+
+#[test]
+fn a_table_of_examples_from_programmers_calls_solution() {
+    let lab = Lab::new();
+    let table = |rows: &str| {
+        format!("<table class=\"table\"><thead><tr><th>s</th><th>n</th><th>result</th></tr></thead>{rows}</table>")
+    };
+    let statement = format!(
+        "# [level 0] 반복 - 7\n\n[문제 링크](https://school.programmers.co.kr/learn/courses/30/lessons/7)\n\n\
+         <h5>입출력 예</h5>\n{}\n<h5>입출력 예 설명</h5>\n{}",
+        table(
+            "<tr><td>\"ab\"</td><td>2</td><td>\"abab\"</td></tr><tr><td><q>가</q></td><td>1</td><td>\"가\"</td></tr>"
+        ),
+        table("<tr><td>1</td><td>1</td><td>5</td></tr>"),
+    );
+    lab.write("프로그래머스/0/7. 반복/README.md", statement);
+    lab.write("프로그래머스/0/7. 반복/a.py", "def solution(text, n):\n    return text * n\n");
+    lab.write("프로그래머스/0/7. 반복/b.py", "def solution(text, n):\n    return text\n");
+    let ran = lab.judge(&["verify"]).exits(1);
+    assert_eq!([ran.verdicts(), ran.cases("name")], ["AC WA", "1 2"]);
+}
