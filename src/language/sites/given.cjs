@@ -1,4 +1,6 @@
 // The names that a site gives a solution, and what turns a result into what the site would write. It follows the solution.
+// It keeps its own names inside a function, since it shares the solution's scope.
+/* oxlint-disable no-extraneous-class, consistent-function-scoping */
 (() => {
   // A result with a cycle in it is cut off here.
   const MOST_NODES = 100000;
@@ -26,9 +28,9 @@
   /** @type {(values: unknown[]) => TreeNode | null} */
   function treeOf(values) {
     const nodes = values.map((value) => (value === null ? null : new TreeNode(value)));
-    let below = 1;
+    const below = nodes.slice(1).values();
     for (const node of nodes) {
-      if (node) [node.left, node.right] = [nodes[below++] ?? null, nodes[below++] ?? null];
+      if (node) [node.left, node.right] = [below.next().value ?? null, below.next().value ?? null];
     }
     return nodes[0] ?? null;
   }
