@@ -70,6 +70,8 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
     lab.write("bits/f.py", method("f(self, n: int) -> int", "return bin(n).count('1')"));
     leetcode(&lab, "secret", "Find the number.", &[("n = 5, hidden = 2", "2")]);
     lab.write("secret/g.py", method("f(self, n: int) -> int", "return ask(n)"));
+    let unused = "    def odd(self, n: int) -> bool:\n        return n % 2 == 1\n";
+    lab.write("same/h.py", method("itself(self, n: int) -> int", "return n") + unused);
 
     let reasons = [
         "language: b.go",
@@ -77,7 +79,7 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
         "several answers: d.py",
         "site has: e.py",
         "values: f.py",
-        "arguments: g.py",
+        "arguments: h.py, g.py",
     ];
     assert_eq!(lab.judge(&["verify"]).exits(0).says(&reasons).verdicts(), "AC");
     lab.run(&["run", "factor/d.py"]).exits(2).says(&["cannot be decided"]);

@@ -45,9 +45,15 @@ fn entry<'a>(functions: &'a [Function], site: Site, example: &Example) -> Result
     let mut fitting = functions.iter().filter(fits);
     let found = match site {
         Site::Programmers => fitting.rfind(|function| function.name == "solution"),
-        Site::LeetCode => fitting
-            .filter(|function| has_names(function) || !is_helper(function))
-            .max_by_key(|function| (!is_helper(function), has_names(function), Reverse(function.name.len()))),
+        Site::LeetCode => {
+            let rank = |function: &Function| (!is_helper(function), has_names(function));
+            let likely = Vec::from_iter(fitting.filter(|function| has_names(function) || !is_helper(function)));
+            let best = likely.iter().copied().max_by_key(|function| (rank(function), Reverse(function.name.len())));
+            // A second attempt adds to the name. Any other rival may be the real one, beside a helper that is not used.
+            best.filter(|best| {
+                likely.iter().all(|other| rank(other) < rank(best) || other.name.starts_with(&best.name))
+            })
+        }
     };
     found.ok_or(Undecided::NoFunction)
 }

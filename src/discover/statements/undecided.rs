@@ -19,7 +19,7 @@ impl fmt::Display for Undecided {
             Self::SeveralAnswers => "the statement allows several answers",
             Self::NoLiterals => "the examples are not plain values",
             Self::SitesOwn => "the call needs a type or a function that only the site has",
-            Self::NoFunction => "no function takes the examples' arguments",
+            Self::NoFunction => "no single function takes the examples' arguments",
             Self::Library => "the source counts on the site's libraries or its version of the language",
             Self::Language => "examples are not called in that language",
         })
