@@ -115,10 +115,8 @@ fn own_program(path: &Path, metadata: &Metadata, role: Role, testlib: Option<&Pa
     if paths::extension(path) != "cpp" {
         return Program::at(path);
     }
-    let standard = match metadata.codes.get(&paths::file_name(path)).and_then(|tag| tag.strip_prefix("cpp")) {
-        Some(year @ ("14" | "17" | "20")) => year,
-        _ => "2b",
-    };
+    let tagged = metadata.codes.get(&paths::file_name(path)).and_then(|tag| tag.strip_prefix("cpp"));
+    let standard = tagged.filter(|year| ["14", "17", "20"].contains(year)).unwrap_or("2b");
     let program = match testlib {
         _ if role == Role::Correct => Program::at(path),
         Some(header) => Program { extra_files: vec![NamedFile::plain(header)], ..Program::at(path) },
