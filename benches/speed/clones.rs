@@ -15,7 +15,7 @@ pub fn on_time() {
     for student in 0..200 {
         let source = |version: u64| {
             format!(
-                "#include <stdio.h>\nint version = {student}0{version};\n\
+                "#include <stdio.h>\nint version = 1{student}0{version};\n\
                 int main(void) {{ long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }}\n"
             )
         };
