@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{CP_EDITOR, CPH, Layout, MARKED, STATEMENT};
+use super::layout::{CP_EDITOR, CPH, Layout, MARKED, Sources};
 use super::naming::{self, CaseFile, Side};
 use super::search::{Beside, Search};
 use super::tree::{self, Found};
@@ -135,9 +135,7 @@ pub fn is_usable(found: &Found, has_reference: bool) -> bool {
     if std::ptr::eq(found.layout, &CPH) {
         return found.files.iter().any(|file| cph::is_usable(file, has_reference));
     }
-    let has_own_cases =
-        [&super::layout::TESTCASE_AC, &STATEMENT].iter().any(|layout| std::ptr::eq(found.layout, *layout));
-    if found.sources.is_empty() || has_own_cases {
+    if found.sources.is_empty() || found.layout.sources != Sources::Tested {
         return true;
     }
     let cases = naming::case_files(&found.folder, &found.files);

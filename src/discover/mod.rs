@@ -101,8 +101,7 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
     if let Some(copy) = &search.config.testcase_ac {
         pairing::pair(copy, &mut contents)?;
     }
-    let (root, Contents { mut found, leftovers }) = (search.root, contents);
-    let mut leftovers = leftovers;
+    let (root, Contents { mut found, mut leftovers }) = (search.root, contents);
     let undecided = readmes::sift(&mut found, search);
     if !undecided.is_empty() && (found.is_empty() || !search.programs.is_empty()) {
         return Err(
@@ -256,8 +255,8 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
         unpacker: search.unpacker,
     };
     (found.layout.load)(&mut source, &mut problem)?;
-    let is_of_testcase_ac = std::ptr::eq(found.layout, &layout::TESTCASE_AC);
-    if is_of_testcase_ac {
+    let is_paired = found.layout.sources == layout::Sources::Paired;
+    if is_paired {
         pairing::finish(&mut problem, &found.sources, search);
     } else if !found.sources.is_empty() {
         editors::finish(&mut problem, &found.sources, search, warnings);
@@ -273,7 +272,7 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     layers.apply_rubric(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;
-    if search.reference.is_none() && !is_of_testcase_ac {
+    if search.reference.is_none() && !is_paired {
         // A package says which of its programs are solvers.
         let beside = if found.layout.is_package() { Beside::Ignored } else { search.beside };
         solvers::find(&mut problem, beside, search)?;

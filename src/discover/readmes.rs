@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::layout::STATEMENT;
+use super::layout::{STATEMENT, Sources};
 use super::naming;
 use super::search::Search;
 use super::statements::{self, FILE, Undecided};
@@ -35,7 +35,7 @@ pub fn sift(found: &mut Vec<Found>, search: &Search<'_>) -> Vec<String> {
     };
     let mut left_out: BTreeMap<Undecided, Vec<String>> = BTreeMap::new();
     found.retain(|found| {
-        let ([statement, source], true) = (&found.files[..], std::ptr::eq(found.layout, &STATEMENT)) else {
+        let ([statement, source], Sources::Stated) = (&found.files[..], found.layout.sources) else {
             return true;
         };
         let Some(reason) = statements::obstacle(statement, source, &search.config.languages) else { return true };

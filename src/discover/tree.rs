@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN, TESTCASE_AC};
+use super::layout::{LIBRARY_CHECKER, Layout, MARKED, PLAIN, Sources, TESTCASE_AC};
 use super::naming::{self, Naming, Side};
 use super::{library_checker, testcase_ac};
 use crate::files::archive::Unpacker;
@@ -18,7 +18,7 @@ pub struct Found {
     pub folder: PathBuf,
     pub layout: &'static Layout,
     pub files: Vec<PathBuf>,
-    /// Where an editor saved the tests: the sources that they are for.
+    /// Those that the cases are for, where that is not every source in the folder.
     pub sources: Vec<PathBuf>,
 }
 
@@ -91,7 +91,7 @@ pub fn name(root: &Path, found: &mut [Found], unpacker: &Unpacker) {
 
 /// Polygon adds the revision to the name of an export, and the system to that of a full one: `short-name-7$linux`.
 fn own_name(found: &Found, unpacker: &Unpacker) -> String {
-    if let Some(source) = found.sources.first().filter(|_| !std::ptr::eq(found.layout, &TESTCASE_AC)) {
+    if let Some(source) = found.sources.first().filter(|_| found.layout.sources != Sources::Paired) {
         return paths::stem(source);
     }
     let name = paths::file_name(&paths::absolute(&home(&found.folder, unpacker)));
