@@ -85,3 +85,24 @@ fn the_sample_that_a_solution_opens_holds_each_cases_input() {
     lab.run(&["run", "1/a.py", "--input-file", "words.txt"]).exits(0);
     lab.run(&["run", "1/a.py", "--input-file", "../words.txt"]).exits(2).says(&["inside the working folder"]);
 }
+
+#[test]
+fn set_in_and_freopen_find_each_cases_input_in_the_sample() {
+    if lacks_tool("javac") || lacks_tool("gcc") {
+        return;
+    }
+    let lab = Lab::new();
+    let java = "public class Solution { public static void main(String[] a) throws Exception {\n\
+        System.setIn(new java.io.FileInputStream(\"src/sample_input.txt\"));\n\
+        System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }\n";
+    let c = "#include <stdio.h>\nint main(void) { int n = 0;\n\
+        if (freopen(\"sample_input.txt\", \"r\", stdin) && scanf(\"%d\", &n)) printf(\"%d\\n\", 2 * n); }\n";
+    for (folder, name, source) in
+        [("1", "Solution.java", java), ("2", "main.c", c), ("3", "main.c", &c.replace("2 * n", "2"))]
+    {
+        let file = |name: &str| format!("{folder}/{name}");
+        lab.write(&file(name), source).write(&file("sample_input.txt"), "1\n").write(&file("sample_output.txt"), "2\n");
+        lab.write(&file("input2.txt"), "4\n").write(&file("output2.txt"), "8\n");
+    }
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC AC WA");
+}

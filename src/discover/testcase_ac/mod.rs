@@ -122,5 +122,8 @@ fn own_program(path: &Path, metadata: &Metadata, role: Role, testlib: Option<&Pa
         Some(header) => Program { extra_files: vec![NamedFile::plain(header)], ..Program::at(path) },
         None => tools::with_testlib(path.to_owned()),
     };
-    Program { flags: HomeFlags::new(&["cpp"], &[format!("-std=gnu++{standard}")]), ..program }
+    // Without the second flag, much of a tool's build goes into the parts of testlib that it does not use.
+    let flags = [format!("-std=gnu++{standard}")].into_iter();
+    let flags = flags.chain((role != Role::Correct).then(|| "-fwhole-program".to_owned()));
+    Program { flags: HomeFlags::new(&["cpp"], &Vec::from_iter(flags)), ..program }
 }
