@@ -53,7 +53,10 @@ fn an_order_counts_unless_the_statement_frees_it() {
     leetcode(&lab, "queues", "Return the queues in any order.", &[("n = 2", "[[1,2],[2,1]]")]);
     lab.write("queues/d.py", returning("[[2, 1], [1, 2]]")).write("queues/e.py", returning("[[1, 2], [1, 2]]"));
 
-    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA WA AC WA");
+    leetcode(&lab, "spots", "Return the coordinates of the spots in any order.", &[("n = 2", "[[0,1],[2,3]]")]);
+    lab.write("spots/f.py", returning("{(2, 3): 1, (0, 1): 1}")).write("spots/g.py", returning("[[1, 0], [2, 3]]"));
+
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA WA AC WA AC WA");
 }
 
 #[test]
@@ -72,12 +75,16 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
     lab.write("secret/g.py", method("f(self, n: int) -> int", "return ask(n)"));
     let unused = "    def odd(self, n: int) -> bool:\n        return n % 2 == 1\n";
     lab.write("same/h.py", method("itself(self, n: int) -> int", "return n") + unused);
+    let old = method("f(self, n)", "return max([(n, 0)], key=lambda (a, b): a)[0]").replace("n:", "n(object):");
+    lab.write("same/i.py", old);
+    leetcode(&lab, "spread", "Count the arguments.", &[("args = [4, 5]", "2")]);
+    lab.write("spread/j.js", "var count = function(...args) { return args.length; };");
 
     let reasons = [
         "language: b.go",
-        "language: c.py",
+        "language: c.py, i.py",
         "several answers: d.py",
-        "site has: e.py",
+        "site has: e.py, j.js",
         "values: f.py",
         "arguments: h.py, g.py",
     ];
@@ -138,23 +145,65 @@ fn a_class_is_taken_through_the_steps_of_its_example() {
     assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC WA");
 }
 
-#[test]
-fn a_table_of_examples_from_programmers_calls_solution() {
+fn programmers(examples: &str) -> Lab {
     let lab = Lab::new();
+    let link = "[문제 링크](https://school.programmers.co.kr/learn/courses/30/lessons/7)";
+    lab.write("7. 반복/README.md", format!("# [level 0] 반복 - 7\n\n{link}\n\n<h5>입출력 예</h5>\n{examples}"));
+    lab
+}
+
+/// `source` repeats a text `n / 1000` times, and has to fail once it divides by 2000.
+fn answers_a_table_from_programmers(ending: &str, source: &str) {
     let table = |rows: &str| {
         format!("<table class=\"table\"><thead><tr><th>s</th><th>n</th><th>result</th></tr></thead>{rows}</table>")
     };
-    let statement = format!(
-        "# [level 0] 반복 - 7\n\n[문제 링크](https://school.programmers.co.kr/learn/courses/30/lessons/7)\n\n\
-         <h5>입출력 예</h5>\n{}\n<h5>입출력 예 설명</h5>\n{}",
+    let lab = programmers(&format!(
+        "{}\n<h5>입출력 예 설명</h5>\n{}",
         table(
-            "<tr><td>\"ab\"</td><td>2</td><td>\"abab\"</td></tr><tr><td><q>가</q></td><td>1</td><td>\"가\"</td></tr>"
+            "<tr><td>\"ab\"</td><td>2,000</td><td>[\"ab\", \"ab\"]</td></tr>\
+             <tr><td><q>가&middot;</q></td><td>1000</td><td>[\"가·\"]</td></tr>"
         ),
         table("<tr><td>1</td><td>1</td><td>5</td></tr>"),
-    );
-    lab.write("프로그래머스/0/7. 반복/README.md", statement);
-    lab.write("프로그래머스/0/7. 반복/a.py", "def solution(text, n):\n    return text * n\n");
-    lab.write("프로그래머스/0/7. 반복/b.py", "def solution(text, n):\n    return text\n");
+    ));
+    lab.write(&format!("7. 반복/가 a.{ending}"), source);
+    lab.write(&format!("7. 반복/가 b.{ending}"), source.replace("1000", "2000"));
+    let ran = lab.judge(&["verify"]).exits(1);
+    assert_eq!([ran.verdicts(), ran.cases("name")], ["AC WA", "1 2"]);
+}
+
+#[test]
+fn python_answers_a_table_from_programmers() {
+    answers_a_table_from_programmers("py", "def solution(text, n):\n    return [text] * (n // 1000)\n");
+}
+
+#[test]
+fn java_answers_a_table_from_programmers() {
+    if !lacks_tool("javac") {
+        let source = "class Solution { public String[] solution(String s, int n) { \
+            String[] all = new String[n / 1000]; java.util.Arrays.fill(all, s); return all; } }";
+        answers_a_table_from_programmers("java", source);
+    }
+}
+
+#[test]
+fn cpp_answers_a_table_from_programmers() {
+    if !lacks_tool("g++") {
+        let source = "#include <string>\n#include <vector>\nusing namespace std;\n\
+            vector<string> solution(string s, int n) { return vector<string>(n / 1000, s); }";
+        answers_a_table_from_programmers("cpp", source);
+    }
+}
+
+#[test]
+fn examples_of_input_and_output_from_programmers_judge_a_whole_program() {
+    let block = |label: &str, text: &str| {
+        format!(
+            "<p>{label}</p>\n<div class=\"highlight\"><pre class=\"codehilite\"><code>{text}\n</code></pre></div>\n"
+        )
+    };
+    let blocks = [("입력 #1", "1\n2"), ("출력 #1", "1 &lt; 2"), ("입력 #2", "3\n4"), ("출력 #2", "3 &lt; 4")];
+    let lab = programmers(&blocks.map(|(label, text)| block(label, text)).concat());
+    lab.write("7. 반복/a.py", "print(input(), '<', input())\n").write("7. 반복/b.py", "print('1 < 2')\n");
     let ran = lab.judge(&["verify"]).exits(1);
     assert_eq!([ran.verdicts(), ran.cases("name")], ["AC WA", "1 2"]);
 }

@@ -13,8 +13,15 @@ pub struct Statement {
     pub site: Site,
     /// Without markup.
     pub text: String,
-    /// Nothing unless all of them are literals.
-    pub examples: Option<Vec<Example>>,
+    pub examples: Examples,
+}
+
+pub enum Examples {
+    Calls(Vec<Example>),
+    /// Calls, but not all of them of literals.
+    Described,
+    /// What a whole program reads, and what it prints.
+    Runs(Vec<(String, String)>),
 }
 
 pub struct Example {
@@ -34,8 +41,13 @@ impl Statement {
             _ => return None,
         };
         let text = plain(&html);
-        let examples = if site == Site::LeetCode { labelled(&text) } else { tabled(&html)? };
-        (!examples.is_empty()).then(|| Self { site, text, examples: examples.into_iter().collect() })
+        let calls = if site == Site::LeetCode { labelled(&text) } else { tabled(&html).unwrap_or_default() };
+        let examples = if calls.is_empty() {
+            Examples::Runs(Some(blocks(&html)).filter(|runs| !runs.is_empty())?)
+        } else {
+            Option::from_iter(calls).map_or(Examples::Described, Examples::Calls)
+        };
+        Some(Self { site, text, examples })
     }
 }
 
@@ -45,21 +57,7 @@ fn plain(html: &str) -> String {
         "q" => "\"",
         _ => "",
     });
-    let decoded = pattern!(r"&(#?\w+);").replace_all(&bare, |entity: &Captures<'_>| {
-        let numbered = |digits: &str, base| u32::from_str_radix(digits, base).ok().and_then(char::from_u32);
-        let letter = match &entity[1] {
-            "lt" => Some('<'),
-            "gt" => Some('>'),
-            "amp" => Some('&'),
-            "quot" => Some('"'),
-            "apos" => Some('\''),
-            "nbsp" => Some(' '),
-            name if let Some(digits) = name.strip_prefix("#x") => numbered(digits, 16),
-            name => name.strip_prefix('#').and_then(|digits| numbered(digits, 10)),
-        };
-        letter.map_or_else(|| entity[0].to_owned(), String::from)
-    });
-    decoded.replace('\u{a0}', " ").replace(['\u{200b}', '\r'], "")
+    html_escape::decode_html_entities(&bare).replace('\u{a0}', " ").replace(['\u{200b}', '\r'], "")
 }
 
 /// `Input: a = 1, b = [2]`, and then `Output: 3`.
@@ -98,6 +96,8 @@ fn tabled(html: &str) -> Option<Vec<Option<Example>>> {
     let numbering = usize::from(names.first().is_some_and(|name| name == "no"));
     names.drain(..numbering);
     let literal = |cell: &String| {
+        let has_thousands = pattern!(r"^-?[1-9]\d{0,2}(?:,\d{3})+$").is_match(cell);
+        let cell = &if has_thousands { cell.replace(',', "") } else { cell.clone() };
         let value = cell.parse().ok().filter(|_| !pattern!(r"^0\d").is_match(cell));
         value.filter(|value| !matches!(value, Value::Sequence(Sequence::Tuple, _) | Value::Set(_)))
     };
@@ -108,6 +108,19 @@ fn tabled(html: &str) -> Option<Vec<Option<Example>>> {
         Some(Example { arguments: names.iter().cloned().zip(values).collect(), result })
     };
     Some(rows.map(example).collect())
+}
+
+/// Blocks of code under the labels "input #1" and "output #1". A program may have no input.
+fn blocks(html: &str) -> Vec<(String, String)> {
+    let labelled = pattern!(r"(?s)<p>(입력|출력) ?(?:#\d+|예시)</p>\s*<div[^>]*><pre[^>]*><code>(.*?)</code>");
+    let (mut runs, mut input) = (Vec::new(), String::new());
+    for block in labelled.captures_iter(html) {
+        match &block[1] {
+            "입력" => input = plain(&block[2]),
+            _ => runs.push((std::mem::take(&mut input), plain(&block[2]))),
+        }
+    }
+    runs
 }
 
 pub fn items(value: &Value) -> Option<&[Value]> {

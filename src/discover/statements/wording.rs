@@ -33,10 +33,10 @@ pub fn order(text: &str, examples: &[Example]) -> Result<Order, Undecided> {
     let is_list = all(|result| items(result).is_some());
     let has_tolerance = examples.iter().any(|example| super::examples::has_fraction(&example.result));
     match (frees_order(text), is_list) {
-        (true, true) => Ok(any_order(examples)),
+        (true, true) => Ok(any_order(text, examples)),
         (true, false) => Err(Undecided::SeveralAnswers),
         _ if names_others.is_match(text) && !has_tolerance => Err(Undecided::SeveralAnswers),
-        (false, true) if asks_for_a_set(text) => Ok(any_order(examples)),
+        (false, true) if asks_for_a_set(text) => Ok(any_order(text, examples)),
         _ => Ok(Order::Matters),
     }
 }
@@ -51,15 +51,25 @@ fn frees_order(text: &str) -> bool {
 
 /// Many statements ask for all things of a kind and name no order. The site then takes any.
 fn asks_for_a_set(text: &str) -> bool {
-    let task = text.split("Example").next().unwrap_or(text);
+    let task = task(text);
     let asks = pattern!(r"(?i)\b(?:return|find|generate)\b[^.]{0,40}\b(?:all|coordinates)\b");
     let orders =
         pattern!(r"(?i)\b(?:order|sorted|queries)\b|\b(?:ans|answer|res|result|output)\[i\]|\bafter (?:all|\w+ing)\b");
     asks.is_match(task) && !orders.is_match(task)
 }
 
-/// The lists within are in any order too, unless two in an example differ by nothing else, as permutations do.
-fn any_order(examples: &[Example]) -> Order {
+fn task(text: &str) -> &str {
+    text.split("Example").next().unwrap_or(text)
+}
+
+/// The lists within are in any order too, unless they are things that have one, or two in an example differ by nothing
+/// else.
+fn any_order(text: &str, examples: &[Example]) -> Order {
+    let asks_for_sequences = pattern!(
+        r"(?i)\b(?:return|find|generate)\b[^.]{0,50}\b(?:coordinates|points|cells|paths|(?:sub)?sequences|partition\w+|permutations|queens)\b"
+    );
+    let names_sets = pattern!(r"(?i)\b(?:subsets|combinations|triplets|connections|edges in any)\b");
+    let has_inner_order = asks_for_sequences.is_match(task(text)) && !names_sets.is_match(task(text));
     let shows_inner_order = |example: &Example| {
         let inner = Vec::from_iter(items(&example.result).unwrap_or_default().iter().filter_map(items));
         let written = |list: &&[Value]| Vec::from_iter(list.iter().map(Value::to_string));
@@ -70,5 +80,5 @@ fn any_order(examples: &[Example]) -> Order {
         }));
         sorted.len() < distinct.len()
     };
-    if examples.iter().any(shows_inner_order) { Order::AnyOfTokens } else { Order::AnyOfItems }
+    if has_inner_order || examples.iter().any(shows_inner_order) { Order::AnyOfTokens } else { Order::AnyOfItems }
 }

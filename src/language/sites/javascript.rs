@@ -53,7 +53,11 @@ fn function(source: &Source<'_>, named: Node<'_>, comments: &str) -> Option<Func
     let nodes = node.child_by_field_name("parameter").map_or_else(|| parts(node, "parameters"), |only| vec![only]);
     let parameter = |(index, node): (usize, Node<'_>)| Parameter {
         name: source.text_of(node).split('=').next().unwrap_or_default().trim().to_owned(),
-        shape: documented.get(index).map_or(Shape::Unstated, |found| Shape::of(&found[1])),
+        shape: match node.kind() {
+            // The statement does not say whether its list is one argument or all of them.
+            "rest_pattern" => Shape::Foreign,
+            _ => documented.get(index).map_or(Shape::Unstated, |found| Shape::of(&found[1])),
+        },
         has_default: node.kind() == "assignment_pattern",
     };
     let result = pattern!(r"@returns?\s*\{([^}]*)\}").captures(comments).map(|found| found[1].to_owned());

@@ -25,11 +25,14 @@ impl OnSite for Python {
         let code = code(source);
         // LeetCode's form for Python 2 derives its classes from `object`.
         let is_old = site == Site::LeetCode && code.contains("(object):") && !code.contains("->");
+        let old_syntax = pattern!(
+            r"\blambda\b[^:\n]*\(\w+\s*,[^:\n]*:|\bdef \w+\([^)]*\(|<>|`|\b(?:\d+L|0\d+)\b|\b(?:except|raise) \w+\s*,|(?m)^ *\t"
+        );
         let changed = pattern!(
             r"[^/]/[^/]|\bprint\s+[^\s(]|\b(?:xrange|maxint|has_key|iter(?:items|keys|values)|unicode|unichr|izip\w*|letters|lowercase)\b|\b(?:map|filter|cmp|long|round)\(|(?:=|return)\s*(?:zip|range)\(|\.(?:keys|values|items)\(\)\s*[\[+]|=\s*\w+\.(?:keys|values|items)\(\)|\bcmp\s*="
         );
         pattern!(r"\b(?:sortedcontainers|Sorted(?:List|Dict|Set)|numpy|pandas|scipy)\b").is_match(&code)
-            || (is_old && changed.is_match(&code))
+            || (is_old && (changed.is_match(&code) || old_syntax.is_match(&code)))
     }
 
     fn has_loose_results(&self) -> bool {

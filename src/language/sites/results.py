@@ -2,7 +2,7 @@
 
 
 def as_json(value: object) -> object:
-    if isinstance(value, (str, bytes, dict)) or not hasattr(value, "__iter__"):
+    if isinstance(value, (str, bytes)) or not hasattr(value, "__iter__"):
         return value
     return [as_json(item) for item in value.__iter__()]
 
