@@ -265,3 +265,17 @@ fn students_fail_in_the_same_way_only_for_the_same_reason() {
     let page = lab.read("pages/index.html");
     assert!(page.contains("Commonest mistakes") && page.contains("s03</a>, sum.py:1") && !page.contains("'<b>"));
 }
+
+#[test]
+fn a_method_that_lists_gained_in_java_21_builds_or_is_named_as_such() {
+    if lacks_tool("javac") {
+        return;
+    }
+    let lab = Lab::new();
+    let source =
+        "class A { public static void main(String[] a) { System.out.println(java.util.List.of(1, 2).getLast()); } }";
+    lab.case("cases/p/1", "\n", "2\n").write("A.java", source).write("B.java", source.replace("getLast", "getEnd"));
+    let ran = lab.judge(&["run", "A.java"]);
+    assert!(ran.verdicts() == "AC" || ran.stdout.contains("getLast() only from Java 21"), "{}", ran.stdout);
+    assert!(!lab.judge(&["run", "B.java"]).exits(1).stdout.contains("Java 21"));
+}

@@ -46,7 +46,12 @@ fn a_statements_examples_judge_the_value_with_the_sites_imports() {
 fn an_order_counts_unless_the_statement_frees_it() {
     let lab = Lab::new();
     let returning = |value: &str| method("f(self, n: int) -> List[List[int]]", &format!("return {value}"));
-    leetcode(&lab, "groups", "Return the groups in any order.", &[("n = 3", "[[1,2],[3]]")]);
+    leetcode(
+        &lab,
+        "groups",
+        "Return the groups in any order. [[3],[2,1]] is also accepted.",
+        &[("n = 3", "[[1,2],[3]]")],
+    );
     lab.write("groups/a.py", returning("[(3,), (2, 1)]")).write("groups/b.py", returning("[[1], [2, 3]]"));
     leetcode(&lab, "rows", "Return the rows.", &[("n = 3", "[[1,2],[3]]")]);
     lab.write("rows/c.py", returning("[[3], [1, 2]]"));
@@ -67,6 +72,15 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
     lab.write("same/c.py", method("f(self, n: int) -> int", "return SortedList([n])[0]"));
     leetcode(&lab, "factor", "Return any factor.", &[("n = 6", "2")]);
     lab.write("factor/d.py", method("f(self, n: int) -> int", "return 3"));
+    leetcode(
+        &lab,
+        "split",
+        "Split it, and return the parts in any order. [4,1] is also accepted.",
+        &[("n = 5", "[2,3]")],
+    );
+    lab.write("split/k.py", method("f(self, n: int) -> List[int]", "return [1, 4]"));
+    leetcode(&lab, "grid", "Find any row with that sum.", &[("n = 5", "[2,3]")]);
+    lab.write("grid/l.py", method("f(self, n: int) -> List[int]", "return [1, 4]"));
     leetcode(&lab, "graph", "Count the nodes.", &[("node = [[2],[1]]", "2")]);
     lab.write("graph/e.py", method("f(self, node: 'Node') -> int", "return len(node.neighbors) + 1"));
     leetcode(&lab, "bits", "Count the ones.", &[("n = 0011", "2")]);
@@ -83,7 +97,7 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
     let reasons = [
         "language: b.go",
         "language: c.py, i.py",
-        "several answers: d.py",
+        "several answers: d.py, l.py, k.py",
         "site has: e.py, j.js",
         "values: f.py",
         "arguments: h.py, g.py",
@@ -160,7 +174,7 @@ fn answers_a_table_from_programmers(ending: &str, source: &str) {
     let lab = programmers(&format!(
         "{}\n<h5>입출력 예 설명</h5>\n{}",
         table(
-            "<tr><td>\"ab\"</td><td>2,000</td><td>[\"ab\", \"ab\"]</td></tr>\
+            "<tr><td>ab</td><td>2,000</td><td>[\"ab\", \"ab\"]</td></tr>\
              <tr><td><q>가&middot;</q></td><td>1000</td><td>[\"가·\"]</td></tr>"
         ),
         table("<tr><td>1</td><td>1</td><td>5</td></tr>"),

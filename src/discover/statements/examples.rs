@@ -97,8 +97,9 @@ fn tabled(html: &str) -> Option<Vec<Option<Example>>> {
     names.drain(..numbering);
     let literal = |cell: &String| {
         let has_thousands = pattern!(r"^-?[1-9]\d{0,2}(?:,\d{3})+$").is_match(cell);
-        let cell = &if has_thousands { cell.replace(',', "") } else { cell.clone() };
-        let value = cell.parse().ok().filter(|_| !pattern!(r"^0\d").is_match(cell));
+        let value = if has_thousands { cell.replace(',', "").parse() } else { cell.parse() };
+        let word = || pattern!("^[A-Za-z]+$").is_match(cell).then(|| Value::Text(cell.clone()));
+        let value = value.ok().or_else(word).filter(|_| !pattern!(r"^0\d").is_match(cell));
         value.filter(|value| !matches!(value, Value::Sequence(Sequence::Tuple, _) | Value::Set(_)))
     };
     let example = |row: Vec<String>| {

@@ -28,11 +28,12 @@ pub fn order(text: &str, examples: &[Example]) -> Result<Order, Undecided> {
         return Ok(Order::Matters);
     }
     let names_others = pattern!(
-        r"(?i)\balso (?:be )?(?:an? |considered )?(?:accept|correct|valid (?:answer|solution|output))|\b(?:an)?other (?:valid|possible|accept\w+|correct) (?:answer|solution|output|order|string|arr)|\b(?:would|will) (?:\w+ )?be accepted|\b(?:multiple|many|several) (?:\w+ )?(?:answers|solutions)[^.]*\bany\b"
+        r"(?i)\balso (?:be )?(?:an? |considered )?(?:accept|correct|valid (?:answer|solution|output))|\b(?:an)?other (?:valid|possible|accept\w+|correct) (?:answer|solution|output|order|string|arr)|\b(?:would|will) (?:\w+ )?be accepted|\b(?:multiple|many|several) (?:\w+ )?(?:answers|solutions)[^.]*\bany\b|\b(?:find|construct|build|representing) any\b|\banother possible\b|\bare also valid\b"
     );
     let is_list = all(|result| items(result).is_some());
     let has_tolerance = examples.iter().any(|example| super::examples::has_fraction(&example.result));
     match (frees_order(text), is_list) {
+        (true, true) if shows_other_items(text, examples) => Err(Undecided::SeveralAnswers),
         (true, true) => Ok(any_order(text, examples)),
         (true, false) => Err(Undecided::SeveralAnswers),
         _ if names_others.is_match(text) && !has_tolerance => Err(Undecided::SeveralAnswers),
@@ -47,6 +48,20 @@ fn frees_order(text: &str) -> bool {
     );
     let of_result = pattern!("(?i)return|answer|output|result|반환");
     text.split(['.', '\n']).any(|sentence| free.is_match(sentence) && of_result.is_match(sentence))
+}
+
+/// Whether a list that is "also accepted" is more than an example's result in another order.
+fn shows_other_items(text: &str, examples: &[Example]) -> bool {
+    let words = |list: &str| {
+        let mut words = Vec::from_iter(pattern!(r"\w+").find_iter(list).map(|word| word.as_str().to_owned()));
+        words.sort();
+        words
+    };
+    let results = Vec::from_iter(examples.iter().map(|example| words(&example.result.to_string())));
+    let accepting = text.lines().filter(|line| pattern!(r"\balso\b.*\b(?:accepted|valid|correct)\b").is_match(line));
+    let mut lists =
+        accepting.flat_map(|line| pattern!(r"\[(?:[^\[\]]|\[[^\[\]]*\])*,(?:[^\[\]]|\[[^\[\]]*\])*\]").find_iter(line));
+    lists.any(|list| !results.contains(&words(list.as_str())))
 }
 
 /// Many statements ask for all things of a kind and name no order. The site then takes any.

@@ -217,6 +217,11 @@ impl Rules for Java {
         &["javac"]
     }
 
+    fn compile_hint(&self, _: &Staging, errors: &str) -> Option<String> {
+        let lacking = pattern!(r"method ((?:get|add|remove)(?:First|Last)|reversed)\(.*\n.*\b(?:Array)?List\b");
+        Some(format!("a List has {}() only from Java 21 on, and this javac is older", &lacking.captures(errors)?[1]))
+    }
+
     fn habit(&self, staging: &Staging) -> Option<Habit> {
         let text = staging.text(&staging.main);
         (text.contains("Scanner") && scanners::are_several(&staging.language.parse(&text)))
