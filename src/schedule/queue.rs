@@ -17,9 +17,12 @@ pub struct Queue<'a> {
     submissions: Vec<SubmissionState<'a>>,
     /// Problems whose own programs are still to be built.
     to_assemble: VecDeque<usize>,
-    /// Their tools, which come first, and how many of each problem's are unbuilt.
+    /// Their tools, and how many of each problem's are unbuilt.
     tools_to_build: VecDeque<(usize, &'a Program)>,
     unbuilt_tools: Vec<usize>,
+    /// So many more tools come before all else. The rest wait for a free worker, or a thousand problems would show no
+    /// result for an hour.
+    early_tools: usize,
     /// Problems with cases to prepare, each with the next of them.
     to_prepare: VecDeque<(usize, usize)>,
     /// For each problem, how many cases are not prepared yet.
@@ -71,6 +74,7 @@ impl<'a> Queue<'a> {
                 .collect(),
             tools_to_build: VecDeque::new(),
             unbuilt_tools: vec![0; states.len()],
+            early_tools: 4 * plan.jobs,
             to_prepare: VecDeque::new(),
             unprepared: states.iter().map(|state| state.prepared_cases.len()).collect(),
             to_build,
@@ -118,20 +122,23 @@ impl<'a> Queue<'a> {
         // Builds are the longest jobs, so they go early, but not so far ahead that no result comes in.
         let build_first = self.active.len() < 2 * self.plan.jobs;
         let job = (self.to_assemble.pop_front().map(Job::BuildPrograms))
-            .or_else(|| {
-                self.tools_to_build
-                    .pop_front()
-                    .map(|(problem, tool)| Job::BuildTool { problem, program: Box::new(tool.clone()) })
-            })
+            .or_else(|| (self.early_tools > 0).then(|| self.take_tool())?)
             .or_else(|| build_first.then(|| self.take_build())?)
             .or_else(|| self.take_preparation())
             .or_else(|| self.take_case(worker, |queue, index| queue.hosted.get(worker) == Some(&Some(index))))
             .or_else(|| self.take_case(worker, |queue, index| !queue.hosted.contains(&Some(index))))
             .or_else(|| self.take_case(worker, |_, _| true))
+            .or_else(|| self.take_tool())
             .or_else(|| self.take_build())
             .or_else(|| self.take_late_case())?;
         self.running += 1;
         Some(job)
+    }
+
+    fn take_tool(&mut self) -> Option<Job> {
+        let (problem, tool) = self.tools_to_build.pop_front()?;
+        self.early_tools = self.early_tools.saturating_sub(1);
+        Some(Job::BuildTool { problem, program: Box::new(tool.clone()) })
     }
 
     fn take_build(&mut self) -> Option<Job> {

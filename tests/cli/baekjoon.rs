@@ -106,3 +106,17 @@ fn set_in_and_freopen_find_each_cases_input_in_the_sample() {
     }
     assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC AC WA");
 }
+
+#[test]
+fn the_first_verdict_does_not_wait_for_the_tools_of_every_problem() {
+    let lab = Lab::new();
+    lab.write("ojgrade.toml", "testcase_ac = 'tc'\n");
+    for number in 1000..1020 {
+        with_problem(&lab, number);
+        lab.write(&format!("tc/testcase/boj/{number}/generator_a.py"), format!("{GENERATOR}# {number}\n"));
+        lab.write(&format!("boj/{number}.py"), "print(0)\n");
+    }
+    lab.run(&["verify", "-j", "1", "--fail-fast"]).exits(1).says(&["WA boj/1000.py"]);
+    let builds = std::fs::read_dir(lab.cache().join("builds")).unwrap().count();
+    assert!(builds < 10, "{builds} builds");
+}
