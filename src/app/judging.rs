@@ -53,7 +53,13 @@ pub fn judge(
     }
     let standing = report(&mut results)?;
     let lost_a_task = matches!(distribution, Distribution::Slurm { .. }) && !results.complete;
-    Ok(if lost_a_task { Standing::Error } else { standing })
+    let has_finished = results.complete || results.shard.as_ref().is_some_and(|notes| notes.finished);
+    Ok(match (lost_a_task, has_finished) {
+        (true, _) => Standing::Error,
+        // `--fail-fast` may have stopped at a failure that the baseline knows, and the rest was never judged.
+        (false, false) => standing.max(Standing::No),
+        (false, true) => standing,
+    })
 }
 
 /// Times each program that seems slower again, alone and beside its reference. Tells whether there was any.

@@ -26,6 +26,13 @@ pub fn record(expectation: &Expectation, groups: &[Group], result: &mut Submissi
     result.message = breach.or(result.message.take());
 }
 
+/// Where a run was cut short, its cases can show that a solver is not as declared, but never that it is.
+pub fn record_breach(expectation: &Expectation, groups: &[Group], result: &mut SubmissionResult) {
+    if let Some(breach) = (Holding { groups, result, partial: true }).first_breach(&expectation.rules) {
+        (result.as_expected, result.message) = (Some(false), Some(breach));
+    }
+}
+
 struct Holding<'a> {
     groups: &'a [Group],
     result: &'a SubmissionResult,

@@ -5,6 +5,7 @@ use std::io::Read;
 use super::submission::SubmissionState;
 use super::{Plan, ProblemState, shard};
 use crate::explain;
+use crate::judge::expectation;
 use crate::model::{
     BuildError, Command, OriginKind, ProblemResult, Results, RubricCheck, SCHEMA, ShardNotes, ShardPart, Spacing,
     SubmissionResult, Tier, Verdict, Work, listed,
@@ -74,6 +75,9 @@ pub fn results(plan: &Plan<'_>, states: &[ProblemState<'_>], submissions: Vec<Su
 fn of_submission(mut state: SubmissionState<'_>, plan: &Plan<'_>) -> SubmissionResult {
     if !state.finished {
         state.conclude();
+        if let Some(declared) = &state.submission.expectation {
+            expectation::record_breach(declared, &state.problem_state.problem.groups, &mut state.result);
+        }
     }
     let (split, mut result) = (state.is_split(), state.result);
     if split {

@@ -143,6 +143,17 @@ fn incomplete_results_never_replace_grades() {
 }
 
 #[test]
+fn a_run_that_fail_fast_cuts_short_never_succeeds() {
+    let lab = class(&[("s01", "echo 0"), ("s02", RIGHT)]);
+    lab.run(&["grade", "class", "--fail-fast", "-j", "1"]).exits(1);
+    lab.script("reference/sum/a.sh", "echo 0");
+    lab.run(&["verify", "--fail-fast", "-j", "1"]).exits(1).says(&["1 not as declared"]);
+    lab.run(&["verify", "--json", "known.json"]).exits(1);
+    lab.run(&["verify", "--baseline", "known.json"]).exits(0);
+    lab.run(&["verify", "--baseline", "known.json", "--fail-fast", "-j", "1"]).exits(1);
+}
+
+#[test]
 fn shared_mistakes_and_suspect_tests_are_named_and_change_no_grade() {
     let unsigned = "read a b; echo $((${a#-} + b))";
     let lab = class(&[
