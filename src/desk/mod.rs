@@ -6,6 +6,7 @@ mod disguise;
 mod document;
 mod draft;
 mod groups;
+pub mod loopback;
 mod markdown;
 mod message;
 mod notebook;

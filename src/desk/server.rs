@@ -1,16 +1,14 @@
 //! Listens on 127.0.0.1, turns away all that does not come from the marker's own page, and passes the rest to one
 //! thread.
 
-use std::io::{self, Read};
-use std::net::{Ipv4Addr, TcpListener};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use oxhttp::model::header::{self, HeaderName, HeaderValue};
+use oxhttp::model::header::{self, HeaderValue};
 use oxhttp::model::{Body, Method, Request, Response, StatusCode};
 
+use super::loopback::{self, Loopback, is_local, stated};
 use super::message::{Answer, Question};
-use crate::files::text::pattern;
 use crate::model::{Digest, Error, Result, Size};
 
 /// The HTTP crate holds the headers to 8 KiB.
@@ -38,15 +36,9 @@ impl Server {
         rustix::rand::getrandom(&mut random, rustix::rand::GetRandomFlags::empty())
             .map_err(|error| Error::new(format!("cannot make the desk's secret: {error}")))?;
         let (secret, (sender, calls)) = (Digest::of(&random).to_string(), mpsc::channel());
-        let listen = || -> io::Result<u16> {
-            // The crate does not tell which port it was given, so one is found first.
-            let port = TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)))?.local_addr()?.port();
-            let (secret, sender) = (secret.clone(), sender.clone());
-            let server = oxhttp::Server::new(move |request| respond(pass_on(request, &secret, &sender)));
-            server.bind((Ipv4Addr::LOCALHOST, port)).with_max_concurrent_connections(MOST_CONNECTIONS).spawn()?;
-            Ok(port)
-        };
-        let port = listen().or_else(|_| listen()).map_err(|error| {
+        let server = Loopback { port: port.unwrap_or(0), most_connections: MOST_CONNECTIONS, patience: None };
+        let known = secret.clone();
+        let port = server.serve(move |request| respond(pass_on(request, &known, &sender))).map_err(|error| {
             Error::new(format!("cannot listen on 127.0.0.1:{}: {error}", port.unwrap_or(0)))
                 .fix("give another --port, or none")
         })?;
@@ -74,13 +66,11 @@ fn pass_on(request: &mut Request<Body>, secret: &str, desk: &Sender<Call>) -> An
 
 fn admit(request: &mut Request<Body>, secret: &str) -> Result<Question, Answer> {
     let forbidden = |why: &str| Err(Answer::refusal(StatusCode::FORBIDDEN, why));
-    let stated = |name: HeaderName| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
-    // The near end of an SSH tunnel may have any port.
-    let host = stated(header::HOST).unwrap_or_default();
-    if !pattern!(r"^(?:127\.0\.0\.1|localhost|\[::1\])(?::[0-9]+)?$").is_match(host) {
+    let host = stated(request, header::HOST).unwrap_or_default();
+    if !is_local(host) {
         return forbidden("the desk answers only as 127.0.0.1 or localhost");
     }
-    if stated(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+    if stated(request, header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
         return forbidden("the desk answers only its own page");
     }
     // Comparing hashes takes no longer for a guess that is nearly right.
@@ -95,13 +85,7 @@ fn admit(request: &mut Request<Body>, secret: &str) -> Result<Question, Answer> 
     if request.method() != Method::POST {
         return Err(Answer::refusal(StatusCode::METHOD_NOT_ALLOWED, "the desk takes GET and POST"));
     }
-    let mut body = Vec::new();
-    (request.body_mut().take(LARGEST_REQUEST.0 + 1).read_to_end(&mut body))
-        .map_err(|error| Answer::refusal(StatusCode::BAD_REQUEST, error.to_string()))?;
-    if Size(body.len() as u64) > LARGEST_REQUEST {
-        let why = format!("a request may hold at most {LARGEST_REQUEST}");
-        return Err(Answer::refusal(StatusCode::PAYLOAD_TOO_LARGE, why));
-    }
+    let body = loopback::body(request, LARGEST_REQUEST).map_err(|(status, why)| Answer::refusal(status, why))?;
     Ok(Question { path, body: Some(body) })
 }
 

@@ -76,6 +76,21 @@ fn each_problem_gets_a_new_folder_inside_the_given_one() {
 }
 
 #[test]
+fn a_problem_is_written_once_and_so_that_a_right_program_passes() {
+    let lab = Lab::new();
+    let (listener, mut sent) = (Listener::start(&lab), problem("B: Echo", "1\n"));
+    sent["input"] = json!({"type": "regex", "pattern": "echo_.*input[.]txt"});
+    sent["output"] = json!({"type": "file", "fileName": "echo_output.txt"});
+    sent["memoryLimit"] = json!(1);
+    for body in [&sent, &sent, &problem("C. Other", "2\n")] {
+        assert_eq!(listener.post(JSON, body), 200);
+    }
+    assert_eq!(folders(&lab, "cases"), ["b-echo", "c-other"]);
+    assert!(lab.read("cases/b-echo/problem.toml").contains("8MiB"));
+    assert_eq!(lab.script("b.sh", "cat").judge(&["run", "b.sh", "--memory-limit", "1GiB"]).verdicts(), "AC");
+}
+
+#[test]
 fn a_web_page_cannot_send_one() {
     let lab = Lab::new();
     let listener = Listener::start(&lab);
