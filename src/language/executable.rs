@@ -103,6 +103,36 @@ pub fn is_script(path: &Path) -> bool {
     std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!"
 }
 
+/// How sure it is that a file can run here, the surest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Portability {
+    /// It is built or interpreted here.
+    Source,
+    /// It may need libraries of the machine that compiled it.
+    Compiled,
+    /// It is for another system or processor.
+    Foreign,
+}
+
+impl Portability {
+    pub fn of(path: &Path) -> Self {
+        let header = |path: &Path| {
+            let mut header = Vec::new();
+            std::fs::File::open(path)
+                .and_then(|file| file.take(20).read_to_end(&mut header))
+                .map_or(Vec::new(), |_| header)
+        };
+        // An ELF header names its processor in bytes 18 and 19. The others are those of macOS and Windows.
+        match &header(path)[..] {
+            elf @ [0x7f, b'E', b'L', b'F', ..] if elf.get(18..) == header(Path::new("/proc/self/exe")).get(18..) => {
+                Self::Compiled
+            }
+            [0x7f, b'E', b'L', b'F', ..] | [0xcf, 0xfa, 0xed, 0xfe, ..] | [b'M', b'Z', _, 0, ..] => Self::Foreign,
+            _ => Self::Source,
+        }
+    }
+}
+
 enum Interpreter {
     /// A system program, which every run sees.
     System(Vec<String>),

@@ -31,6 +31,7 @@ use std::path::{Path, PathBuf};
 
 pub use c::{CAUSE_TOOLS, reports, sanitizer, telling_warnings, valgrind};
 pub use cells::Cells;
+pub use executable::Portability;
 pub use executable::{RUN_SCRIPT, is_script};
 pub use locate::{ask, resolve, steering, unasked};
 pub use own_files::OwnFiles;

@@ -11,6 +11,7 @@ use super::validation::InputValidator;
 use crate::files::cache::Cache;
 use crate::files::journal::Journal;
 use crate::files::paths;
+use crate::language::Portability;
 use crate::model::{
     Assembly, BuildError, Case, CaseResult, Digest, Pacing, Problem, Profile, Program, Result, TimeLimit, Tool,
 };
@@ -125,9 +126,8 @@ fn reference<'a>(
     runner: &mut Runner,
 ) -> Option<(Result<OwnProgram>, &'a Program)> {
     let correct = problem.solvers.iter().filter(|solver| solver.expectation.is_correct()).map(|solver| &solver.program);
-    // What a compiler left behind may be for another machine.
     let mut correct = Vec::from_iter(correct);
-    correct.sort_by_key(|program| program.path.ends_with("a.out") || paths::extension(&program.path) == "exe");
+    correct.sort_by_cached_key(|program| Portability::of(&program.path));
     let mut first_unavailable = None;
     for program in problem.reference.as_ref().map_or(correct, |named| vec![named]) {
         let built = OwnProgram::of(program, Some(problem), preparation, runner);

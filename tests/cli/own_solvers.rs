@@ -19,6 +19,7 @@ fn a_stray_executable_is_not_the_reference() {
         .write("sum/data/secret/1.in", "1 2\n")
         .write("sum/data/secret/1.ans", "3\n");
     lab.write("sum/submissions/accepted/a.out", "\x7fELF of another machine").script("mine.sh", SUM);
+    lab.write("sum/submissions/accepted/old", "\x7fELF under another name");
     lab.write("sum/submissions/accepted/sum.py", "print(sum(map(int, input().split())))\n");
     let ran = lab.judge(&["run", "mine.sh", "--cases", "sum"]).exits(0);
     assert_eq!(column(&ran.json()["problems"], "reference"), "sum/submissions/accepted/sum.py");

@@ -51,6 +51,7 @@ pub fn assess(
     sink: &mut Sink<'_>,
     detail: Detail,
 ) -> Result<Judged> {
+    // The silent case has no comparison where only the value counts, so those rules are kept first.
     let of_value = spec.case.comparison().filter(|rules| rules.only_value);
     let spec = &TestSpec { case: silent_if_unanswered(&spec.case), ..*spec };
     let wanted = spec.case.value().map(read_value).transpose()?;
