@@ -1,21 +1,21 @@
 //! `ojgrade grade`.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use super::reports::GradebookOptions;
 use super::session::{JudgingOptions, Session};
 use super::sources::SourcesFolder;
 use super::workspace::Workspace;
-use super::{best, demo, judging, marks};
+use super::{best, class, demo, judging, marks};
 use crate::analyse::{Standing, insight};
 use crate::discover::{Beside, Choose};
 use crate::explain;
 use crate::files::archive::Unpacker;
 use crate::files::{paths, text};
-use crate::grade::{self, Markable, Marks};
-use crate::intake::{self, Class, Request, Roster};
+use crate::grade::Marks;
+use crate::intake::{Class, Request, Roster};
 use crate::model::{
     Command, Error, Extent, Insight, Problem, Purpose, Result, Results, Submission, Verdict, Work, counted,
 };
@@ -30,9 +30,8 @@ pub fn grade(
 ) -> Result<Standing> {
     let started = Instant::now();
     let sources = sources.map(|folder| SourcesFolder::new(folder, path)).transpose()?;
-    let Intake { workspace, mut class, gradebook, roster } = take_in(path, gradebook, options, unpacker)?;
+    let Intake { workspace, mut class, marks, gradebook, roster } = take_in(path, gradebook, options, unpacker)?;
     let (baseline, opened) = (options.baseline()?, gradebook.open(roster.as_ref())?);
-    let marks = read_marks(&gradebook, &class, &workspace)?;
     let engine = options.engine.start(&workspace, gradebook.inputs().chain([path]).map(Path::to_owned))?;
     let is_harmless = |submission: &Submission| demo::is_harmless(&submission.work, &workspace.config.languages);
     if !(class.undecided.is_empty() && class.submissions.iter().all(is_harmless)) {
@@ -48,11 +47,12 @@ pub fn grade(
         (results.class, results.left_out) = (Some(paths::relative(path)), workspace.discovery.matcher.left_out());
         results.graded_on = Some(jiff::ZonedDateTime::now().date());
         (results.roster_file, results.narrowed) = (gradebook.roster.as_deref().map(paths::relative), class.narrowed);
-        if let Some(sources) = sources.as_ref().filter(|_| results.complete) {
-            sources.write(results, &intake::Starter::of(&workspace.config)?, unpacker)?;
-        }
         match (gradebook.marks.as_deref(), &marks) {
             (Some(_), _) if results.shard.is_some() => {
+                // `report` has to know by which deadlines the attempts were chosen.
+                for marks in marks.iter().filter(|_| workspace.config.class.choose == Some(Choose::OnTime)) {
+                    results.authors.iter_mut().for_each(|author| marks.apply_times(author, late));
+                }
                 style::note("a shard takes no marks; give --marks to `ojgrade report`")
             }
             (Some(file), Some(marks)) => {
@@ -62,6 +62,9 @@ pub fn grade(
             // Only judging shows what there is to decide, and so which rows the template needs.
             (Some(file), None) if results.complete => return marks::start(file, results),
             _ => {}
+        }
+        if let Some(sources) = sources.as_ref().filter(|_| results.complete) {
+            sources.write(results, &class.starter, unpacker)?;
         }
         // Only now are the grades known.
         baseline.iter().for_each(|baseline| baseline.compare(results, options.reports.policy));
@@ -79,13 +82,13 @@ pub fn dry_run(
     options: &JudgingOptions,
     unpacker: &Unpacker,
 ) -> Result<Standing> {
-    let Intake { workspace, mut class, gradebook, .. } = take_in(path, gradebook, options, unpacker)?;
+    let Intake { workspace, mut class, marks, gradebook, .. } = take_in(path, gradebook, options, unpacker)?;
     options.baseline()?;
     class.warnings.iter().for_each(style::warning);
     for (place, _) in &class.undecided {
         class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
     }
-    if let (None, Some(file)) = (read_marks(&gradebook, &class, &workspace)?, &gradebook.marks) {
+    if let (None, Some(file)) = (marks, &gradebook.marks) {
         style::note(format!("{} is not there; grading will write it for you to fill in", file.display()));
     }
     let works = || class.submissions.iter().map(|submission| &submission.work);
@@ -104,6 +107,8 @@ pub fn dry_run(
 struct Intake<'a> {
     workspace: Workspace<'a>,
     class: Class,
+    /// If they are there yet.
+    marks: Option<Marks>,
     /// With what `[class]` adds to the flags.
     gradebook: GradebookOptions,
     roster: Option<Roster>,
@@ -131,23 +136,14 @@ fn take_in<'a>(
     let own_files = reports.targets().chain(gradebook.inputs()).chain(gradebook.target.as_deref());
     let own_files = &Vec::from_iter(own_files.chain(reports.baseline.as_ref().map(|baseline| baseline.path.as_path())));
     let request = Request { class: path, roster: roster.as_ref(), own_files, discovery, config, unpacker };
-    config.check_deadline()?;
-    guard.spare(config.extended.iter().map(PathBuf::as_path))?;
-    let mut class = intake::take_in(&request)?;
-    // Only a known class can show whose the marks are, and their extensions move what is on time.
-    if let Some(file) =
-        gradebook.marks.as_deref().filter(|file| config.class.choose == Some(Choose::OnTime) && file.exists())
-    {
-        let marks = Marks::read(file, &markable(&class, &workspace))?;
-        class = intake::take_in_with(&request, &|author| marks.apply_times(author, config.late.as_ref()))?;
-    }
+    let (mut class, marks) = class::take_in(&request, gradebook.marks.as_deref())?;
     class.warnings.extend(config.unread_above().map(|file| {
         format!(
             "{} is not read; to take its settings over, name it in `extend` in this ojgrade.toml",
             paths::relative(&file)
         )
     }));
-    let students = markable(&class, &workspace).handed_in.into_iter().map(|(id, _)| id);
+    let students = class::handed_in(&class, &discovery.problems).into_iter().map(|(id, _)| id);
     let coming = Extent {
         narrowed: class.narrowed,
         students: Extent::hashes(students.chain(class.other_ids.iter().map(String::as_str))),
@@ -157,7 +153,8 @@ fn take_in<'a>(
     };
     gradebook.check(&guard, opened.as_ref().map(|(_, gradebook)| gradebook), &coming)?;
     reports.check_pages(Command::Grade, &class.authors)?;
-    Ok(Intake { workspace, class, gradebook, roster })
+    marks.iter().flat_map(|marks| &marks.warnings).for_each(style::warning);
+    Ok(Intake { workspace, class, marks, gradebook, roster })
 }
 
 /// The default comparison would pass any layout of a drawing. A package's comparison is its format's.
@@ -182,33 +179,6 @@ fn check_drawings(problem: &Problem) -> Result<()> {
         .fix("under [compare] in problem.toml, write `mode = \"lines\"` if it does, and `mode = \"tokens\"` if not"));
     }
     Ok(())
-}
-
-/// The marks, if they are there yet. Times that cannot be compared are refused here, since the marks may give others.
-fn read_marks(gradebook: &GradebookOptions, class: &Class, workspace: &Workspace) -> Result<Option<Marks>> {
-    let marks = gradebook.marks.as_deref().map(|file| marks::read(file, &markable(class, workspace)));
-    let (marks, late) = (marks.transpose()?.flatten(), workspace.config.late.as_ref());
-    let mut students = class.authors.clone();
-    for student in &mut students {
-        marks.iter().for_each(|marks| marks.apply_times(student, late));
-    }
-    grade::check_clocks(late, &students).map(|()| marks)
-}
-
-fn markable<'a>(class: &'a Class, workspace: &'a Workspace) -> Markable<'a> {
-    let problems = &workspace.discovery.problems;
-    let works =
-        class.submissions.iter().filter(|submission| !matches!(submission.work, Work::Settled(Verdict::Missing, _)));
-    Markable {
-        students: &class.authors,
-        problems: problems.iter().map(Into::into).collect(),
-        left_out: workspace.discovery.matcher.left_out(),
-        lacks_cases: false,
-        handed_in: works
-            .filter_map(|work| Some((work.author.as_deref()?, problems[work.problem].name.as_str())))
-            .collect(),
-        late: workspace.config.late.as_ref(),
-    }
 }
 
 /// Known-bad solvers are run only where students share a mistake that one of them might explain.

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use super::programs::Programs;
 use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
-use crate::discover::Beside;
+use crate::discover::{Beside, Choose};
 use crate::files::archive::Unpacker;
 use crate::files::cache::Cache;
-use crate::intake::{self, Request, Roster};
+use crate::intake::{Request, Roster};
 use crate::model::{Case, Error, Result, Submission, Unmatched, Verdict, Work, closest};
-use crate::report;
 use crate::report::terminal::plan::{self, Plan};
+use crate::report::{self, style};
 use crate::staging::{left_out, stage};
 use crate::toolchain::Builder;
 
@@ -19,6 +19,7 @@ pub struct Whose {
     /// With this, the path is a class.
     pub student: Option<String>,
     pub roster: Option<PathBuf>,
+    pub marks: Option<PathBuf>,
 }
 
 pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &Unpacker) -> Result<Standing> {
@@ -27,7 +28,7 @@ pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &U
     let (workspace, submissions, unmatched) = match &whose.student {
         Some(id) => {
             let workspace = options.open(unpacker, Beside::Ignored, Some(path))?;
-            let (submissions, unmatched) = work_of(id, path, whose.roster.as_deref(), &workspace)?;
+            let (submissions, unmatched) = work_of(id, path, whose, &workspace)?;
             (workspace, submissions, unmatched)
         }
         None => {
@@ -69,24 +70,29 @@ pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &U
     Ok(standing)
 }
 
-fn work_of(
-    id: &str,
-    class: &Path,
-    roster: Option<&Path>,
-    workspace: &Workspace,
-) -> Result<(Vec<Submission>, Vec<Unmatched>)> {
+fn work_of(id: &str, class: &Path, whose: &Whose, workspace: &Workspace) -> Result<(Vec<Submission>, Vec<Unmatched>)> {
     let Workspace { discovery, config, unpacker, .. } = workspace;
-    let path = roster.or(config.class.roster.as_deref());
-    let (roster, own_files) =
-        (path.map(Roster::read).transpose()?, &Vec::from_iter(path.into_iter().chain(config.class.marks.as_deref())));
-    let mut class =
-        intake::take_in(&Request { class, roster: roster.as_ref(), own_files, discovery, config, unpacker })?;
-    if class.authors.iter().all(|author| author.id != id) {
+    let path = whose.roster.as_deref().or(config.class.roster.as_deref());
+    let marks = whose.marks.as_deref().or(config.class.marks.as_deref());
+    let (roster, own_files) = (path.map(Roster::read).transpose()?, &Vec::from_iter(path.into_iter().chain(marks)));
+    let request = Request { class, roster: roster.as_ref(), own_files, discovery, config, unpacker };
+    // Only their extensions matter here.
+    let marks = marks.filter(|_| config.class.choose == Some(Choose::OnTime));
+    if let Some(file) = whose.marks.as_ref().filter(|file| !file.exists()) {
+        return Err(Error::at(file, "does not exist").fix("give the marks that the class was graded with"));
+    }
+    let (mut class, _) = super::class::take_in(&request, marks)?;
+    let Some(place) = class.authors.iter().position(|author| author.id == id) else {
         let meant = closest(id, class.authors.iter().map(|author| author.id.as_str()));
         let fix = meant
             .map_or("`ojgrade grade --dry-run` shows the ids".to_owned(), |meant| format!("did you mean `{meant}`?"));
         return Err(Error::new(format!("the class has no student `{id}`")).fix(fix));
-    }
+    };
+    let author = &class.authors[place];
+    let commit = author.commit.iter().map(|commit| format!("this is the commit {}", commit.short()));
+    let is_open = class.undecided.iter().any(|(undecided, _)| *undecided == place);
+    let open = is_open.then(|| "the last is shown; grading will choose the best".to_owned());
+    commit.chain(author.notes.clone()).chain(open).for_each(style::note);
     class.submissions.retain(|submission| submission.author.as_deref() == Some(id));
     class.unmatched.retain(|file| file.author.as_deref() == Some(id));
     Ok((class.submissions, class.unmatched))

@@ -6,7 +6,7 @@ use std::process::{Command as Process, Stdio};
 
 use super::origin;
 use crate::analyse::Standing;
-use crate::desk::{Class, Desk, Publishing, Release, Server, Starter, Store};
+use crate::desk::{Class, Desk, Publishing, Release, Server, StarterLines, Store};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::grade;
@@ -38,7 +38,8 @@ pub fn mark(options: &MarkOptions, unpacker: &Unpacker) -> Result<Standing> {
     let roster = options.roster.clone().or(class.and_then(|class| class.roster.clone()));
     let roster = roster.or(recorded(&results.roster_file).filter(|file| file.is_file()));
     let roster = roster.as_deref().map(Roster::read).transpose()?;
-    let starter = class.and_then(|class| class.starter.as_deref()).map(Starter::read).transpose()?;
+    let starter = settings.as_ref().map(|settings| crate::intake::Starter::files(settings, unpacker)).transpose()?;
+    let starter = StarterLines::read(&starter.unwrap_or_default())?;
 
     let (marks, own_file) = places(marks, options)?;
     let marker = options.marker.clone().unwrap_or_else(|| "teacher".to_owned());
@@ -52,7 +53,7 @@ pub fn mark(options: &MarkOptions, unpacker: &Unpacker) -> Result<Standing> {
     let write = |release: &Release| publish(&options.results, &marks, gradebook, &outputs, release);
     let targets = outputs.iter().map(|(_, path)| paths::relative(path)).collect();
     let publishing = Publishing { targets, has_gradebook: gradebook.is_some(), write: &write };
-    let class = Class::new(results, options.anonymous, starter.unwrap_or_default(), unpacker);
+    let class = Class::new(results, options.anonymous, starter, unpacker);
     let mut desk = Desk::new(class, store, publishing);
 
     interrupt::catch()?;

@@ -5,15 +5,14 @@ use std::path::Path;
 
 use crate::grade::{self, Markable, Marks};
 use crate::model::{Error, IoContext, Result, Results, counted};
-use crate::report::{self, csv, style};
+use crate::report::{self, csv};
 
-/// Nothing, if they are not there yet.
+/// Nothing, if they are not there yet. The caller prints their warnings.
 pub fn read(path: &Path, markable: &Markable<'_>) -> Result<Option<Marks>> {
     if report::is_stdout(path) {
         return Err(Error::new("--marks takes a file, not `-`").fix("name one, such as marks.csv"));
     }
-    let marks = path.symlink_metadata().is_ok().then(|| Marks::read(path, markable)).transpose()?;
-    Ok(marks.inspect(|marks| marks.warnings.iter().for_each(style::warning)))
+    path.symlink_metadata().is_ok().then(|| Marks::read(path, markable)).transpose()
 }
 
 /// Writes a template for marks that are not there. That is an error all the same, since their name may be a slip.

@@ -4,6 +4,7 @@ pub mod answers;
 pub mod baseline;
 mod best;
 pub mod cache;
+mod class;
 mod demo;
 pub mod doctor;
 pub mod engine;

@@ -28,7 +28,8 @@ pub fn report(
     let is_class = results.command == Command::Grade && reports.gradescope.is_none();
     let settings = if is_class { origin::settings(&results, unpacker)? } else { None };
     let mut gradebook = settings.as_ref().map_or_else(|| flags.clone(), |settings| flags.or_those_of(&settings.class));
-    guard.spare(gradebook.inputs().chain(settings.iter().filter_map(|settings| settings.file.as_deref())))?;
+    let settings_files = settings.iter().flat_map(|settings| settings.file.iter().chain(&settings.extended));
+    guard.spare(gradebook.inputs().chain(settings_files.map(PathBuf::as_path)))?;
     let sources = results.submissions.iter().flat_map(|work| &work.sources).map(|source| folder.join(&source.path));
     guard.spare(Vec::from_iter(sources).iter().map(PathBuf::as_path))?;
     // The roster of [class] may have grown since, and only a gradebook has need of it here.
@@ -59,6 +60,7 @@ pub fn report(
             grade::change_policy(&mut results, late);
             return marks::start(file, &results);
         };
+        marks.warnings.iter().for_each(style::warning);
         marks.apply(&mut results);
         results.marks_file = pathdiff::diff_paths(paths::absolute(file), &folder).map(paths::readable);
     }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::files::archive::Unpacker;
 use crate::files::paths;
 use crate::intake::Starter;
-use crate::model::{Error, IoContext, Result, Results};
+use crate::model::{Error, IoContext, Result, Results, Verdict, listed};
+use crate::report::style;
 
 pub struct SourcesFolder(PathBuf);
 
@@ -42,6 +43,12 @@ impl SourcesFolder {
                         .cannot("write it", &to)?;
                 }
             }
+        }
+        let unsettled = results.submissions.iter().filter(|work| work.verdict == Verdict::Review);
+        let mut ids = Vec::from_iter(unsettled.filter_map(|work| work.author.as_ref()));
+        ids.dedup();
+        if !ids.is_empty() {
+            style::note(format!("{} lacks the work that is still to review: {}", self.0.display(), listed(ids, 10)));
         }
         Ok(())
     }

@@ -54,7 +54,9 @@ pub fn strengthen(
     let own_files = &Vec::from_iter(
         [&config.class.roster, &config.class.marks, &options.json].into_iter().flatten().map(PathBuf::as_path),
     );
-    let take_in = |class| intake::take_in(&Request { class, roster: None, own_files, discovery, config, unpacker });
+    let take_in = |class| {
+        intake::gather(&Request { class, roster: None, own_files, discovery, config, unpacker })?.choose(&|_| {})
+    };
     let class = options.class.as_deref().map(take_in).transpose()?;
     let mut submissions = workspace.solvers();
     submissions.retain(|solver| {

@@ -66,8 +66,9 @@ impl Workspace<'_> {
 
     /// Fails if the command would write to what it has found to read. `class` holds students' work.
     pub fn check_outputs(&self, guard: &Guard, options: &ProblemOptions, class: Option<&Path>) -> Result<()> {
-        let (Config { file, class: table, languages, .. }, problems) = (&self.config, &self.discovery.problems);
-        let named = [file, &table.roster, &table.marks].into_iter().flatten().chain([&self.root]);
+        let (Config { file, extended, class: table, languages, .. }, problems) =
+            (&self.config, &self.discovery.problems);
+        let named = [file, &table.roster, &table.marks].into_iter().flatten().chain(extended).chain([&self.root]);
         guard.spare(named.map(PathBuf::as_path))?;
         guard.spare_problems(problems)?;
         let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|solver| solver.program.path.as_path());

@@ -214,6 +214,9 @@ pub enum Command {
         /// The class list, if the class was graded with one
         #[arg(long, value_name = "CSV", requires = "student")]
         roster: Option<PathBuf>,
+        /// The marks, whose extensions decide which attempt is on time
+        #[arg(long, value_name = "CSV", requires = "student")]
+        marks: Option<PathBuf>,
         #[command(flatten)]
         problems: ProblemFlags,
     },

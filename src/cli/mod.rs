@@ -100,8 +100,8 @@ fn dispatch(command: Command, unpacker: &Unpacker) -> Result<Standing> {
         Command::List { verbose, json, problems } => {
             app::list::list(flags::detail(verbose), json.as_deref(), &problems.into(), unpacker)
         }
-        Command::Inspect { path, student, roster, problems } => {
-            app::inspect::inspect(&path, &app::inspect::Whose { student, roster }, problems.into(), unpacker)
+        Command::Inspect { path, student, roster, marks, problems } => {
+            app::inspect::inspect(&path, &app::inspect::Whose { student, roster, marks }, problems.into(), unpacker)
         }
         Command::Kit { folder, with_checker, problems, engine } => {
             let judges = if with_checker { Judges::Included } else { Judges::Withheld };

@@ -1,13 +1,13 @@
 //! The students at the desk, and the only files that it may read for them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::disguise::Disguise;
 use crate::files::archive::Unpacker;
-use crate::files::{paths, text, walk};
+use crate::files::{paths, text};
 use crate::grade::Grade;
 use crate::model::{Digest, LanguageId, Result, Results, Size, SubmissionResult};
 
@@ -18,7 +18,7 @@ pub struct Class<'a> {
     /// The page knows a student only by their place here.
     pub students: Vec<Student>,
     pub anonymous: bool,
-    pub starter: Starter,
+    pub starter: StarterLines,
     unpacker: &'a Unpacker,
     /// Where the class's work is, with every link resolved.
     root: Option<PathBuf>,
@@ -28,6 +28,8 @@ pub struct Student {
     author: usize,
     works: Range<usize>,
     pub files: Vec<HandedIn>,
+    /// The entries of the class that their work lies in.
+    folders: Vec<String>,
 }
 
 pub struct HandedIn {
@@ -39,16 +41,15 @@ pub struct HandedIn {
 }
 
 /// The lines that students were given to start from, without their indentation.
-#[derive(Default)]
-pub struct Starter(HashMap<String, HashSet<String>>);
+pub struct StarterLines(HashMap<String, HashSet<String>>);
 
-impl Starter {
-    pub fn read(path: &Path) -> Result<Self> {
+impl StarterLines {
+    pub fn read(files: &[PathBuf]) -> Result<Self> {
         let mut by_name: HashMap<String, HashSet<String>> = HashMap::new();
-        for file in walk::files(path, None)? {
-            let whole = text::read(&file)?;
-            let code = super::notebook::code_of(&file, &whole).unwrap_or(whole);
-            let lines = by_name.entry(paths::file_name(&file).to_lowercase()).or_default();
+        for file in files {
+            let whole = text::read(file)?;
+            let code = super::notebook::code_of(file, &whole).unwrap_or(whole);
+            let lines = by_name.entry(paths::file_name(file).to_lowercase()).or_default();
             lines.extend(code.lines().map(|line| line.trim().to_owned()));
         }
         Ok(Self(by_name))
@@ -65,11 +66,13 @@ impl Starter {
 
 impl<'a> Class<'a> {
     /// `unpacker` has to look from the results' folder.
-    pub fn new(results: Results, anonymous: bool, starter: Starter, unpacker: &'a Unpacker) -> Self {
+    pub fn new(results: Results, anonymous: bool, starter: StarterLines, unpacker: &'a Unpacker) -> Self {
         let authors: HashMap<&str, usize> = results.authors.iter().map(|author| author.id.as_str()).zip(0..).collect();
         let mut others: HashMap<&str, Vec<HandedIn>> = HashMap::new();
+        let mut unmatched: HashMap<&str, Vec<&str>> = HashMap::new();
         for file in &results.unmatched {
             if let (Some(id), Some(path)) = (&file.author, &file.path) {
+                unmatched.entry(id).or_default().push(&file.file);
                 let name = file.file.strip_prefix(&format!("{id}/")).unwrap_or(&file.file).to_owned();
                 others.entry(id).or_default().push(HandedIn { name, path: path.into(), judged: None, language: None });
             }
@@ -81,7 +84,9 @@ impl<'a> Class<'a> {
                 continue;
             };
             let files = works.iter().flat_map(judged_files).chain(others.remove(id).unwrap_or_default()).collect();
-            students.push(Student { author, works: end - works.len()..end, files });
+            let names = works.iter().map(|work| work.name.as_str()).chain(unmatched.remove(id).unwrap_or_default());
+            let folders = BTreeSet::from_iter(names.filter_map(|name| Some(name.split_once('/')?.0.to_owned())));
+            students.push(Student { author, works: end - works.len()..end, files, folders: Vec::from_iter(folders) });
         }
         if anonymous {
             // The same order at every start and for every marker, but not the roster's.
@@ -99,7 +104,11 @@ impl<'a> Class<'a> {
 
     pub fn disguise(&self, student: usize) -> Disguise {
         let grade = self.grade(student);
-        if self.anonymous { Disguise::of(grade.id, grade.name()) } else { Disguise::default() }
+        if self.anonymous {
+            Disguise::of(grade.id, grade.name(), &self.students[student].folders)
+        } else {
+            Disguise::default()
+        }
     }
 
     /// Its bytes, or why they are not shown.

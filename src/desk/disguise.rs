@@ -28,11 +28,14 @@ pub struct Disguise {
 }
 
 impl Disguise {
-    pub fn of(id: &str, name: Option<&str>) -> Self {
+    /// `folders` are those of the student's uploads, which may bear another name of theirs, such as that on GitHub.
+    pub fn of(id: &str, name: Option<&str>, folders: &[String]) -> Self {
         let parts = name.unwrap_or_default().split(|c: char| !c.is_alphanumeric());
         // A short number, or two letters, is far more often part of the program.
         let is_telling = |word: &&str| word.len() >= if word.bytes().all(|byte| byte.is_ascii_digit()) { 5 } else { 3 };
-        let mut words = Vec::from_iter(parts.chain([id]).filter(is_telling).map(str::to_owned));
+        let mut words = Vec::from_iter(
+            parts.chain([id]).chain(folders.iter().map(String::as_str)).filter(is_telling).map(str::to_owned),
+        );
         words.sort_by_key(|word| std::cmp::Reverse(word.len()));
         Self { words }
     }

@@ -16,7 +16,7 @@ mod state;
 mod store;
 mod work;
 
-pub use class::{Class, Starter};
+pub use class::{Class, StarterLines};
 pub use routes::{Desk, Publishing, Release};
 pub use server::Server;
 pub use store::Store;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::exclude::Exclusions;
-use super::extend;
+use super::extend::{self, Extended};
 use super::late::LateTable;
 use super::settings::{Settings, SettingsFile};
 use crate::files::{paths, settings, walk};
@@ -54,7 +54,7 @@ pub struct ClassTable {
     pub roster: Option<PathBuf>,
     /// Your own marks, as for `--marks`: a file, or a folder of them. The path is relative to this file's folder.
     pub marks: Option<PathBuf>,
-    /// The folder or file that students started from. Unchanged, it is no work, and the desk dims its lines. The path is relative to this file's folder.
+    /// The folder, archive or file that students started from. Unchanged, it is no work, and the desk dims its lines. The path is relative to this file's folder.
     pub starter: Option<PathBuf>,
 }
 
@@ -115,9 +115,11 @@ impl Config {
             Some(given) => Some(given.to_owned()),
             None => near(cases)?.or_else(|| further_up(cases, judged)),
         };
-        let mut extended = Vec::new();
-        let file: File =
-            path.as_deref().map(|path| extend::merged(path, &mut extended)).transpose()?.unwrap_or_default();
+        let own: File = path.as_deref().map(settings::read_toml).transpose()?.unwrap_or_default();
+        let (file, Extended { files: extended, excluding }) = match &path {
+            Some(path) if own.extend.is_some() => extend::merged(path)?,
+            _ => (own, Extended::default()),
+        };
         let late = file.late.map(LatePolicy::try_from).transpose();
         let (mut defaults, mut languages) = (file.defaults, Languages::built_in());
         defaults.file = SettingsFile(path.clone().unwrap_or_default());
@@ -125,6 +127,9 @@ impl Config {
         for (id, mut row) in file.language {
             let factor = &mut defaults.language.entry(id.clone()).or_default().time_factor;
             *factor = factor.or(row.time_factor);
+            for folder in row.paths.iter_mut().flatten().filter(|folder| !folder.starts_with('/')) {
+                *folder = paths::absolute(&defaults.file.resolve(Path::new(folder))).to_string_lossy().into_owned();
+            }
             let changed = defaults.file.resolve_flags(&id, &mut row).and_then(|()| languages.change(&id, row.clone()));
             language_rows.push((id, row));
             changed.map_err(|error| error.within(defaults.file.path().display()))?;
@@ -134,7 +139,7 @@ impl Config {
             *named = defaults.file.resolve(named);
         }
         Ok(Self {
-            exclude: Exclusions::new(&file.exclude, defaults.file.path())?,
+            exclude: Exclusions::new(&file.exclude, excluding.as_deref().unwrap_or(defaults.file.path()))?,
             testcase_ac: file.testcase_ac.map(|copy| defaults.file.resolve(&copy)),
             file: path,
             defaults,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 
 use super::globs::globs;
-use crate::files::archive::Unpacker;
+use crate::files::archive::{self, Unpacker};
 use crate::files::{paths, walk};
 use crate::model::Result;
 
@@ -14,7 +14,6 @@ pub struct Exclusions {
     /// The folder that the globs are relative to.
     base: PathBuf,
     globs: GlobSet,
-    has_absolute: bool,
 }
 
 impl Exclusions {
@@ -22,30 +21,23 @@ impl Exclusions {
         let patterns: Vec<String> =
             patterns.iter().map(|pattern| pattern.trim_start_matches("./").to_owned()).collect();
         let globs = globs(&patterns).map_err(|error| error.within("`exclude`").within(file.display()))?;
-        Ok(Self {
-            base: paths::absolute(paths::folder_of(file)),
-            globs,
-            has_absolute: patterns.iter().any(|glob| glob.starts_with('/')),
-        })
+        Ok(Self { base: paths::absolute(paths::folder_of(file)), globs })
     }
 
     pub fn is_empty(&self) -> bool {
         self.globs.is_empty()
     }
 
-    /// An archive stands for a folder of its own name. `scratch/**` covers the folder `scratch` too.
+    /// An archive stands for a folder of its own name, and a commit for its clone. `scratch/**` covers the folder `scratch` too.
     pub fn cover(&self, path: &Path, unpacker: &Unpacker) -> bool {
         if self.is_empty() {
             return false;
         }
-        let place = |path: &Path| paths::absolute(&unpacker.in_archive(path).map_or(path.to_owned(), PathBuf::from));
-        // Those that come by `extend` are absolute.
-        let names = pathdiff::diff_paths(place(path), place(&self.base))
-            .into_iter()
-            .chain(self.has_absolute.then(|| paths::absolute(path)));
-        names
-            .map(paths::readable)
-            .any(|name| self.globs.is_match(&name) || (path.is_dir() && self.globs.is_match(format!("{name}/"))))
+        let unpacked = |path: &Path| unpacker.in_archive(path).map(|name| archive::without_commit(&name).into());
+        let place = |path: &Path| paths::absolute(&unpacked(path).unwrap_or_else(|| path.to_owned()));
+        pathdiff::diff_paths(place(path), place(&self.base)).map(paths::readable).is_some_and(|name| {
+            self.globs.is_match(&name) || (path.is_dir() && self.globs.is_match(format!("{name}/")))
+        })
     }
 
     /// The excluded files below a folder, by their absolute paths.

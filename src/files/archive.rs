@@ -7,10 +7,10 @@ use std::{fs, io};
 
 pub use super::extract::Allowance;
 use super::extract::{self, Fault};
-use super::git::{ObjectId, Repository};
+use super::git::Repository;
 use super::temporary::{self, TemporaryFolder};
 use super::{paths, text};
-use crate::model::{IoContext, Result};
+use crate::model::{IoContext, ObjectId, Result};
 
 const ENDINGS: [&str; 5] = [".zip", ".kpp", ".tar.gz", ".tgz", ".tar"];
 
@@ -19,6 +19,11 @@ pub fn stem(path: &Path) -> Option<String> {
     let name = paths::file_name(path);
     let ending = ENDINGS.iter().find(|ending| name.to_ascii_lowercase().ends_with(*ending))?;
     Some(name[..name.len() - ending.len()].to_owned())
+}
+
+/// A name below `CLONE@COMMIT`, as it would be in the clone's working tree.
+pub fn without_commit(name: &str) -> String {
+    text::pattern!(r"@[0-9a-f]{12}(/|$)").replace(name, "$1").into_owned()
 }
 
 /// Owns what it unpacks, and removes it when dropped.
@@ -67,37 +72,40 @@ impl Unpacker {
         }
         let name = stem(archive).map(|stem| text::lossless(text::head(stem.as_bytes(), extract::SHORTENED_NAME)));
         let name = name.filter(|name| paths::stays_inside(Path::new(name))).unwrap_or_else(|| "archive".to_owned());
-        let number = self.count.replace(self.count.get() + 1);
-        let folder = self.holder().map_err(Fault::Disk)?.join(number.to_string()).join(name);
-        fs::create_dir_all(&folder).map_err(Fault::Disk)?;
-
+        let folder = self.new_folder(&name).map_err(Fault::Disk)?;
         let left_out = extract::extract(archive, &folder, allowance, self.interrupted);
         self.left_out.borrow_mut().extend(left_out.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?);
-        let name = PathBuf::from(self.shown(archive));
-        self.folders.borrow_mut().insert(name.clone(), Some(folder.clone()));
-        self.names.borrow_mut().insert(folder.clone(), name);
-        Ok(folder)
+        Ok(self.register(folder, self.shown(archive)))
     }
 
     /// A new folder for the files of a clone's commit. They are shown as below `CLONE@COMMIT`.
     pub fn folder_for(&self, clone: &Path, commit: &ObjectId) -> Result<PathBuf> {
-        let number = self.count.replace(self.count.get() + 1);
-        let holder = self.holder().cannot("make a temporary folder", &std::env::temp_dir())?;
-        let folder = holder.join(number.to_string()).join("commit");
-        fs::create_dir_all(&folder).cannot("make it", &folder)?;
-        let name = PathBuf::from(format!("{}@{}", self.shown(clone), commit.short()));
-        self.folders.borrow_mut().insert(name.clone(), Some(folder.clone()));
-        self.names.borrow_mut().insert(folder.clone(), name);
-        Ok(folder)
+        if (self.interrupted)() {
+            return Err(Fault::Interrupted.explain(clone));
+        }
+        let folder = self.new_folder("commit").cannot("make a temporary folder", &temporary::parent())?;
+        Ok(self.register(folder, format!("{}@{}", self.shown(clone), commit.short())))
+    }
+
+    /// Each lies in a numbered folder of its own, by which [`Self::rename`] finds it.
+    fn new_folder(&self, name: &str) -> io::Result<PathBuf> {
+        let folder = self.holder()?.join(self.count.replace(self.count.get() + 1).to_string()).join(name);
+        fs::create_dir_all(&folder).map(|()| folder)
+    }
+
+    fn register(&self, folder: PathBuf, shown: String) -> PathBuf {
+        self.folders.borrow_mut().insert(PathBuf::from(&shown), Some(folder.clone()));
+        self.names.borrow_mut().insert(folder.clone(), shown.into());
+        folder
     }
 
     /// The files that `CLONE@COMMIT` stands for.
     fn check_out(&self, place: &Path) -> Option<PathBuf> {
         let name = paths::file_name(place);
         let (clone, id) = name.rsplit_once('@').filter(|_| !place.exists())?;
-        let (clone, id) = (place.with_file_name(clone), ObjectId::parse(id)?);
+        let clone = paths::as_on_disk(place.with_file_name(clone));
         let mut repository = Repository::open(&clone).ok()?;
-        let commit = repository.commit(&id).ok()?;
+        let commit = repository.commit_named(id).ok()?;
         let (files, folder) = (repository.files(&commit).ok()?, self.folder_for(&clone, &commit.id).ok()?);
         repository.write_out(&files, &folder).ok().map(|_| folder)
     }
@@ -113,12 +121,7 @@ impl Unpacker {
 
     /// Gives a text that stands in `file` a file of its own, which goes by a path below that one.
     pub fn spill(&self, file: &Path, name: &str, text: impl AsRef<[u8]>) -> Result<PathBuf> {
-        let number = self.count.replace(self.count.get() + 1);
-        let folder = self
-            .holder()
-            .cannot("make a temporary folder", &std::env::temp_dir())?
-            .join(number.to_string())
-            .join("text");
+        let folder = self.new_folder("text").cannot("make a temporary folder", &temporary::parent())?;
         let path = folder.join(name);
         fs::create_dir_all(paths::folder_of(&path)).and_then(|()| fs::write(&path, text)).cannot("write it", &path)?;
         let shown = PathBuf::from(self.shown(file));
@@ -189,7 +192,7 @@ impl Unpacker {
             self.folders.borrow_mut().insert(parent.to_owned(), folder.clone());
             folder
         });
-        folder.map_or_else(|| shown.to_owned(), |folder| folder.join(name))
+        folder.map_or_else(|| shown.to_owned(), |folder| paths::as_on_disk(folder.join(name)))
     }
 
     /// Why a student's entry could not be unpacked, if this is the link that stands for one.

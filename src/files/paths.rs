@@ -18,6 +18,16 @@ pub fn readable(name: impl AsRef<OsStr>) -> String {
     }
 }
 
+/// The reverse of [`readable`], for the last part of a path.
+pub fn as_on_disk(path: PathBuf) -> PathBuf {
+    let name = file_name(&path);
+    if name.is_ascii() || path.symlink_metadata().is_ok() {
+        return path;
+    }
+    let mut names = folder_of(&path).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names.find(|own| readable(own) == name).map(|own| path.with_file_name(own)).unwrap_or(path)
+}
+
 /// The user's home folder. Without `HOME`, `std::env::home_dir` would have glibc load the machine's name service, which
 /// a statically linked binary cannot safely do, so the machine's own `getent` is asked.
 pub fn home() -> Option<PathBuf> {

@@ -7,6 +7,9 @@ use crate::model::{
     Author, CheckFacts, Error, LatePolicy, Points, Problem, Result, Results, RubricCheck, closest, listed,
 };
 
+/// A student's id and a problem, for all work that was handed in.
+pub type HandedIn<'a> = HashSet<(&'a str, &'a str)>;
+
 /// It is known before anything is judged, so that a slip shows early.
 pub struct Markable<'a> {
     pub students: &'a [Author],
@@ -15,8 +18,8 @@ pub struct Markable<'a> {
     pub left_out: Vec<String>,
     /// Results under `--case` do not list all cases.
     pub lacks_cases: bool,
-    /// A student's id and a problem, for all work that was handed in.
-    pub handed_in: HashSet<(&'a str, &'a str)>,
+    /// Nothing while it is still open which work counts.
+    pub handed_in: Option<HandedIn<'a>>,
     pub late: Option<&'a LatePolicy>,
 }
 
@@ -65,7 +68,7 @@ impl<'a> Markable<'a> {
             problems: problems.collect(),
             left_out: results.left_out.clone(),
             lacks_cases: results.filtered,
-            handed_in: works.filter_map(|work| Some((work.author.as_deref()?, work.problem.as_str()))).collect(),
+            handed_in: Some(works.filter_map(|work| Some((work.author.as_deref()?, work.problem.as_str()))).collect()),
             late: results.late.as_ref(),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::bank::Bank;
-use super::markable::{Markable, Resolved};
+use super::markable::{HandedIn, Markable, Resolved};
 use super::marks_files::MarksFiles;
 use super::marks_sheet::{self, Due, Entry, RowPlace};
 use super::ruling;
@@ -47,7 +47,7 @@ impl Marks {
 
     pub fn of(files: &MarksFiles, markable: &Markable<'_>) -> Result<Self> {
         let (mut entries, mut warnings) = (HashMap::<String, Vec<Entry>>::new(), files.warnings.clone());
-        let (mut workless, mut idle, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut idle, mut unplaced) = (Vec::new(), Vec::new());
         let mut rows = Vec::new();
         for (file, bytes) in &files.sheets {
             rows.extend(marks_sheet::read(&file.as_path().into(), bytes, &mut warnings)?);
@@ -75,29 +75,33 @@ impl Marks {
             }
             let earlier = entries.entry(entry.student.clone()).or_default();
             refuse_clashes(&entry, earlier).map_err(|error| error.within(&entry.place))?;
-            let is_mark = (entry.check.is_some() || entry.case.is_some()) && entry.is_mark();
-            if entry
-                .problem
-                .as_deref()
-                .is_some_and(|problem| is_mark && !markable.handed_in.contains(&(&entry.student, problem)))
-            {
-                workless.push(entry.place.clone());
-            }
             idle.extend(entry.due.filter(|_| markable.late.is_none()).map(|_| entry.place.clone()));
             earlier.push(entry);
         }
-        let pointless = [
-            (workless, "a mark counts for nothing where no work was handed in; `set_score` gives a score all the same"),
-            (idle, "`due` changes nothing, since there is no [late] in ojgrade.toml"),
-            (unplaced, "no problem that -p selects has that check or case, so the row is passed over"),
-        ];
-        for (places, what) in &pointless {
-            for places in places.chunk_by(|a, b| a.file == b.file) {
-                let rows = listed(places.iter().map(|place| place.row), 6);
-                warnings.push(format!("{}: row {rows}: {what}", places[0].file.display()));
-            }
+        let mut marks = Self { entries, bank, warnings };
+        markable.handed_in.iter().for_each(|handed_in| marks.warn_of_workless(handed_in));
+        marks.warn(&idle, "`due` changes nothing, since there is no [late] in ojgrade.toml");
+        marks.warn(&unplaced, "no problem that -p selects has that check or case, so the row is passed over");
+        Ok(marks)
+    }
+
+    pub fn warn_of_workless(&mut self, handed_in: &HandedIn<'_>) {
+        let is_workless = |entry: &&Entry| {
+            let is_mark = (entry.check.is_some() || entry.case.is_some()) && entry.is_mark();
+            entry.problem.as_deref().is_some_and(|problem| is_mark && !handed_in.contains(&(&entry.student, problem)))
+        };
+        let mut places =
+            Vec::from_iter(self.entries.values().flatten().filter(is_workless).map(|entry| entry.place.clone()));
+        places.sort_by_key(|place| (place.file.clone(), place.row));
+        let what = "a mark counts for nothing where no work was handed in; `set_score` gives a score all the same";
+        self.warn(&places, what);
+    }
+
+    fn warn(&mut self, places: &[RowPlace], what: &str) {
+        for places in places.chunk_by(|a, b| a.file == b.file) {
+            let rows = listed(places.iter().map(|place| place.row), 6);
+            self.warnings.push(format!("{}: row {rows}: {what}", places[0].file.display()));
         }
-        Ok(Self { entries, bank, warnings })
     }
 
     pub fn of_student(&self, id: &str) -> &[Entry] {

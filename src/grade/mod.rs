@@ -20,7 +20,7 @@ mod tests;
 pub use bank::{BANK_COLUMNS, BANK_FILE, BankComment, bank_table};
 pub use deadline::{change_policy, check_clocks};
 pub use decision::{Decision, DecisionKind, Wanted, decisions};
-pub use markable::Markable;
+pub use markable::{HandedIn, Markable};
 pub use marks::Marks;
 pub use marks_files::MarksFiles;
 pub use marks_sheet::{Entry, RowCells, SET_PASSED, SET_SCORE, all_columns, headings, marks_table, starts_section};

@@ -41,7 +41,7 @@ impl<'a> Grade<'a> {
     }
 
     pub fn commit(&self) -> Option<&'a str> {
-        self.author?.commit.as_deref()
+        self.author?.commit.as_ref().map(|id| id.as_str())
     }
 
     pub fn name(&self) -> Option<&'a str> {

@@ -1,15 +1,18 @@
 //! A student's attempts, the candidates in each, and the submissions that one pick among them makes.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::request::Request;
 use super::select::Choice;
 use super::student_files::StudentFiles;
 use super::upload::Upload;
 use crate::discover::{Choose, Match};
+use crate::files::{git, paths};
 use crate::language::is_build_file;
-use crate::model::{Author, Moment, NamedFile, Neighbours, ProgramKind, Submission, Unmatched, Verdict, Work, listed};
+use crate::model::{
+    Author, Moment, NamedFile, Neighbours, ObjectId, ProgramKind, Submission, Unmatched, Verdict, Work, listed,
+};
 
 pub struct Student {
     pub author: Author,
@@ -21,7 +24,7 @@ pub struct Student {
 pub struct Attempt {
     /// Its time, as the download's names have it.
     pub name: String,
-    commit: Option<String>,
+    commit: Option<ObjectId>,
     /// At least one for each problem, the last one last.
     pub candidates: Vec<Vec<Candidate>>,
     /// What to say of each file, unless it is judged.
@@ -74,16 +77,15 @@ impl Student {
         Self { author: upload.author.clone(), attempts }
     }
 
-    /// The names of the files that could be judged, which are all where that is in doubt. Nothing, if there is no work.
-    pub fn judged_files(upload: &Upload, request: &Request) -> Option<HashSet<PathBuf>> {
-        let attempt = Self::new(upload, request).attempts.pop()?;
-        let candidates = || attempt.candidates.iter().flatten();
-        let has = |wanted| {
-            candidates().any(|one| matches!(one.submission.work, Work::Settled(verdict, _) if verdict == wanted))
-        };
+    /// The names of the files that could be judged. Where that is in doubt, they are all that could be work.
+    pub fn judged_files(upload: &Upload, request: &Request) -> HashSet<PathBuf> {
+        let attempt = Self::new(upload, request).attempts.pop();
+        let candidates = || attempt.iter().flat_map(|attempt| attempt.candidates.iter().flatten());
+        let is_in_doubt = candidates().any(|one| matches!(one.submission.work, Work::Settled(Verdict::Review, _)));
         let all = upload.files.iter().map(|file| &file.name).chain(upload.broken.iter().map(|(name, _)| name));
-        let judged = candidates().flat_map(|one| &one.parts).chain(all.filter(|_| has(Verdict::Review)));
-        Some(judged.cloned().collect()).filter(|judged: &HashSet<_>| !judged.is_empty())
+        let doubted =
+            all.filter(|name| is_in_doubt && !upload.untouched.contains(*name) && !comes_with_a_repository(name));
+        candidates().flat_map(|one| &one.parts).chain(doubted).cloned().collect()
     }
 
     /// Whether there is more than one way to pick.
@@ -104,7 +106,7 @@ impl Student {
         author.notes.extend(chosen.iter().flat_map(|candidate| candidate.notes.clone()));
         // A later attempt that adds nothing to what is judged makes nobody late.
         let times = chosen.iter().filter_map(|candidate| candidate.submitted);
-        author.submitted = times.max_by_key(|time| time.clock).or(author.submitted);
+        author.submitted = times.max_by(|a, b| a.seconds_after(*b).cmp(&0)).or(author.submitted);
         let unused = attempt.files.iter().filter(|(name, _)| !chosen.iter().any(|one| one.parts.contains(name)));
         Picked {
             author,
@@ -128,7 +130,8 @@ impl StudentFiles<'_> {
     }
 
     fn candidates_of(&self, id: &str, problem: usize, choice: Choice) -> Vec<Candidate> {
-        if self.request.discovery.problems[problem].is_marked_by_hand() {
+        let choice = self.upload.withheld.clone().map_or(choice, |reason| Err(Some(reason)));
+        if self.request.discovery.problems[problem].is_marked_by_hand() && self.upload.withheld.is_none() {
             let (work, files) = self.by_hand(problem);
             let newest = files.iter().filter_map(|file| self.attempt(file)).max();
             let submitted = newest.and_then(|attempt| self.upload.history.times.get(attempt)).copied();
@@ -193,7 +196,13 @@ impl StudentFiles<'_> {
             file.name.parent().filter(|_| is_project && is_build_file(&file.name)).map(|folder| self.shown(folder));
         let name = folder.filter(|folder| !folder.is_empty()).unwrap_or_else(|| self.shown(&file.name));
         let name = name.trim_end_matches('/').to_owned();
-        Candidate { submission: submission(id, index, name, Work::Program(program)), parts, submitted, notes }
+        let pointer = self.upload.files.iter().find(|file| parts.contains(&file.name) && git::is_pointer(&file.path));
+        let work = pointer.map_or(Work::Program(program), |file| {
+            let cause = format!("{} only points to a file in Git LFS", self.shown(&file.name));
+            let advice = "Run `git lfs fetch --all` and `git lfs checkout` in the student's clone.";
+            Work::Settled(Verdict::Review, Some(format!("{cause}\n{advice}")))
+        });
+        Candidate { submission: submission(id, index, name, work), parts, submitted, notes }
     }
 
     fn as_attempt(&self, id: &str, candidates: Vec<Vec<Candidate>>) -> Attempt {
@@ -212,6 +221,11 @@ impl StudentFiles<'_> {
         let name = history.times.keys().next_back().cloned().unwrap_or_default();
         Attempt { name, commit: self.upload.author.commit.clone(), candidates, files: files.collect() }
     }
+}
+
+/// What a hosting site writes into a new one.
+fn comes_with_a_repository(name: &Path) -> bool {
+    ["readme.md", "license"].contains(&paths::readable(name).to_lowercase().as_str())
 }
 
 fn submission(id: &str, problem: usize, name: String, work: Work) -> Submission {

@@ -1,6 +1,7 @@
 //! What the intake makes of a class.
 
 use super::attempts::{Picked, Student};
+use super::starter::Starter;
 use crate::model::{Author, Submission, Unmatched};
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub struct Class {
     pub other_ids: Vec<String>,
     /// The students whose best work only judging can tell, by their places. Until then, their last stands for it.
     pub undecided: Vec<(usize, Student)>,
+    pub starter: Starter,
 }
 
 impl Class {

@@ -45,7 +45,9 @@ pub fn open(request: &Request) -> Result<Download> {
         };
         // An LMS's names are known at any depth. Otherwise a lone folder may well be a class of one.
         let name = paths::file_name(&real);
-        let is_wrapper = |only: &PathBuf| (packed || paths::file_name(only) == name) && !is_one_students(only, request);
+        let is_wrapper = |only: &PathBuf| {
+            (packed || paths::file_name(only) == name || holds_clones(only)) && !is_one_students(only, request)
+        };
         if wrapped {
             wrapped = only.as_ref().is_some_and(is_wrapper);
             plain = Some((top, entries));
@@ -55,6 +57,11 @@ pub fn open(request: &Request) -> Result<Download> {
     }
     let (top, entries) = plain.unwrap_or_default();
     Ok(Download { top, items: folder::items(&entries, request.discovery), strays: Vec::new() })
+}
+
+/// GitHub Classroom's tool puts a class into a folder that is named after the assignment.
+fn holds_clones(folder: &Path) -> bool {
+    walk::handed_in(folder).unwrap_or_default().iter().filter(|entry| folder::is_clone(entry)).count() > 1
 }
 
 /// Whether a folder's entries are named after problems or parts of a project, and not after students.

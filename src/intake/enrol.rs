@@ -232,7 +232,6 @@ fn nothing_from(student: &Enrolled, own: Option<OwnDeadline>) -> Upload {
         id: student.id.clone(),
         name: student.name.clone(),
         late: student.late,
-        commit: student.commit.clone(),
         submitted: student.submitted.clone().and_then(Result::ok),
         due: due.clone().and_then(Result::ok),
         never_shortens,
@@ -242,5 +241,5 @@ fn nothing_from(student: &Enrolled, own: Option<OwnDeadline>) -> Upload {
         },
         ..Author::default()
     };
-    Upload { author, other_ids: student.ids.clone(), ..Upload::default() }
+    Upload { author, other_ids: student.ids.clone(), pin: student.pin.clone(), ..Upload::default() }
 }

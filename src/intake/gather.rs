@@ -192,7 +192,10 @@ impl Gatherer<'_> {
         let wanted = if changes.is_empty() { HashSet::new() } else { self.wanted(files) };
         for (name, places) in changes.into_iter().filter(|(name, _)| wanted.contains(name)) {
             let file = &mut self.upload.files[places[0]];
-            self.upload.author.notes.push(format!("{} is read as {}", file.name.display(), name.display()));
+            // A commit starts with the notes on its working tree.
+            let (note, notes) =
+                (format!("{} is read as {}", file.name.display(), name.display()), &mut self.upload.author.notes);
+            notes.extend((!notes.contains(&note)).then_some(note));
             file.name = name;
         }
     }

@@ -100,13 +100,15 @@ impl Groups {
     }
 }
 
-/// Notes who worked together. A time that the roster gives for one of them is the group's.
+/// Notes who worked together. A time or a commit that the roster gives for one of them is the group's.
 pub fn join(enrolled: &mut [Upload], members: &[usize]) {
     let note = format!("group work of {}", listed(members.iter().map(|&place| &enrolled[place].author.id), 10));
     let submitted = members.iter().filter_map(|&place| enrolled[place].author.submitted).max_by_key(|time| time.clock);
     let unreadable = members.iter().find_map(|&place| enrolled[place].author.unreadable.submitted.clone());
+    let pin = members.iter().find_map(|&place| enrolled[place].pin.clone());
     for &place in members {
-        let author = &mut enrolled[place].author;
+        let Upload { author, pin: own, .. } = &mut enrolled[place];
+        *own = own.take().or(pin.clone());
         author.unreadable.submitted.clone_from(&unreadable);
         author.submitted = author.submitted.or(submitted);
         author.notes.extend((members.len() > 1).then(|| note.clone()));

@@ -33,17 +33,20 @@ pub use request::Request;
 pub use roster::{Roster, RosterKind};
 pub use starter::Starter;
 
+use self::upload::Upload;
 use crate::discover::{Choose, Match};
 use crate::files::paths;
 use crate::model::{Author, Error, Lateness, Result, Unmatched, listed};
 use crate::staging::is_submitted;
 
-pub fn take_in(request: &Request) -> Result<Class> {
-    take_in_with(request, &|_| {})
+/// A class whose students are known, but not yet which of their work counts.
+pub struct Gathered<'a> {
+    request: &'a Request<'a>,
+    uploads: Vec<Upload>,
+    taken: Class,
 }
 
-/// `extend` gives a student the deadline that the teacher's marks have for them.
-pub fn take_in_with(request: &Request, extend: &dyn Fn(&mut Author)) -> Result<Class> {
+pub fn gather<'a>(request: &'a Request<'a>) -> Result<Gathered<'a>> {
     let &Request { class, roster, discovery, config, .. } = request;
     let download = download::open(request)?;
     let mut taken = Class::default();
@@ -83,22 +86,34 @@ pub fn take_in_with(request: &Request, extend: &dyn Fn(&mut Author)) -> Result<C
             Match::Problem(_) => false,
             Match::Nothing | Match::Ambiguous => is_submitted(&discovery.others_submit, &file.name),
         });
-    let starter = Starter::of(config)?;
-    for mut upload in uploads {
-        starter.mark(&mut upload);
-        let mut author = upload.author.clone();
-        extend(&mut author);
-        let is_on_time = |time| {
-            let then = Author { submitted: Some(time), ..author.clone() };
-            config.late.as_ref().is_some_and(|late| late.lateness(&then) == Lateness::OnTime)
-        };
-        if commits::apply(&upload, request) {
-            upload = commits::chosen(upload, request, &starter, &is_on_time)?;
-        } else if config.class.choose == Some(Choose::OnTime) {
-            upload = upload.on_time(&is_on_time);
-        }
-        taken.other_ids.extend(upload.other_ids.iter().filter(|_| !upload.is_empty()).cloned());
-        taken.add(Student::new(&upload, request));
+    taken.starter = Starter::of(request)?;
+    Ok(Gathered { request, uploads, taken })
+}
+
+impl Gathered<'_> {
+    pub fn authors(&self) -> Vec<Author> {
+        self.uploads.iter().map(|upload| upload.author.clone()).collect()
     }
-    Ok(taken)
+
+    /// `extend` gives a student the deadline that the teacher's marks have for them.
+    pub fn choose(self, extend: &dyn Fn(&mut Author)) -> Result<Class> {
+        let Self { request, uploads, mut taken } = self;
+        for mut upload in uploads {
+            taken.starter.mark(&mut upload);
+            let mut author = upload.author.clone();
+            extend(&mut author);
+            let is_on_time = |time| {
+                let then = Author { submitted: Some(time), ..author.clone() };
+                request.config.late.as_ref().is_some_and(|late| late.lateness(&then) == Lateness::OnTime)
+            };
+            if commits::apply(&upload, request) {
+                upload = commits::chosen(upload, request, &taken.starter, &is_on_time)?;
+            } else if request.config.class.choose == Some(Choose::OnTime) {
+                upload = upload.on_time(&is_on_time);
+            }
+            taken.other_ids.extend(upload.other_ids.iter().filter(|_| !upload.is_empty()).cloned());
+            taken.add(Student::new(&upload, request));
+        }
+        Ok(taken)
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::headings::{COMMIT, columns};
 use super::roster::Roster;
 use crate::discover::{Config, Discovery};
 use crate::files::archive::Unpacker;
@@ -16,10 +15,4 @@ pub struct Request<'a> {
     pub discovery: &'a Discovery,
     pub config: &'a Config,
     pub unpacker: &'a Unpacker,
-}
-
-impl Request<'_> {
-    pub(super) fn pins_commits(&self) -> bool {
-        self.roster.is_some_and(|roster| !columns(&roster.rows[0], &COMMIT).is_empty())
-    }
 }

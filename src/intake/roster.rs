@@ -31,6 +31,7 @@ pub struct Roster {
     pub rows: Vec<Row>,
     pub name_columns: Vec<usize>,
     pub(super) group_column: Option<usize>,
+    pub(super) commit_column: Option<usize>,
     worksheet: Option<Worksheet>,
     pub students: Vec<Enrolled>,
 }
@@ -45,8 +46,8 @@ pub struct Enrolled {
     pub late: Option<bool>,
     /// When they handed in, or the cell that should have told.
     pub submitted: Option<Result<Moment, String>>,
-    /// The one that is to be graded.
-    pub commit: Option<String>,
+    /// The commit that is to be graded, as the teacher names it.
+    pub pin: Option<String>,
     /// Moodle holds their work, but they never submitted it.
     pub is_draft: bool,
     /// Moodle takes no new grade for them.
@@ -109,6 +110,7 @@ impl Roster {
             students: Vec::new(),
             name_columns: names,
             group_column,
+            commit_column: columns(header, &headings::COMMIT).first().copied(),
             worksheet,
             rows,
         };
@@ -173,7 +175,7 @@ impl Roster {
             name,
             ids,
             late,
-            commit: filled(&columns(&self.rows[0], &headings::COMMIT)).pop(),
+            pin: filled(self.commit_column.as_slice()).pop(),
             submitted: submitted.map(|cell| dates::read(&cell).ok_or(cell)),
             is_locked: self.worksheet.is_some_and(|worksheet| worksheet.is_locked(&self.rows[0], &self.rows[row])),
             is_draft: self.worksheet.is_some_and(|worksheet| worksheet.is_draft(&self.rows[row])),

@@ -78,7 +78,11 @@ impl StudentFiles<'_> {
         if candidates.iter().any(|file| is_declared_main(&file.name, &all)) {
             candidates.retain(|file| is_declared_main(&file.name, &all));
         }
-        strays.retain(|file| is_nobodys(&file.name) && !self.overrides().any(|choice| is_named(choice, file)));
+        strays.retain(|file| {
+            is_nobodys(&file.name)
+                && !self.is_as_provided(file)
+                && !self.overrides().any(|choice| is_named(choice, file))
+        });
         if candidates.is_empty() {
             // A source that lacks its entry point is still this problem's, and the compiler says what is wrong.
             candidates.extend(

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::file_kind::FileKind;
 use super::request::Request;
+use super::starter::likeness;
 use super::upload::{IdKind, Upload};
 use crate::discover::{Match, Override, entry_files};
 use crate::files::{archive, paths, text};
@@ -67,6 +68,16 @@ impl<'a> StudentFiles<'a> {
         let mut assemblies = std::iter::once_with(|| problem.assembly.clone()).chain(of_suites);
         untouched.contains(&file.name)
             && !assemblies.any(|assembly| self.parts(&self.program(file), &assembly).any(is_changed))
+    }
+
+    /// Whether it is an unchanged copy of a file that some problem provides, such as its driver.
+    pub fn is_as_provided(&self, file: &NamedFile) -> bool {
+        let content = |file: &NamedFile| std::fs::read(&file.path).ok().map(|content| likeness(&content));
+        let mut provided = self.request.discovery.problems.iter().flat_map(|problem| &problem.assembly.provided);
+        provided.any(|given| {
+            given.name.file_name() == file.name.file_name()
+                && (self.upload.untouched.contains(&file.name) || content(given) == content(file))
+        })
     }
 
     /// What to say of a file if it is not judged. One for a problem that is not selected is left out.

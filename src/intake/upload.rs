@@ -25,6 +25,10 @@ pub struct Upload {
     pub doubt: Option<String>,
     /// The folder, if it is a git clone.
     pub clone: Option<PathBuf>,
+    /// Why these files may not be the work that counts. No choice among them settles that.
+    pub withheld: Option<String>,
+    /// The commit that the roster names.
+    pub pin: Option<String>,
     /// The names of the files that are as the starter has them.
     pub untouched: HashSet<PathBuf>,
     pub history: History,
@@ -100,7 +104,7 @@ impl Upload {
             work.broken.append(&mut self.broken);
             work.left_out = work.left_out.or(self.left_out.take());
         }
-        *self = Upload { author: std::mem::take(&mut self.author), ..work };
+        *self = Upload { author: std::mem::take(&mut self.author), pin: self.pin.take(), ..work };
     }
 
     /// The work as it stood after the last attempt that was on time, or else after the last of all.

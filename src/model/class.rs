@@ -24,7 +24,8 @@ pub struct Author {
     pub submitted: Option<Moment>,
     /// The git commit that is graded.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub commit: Option<String>,
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub commit: Option<super::ObjectId>,
     /// Only where the marks give `submitted` or `due`: what those were without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_marks: Option<WithoutMarks>,

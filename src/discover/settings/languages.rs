@@ -10,7 +10,7 @@ use crate::language::{Language, Languages};
 use crate::model::{Error, LanguageId, LanguageTable, Problem, Result};
 
 const HEADER_ENDINGS: [&str; 8] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp", "def"];
-pub const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
+const PATH_FLAGS: [&str; 3] = ["-I", "-L", "-include"];
 
 impl Settings {
     pub(super) fn apply_languages(&self, problem: &mut Problem, languages: &Languages) -> Result<()> {
@@ -59,12 +59,16 @@ pub(super) fn with_flags(
 }
 
 impl SettingsFile {
-    /// Makes the paths in the row's `flags` absolute, and notes what they let a build see.
-    pub fn resolve_flags(&self, id: &LanguageId, row: &mut LanguageTable) -> Result<()> {
-        if !crate::language::family(row.family.as_ref().or(Some(id))).has_path_flags() {
-            return Ok(());
+    /// The `written` flags, with what `change` makes of each flag's path that is relative to this file.
+    pub fn with_paths(
+        &self,
+        family: &LanguageId,
+        written: Vec<String>,
+        mut change: impl FnMut(&str, &str) -> Result<String>,
+    ) -> Result<Vec<String>> {
+        if !crate::language::family(Some(family)).has_path_flags() {
+            return Ok(written);
         }
-        let Some(written) = row.flags.take() else { return Ok(()) };
         let (mut flags, mut words) = (Vec::new(), written.into_iter());
         while let Some(word) = words.next() {
             let Some((flag, joined)) = PATH_FLAGS.iter().find_map(|flag| Some((*flag, word.strip_prefix(flag)?)))
@@ -78,12 +82,21 @@ impl SettingsFile {
             // The compiler finds `-include stdio.h` by itself, and `-include-runtime` is Kotlin's.
             if is_absent && (flag == "-include" || value.starts_with('/') || value.contains('=')) {
                 flags.extend([word.clone()].into_iter().chain(joined.is_empty().then_some(value)));
-                continue;
+            } else {
+                flags.extend([flag.to_owned(), change(flag, &value)?]);
             }
-            let path = paths::absolute(&self.existing("flags", Path::new(&value))?);
-            flags.extend([flag.to_owned(), path.to_string_lossy().into_owned()]);
+        }
+        Ok(flags)
+    }
+
+    /// Makes the paths in the row's `flags` absolute, and notes what they let a build see.
+    pub fn resolve_flags(&self, id: &LanguageId, row: &mut LanguageTable) -> Result<()> {
+        let Some(written) = row.flags.take() else { return Ok(()) };
+        let family = row.family.clone().unwrap_or_else(|| id.clone());
+        let flags = self.with_paths(&family, written, |flag, value| {
+            let path = paths::absolute(&self.existing("flags", Path::new(value))?);
             if flag != "-L" {
-                row.headers.push(path);
+                row.headers.push(path.clone());
             } else if !path.starts_with("/usr") {
                 let is_shared = |file: &PathBuf| paths::file_name(file).split('.').skip(1).any(|part| part == "so");
                 let is_library =
@@ -96,7 +109,8 @@ impl SettingsFile {
                 }
                 row.libraries.extend(libraries);
             }
-        }
+            Ok(path.to_string_lossy().into_owned())
+        })?;
         row.flags = Some(flags);
         Ok(())
     }

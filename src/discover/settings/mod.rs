@@ -19,7 +19,7 @@ pub use apply::{apply_encoding, check};
 pub use cases::Layers;
 pub use file::SettingsFile;
 pub use keys::{Overrides, Settings};
-pub use languages::{PATH_FLAGS, narrow_headers};
+pub use languages::narrow_headers;
 pub use values::Amount;
 
 /// The keys as they are written, for whoever writes a problem.toml.

@@ -1,6 +1,7 @@
 //! Derives the JSON Schemas of problem.toml and ojgrade.toml in docs/. A key's doc comment is its description there.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -10,7 +11,7 @@ use serde_json::Value;
 use super::Settings;
 use super::case_tables::Name;
 use super::values::{Amount, Arguments, Charset, Status, Words, Written};
-use crate::discover::config;
+use crate::discover::{config, extend};
 use crate::model::{Size, TimeLimit};
 
 /// These values are read by hand, so their shapes cannot be derived.
@@ -79,4 +80,45 @@ fn assert_published<T: JsonSchema>(stem: &str, description: &str) {
 fn the_published_schemas_are_those_of_the_types() {
     assert_published::<Settings>("problem", "The settings of one problem for ojgrade.");
     assert_published::<config::File>("ojgrade", "The settings of a whole workspace for ojgrade.");
+}
+
+/// The keys below `schema` that take any text, written as `extend` lists them.
+fn texts(schema: &Value, key: &str, found: &mut Vec<String>) {
+    let takes_text =
+        schema["type"] == "string" || schema["type"].as_array().is_some_and(|all| all.contains(&"string".into()));
+    if takes_text && schema.get("enum").or(schema.get("const")).is_none() {
+        found.push(key.trim_start_matches('.').to_owned());
+    }
+    let choices = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|list| schema[list].as_array()).flatten();
+    choices.chain(schema.get("items")).for_each(|inner| texts(inner, key, found));
+    let named = schema["properties"].as_object().into_iter().flatten().map(|(name, inner)| (name.as_str(), inner));
+    for (name, inner) in named.chain(schema.get("additionalProperties").map(|inner| ("*", inner))) {
+        texts(inner, &format!("{key}.{name}"), found);
+    }
+}
+
+#[test]
+fn extend_knows_of_every_key_in_the_schema_whether_it_holds_a_path() {
+    // These hold no path from the file's folder, are never taken over, or have their own treatment there.
+    const OTHERS: &str = "
+        class.marks class.name defaults.aliases defaults.args defaults.build defaults.case.args defaults.case.input
+        defaults.case.label defaults.case.name defaults.case.output defaults.case.returns defaults.case.stderr
+        defaults.check.command defaults.check.forbid defaults.check.name defaults.check.require
+        defaults.compare.checker_args defaults.compare.extract defaults.encoding defaults.group.name
+        defaults.group.requires defaults.input_file defaults.memory_limit defaults.output_file defaults.output_limit
+        defaults.public defaults.run defaults.submit defaults.suite.build defaults.suite.command defaults.suite.name
+        defaults.suite.submitted defaults.suite.tests.class defaults.suite.tests.name defaults.suite.tests.selector
+        defaults.time_limit defaults.title exclude extend language.*.build language.*.companions language.*.crash
+        language.*.environment.* language.*.extensions language.*.extra_memory language.*.family language.*.flags
+        language.*.install language.*.last_resort language.*.needs language.*.out_of_memory language.*.run
+        language.*.uncaught language.*.version late.due late.grace late.zone override.file override.problem
+        override.student";
+    let (schema, mut keys) = (include_str!("../../../docs/ojgrade.schema.json"), Vec::new());
+    texts(&serde_json::from_str(schema).unwrap(), "", &mut keys);
+    // A problem's languages have the same keys, and refuse `paths`.
+    keys.retain(|key| !key.starts_with("defaults.language."));
+    let known = BTreeSet::from_iter(OTHERS.split_whitespace().chain(extend::PATHS));
+    let keys = BTreeSet::from_iter(keys.iter().map(String::as_str));
+    let odd = Vec::from_iter(keys.symmetric_difference(&known));
+    assert!(odd.is_empty(), "each key belongs in `extend::PATHS` or in `OTHERS`, and nothing else does: {odd:?}");
 }

@@ -1,33 +1,43 @@
 //! The commits and files of a git clone. Nothing in it is run, and no link in it is followed.
 
+mod folder;
 mod objects;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
+use folder::GitFolder;
+pub use folder::is_pointer;
 use jiff::tz::Offset;
-pub use objects::{Fault, ObjectId};
+pub use objects::Fault;
 use objects::{LARGEST, Objects};
 
 use super::{paths, walk};
-use crate::model::{Error, Moment, Size};
+use crate::model::{Error, Moment, ObjectId, Size};
 
 /// For one commit.
 const MOST_ENTRIES: usize = 20_000;
 const MOST_DEPTH: usize = 40;
 const MOST_WRITTEN: Size = Size::mib(256);
+/// For all the commits that are written out. Each name counts as [`ENTRY_BYTES`], even that of a shared file.
+const MOST_WRITTEN_IN_ALL: Size = Size::mib(1024);
+const ENTRY_BYTES: u64 = 512;
 
 pub struct Commit {
     pub id: ObjectId,
     pub parents: Vec<ObjectId>,
     /// The committer's.
     pub time: Moment,
+    /// The author's, which a rebase or an amendment leaves as it was.
+    pub first_written: Option<Moment>,
+    /// It has parents, but the clone is shallow and lacks them.
+    pub is_cut: bool,
     tree: ObjectId,
 }
 
@@ -35,6 +45,7 @@ pub struct Commit {
 enum Kind {
     File { permissions: u32 },
     Link,
+    Submodule,
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,14 +58,14 @@ pub struct Blob {
 pub type Files = BTreeMap<PathBuf, Blob>;
 
 pub struct Repository {
-    /// `.git`.
-    folder: PathBuf,
+    folder: GitFolder,
     objects: Objects,
     commits: HashMap<ObjectId, Rc<Commit>>,
     /// The commits whose parents were not cloned.
-    shallow: String,
+    shallow: HashSet<ObjectId>,
     /// A file that holds each blob. Later commits share it.
     written: HashMap<ObjectId, PathBuf>,
+    bytes_written: u64,
 }
 
 fn damaged(what: &str) -> Fault {
@@ -67,33 +78,36 @@ impl Repository {
         if !folder.symlink_metadata().is_ok_and(|about| about.is_dir()) {
             return Err(Fault::Repository("lies outside the clone, since .git is no folder".to_owned()));
         }
-        let (objects, (commits, written)) = (Objects::open(&folder.join("objects"))?, Default::default());
-        let opened = Self { folder, objects, commits, written, shallow: String::new() };
-        Ok(Self { shallow: opened.text("shallow").unwrap_or_default(), ..opened })
+        let (objects, folder) = (Objects::open(&folder.join("objects"))?, GitFolder(folder));
+        let shallow = folder.text("shallow").unwrap_or_default().lines().filter_map(ObjectId::parse).collect();
+        Ok(Self { folder, objects, shallow, commits: HashMap::new(), written: HashMap::new(), bytes_written: 0 })
     }
 
-    /// Of a plain file that no link leads to.
-    fn text(&self, name: &str) -> Option<String> {
-        let name = Some(Path::new(name)).filter(|name| paths::stays_inside(name))?;
-        let (file, mut text) = (self.folder.join(name), String::new());
-        if name.ancestors().any(|part| self.folder.join(part).is_symlink()) || !file.is_file() {
-            return None;
-        }
-        fs::File::open(file).ok()?.take(LARGEST.0).read_to_string(&mut text).ok().map(|_| text)
+    pub fn branches(&self) -> BTreeMap<String, ObjectId> {
+        self.folder.branches()
+    }
+
+    /// By an id or its start, else by a tag or a branch. No tag can pass for an id.
+    pub fn commit_named(&mut self, name: &str) -> Result<Rc<Commit>, Fault> {
+        let by_reference = || {
+            let kinds = ["tags", "heads", "remotes", "remotes/origin"];
+            ObjectId::parse(kinds.iter().find_map(|kind| self.folder.reference(&format!("refs/{kind}/{name}")))?.trim())
+        };
+        let id = ObjectId::parse(name).or_else(by_reference);
+        let id = id.ok_or_else(|| Fault::Repository(format!("has no commit, tag or branch `{name}`")))?;
+        let whole = self.objects.commit_named(&id)?;
+        self.commit(&whole)
     }
 
     /// The commit that is checked out. Nothing, if its branch has none yet.
     pub fn head(&mut self) -> Result<Option<Rc<Commit>>, Fault> {
-        let head = self.text("HEAD").ok_or_else(|| damaged("HEAD"))?;
+        let head = self.folder.text("HEAD").ok_or_else(|| damaged("HEAD"))?;
         let id = match head.trim().strip_prefix("ref: ") {
             None => Some(head),
             Some("refs/heads/.invalid") => {
                 return Err(Fault::Repository("has its branches in a reftable, which is not read".to_owned()));
             }
-            Some(branch) => self.text(branch).or_else(|| {
-                let packed = self.text("packed-refs")?;
-                packed.lines().find_map(|line| Some(line.strip_suffix(branch)?.strip_suffix(' ')?.to_owned()))
-            }),
+            Some(branch) => self.folder.reference(branch),
         };
         id.map(|id| self.commit(&ObjectId::parse(id.trim()).ok_or_else(|| damaged("HEAD, or ids other than SHA-1"))?))
             .transpose()
@@ -103,22 +117,24 @@ impl Repository {
         if let Some(known) = self.commits.get(id) {
             return Ok(known.clone());
         }
-        let (id, content) = self.objects.read(id, "commit")?;
+        let content = self.objects.read(id, "commit")?;
         let text = String::from_utf8_lossy(content.as_deref().unwrap_or_default());
         let headers = |name: &'static str| {
             text.lines().take_while(|line| !line.is_empty()).filter_map(move |line| line.strip_prefix(name))
         };
-        let has_parents = !self.shallow.contains(&id.to_string());
-        let parents = headers("parent ").filter_map(ObjectId::parse).filter(|_| has_parents).collect();
+        let is_cut = self.shallow.contains(id) && headers("parent ").next().is_some();
+        let parents = headers("parent ").filter_map(ObjectId::parse).filter(|_| !is_cut).collect();
         let (tree, time) = (headers("tree ").find_map(ObjectId::parse), headers("committer ").find_map(time_in));
         let (tree, time) = tree.zip(time).ok_or_else(|| damaged("commit"))?;
-        Ok(self.commits.entry(id.clone()).or_insert(Rc::new(Commit { id, parents, time, tree })).clone())
+        let first_written = headers("author ").find_map(time_in);
+        let commit = Commit { id: id.clone(), parents, time, first_written, is_cut, tree };
+        Ok(self.commits.entry(id.clone()).or_insert(Rc::new(commit)).clone())
     }
 
     pub fn files(&mut self, commit: &Commit) -> Result<Files, Fault> {
         let (mut files, mut open, mut entries) = (Files::new(), vec![(PathBuf::new(), commit.tree.clone())], 0);
         while let Some((folder, tree)) = open.pop() {
-            let content = self.objects.read(&tree, "tree")?.1.ok_or_else(|| damaged("tree"))?;
+            let content = self.objects.read(&tree, "tree")?.ok_or_else(|| damaged("tree"))?;
             let mut rest = content.as_slice();
             while !rest.is_empty() {
                 let (mode, name, id) = next_entry(&mut rest).ok_or_else(|| damaged("tree"))?;
@@ -133,8 +149,7 @@ impl Repository {
                         open.push((folder.join(name), id));
                         continue;
                     }
-                    // A submodule.
-                    b"160000" => continue,
+                    b"160000" => Kind::Submodule,
                     b"120000" => Kind::Link,
                     b"100755" => Kind::File { permissions: 0o755 },
                     _ => Kind::File { permissions: 0o644 },
@@ -145,9 +160,10 @@ impl Repository {
         Ok(files)
     }
 
-    /// Nothing for a link, or a file that is too large.
+    /// As a checkout has it, but for line ends. Nothing for a link, a submodule or a file that is too large.
     pub fn content(&mut self, blob: &Blob) -> Result<Option<Vec<u8>>, Fault> {
-        Ok(self.objects.read(&blob.id, "blob")?.1.filter(|_| blob.kind != Kind::Link))
+        let Kind::File { .. } = blob.kind else { return Ok(None) };
+        Ok(self.objects.read(&blob.id, "blob")?.map(|content| self.folder.pointed_at(&content).unwrap_or(content)))
     }
 
     /// Gives those that it could not write, each with the reason.
@@ -158,6 +174,11 @@ impl Repository {
             }
             _ => Error::io(path, "write it", &error).into(),
         };
+        if self.bytes_written > MOST_WRITTEN_IN_ALL.0 {
+            return Err(Fault::Repository(format!(
+                "has commits of more than the limit of {MOST_WRITTEN_IN_ALL} in all"
+            )));
+        }
         // With all the folders there first, no link can take the place of one.
         for path in files.keys().map(|name| folder.join(name)) {
             fs::create_dir_all(paths::folder_of(&path)).map_err(|error| unwritable(&path, error))?;
@@ -168,7 +189,15 @@ impl Repository {
             if is_plain && self.written.get(&blob.id).is_some_and(|known| fs::hard_link(known, &path).is_ok()) {
                 continue;
             }
-            let Some(content) = self.objects.read(&blob.id, "blob")?.1 else {
+            let content = match blob.kind {
+                Kind::File { .. } => self.content(blob)?,
+                Kind::Link => self.objects.read(&blob.id, "blob")?,
+                Kind::Submodule => {
+                    left_out.push((name.clone(), "is a submodule, whose files are in another repository".to_owned()));
+                    continue;
+                }
+            };
+            let Some(content) = content else {
                 left_out.push((name.clone(), format!("is larger than the limit of {LARGEST} for a file in a commit")));
                 continue;
             };
@@ -177,15 +206,16 @@ impl Repository {
                 return Err(Fault::Repository(format!("has a commit of more than the limit of {MOST_WRITTEN}")));
             }
             let written = match blob.kind {
-                Kind::Link => symlink(OsStr::from_bytes(&content), &path),
                 Kind::File { permissions } => {
                     let file = fs::File::options().write(true).create_new(true).mode(permissions).open(&path);
                     file.and_then(|mut file| file.write_all(&content))
                 }
+                _ => symlink(OsStr::from_bytes(&content), &path),
             };
             written.map_err(|error| unwritable(&path, error))?;
             self.written.extend(is_plain.then(|| (blob.id.clone(), path)));
         }
+        self.bytes_written += total + ENTRY_BYTES * files.len() as u64;
         Ok(left_out)
     }
 }

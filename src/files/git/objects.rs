@@ -3,12 +3,12 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::{fmt, fs, io};
+use std::{fs, io};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::model::{Error, Size};
+use crate::model::{Error, ObjectId, Size};
 
 /// Of one object.
 pub const LARGEST: Size = Size::mib(64);
@@ -22,31 +22,6 @@ pub enum Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::Machine(error)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ObjectId(String);
-
-impl ObjectId {
-    /// A whole id, or its start.
-    pub fn parse(text: &str) -> Option<Self> {
-        ((4..=40).contains(&text.len()) && text.bytes().all(|digit| digit.is_ascii_hexdigit()))
-            .then(|| Self(text.to_ascii_lowercase()))
-    }
-
-    pub(super) fn of_bytes(bytes: &[u8]) -> Self {
-        Self(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
-    }
-
-    pub fn short(&self) -> &str {
-        &self.0[..self.0.len().min(12)]
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 
@@ -71,7 +46,9 @@ impl Drop for Reader {
 
 impl Objects {
     pub fn open(folder: &Path) -> Result<Self, Fault> {
-        for entry in WalkDir::new(folder).follow_root_links(false) {
+        // An archive does not keep the empty folders of a clone without commits.
+        let entries = folder.symlink_metadata().map(|_| WalkDir::new(folder).follow_root_links(false));
+        for entry in entries.into_iter().flatten() {
             let entry = entry.map_err(|error| Fault::Repository(format!("cannot be read ({error})")))?;
             if !(entry.file_type().is_file() || entry.file_type().is_dir()) || entry.file_name() == "alternates" {
                 return Err(Fault::Repository(
@@ -104,12 +81,21 @@ impl Objects {
         })
     }
 
-    /// Its whole id and its content, which is nothing where that is larger than [`LARGEST`].
-    pub fn read(&mut self, id: &ObjectId, kind: &str) -> Result<(ObjectId, Option<Vec<u8>>), Fault> {
+    /// The whole id of the commit that `id` names, by its start or through a tag.
+    pub fn commit_named(&mut self, id: &ObjectId) -> Result<ObjectId, Fault> {
+        self.ask(id, "^{commit}", "commit").map(|(whole, _)| whole)
+    }
+
+    /// Its content, which is nothing where that is larger than [`LARGEST`].
+    pub fn read(&mut self, id: &ObjectId, kind: &str) -> Result<Option<Vec<u8>>, Fault> {
+        self.ask(id, "", kind).map(|(_, content)| content)
+    }
+
+    fn ask(&mut self, id: &ObjectId, suffix: &str, kind: &str) -> Result<(ObjectId, Option<Vec<u8>>), Fault> {
         let mut reader = self.reader.take().map_or_else(|| self.start(), Ok)?;
         let lacks = || Fault::Repository(format!("has no {kind} {id} that can be read"));
         let mut heading = String::new();
-        let asked = reader.questions.write_all(format!("{id}\n").as_bytes());
+        let asked = reader.questions.write_all(format!("{id}{suffix}\n").as_bytes());
         asked.and_then(|()| reader.answers.read_line(&mut heading)).map_err(|_| lacks())?;
         let [whole, found, size] = Vec::from_iter(heading.split_whitespace())[..] else { return Err(lacks()) };
         let (whole, size) =

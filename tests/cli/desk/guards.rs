@@ -43,8 +43,9 @@ fn only_the_markers_own_page_is_answered() {
 #[test]
 fn an_anonymous_desk_tells_no_name_and_still_writes_the_real_ones() {
     let lab = class();
-    lab.write("roster.csv", "id,name\ns1,\ns2,\ns3,\nid4711,Fourth Student\n");
-    lab.script("class/id4711/sum_fourth.sh", &format!("# By Fourth Student, id4711\n{RIGHT}"));
+    lab.write("roster.csv", "id,name,github\ns1,\ns2,\ns3,\nid4711,Fourth Student,handle9\n");
+    lab.script("class/handle9/sum_fourth.sh", &format!("# By Fourth Student, id4711\n{RIGHT}"));
+    lab.write("class/handle9/notes.txt", "");
     lab.run(&["grade", "class", "--roster", "roster.csv", "--json", "results.json"]);
     let desk = Desk::start(&lab, &["--anonymous"]);
     let hidden = (0..4).find(|student| desk.get(&format!("work/{student}"))["files"][0]["file"] != "sum.sh").unwrap();
@@ -53,7 +54,7 @@ fn an_anonymous_desk_tells_no_name_and_still_writes_the_real_ones() {
     let told =
         [desk.edit(hidden, json!(null), row.clone()).is(200, "Here.").body, desk.get("class").to_string()].concat();
     let told = (told + &desk.get(&format!("work/{hidden}")).to_string()).to_lowercase();
-    assert!(!told.contains("fourth") && !told.contains("4711"), "{told}");
+    assert!(!told.contains("fourth") && !told.contains("4711") && !told.contains("handle9"), "{told}");
     assert!(lab.read("marks.csv").contains("id4711,sum,,,,sum_fourth.sh,2,Here."));
     desk.edit(hidden, row, json!(null)).is(200, "");
     assert_eq!(lab.read("marks.csv").lines().count(), 1);
