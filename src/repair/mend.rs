@@ -54,7 +54,7 @@ impl Workshop<'_> {
                 Ok(Err(Unfixed::NotFound))
             };
         };
-        let own = subject.staging.own_files();
+        let (patch, own) = (patch.apart(&subject.trees()), subject.staging.own_files());
         let edit = |hunk: &super::patch::Hunk<'_>| {
             let source = &subject.files[hunk.file];
             let (Place { file, cell, line }, (kind, change)) =

@@ -88,6 +88,17 @@ impl Patch {
         each.filter(|pieces| !pieces.is_empty()).map(|pieces| Self { pieces }).collect()
     }
 
+    /// The same change in more places, where a piece rewrites several lines and leaves some between them as they are.
+    pub fn apart(&self, originals: &[&Tree]) -> Self {
+        let parts = |piece: &Piece| {
+            let splices = changed_runs(&originals[piece.file].code, &piece.splice).filter(|runs| runs.len() > 1);
+            let splices = splices.unwrap_or_else(|| vec![piece.splice.clone()]);
+            Vec::from_iter(splices.into_iter().map(|splice| Piece { splice, ..*piece }))
+        };
+        let apart = Self { pieces: self.pieces.iter().flat_map(parts).collect() };
+        if apart.hunks(originals).len() <= MOST_EDITS { apart } else { self.clone() }
+    }
+
     pub fn hunks<'p>(&'p self, originals: &[&Tree]) -> Vec<Hunk<'p>> {
         let lines = |piece: &Piece| originals[piece.file].lines_around(&piece.splice.span);
         let groups = self.pieces.chunk_by(|one, next| one.file == next.file && lines(next).start <= lines(one).end);
@@ -115,6 +126,32 @@ impl<'p> Hunk<'p> {
         let (before, after, line) = (changed(&before, 0), changed(&after, 1), original.line_at(lines.start) + start[0]);
         (before != after).then_some(Self { file: pieces[0].file, line, before, after, pieces })
     }
+}
+
+/// A splice for each run of lines that differ, if the old and the new lines pair up, each pair at one depth.
+fn changed_runs(code: &str, splice: &Splice) -> Option<Vec<Splice>> {
+    // Each line's indentation, and where the rest of it is.
+    let lines = |text: &str| {
+        let filled = text.split('\n').filter(|line| !line.trim().is_empty());
+        Vec::from_iter(filled.map(|line| {
+            let start = line.trim_start().as_ptr().addr() - text.as_ptr().addr();
+            (line.len() - line.trim_start().len(), start..start + line.trim().len())
+        }))
+    };
+    let (old, new) = (&code[splice.span.clone()], splice.text.as_str());
+    let (before, after) = (lines(old), lines(new));
+    // Within a literal of several lines, spaces count.
+    let has_long_literal = ["\"\"\"", "'''"].iter().any(|quotes| old.contains(quotes) || new.contains(quotes));
+    if has_long_literal || !before.iter().map(|line| line.0).eq(after.iter().map(|line| line.0)) {
+        return None;
+    }
+    let pairs = Vec::from_iter(before.into_iter().zip(after).map(|(before, after)| [before.1, after.1]));
+    let is_kept = |[before, after]: &[Range<usize>; 2]| tokens(&old[before.clone()]) == tokens(&new[after.clone()]);
+    let run = |run: &[[Range<usize>; 2]]| {
+        let ([before, after], [last_before, last_after], start) = (run.first()?, run.last()?, splice.span.start);
+        Some(Splice::new(start + before.start..start + last_before.end, &new[after.start..last_after.end]))
+    };
+    Some(pairs.split(is_kept).filter_map(run).collect())
 }
 
 /// How many old lines and how many new ones say the same. Each old one comes with its code. Borrowed code has none of

@@ -16,7 +16,7 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
     let is_variable = |word: &str| source.variables.all.iter().any(|variable| variable.name == word);
     let shown = |words: &[&str]| {
         let general = words.iter().take(MOST_SHOWN).map(|&word| if is_variable(word) { "_" } else { word });
-        Vec::from_iter(general.chain((words.len() > MOST_SHOWN).then_some("…"))).join(" ")
+        spaced(general.chain((words.len() > MOST_SHOWN).then_some("…")))
     };
     // The innermost part that holds the tokens which change.
     let start = taken.first().map_or(span.start, |first| first.as_ptr().addr() - tree.code.as_ptr().addr());
@@ -66,7 +66,14 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
         ([], ["=", ..]) => return (Slip::Unset, String::new()),
         ([_], [new]) if part.is_literal() && !is_variable(new) => Slip::Constant,
         ([_], [_]) if matches!(part.role(), Role::Binary | Role::Assignment | Role::Update) => Slip::Operator,
-        ([], [_, _, ..]) if is_statement => Slip::MissingStatement,
+        ([], [first, _, ..])
+            if is_statement
+                && (*first == "if"
+                    || put.contains(&";")
+                    || text.lines().count() > tree.code[span.clone()].lines().count()) =>
+        {
+            Slip::MissingStatement
+        }
         ([_, ..], [] | ["pass" | ";"]) if text.len() <= 4 && is_statement && taken != ["else"] => Slip::ExtraStatement,
         _ if part.parent().is_some_and(|array| array.slot() == Slot::Declared && array.operator() == "[") => {
             return (Slip::ShortArray, String::new());
@@ -78,6 +85,19 @@ pub fn slip_of(source: &Document, patch: &Patch, hunk: &Hunk<'_>) -> (Slip, Stri
         _ => Slip::Expression,
     };
     (slip, format!("{} → {}", shown(&taken), shown(&put)).trim().to_owned())
+}
+
+/// Tokens as people write them, such as `_.lower()`.
+fn spaced<'t>(words: impl Iterator<Item = &'t str>) -> String {
+    let mut text = String::new();
+    for word in words {
+        let follows_name = text.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last));
+        let is_close = [".", ",", ";", ":", ")", "]"].contains(&word)
+            || (follows_name && ["(", "["].contains(&word))
+            || text.ends_with(['.', '(', '[']);
+        text.extend([if is_close || text.is_empty() { "" } else { " " }, word]);
+    }
+    text
 }
 
 /// The sum of the whole numbers that an expression adds, and its other tokens.

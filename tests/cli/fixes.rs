@@ -165,3 +165,20 @@ fn run_prints_the_diff_but_not_in_a_kit_and_a_dialogue_is_mended_too() {
     lab.write("cases/sum/problem.toml", "dialogue = true\n");
     lab.run(&["run", "sum.c", "--fix"]).exits(1).says(&diff);
 }
+
+#[test]
+fn a_fix_names_only_the_lines_that_change_and_a_missing_call_is_no_missing_statement() {
+    if lacks_tool("python3") {
+        return;
+    }
+    let right = "word = input()\nn = 0\nfor c in word.lower():\n    if c in \"aeiou\":\n        n += 1\nprint(n)\n";
+    let asks = right.replace("input()", "input(\"Word: \")").replace("(n)", "(\"Vowels:\", n)").replace("0\n", "0\n\n");
+    let lab = Lab::new();
+    lab.write("reference/v/v.py", right).case("cases/v/1", "Apple\n", "2\n").case("cases/v/2", "sky\n", "0\n");
+    lab.write("class/s1.py", &asks).write("class/s2.py", right.replace(".lower()", ""));
+    let works = lab.judge(&["grade", "class", "--fix", "--no-explain"]).exits(0).json()["submissions"].take();
+    assert_eq!(column(&works[0]["fix"]["edits"], "line"), "1 7");
+    assert_eq!(applied(&asks, &works[0]["fix"]), right.replace("0\n", "0\n\n").trim_end());
+    assert_eq!(column(&works[1]["fix"]["edits"], "change"), "→ .lower()");
+    assert_ne!(column(&works[1]["fix"]["edits"], "kind"), "missing-statement");
+}
