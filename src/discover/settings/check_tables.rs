@@ -42,6 +42,7 @@ impl CheckTable {
                 .map_err(|cause| Error::new(cause).fix("correct it in `forbid` or `require`"))
         };
         let (forbid, require) = (constructs(&self.forbid)?, constructs(&self.require)?);
+        forbid.iter().chain(&require).try_for_each(refuse_syntax)?;
         if let Some(both) = forbid.iter().find(|construct| require.contains(construct)) {
             return Err(Error::new(format!("it both forbids and requires {both}")).fix("remove one"));
         }
@@ -55,9 +56,9 @@ impl CheckTable {
                 .map(|command| Demand::Command(command.0.clone())),
             self.manual.then_some(Demand::Manual),
         ];
-        let [demand]: [Demand; 1] = Vec::from_iter(demands.into_iter().flatten()).try_into().map_err(|_| {
+        let [demand] = Vec::from_iter(demands.into_iter().flatten()).try_into().map_err(|all: Vec<Demand>| {
             Error::new("it needs exactly one of `forbid` and `require`, `memory`, `warnings`, `command` or `manual`")
-                .fix("give each its own [[check]]")
+                .fix(if all.is_empty() { "add one, such as `manual = true`" } else { "give each its own [[check]]" })
         })?;
         let points = Points(self.points.map_or(0.0, Amount::get));
         if demand == Demand::Manual && (self.gate || points.0 == 0.0) {
@@ -69,4 +70,22 @@ impl CheckTable {
         }
         Ok(RubricCheck { name: self.name.trim().to_owned(), points, gate: self.gate, demand })
     }
+}
+
+/// Words of a language, and not names: no source calls or imports them, so every source would pass their `forbid`.
+fn refuse_syntax(construct: &Construct) -> Result<()> {
+    let Construct::Name(name) = construct else { return Ok(()) };
+    let meant = match name.as_str() {
+        "for" | "while" | "do" | "loop" | "loops" => Some("@loop"),
+        "recursion" => Some("@recursion"),
+        "goto" => Some("@goto"),
+        "global" => Some("@global"),
+        "if" | "else" | "elif" | "switch" | "case" | "break" | "continue" | "return" | "try" | "except" | "in"
+        | "new" | "def" | "lambda" | "class" | "struct" | "template" | "import" | "static" | "auto" | "double" => None,
+        _ => return Ok(()),
+    };
+    let fix =
+        meant.map_or("look for it with a `command` or a `manual` check".to_owned(), |word| format!("write `{word}`"));
+    Err(Error::new(format!("`{name}` is not the name of a function, a module or a header, so it would never be found"))
+        .fix(fix))
 }
