@@ -24,7 +24,8 @@ pub fn audit(results: &mut Results) {
             ));
         } else if unchecked == problem.cases.len() && !problem.answers_by_reference {
             problem.faults.push(
-                "nothing is checked: every answer is the solver's own output; add answer files or a second solver"
+                "nothing is checked: every answer is the solver's own output; write them with `ojgrade answers` \
+                and read them, or add a second solver"
                     .to_owned(),
             );
         } else if unchecked > 0 {

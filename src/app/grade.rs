@@ -60,7 +60,9 @@ pub fn grade(
                 results.marks_file = Some(paths::relative(file));
             }
             // Only judging shows what there is to decide, and so which rows the template needs.
-            (Some(file), None) if results.complete => return marks::start(file, results),
+            (Some(file), None) if results.complete => {
+                return marks::start(file, results, options.reports.json.as_deref().zip(Some(options.reports.policy)));
+            }
             _ => {}
         }
         if let Some(sources) = sources.as_ref().filter(|_| results.complete) {

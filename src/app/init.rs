@@ -67,14 +67,16 @@ pub fn init(folder: &Path, contents: Contents) -> Result<Standing> {
             Error::new(format!("{taken}: already exists, so nothing was written")).fix("choose a new or empty folder")
         );
     }
-    files.iter().try_for_each(|(path, bytes)| atomic::write(path, bytes))?;
+    let absent = Vec::from_iter(files.iter().filter(|(path, _)| path.symlink_metadata().is_err()));
+    absent.iter().try_for_each(|(path, bytes)| atomic::write(path, bytes))?;
+    let others = if absent.len() < files.len() { ", which had the others" } else { "" };
     let folder = paths::readable(folder);
     let quoted = shlex::try_quote(&folder).unwrap_or_default();
     report::print(|out| {
         writeln!(
             out,
-            "Wrote {} to {}. Next:\n  cd {} && {next}",
-            counted(files.len(), "file"),
+            "Wrote {} to {}{others}. Next:\n  cd {} && {next}",
+            counted(absent.len(), "file"),
             text::visible(&folder),
             text::visible(&quoted)
         )

@@ -6,7 +6,7 @@ use super::programs::Programs;
 use super::workspace::{ProblemOptions, Workspace};
 use crate::analyse::Standing;
 use crate::discover::{Beside, Choose};
-use crate::files::archive::Unpacker;
+use crate::files::archive::{self, Unpacker};
 use crate::files::cache::Cache;
 use crate::intake::{Request, Roster};
 use crate::model::{Case, Error, Result, Submission, Unmatched, Verdict, Work, closest};
@@ -34,7 +34,10 @@ pub fn inspect(path: &Path, whose: &Whose, options: ProblemOptions, unpacker: &U
         None => {
             let programs = Programs { options, command: None };
             let workspace = programs.open_or_improvise(&Case::default(), unpacker)?;
-            let submissions = programs.submissions(&workspace)?;
+            let of_class = |error: Error| error.fix_first("if it is a class, add --student ID");
+            let may_be_class = unpacker.locate(path).is_dir() || archive::stem(path).is_some();
+            let submissions =
+                programs.submissions(&workspace).map_err(|error| if may_be_class { of_class(error) } else { error })?;
             (workspace, submissions, Vec::new())
         }
     };
@@ -84,8 +87,8 @@ fn work_of(id: &str, class: &Path, whose: &Whose, workspace: &Workspace) -> Resu
     let (mut class, _) = super::class::take_in(&request, marks)?;
     let Some(place) = class.authors.iter().position(|author| author.id == id) else {
         let meant = closest(id, class.authors.iter().map(|author| author.id.as_str()));
-        let fix = meant
-            .map_or("`ojgrade grade --dry-run` shows the ids".to_owned(), |meant| format!("did you mean `{meant}`?"));
+        let ids = crate::model::listed(class.authors.iter().map(|author| &author.id), 20);
+        let fix = meant.map_or(format!("use one of {ids}"), |meant| format!("did you mean `{meant}`?"));
         return Err(Error::new(format!("the class has no student `{id}`")).fix(fix));
     };
     let author = &class.authors[place];

@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::grade::{self, Markable, Marks};
+use crate::files::paths;
+use crate::grade::{self, Markable, Marks, Policy};
 use crate::model::{Error, IoContext, Result, Results, counted};
 use crate::report::{self, csv};
 
@@ -16,7 +17,8 @@ pub fn read(path: &Path, markable: &Markable<'_>) -> Result<Option<Marks>> {
 }
 
 /// Writes a template for marks that are not there. That is an error all the same, since their name may be a slip.
-pub fn start<T>(path: &Path, results: &Results) -> Result<T> {
+/// `report` and the desk need the results, so they go to `json`, unless they would replace some that may have marks.
+pub fn start<T>(path: &Path, results: &mut Results, json: Option<(&Path, Policy)>) -> Result<T> {
     let is_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
     let file = if is_folder { path.join("marks.csv") } else { path.to_owned() };
     if is_folder {
@@ -29,6 +31,15 @@ pub fn start<T>(path: &Path, results: &Results) -> Result<T> {
         "did not exist, so ojgrade wrote it with {} to fill in, and wrote no grades",
         counted(rows.len() - 1, "row")
     );
+    let mut desk = String::new();
+    if let Some((json, policy)) = json.filter(|(json, _)| !report::is_stdout(json) && json.symlink_metadata().is_err())
+    {
+        results.marks_file = Some(paths::relative(path));
+        grade::record(results, policy);
+        report::save(json, |out| report::json::write(results, &[], out))?;
+        let json = paths::readable(json);
+        desk = format!(", or mark with `ojgrade mark {}`", shlex::try_quote(&json).unwrap_or_default());
+    }
     Err(Error::at(&file, cause)
-        .fix("fill it in and run this command again; if you meant another file, delete this one"))
+        .fix(format!("fill it in and run this command again{desk}; if you meant another file, delete this one")))
 }

@@ -27,7 +27,7 @@ fn folder(problem: &Problem, purpose: Use) -> Result<&str> {
     let refusal = |cause: &str| Error::at(&problem.origin.folder, cause);
     let stored = || problem.cases.iter().chain(&problem.set_aside).filter(|case| case.suite().is_none());
     if problem.is_read_only() || !stored().all(|case| paths::extension(&case.input) == "in") {
-        return Err(refusal("is not in ojgrade's own layout, so no case can be added to it").fix("use --save"));
+        return Err(refusal("--add needs a problem whose cases are a plain folder of .in files").fix("use --save DIR"));
     }
     let public = discover::globs(&problem.origin.public)?;
     let is_hidden = |case: &&Case| {

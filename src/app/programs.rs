@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::workspace::{ProblemOptions, Workspace};
 use crate::discover::{self, Beside, Match, numbered};
 use crate::files::archive::Unpacker;
-use crate::files::paths;
+use crate::files::{paths, walk};
 use crate::model::{Assembly, BuildError, Case, Error, Problem, Program, Result, Submission, Work, listed};
 use crate::staging::stage;
 
@@ -63,7 +63,7 @@ impl Programs<'_> {
         if let Some(error) =
             fault(&Assembly::default()).filter(|_| assemblies().all(|assembly| fault(assembly).is_some()))
         {
-            return Err(error);
+            return Err(self.with_likelier_flag(error, path, workspace));
         }
         let problem = self.problem_at(path, workspace)?;
         Ok(Submission {
@@ -73,6 +73,26 @@ impl Programs<'_> {
             work: Work::Program(program),
             expectation: None,
         })
+    }
+
+    /// What is no program may be the value of a flag that was left out.
+    fn with_likelier_flag(&self, error: Error, path: &Path, workspace: &Workspace) -> Error {
+        let (name, all) = (paths::readable(path), &self.options.programs);
+        let quoted = shlex::try_quote(&name).unwrap_or_default();
+        let is_first = all.first().is_some_and(|first| first == path);
+        let is_source = |file: &PathBuf| workspace.config.languages.of_file(file).is_some();
+        let is_command = name.contains(' ') || (all.len() > 1 && path.extension().is_none() && !name.contains('/'));
+        if is_first && is_command && !workspace.unpacker.locate(path).exists() {
+            error.fix_first("name only the source, or give a whole command to --command")
+        } else if is_first {
+            error
+        } else if path.is_file() && !is_source(&path.to_owned()) {
+            error.fix_first(format!("if it is an input, write --input {quoted}"))
+        } else if path.is_dir() && walk::files(path, None).is_ok_and(|files| !files.iter().any(is_source)) {
+            error.fix_first(format!("if it holds the cases, write --cases {quoted}"))
+        } else {
+            error
+        }
     }
 
     /// Where every problem has a number, a source in a numbered folder of its own solves that one or none.
@@ -112,14 +132,18 @@ impl Programs<'_> {
         }
         // An editor's tests are for one source, and a likeness of names is no reason to hold another to them.
         let is_anothers = |problem: usize| self.options.problems.is_empty() && owners().any(|(_, its)| *its == problem);
-        let holds_it = |(index, problem): (usize, &Problem)| {
-            !is_anothers(index) && absolute.starts_with(paths::absolute(&problem.origin.folder))
+        let holds_it = |(index, problem): &(usize, &Problem)| {
+            !is_anothers(*index) && absolute.starts_with(paths::absolute(&problem.origin.folder))
         };
-        let at_home = || discovery.problems.iter().enumerate().position(holds_it);
-        let found = match discovery.matcher.by_name(&absolute) {
-            Match::Problem(problem) if !is_anothers(problem) => Match::Problem(problem),
-            Match::FilteredOut => Match::FilteredOut,
-            _ => at_home().map_or(Match::Nothing, Match::Problem),
+        let homes = Vec::from_iter(discovery.problems.iter().enumerate().filter(holds_it).map(|(index, _)| index));
+        // A folder that holds all the problems too tells none from another, as the `c` of /mnt/c does not.
+        let shared = paths::shared_depth(paths::folder_of(&absolute), &paths::absolute(&workspace.root));
+        let own = PathBuf::from_iter(absolute.iter().skip(shared));
+        let found = match (discovery.matcher.by_name(&own), &homes[..]) {
+            (_, [home]) => Match::Problem(*home),
+            (Match::Problem(problem), _) if !is_anothers(problem) => Match::Problem(problem),
+            (Match::FilteredOut, _) => Match::FilteredOut,
+            _ => homes.first().copied().map_or(Match::Nothing, Match::Problem),
         };
         let problem = problem_of(&name, found, workspace);
         if problem

@@ -58,11 +58,17 @@ pub fn report(
         }
         let Some(marks) = marks::read(file, &Markable { late: late.as_ref(), ..Markable::of(&results) })? else {
             grade::change_policy(&mut results, late);
-            return marks::start(file, &results);
+            return marks::start(file, &mut results, None);
         };
         marks.warnings.iter().for_each(style::warning);
         marks.apply(&mut results);
         results.marks_file = pathdiff::diff_paths(paths::absolute(file), &folder).map(paths::readable);
+    }
+    if let Some(file) = results.marks_file.as_ref().filter(|_| gradebook.marks.is_none()) {
+        let file = paths::relative(&folder.join(file));
+        style::note(format!(
+            "the marks are as {file} had them when the results were written; give --marks to read it again"
+        ));
     }
     let change = grade::change_policy(&mut results, late);
     // Without the settings there is nowhere to add a zone, and those totals stay blank.

@@ -47,7 +47,7 @@ pub struct ProblemFlags {
     /// Have programs talk to this one, as the key `interactor` does
     #[arg(long, value_name = "PROGRAM")]
     interactor: Option<PathBuf>,
-    /// Hold inputs to this program, which reads one and exits with 0 if it is valid
+    /// A program that reads an input and exits with 0 if it is valid, for `verify` and for generated inputs
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
     /// Also put each input in this file of the working folder, such as input.txt
@@ -264,7 +264,7 @@ pub struct GradebookFlags {
     /// The gradebook's column to fill in
     #[arg(long, value_name = "COLUMN", requires = "gradebook")]
     assignment: Option<String>,
-    /// Your own marks, adjustments, extensions and comments. If the file is not there, a blank one is written
+    /// Your own marks, adjustments, extensions and comments. A file that is not there is written for you to fill in
     #[arg(long, value_name = "CSV")]
     marks: Option<PathBuf>,
 }

@@ -5,7 +5,7 @@ use clap::{Arg, Command};
 /// The flags that most users of a command need, in the order shown. A command that is not here has few flags.
 const COMMON: &[(&str, &[&str])] = &[
     ("run", &["cases", "problem", "case", "input", "watch", "fix", "debug", "time-limit", "verbose"]),
-    ("grade", &["cases", "roster", "dry-run", "csv", "html", "gradebook", "marks", "fix"]),
+    ("grade", &["cases", "roster", "dry-run", "csv", "html", "gradebook", "json", "marks", "fix"]),
     ("verify", &["cases", "problem", "baseline", "json", "junit", "skip-unavailable"]),
     ("stress", &["cases", "problem", "reference", "generator", "checker", "budget", "add"]),
     ("strengthen", &["cases", "problem", "save", "add"]),
@@ -13,6 +13,7 @@ const COMMON: &[(&str, &[&str])] = &[
     ("answers", &["cases", "problem", "reference", "overwrite"]),
     ("report", &["roster", "marks", "csv", "html", "gradebook", "junit", "baseline"]),
     ("list", &["cases", "problem", "verbose"]),
+    ("inspect", &["cases", "problem", "student", "roster"]),
     ("kit", &["cases", "problem", "with-checker"]),
 ];
 

@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod help;
 mod manual;
+mod tips;
 
 use std::process::ExitCode;
 
@@ -35,7 +36,7 @@ struct Cli {
 }
 
 pub fn main() -> ExitCode {
-    let matches = help::arranged(Cli::command()).get_matches();
+    let matches = help::arranged(Cli::command()).try_get_matches().unwrap_or_else(|error| tips::add(error).exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let standing = app::workspace::unpacking(|unpacker| dispatch(cli.command, unpacker)).unwrap_or_else(|error| {
         if !interrupt::requested() {

@@ -157,8 +157,10 @@ impl Config {
     pub fn check_deadline(&self) -> Result<()> {
         let is_needed = self.class.choose == Some(Choose::OnTime) && self.late.is_none();
         match (self.late_lacks.or(is_needed.then_some("due")), &self.file) {
-            (Some(key), Some(file)) => Err(Error::at(file, format!("[late] has no `{key}`"))
-                .fix("add it there; a lab never takes `due` from the file that it extends")),
+            (Some(key), Some(file)) => Err(Error::at(file, format!("[late] has no `{key}`")).fix(match key {
+                "due" => "add it there; or, if this is a course's file, run the command in the lab's folder",
+                _ => "add it there: `penalty = 10` takes 10% from late work",
+            })),
             _ => Ok(()),
         }
     }

@@ -11,5 +11,6 @@ pub mod paths;
 pub mod settings;
 pub mod temporary;
 pub mod text;
+mod toml_slips;
 pub mod upkeep;
 pub mod walk;

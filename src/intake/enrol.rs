@@ -200,7 +200,7 @@ pub fn enrol(
                 .map_or(upload.author.id.clone(), |name| format!("{} ({name})", upload.author.id))
         };
         warnings.push(format!(
-            "work from nobody on the roster, graded under its own name: {}",
+            "not on the roster, so graded under their own names: {}",
             listed(strangers.iter().map(named), 50)
         ));
     }

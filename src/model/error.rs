@@ -19,11 +19,18 @@ impl Error {
     }
 
     pub fn at(place: &Path, cause: impl Display) -> Self {
+        let place = if place == Path::new(".") { Path::new("the current folder") } else { place };
         Self::new(format!("{}: {cause}", place.display()))
     }
 
     pub fn fix(self, fix: impl Display) -> Self {
         Self { fix: Some(fix.to_string()), ..self }
+    }
+
+    /// Puts a fix for a likelier slip in front of the one that it has.
+    pub fn fix_first(self, fix: impl Display) -> Self {
+        let otherwise = self.fix.as_ref().map(|old| format!("; otherwise {old}")).unwrap_or_default();
+        self.fix(format!("{fix}{otherwise}"))
     }
 
     /// Puts `context` in front of the cause and keeps the fix.

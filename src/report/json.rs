@@ -18,12 +18,11 @@ pub fn read(path: &Path) -> Result<Results> {
     struct Version {
         schema: u32,
     }
-    let bytes = std::fs::read(path).cannot("read it", path)?;
+    const WANTED: &str = "give a file that --json of run, grade or verify wrote";
+    let bytes = std::fs::read(path).cannot("read it", path);
+    let bytes = bytes.map_err(|error| if path.is_file() { error } else { error.fix(WANTED) })?;
     let text = text::decode(&bytes);
-    let unreadable = |error| {
-        Error::at(path, format!("is not a results file: {error}"))
-            .fix("give a file that --json of run, grade or verify wrote")
-    };
+    let unreadable = |error| Error::at(path, format!("is not a results file: {error}")).fix(WANTED);
     let Version { schema } = serde_json::from_str(&text).map_err(unreadable)?;
     if schema > SCHEMA {
         let cause = format!("has results schema {schema}, which is newer than the {SCHEMA} that this ojgrade reads");

@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
         let folder = &self.tester.problem.origin.folder;
         Err(match (coverage.complaint, self.can_draw()) {
             (Some(complaint), _) => Error::at(folder, format!("no input that was made for it is valid: {complaint}"))
-                .fix("correct its generator or its grammar"),
+                .fix("correct its validator, or give it a generator or a grammar that keeps to the rules"),
             (None, true) if coverage.draws == 0 => {
                 Error::new("the search ended before it tried any input").fix("raise --budget or --tries")
             }

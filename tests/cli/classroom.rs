@@ -76,7 +76,7 @@ fn only_a_real_score_or_a_request_puts_a_number_in_a_cell() {
         let ran = lab
             .run(&["grade", "class", "--roster", "roster.csv", "--csv", "-", "--missing", missing])
             .exits(2)
-            .says(&["nobody on the roster", "REVIEW", "JE"]);
+            .says(&["not on the roster, so graded", "REVIEW", "JE"]);
         ran.stdout.lines().skip(1).map(|line| line.split(',').take(4).collect::<Vec<_>>().join(",")).collect::<Vec<_>>()
     };
     assert_eq!(numbers("blank"), ["s01,100,,100", "s02,,,", "s03,,100,", "s04,,100,", "'=cmd,50,,50"]);
@@ -236,6 +236,8 @@ fn a_moodle_groups_number_is_not_taken_for_a_participants() {
         "sheet.csv",
         "Identifier,Full name,Grade,Maximum Grade\nParticipant 31,Student A,,10\nParticipant 32,Student B,,10\n",
     );
-    let ran = lab.run(&["grade", "class", "--roster", "sheet.csv", "--gradebook", "-"]).says(&["nobody on the roster"]);
+    let ran = lab
+        .run(&["grade", "class", "--roster", "sheet.csv", "--gradebook", "-"])
+        .says(&["not on the roster, so graded"]);
     assert!(ran.stdout.ends_with("Student A,,10\nParticipant 32,Student B,10,10\n"), "{}", ran.stdout);
 }

@@ -83,7 +83,11 @@ fn write_pace(pace: &Pace, out: &mut dyn Write) -> io::Result<()> {
         let (over, share) = (if solver.stopped { "over " } else { "" }, solver.cpu_ms.0 / pace.limit_ms.0 * 100.0);
         paint(PLAIN, format!("  the {role} solver, {}, takes {over}{} ({share:.1}% of it)", solver.name, solver.cpu_ms))
     };
-    writeln!(out, "The time limit is {}; {} is suggested.", pace.limit_ms, pace.suggested_ms)?;
+    if pace.limit_ms == pace.suggested_ms {
+        writeln!(out, "The time limit of {} suits.", pace.limit_ms)?;
+    } else {
+        writeln!(out, "The time limit is {}; {} is suggested.", pace.limit_ms, pace.suggested_ms)?;
+    }
     writeln!(out, "{}", told("slowest correct", &pace.slowest_correct))?;
     pace.fastest_too_slow.iter().try_for_each(|slow| writeln!(out, "{}", told("fastest too-slow", slow)))
 }

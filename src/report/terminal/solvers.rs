@@ -65,7 +65,7 @@ pub fn write(results: &Results, detail: Detail, out: &mut dyn Write) -> io::Resu
         (with(Some(false)).count(), BAD, "not as declared"),
         (with(None).filter(|solver| solver.verdict != Verdict::Skip).count(), DIM, "undecided"),
         (with(None).filter(|solver| solver.verdict == Verdict::Skip).count(), DIM, "skipped"),
-        (faults.len(), BAD, "at fault in the problems"),
+        (faults.len(), BAD, if faults.len() == 1 { "fault in the problems" } else { "faults in the problems" }),
     ];
     let counts: Vec<String> = counts
         .iter()

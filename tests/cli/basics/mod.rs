@@ -11,6 +11,7 @@ mod running;
 mod same_score;
 mod settings;
 mod shortcuts;
+mod slips;
 
 use crate::lab::{Lab, Ran};
 
