@@ -78,7 +78,7 @@ impl Workspace<'_> {
         class.map_or(Ok(()), |class| guard.spare_students(class, &own, languages))
     }
 
-    /// Fails if any of the submissions is for a package that was refused.
+    /// Fails if any of the submissions is for a problem that was refused.
     pub fn check_judgeable(&self, submissions: &[Submission]) -> Result<()> {
         let asked_for =
             |(problem, _): &&(usize, Error)| submissions.iter().any(|submission| submission.problem == *problem);

@@ -67,7 +67,7 @@ use crate::model::{Case, Error, OriginKind, Problem, Result, listed};
 pub struct Discovery {
     /// The selected problems.
     pub problems: Vec<Problem>,
-    /// Those of them that are packages which cannot be judged, and why. They have no cases.
+    /// Those of them that cannot be judged, and why. They have no cases.
     pub refused: Vec<(usize, Error)>,
     /// Knows the names of all problems, selected or not.
     pub matcher: Matcher,
@@ -138,7 +138,9 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
         })
         .collect();
     let names = loaded.iter().map(|(found, problem, _)| {
-        (found.name.clone(), problem.as_ref().map(|p| p.names.aliases.clone()).unwrap_or_default())
+        let written = || Some(Settings::of_problem(&found.folder).ok()?.aliases?.0);
+        let aliases = problem.as_ref().ok().map(|problem| problem.names.aliases.clone()).or_else(written);
+        (found.name.clone(), aliases.unwrap_or_default())
     });
     let matcher = Matcher::new(names.collect(), search.selected)?;
 
@@ -146,12 +148,13 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
     let (mut problems, mut refused, mut owners, mut others) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (found, problem, own_warnings) in loaded {
         if matcher.is_selected(&found.name) {
-            // One package that cannot be judged must not close a whole contest.
+            // One package that cannot be judged must not close a whole contest, nor one problem the programs of others.
             let stand_in = |error| {
                 refused.push((problems.len(), error));
                 Ok(Problem::new(&found.name, &found.folder, found.layout.name))
             };
-            let problem = if found.layout.is_package() { problem.or_else(stand_in) } else { problem }?;
+            let can_wait = found.layout.is_package() || !search.programs.is_empty();
+            let problem = if can_wait { problem.or_else(stand_in) } else { problem }?;
             owners.extend(found.sources.iter().map(|source| (paths::absolute(source), problems.len())));
             problems.push(problem);
             warnings.extend(own_warnings);

@@ -91,6 +91,21 @@ fn a_problem_is_written_once_and_so_that_a_right_program_passes() {
 }
 
 #[test]
+fn an_interactive_problem_keeps_its_limits_and_its_programs_and_stops_no_other() {
+    let lab = Lab::new();
+    let (listener, mut sent) = (Listener::start(&lab), problem("B. Guess", "1\n"));
+    (sent["interactive"], sent["input"]) = (json!(true), json!({"type": "stdin"}));
+    for body in [&problem("A. Echo", "1\n"), &sent] {
+        assert_eq!(listener.post(JSON, body), 200);
+    }
+    lab.script("a.sh", "cat echo.in").run(&["run", "a.sh"]).exits(0);
+    lab.script("b.sh", "echo 1").run(&["run", "b.sh"]).exits(2).says(&["b-guess", "no cases"]);
+    lab.write("cases/b-guess/1.in", "1\n").script("talk.sh", "read guess; [ \"$guess\" = \"$(cat \"$1\")\" ]");
+    let ran = lab.judge(&["run", "b.sh", "--interactor", "talk.sh"]).exits(0);
+    assert_eq!(column(&ran.json()["submissions"], "time_limit_ms"), "1500");
+}
+
+#[test]
 fn a_web_page_cannot_send_one() {
     let lab = Lab::new();
     let listener = Listener::start(&lab);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::text::pattern;
 use crate::files::{atomic, paths};
-use crate::model::{Error, Millis, Result, Size, counted, listed};
+use crate::model::{Error, Millis, Result, Size, counted};
 
 /// In characters, so that a name fits any file system.
 const LONGEST_NAME: usize = 60;
@@ -77,19 +77,12 @@ impl Received {
             Place::Known(folder) => return Ok(format!("{}: it is there already", paths::relative(&folder))),
         };
         samples.iter().try_for_each(|(name, text)| atomic::write(&folder.join(name), text.as_bytes()))?;
-        let summary = if self.interactive || samples.is_empty() {
-            // A problem.toml without cases would be an error to every command in `parent`.
-            let limits = listed(keys.time_limit.iter().chain(&keys.memory_limit), 2);
-            let limits = if limits.is_empty() { limits } else { format!(" (its limits: {limits})") };
-            if self.interactive {
-                format!("it is interactive, so write inputs there and run with --interactor{limits}")
-            } else {
-                format!("it has no samples, so write cases there{limits}")
-            }
-        } else {
-            let file = folder.join("problem.toml");
-            atomic::write(&file, toml::to_string(&keys).map_err(|error| Error::at(&file, error))?.as_bytes())?;
-            counted(self.tests.len(), "sample")
+        let file = folder.join("problem.toml");
+        atomic::write(&file, toml::to_string(&keys).map_err(|error| Error::at(&file, error))?.as_bytes())?;
+        let summary = match self.tests.len() {
+            _ if self.interactive => "it is interactive, so write inputs there and run with --interactor".to_owned(),
+            0 => "it has no samples, so write cases there".to_owned(),
+            count => counted(count, "sample"),
         };
         Ok(format!("{}: {summary}", paths::relative(&folder)))
     }
