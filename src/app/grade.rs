@@ -90,6 +90,8 @@ pub fn dry_run(
     for (place, _) in &class.undecided {
         class.authors[*place].notes.push("the last is shown; grading will choose the best".to_owned());
     }
+    let late = workspace.config.late.as_ref();
+    class.authors.iter_mut().for_each(|author| marks.iter().for_each(|marks| marks.apply_times(author, late)));
     if let (None, Some(file)) = (marks, &gradebook.marks) {
         style::note(format!("{} is not there; grading will write it for you to fill in", file.display()));
     }
@@ -97,7 +99,7 @@ pub fn dry_run(
     let doubtful = works().filter(|work| matches!(work, Work::Settled(Verdict::Review, _))).count();
     let programs = counted(works().filter_map(Work::program).count(), "program");
     report::print(|out| {
-        terminal::intake::write_matches(&class.authors, &class.submissions, &workspace.discovery.problems, out)?;
+        terminal::intake::write_matches(&class.authors, &class.submissions, &workspace.discovery.problems, late, out)?;
         terminal::intake::write_not_graded(&class.unmatched, options.reports.detail, out)?;
         let students = counted(class.authors.len(), "student");
         writeln!(out, "{students}: {programs} to judge, {doubtful} to review (nothing was run)")

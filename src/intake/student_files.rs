@@ -80,22 +80,21 @@ impl<'a> StudentFiles<'a> {
         })
     }
 
-    /// What to say of a file if it is not judged. One for a problem that is not selected is left out.
+    /// What to say of a file if it is not judged. Nothing, if its problem is not selected or it is the starter's paperwork.
     pub fn why_not(&self, kind: FileKind, file: &NamedFile) -> Option<&'static str> {
         let is_program = self.entries.contains(file);
         let mut provided = self.request.discovery.problems.iter().flat_map(|problem| &problem.assembly.provided);
         if provided.any(|given| paths::file_name(&given.name).eq_ignore_ascii_case(&paths::file_name(&file.name))) {
             return Some("is replaced by the provided file");
         }
+        let is_code = self.request.config.languages.all().any(|language| language.uses(&file.name));
         let own = match self.problem_of(&file.name) {
             Match::FilteredOut => return None,
-            _ if self.upload.untouched.contains(&file.name) => "is as the starter has it",
+            _ if self.upload.untouched.contains(&file.name) => is_code.then_some("is as the starter has it")?,
             Match::Nothing if is_program => "its name matches no problem",
             Match::Ambiguous if is_program => "its name matches more than one problem",
             _ if is_program => "is not the file chosen for its problem",
-            _ if self.request.config.languages.all().any(|language| language.uses(&file.name)) => {
-                "no judged program uses it"
-            }
+            _ if is_code => "no judged program uses it",
             _ => "is not a source in a known language",
         };
         kind.reason().or(Some(own))

@@ -281,3 +281,20 @@ fn paths_start_from_their_own_file_through_several_files_and_in_archives() {
     let ran = Ran::of(lab.command(&["grade", "class.zip", "--json", "-"]).current_dir(lab.path("course/lab")));
     assert_eq!(ran.verdicts(), "AC MISSING");
 }
+
+#[test]
+fn a_dry_run_tells_who_is_late_and_passes_over_the_starters_readme() {
+    if lacks_tool("git") {
+        return;
+    }
+    let lab = on_time();
+    lab.write("template/README.md", "the task");
+    for (student, day) in [("s1", 1), ("s2", 5), ("s3", 5)] {
+        clone(&lab, student, &[(day, "README.md", "the task"), (day, "sum.sh", RIGHT)]);
+    }
+    lab.write("marks.csv", "student,due\ns3,+7d\n");
+    let ran = lab.run(&["grade", "class", "--dry-run", "--marks", "marks.csv"]).exits(0);
+    let late = ran.stdout.lines().filter_map(|row| row.split_once("sum.sh")?.1.split_whitespace().next());
+    assert_eq!(Vec::from_iter(late), ["no", "late", "no"], "{}", ran.stdout);
+    assert!(!ran.stdout.contains("README"), "{}", ran.stdout);
+}

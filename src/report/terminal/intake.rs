@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::figures::Detail;
-use crate::model::{Author, Problem, Submission, Unmatched, Verdict, Work, counted};
+use crate::model::{Author, LatePolicy, Lateness, Problem, Submission, Unmatched, Verdict, Work, counted};
 use crate::report::style::{BOLD, DIM, PLAIN, of_verdict, paint};
 use crate::report::table::Align::Left;
 use crate::report::table::{Cell, Table};
@@ -17,12 +17,18 @@ pub fn write_matches(
     authors: &[Author],
     submissions: &[Submission],
     problems: &[Problem],
+    policy: Option<&LatePolicy>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let authors: HashMap<&str, &Author> = authors.iter().map(|author| (author.id.as_str(), author)).collect();
     let mut table = Table::new(["student", "name", "problem", "file", "late", "notes"].map(|title| (title, Left)));
     for works in submissions.chunk_by(|a, b| a.author == b.author) {
         let Some(author) = works[0].author.as_deref().and_then(|id| authors.get(id)) else { continue };
+        let is_late = match policy.map(|policy| policy.lateness(author)) {
+            Some(Lateness::OnTime) => Some(false),
+            Some(Lateness::Late { .. }) => Some(true),
+            Some(Lateness::Unstated | Lateness::Unknown(_)) | None => author.late,
+        };
         for (index, submission) in works.iter().enumerate() {
             let file = match &submission.work {
                 Work::Settled(verdict, _) => Cell::verdict(*verdict),
@@ -33,7 +39,7 @@ pub fn write_matches(
                 Cell::maybe(author.name.as_ref()),
                 Cell::new(&problems[submission.problem].name),
                 file,
-                Cell::maybe(author.late.map(|late| if late { "late" } else { "no" })),
+                Cell::maybe(is_late.map(|late| if late { "late" } else { "no" })),
                 Cell::styled(DIM, if index == 0 { author.notes.join("; ") } else { String::new() }),
             ]);
         }
