@@ -38,6 +38,7 @@ mod testcase_ac;
 mod tools;
 mod tree;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use config::{Choose, ClassTable, Config, Override};
@@ -62,7 +63,7 @@ use self::tree::Found;
 use crate::files::archive::Unpacker;
 use crate::files::{paths, walk};
 use crate::language::Languages;
-use crate::model::{Case, Error, OriginKind, Problem, Result, listed};
+use crate::model::{Case, Driver, Error, OriginKind, Problem, Result, listed};
 
 pub struct Discovery {
     /// The selected problems.
@@ -99,7 +100,7 @@ impl Discovery {
 
 pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery> {
     if let Some(copy) = &search.config.testcase_ac {
-        pairing::pair(copy, &mut contents)?;
+        pairing::pair(copy, &mut contents, &search.config.languages)?;
     }
     let (root, Contents { mut found, mut leftovers }) = (search.root, contents);
     let undecided = readmes::sift(&mut found, search);
@@ -129,11 +130,16 @@ pub fn discover(search: &Search<'_>, mut contents: Contents) -> Result<Discovery
     if let Some(inputs) = Some(listed(stray_inputs, 3)).filter(|list| !list.is_empty()) {
         warnings.push(format!("{inputs}: not in any problem's folder, and so not used"));
     }
+    let paired = found.iter().filter(|found| found.layout.sources == layout::Sources::Paired);
+    let paired = BTreeSet::from_iter(paired.flat_map(|found| &found.sources).map(|source| paths::absolute(source)));
     let loaded: Vec<(Found, Result<Problem>, Vec<String>)> = found
         .into_iter()
         .map(|mut found| {
             let mut warnings = Vec::new();
-            let problem = load(&mut found, search, &mut warnings);
+            let mut problem = load(&mut found, search, &mut warnings);
+            if let (Ok(problem), layout::Sources::Tested) = (&mut problem, found.layout.sources) {
+                problem.solvers.retain(|solver| !paired.contains(&paths::absolute(&solver.program.path)));
+            }
             (found, problem, warnings)
         })
         .collect();
@@ -272,6 +278,9 @@ fn load(found: &mut Found, search: &Search<'_>, warnings: &mut Vec<String>) -> R
     }
     layers.arrange_cases(&mut problem, search.overrides, search.unpacker)?;
     layers.apply_assembly(&mut problem)?;
+    if matches!(problem.assembly.driver, Some(Driver::Calls { .. })) {
+        problem.assembly.site = problem.assembly.site.or_else(|| statements::site_of(folder));
+    }
     layers.apply_rubric(&mut problem)?;
     settings::apply_encoding(&mut problem, layers);
     settings::check(&problem, layers)?;

@@ -32,7 +32,8 @@ fn opened_by(source: &Path, problem: &Problem) -> Option<PathBuf> {
         paths::stays_inside(name) && (is_scratch || is_a_case(&beside) || is_a_case(&paths::tidy(&folder.join(name))))
     };
     let text = settings::read_bounded(source).ok()?;
-    let code = text.lines().filter(|line| !["//", "# "].iter().any(|mark| line.trim_start().starts_with(mark)));
+    let is_comment = |line: &str| line.starts_with("//") || (line.starts_with('#') && !line.starts_with("#define"));
+    let code = text.lines().filter(|line| !is_comment(line.trim_start()));
     let literals = code.flat_map(|line| pattern!(r#"["']([^"'\\]+\.(?:txt|in))["']"#).captures_iter(line));
     literals.map(|found| Path::new(found.extract::<1>().1[0])).find(is_sample).map(paths::tidy)
 }

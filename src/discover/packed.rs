@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::editors;
 use super::exclude::Exclusions;
 use super::tree::{self, Found};
+use super::{editors, readmes};
 use crate::files::archive::{self, Allowance, Unpacker};
 use crate::files::{paths, walk};
 use crate::model::{Error, Result};
@@ -56,7 +56,8 @@ fn search(
     let (mut found, mut leftovers) = tree::find(folder, files);
     found.extend(saved);
     leftovers.extend(beside);
-    found.extend(super::readmes::take(&mut leftovers));
+    leftovers.extend(found.extract_if(.., |found| readmes::has_only_settings(found)).flat_map(|found| found.files));
+    found.extend(readmes::take(&mut leftovers));
     let mut contents = Contents { found, leftovers };
     if !contents.found.is_empty() {
         return Ok(contents);

@@ -6,10 +6,20 @@ use std::path::{Path, PathBuf};
 use super::layout::{STATEMENT, Sources};
 use super::naming;
 use super::search::Search;
+use super::settings::Settings;
 use super::statements::{self, FILE, Undecided};
 use super::tree::Found;
 use crate::files::paths;
 use crate::model::{counted, listed};
+
+/// Whether a problem.toml beside a statement only adjusts its examples, and brings no cases of its own.
+pub fn has_only_settings(found: &Found) -> bool {
+    let lacks_tests = |own: Settings| own.case.is_empty() && own.suite.is_empty() && own.check.is_empty();
+    found.layout.markers == ["problem.toml"]
+        && statements::has_examples(&found.folder.join(FILE))
+        && naming::case_files(&found.folder, &found.files).is_empty()
+        && Settings::of_problem(&found.folder).is_ok_and(|own| own.generator.is_none() && lacks_tests(own))
+}
 
 /// Takes the statements that have examples out of `files`, with the solutions beside them.
 pub fn take(files: &mut Vec<PathBuf>) -> Vec<Found> {

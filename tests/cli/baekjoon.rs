@@ -39,6 +39,17 @@ fn solutions_get_the_problem_of_their_number_and_no_other() {
 }
 
 #[test]
+fn a_paired_solution_takes_no_samples_from_its_neighbour_and_no_module_for_a_solution() {
+    let lab = Lab::new();
+    [1000, 1001].into_iter().for_each(|number| with_problem(&lab, number));
+    lab.write("ojgrade.toml", "testcase_ac = 'tc'\n").write("boj/mixed/1000.py", RIGHT);
+    lab.write("boj/mixed/a.py", "print(0)\n").case("boj/mixed/1", "1\n", "7\n");
+    lab.write("boj/1001/main.py", "import util\nprint(util.twice(int(input())))\n");
+    lab.write("boj/1001/util.py", "def twice(n): return 2 * n\n");
+    assert_eq!(lab.judge(&["verify"]).exits(1).verdicts(), "AC AC WA");
+}
+
+#[test]
 fn a_problems_folder_is_a_package_with_its_checker_and_validator() {
     if lacks_tool("g++") {
         return;
@@ -76,7 +87,7 @@ fn the_sample_that_a_solution_opens_holds_each_cases_input() {
     lab.write("1/a.py", "print(2 * int(open('./sample_input.txt').read()))\n");
     lab.write("1/sample_input.txt", "1\n").write("1/sample_output.txt", "2\n");
     lab.write("1/input2.txt", "4\n").write("1/output2.txt", "8\n");
-    lab.write("2/b.py", "print(2 * int(open('res/input.txt').read()))\n");
+    lab.write("2/b.py", "#open('input.txt')\nprint(2 * int(open('res/input.txt').read()))\n");
     lab.write("2/input.txt", "1\n").write("2/output.txt", "2\n");
     assert_eq!(lab.judge(&["verify"]).exits(0).verdicts(), "AC AC");
     // A file of data is not the input, whatever it happens to hold.

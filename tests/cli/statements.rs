@@ -1,6 +1,6 @@
 //! Solutions with their statement in a README, as LeetHub and BaekjoonHub save them.
 
-use crate::lab::{Lab, lacks_tool};
+use crate::lab::{Lab, column, lacks_tool};
 
 fn leetcode(lab: &Lab, name: &str, task: &str, examples: &[(&str, &str)]) {
     let mut html =
@@ -91,19 +91,72 @@ fn what_the_examples_cannot_decide_is_named_and_not_judged() {
     lab.write("same/h.py", method("itself(self, n: int) -> int", "return n") + unused);
     let old = method("f(self, n)", "return max([(n, 0)], key=lambda (a, b): a)[0]").replace("n:", "n(object):");
     lab.write("same/i.py", old);
+    leetcode(
+        &lab,
+        "two",
+        "Return the odd and the even ones in any order.",
+        &[("n = 2", "[[1],[2]]"), ("n = 1", "[[1],[]]")],
+    );
+    lab.write("two/m.py", method("f(self, n: int) -> List[List[int]]", "return [[2][:n - 1], [1]]"));
+    leetcode(&lab, "tail", "Drop the head.", &[("head = [1,2]", "[2]")]);
+    let own = "class ListNode { ListNode next; } class Solution { ListNode f(ListNode head) { return head.next; } }";
+    lab.write("tail/n.java", own);
     leetcode(&lab, "spread", "Count the arguments.", &[("args = [4, 5]", "2")]);
     lab.write("spread/j.js", "var count = function(...args) { return args.length; };");
 
     let reasons = [
         "language: b.go",
-        "language: c.py, i.py",
-        "several answers: d.py, l.py, k.py",
+        "language: c.py, i.py, n.java",
+        "several answers: d.py, l.py, k.py, m.py",
         "site has: e.py, j.js",
         "values: f.py",
         "arguments: h.py, g.py",
     ];
     assert_eq!(lab.judge(&["verify"]).exits(0).says(&reasons).verdicts(), "AC");
     lab.run(&["run", "factor/d.py"]).exits(2).says(&["cannot be decided"]);
+}
+
+#[test]
+fn a_broken_or_blank_solution_fails() {
+    let lab = Lab::new();
+    leetcode(&lab, "same", "Give it back.", &[("n = 1", "1")]);
+    lab.write("same/a.py", "class Solution\n    def f(self n): return n\n").write("same/b.py", "# to do\n");
+    let verdicts = lab.judge(&["verify"]).exits(1).verdicts();
+    assert!(verdicts.starts_with("CE ") && !verdicts.contains("AC"), "{verdicts}");
+}
+
+#[test]
+fn right_solutions_pass_in_any_usual_style() {
+    if lacks_tool("node") {
+        return;
+    }
+    let lab = Lab::new();
+    leetcode(&lab, "sort", "Sort it in place.", &[("nums = [2,1]", "[1,2]")]);
+    lab.write("sort/a.js", "var f = function(nums) { nums.sort((a, b) => { return a - b; }); };");
+    let nested = "'Do not return anything'\n        def key(n): return n\n        nums.sort(key=key)";
+    lab.write("sort/b.py", method("f(self, nums)", nested));
+    leetcode(&lab, "sum", "Add them.", &[("nums = [2,1]", "3")]);
+    lab.write("sum/c.js", "const f = nums => nums[0] + nums[1];");
+    lab.write(
+        "sum/d.py",
+        method("f(nums: Sequence[int]) -> int", "return sum(nums)").replace("def", "@staticmethod\n    def"),
+    );
+    let deep = "down = lambda n: n and down(n - 1)\n        return down(5000) + sum(nums)";
+    lab.write("sum/e.py", method("f(self, nums: List[int]) -> int", deep));
+    let unused = "    def unused(self, other):\n        total = 0\n        return total\n";
+    lab.write("sum/f.py", method("total(self, nums)", "return sum(nums)") + unused);
+    assert_eq!(lab.judge(&["verify"]).exits(0).verdicts(), "AC AC AC AC AC AC");
+}
+
+#[test]
+fn a_problem_toml_beside_a_statement_adjusts_its_examples_or_replaces_them() {
+    let lab = Lab::new();
+    leetcode(&lab, "sum", "Add them.", &[("nums = [2,1]", "3")]);
+    lab.write("sum/a.py", method("f(self, nums: List[int]) -> int", "return nums[0] + nums[1]"));
+    let ran = lab.write("sum/problem.toml", "time_limit = '7s'\n").judge(&["verify"]).exits(0);
+    assert_eq!(column(&ran.json()["submissions"], "time_limit_ms"), "7000");
+    let own = "call = true\n[[case]]\nname = 'two'\ninput = 'f([4, 1])'\nreturns = '5'\n";
+    assert_eq!(lab.write("sum/problem.toml", own).judge(&["verify"]).exits(0).cases("name"), "two");
 }
 
 /// `source` gives a tree's right side as a linked list, and has to fail once it goes left.

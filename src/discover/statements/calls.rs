@@ -20,7 +20,13 @@ pub fn of(examples: &[Example], site: Site, rules: &dyn OnSite, source: &Source<
     let call = |example: &Example| {
         let call = match example.steps() {
             Some(steps) => of_steps(steps, &example.result, rules, source)?,
-            None => of_function(example, entry(&functions, site, example)?, site, rules, source)?,
+            None => match entry(&functions, site, example) {
+                // A source that is broken or blank fails on any call, and has to be seen to.
+                Err(_) if !source.is_understood() || source.words().is_empty() => {
+                    Call { script: "solution()\n".to_owned(), returns: example.result.clone() }
+                }
+                function => of_function(example, function?, site, rules, source)?,
+            },
         };
         call.script.parse::<Script>().map_err(|_| Undecided::NoLiterals)?;
         Ok(call)
@@ -38,8 +44,11 @@ fn entry<'a>(functions: &'a [Function], site: Site, example: &Example) -> Result
         function.parameters.iter().zip(&example.arguments).all(|(parameter, (name, _))| parameter.name == *name)
     };
     let is_helper = |function: &Function| {
-        let uses =
-            |other: &Function| pattern!(r"\w+").find_iter(&other.body).any(|word| word.as_str() == function.name);
+        // A local variable may have a method's name.
+        let mention = if function.is_method { pattern!(r"(?:\.|::)(\w+)|(\w+)\s*\(") } else { pattern!(r"(\w+)") };
+        let uses = |other: &Function| {
+            mention.captures_iter(&other.body).any(|found| found.extract::<1>().1 == [&function.name])
+        };
         functions.iter().any(|other| other.name != function.name && uses(other))
     };
     let mut fitting = functions.iter().filter(fits);
@@ -49,9 +58,11 @@ fn entry<'a>(functions: &'a [Function], site: Site, example: &Example) -> Result
             let rank = |function: &Function| (!is_helper(function), has_names(function));
             let likely = Vec::from_iter(fitting.filter(|function| has_names(function) || !is_helper(function)));
             let best = likely.iter().copied().max_by_key(|function| (rank(function), Reverse(function.name.len())));
-            // A second attempt adds to the name. Any other rival may be the real one, beside a helper that is not used.
+            // A second attempt adds a number or a tag to the name. Any other rival may be the real one.
             best.filter(|best| {
-                likely.iter().all(|other| rank(other) < rank(best) || other.name.starts_with(&best.name))
+                let is_attempt = |tail: &str| !tail.starts_with(char::is_alphabetic);
+                let yields = |other: &Function| other.name.strip_prefix(&best.name).is_some_and(is_attempt);
+                likely.iter().all(|other| rank(other) < rank(best) || yields(other))
             })
         }
     };

@@ -26,6 +26,11 @@ pub fn has_examples(file: &Path) -> bool {
     Statement::read(file).is_some()
 }
 
+/// That of the statement in a folder.
+pub fn site_of(folder: &Path) -> Option<Site> {
+    Statement::read(&folder.join(FILE)).map(|statement| statement.site)
+}
+
 /// What keeps the statement's examples from judging this source.
 pub fn obstacle(statement: &Path, source: &Path, languages: &Languages) -> Option<Undecided> {
     plan(statement, source, languages).err()

@@ -33,7 +33,9 @@ pub fn order(text: &str, examples: &[Example]) -> Result<Order, Undecided> {
     let is_list = all(|result| items(result).is_some());
     let has_tolerance = examples.iter().any(|example| super::examples::has_fraction(&example.result));
     match (frees_order(text), is_list) {
-        (true, true) if shows_other_items(text, examples) => Err(Undecided::SeveralAnswers),
+        (true, true) if shows_other_items(text, examples) || is_pair_of_lists(examples) => {
+            Err(Undecided::SeveralAnswers)
+        }
         (true, true) => Ok(any_order(text, examples)),
         (true, false) => Err(Undecided::SeveralAnswers),
         _ if names_others.is_match(text) && !has_tolerance => Err(Undecided::SeveralAnswers),
@@ -62,6 +64,12 @@ fn shows_other_items(text: &str, examples: &[Example]) -> bool {
     let mut lists =
         accepting.flat_map(|line| pattern!(r"\[(?:[^\[\]]|\[[^\[\]]*\])*,(?:[^\[\]]|\[[^\[\]]*\])*\]").find_iter(line));
     lists.any(|list| !results.contains(&words(list.as_str())))
+}
+
+/// Two lists may each have their own meaning, so that only their items are in any order.
+fn is_pair_of_lists(examples: &[Example]) -> bool {
+    let is_pair = |example: &Example| matches!(items(&example.result), Some([first, _]) if items(first).is_some());
+    examples.len() > 1 && examples.iter().all(is_pair)
 }
 
 /// Many statements ask for all things of a kind and name no order. The site then takes any.

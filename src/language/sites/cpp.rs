@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Function, OnSite, Parameter, Shape, code, field, members, parts, takes_for_granted, top};
+use super::{Function, OnSite, Parameter, Shape, code, field, has_own_nodes, members, parts, takes_for_granted, top};
 use crate::files::text::pattern;
 use crate::language::staged::Staging;
 use crate::model::Site;
@@ -28,8 +28,8 @@ impl OnSite for Cpp {
         found
     }
 
-    fn needs_more(&self, _: Site, _: &Source<'_>) -> bool {
-        false
+    fn needs_more(&self, site: Site, source: &Source<'_>) -> bool {
+        has_own_nodes(&self.functions(site, source), &code(source))
     }
 
     /// The types stand in the source itself, where the driver looks for functions.

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Function, OnSite, Parameter, Shape, code, field, members, parts, takes_for_granted};
+use super::{Function, OnSite, Parameter, Shape, code, field, has_own_nodes, members, parts, takes_for_granted};
 use crate::language::staged::{SUPPORT, Staging};
 use crate::model::Site;
 use crate::syntax::Source;
@@ -37,18 +37,23 @@ impl OnSite for Java {
 
     fn needs_more(&self, site: Site, source: &Source<'_>) -> bool {
         let code = code(source);
-        site == Site::LeetCode && (code.contains("javafx.") || code.trim_start().starts_with("package "))
+        (site == Site::LeetCode && (code.contains("javafx.") || is_in_package(&code)))
+            || has_own_nodes(&self.functions(site, source), &code)
     }
 
     fn furnish(&self, site: Site, staging: &mut Staging) {
-        if site != Site::LeetCode {
-            return;
-        }
         let (main, text) = (staging.main.clone(), staging.text(&staging.main).into_owned());
         let code = code(&staging.language.parse(&text));
+        if site != Site::LeetCode || is_in_package(&code) {
+            return;
+        }
         for (name, class) in TYPES.into_iter().filter(|(name, _)| takes_for_granted(&code, name)) {
             staging.add_source(format!("{SUPPORT}/{name}.java"), class);
         }
         staging.set_text(&main, format!("{IMPORTS}{text}"));
     }
+}
+
+fn is_in_package(code: &str) -> bool {
+    code.trim_start().starts_with("package ")
 }

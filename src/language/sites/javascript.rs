@@ -66,11 +66,7 @@ fn function(source: &Source<'_>, named: Node<'_>, comments: &str) -> Option<Func
         name: field(source, named, "name"),
         is_method: false,
         parameters: nodes.into_iter().enumerate().map(parameter).collect(),
-        result: if is_async {
-            Shape::Foreign
-        } else {
-            Shape::of_result(&result.unwrap_or_default(), source.text_of(node))
-        },
+        result: if is_async { Shape::Foreign } else { Shape::of_result(&result.unwrap_or_default(), source, node) },
         body: field(source, node, "body"),
     })
 }

@@ -11,6 +11,8 @@ def _import_all() -> None:
         public = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
         globals().update({name: getattr(module, name) for name in public if name not in built_in})
     globals().update(modules)
+    # The site allows far deeper recursion than Python's thousand calls.
+    modules["sys"].setrecursionlimit(100_000)
 
 
 _import_all()

@@ -62,12 +62,21 @@ pub enum Shape {
 }
 
 impl Shape {
+    fn node(self) -> Option<&'static str> {
+        match self {
+            Self::LinkedList | Self::LinkedLists => Some("ListNode"),
+            Self::Tree => Some("TreeNode"),
+            _ => None,
+        }
+    }
+
     /// Of a type as any of the languages writes it.
     fn of(declared: &str) -> Self {
         let plain = pattern!(
             r"(?i)^(?:u?int\d*(?:_t)?|integer|long|short|unsigned|double|float|number|bool(?:ean)?|char(?:acter)?|str(?:ing)?|const|final|std|optional|none|null)$"
         );
-        let is_array = |word: &&str| ["List", "list", "ArrayList", "vector"].contains(word);
+        let is_array =
+            |word: &&str| ["List", "list", "ArrayList", "LinkedList", "vector", "Sequence", "Iterable"].contains(word);
         let words = Vec::from_iter(pattern!(r"\w+").find_iter(declared).map(|word| word.as_str()));
         let others = Vec::from_iter(words.iter().copied().filter(|word| !is_array(word) && !plain.is_match(word)));
         match (&others[..], declared.contains("[]") || words.iter().any(is_array)) {
@@ -83,13 +92,33 @@ impl Shape {
         }
     }
 
-    /// Where no result is declared, a body that returns no value has none.
-    fn of_result(declared: &str, body: &str) -> Self {
+    /// Where no result is declared, a function that returns no value has none.
+    fn of_result(declared: &str, source: &Source<'_>, function: Node<'_>) -> Self {
         match Self::of(declared) {
-            Self::Unstated if !pattern!(r"\breturn\b[ \t]*[^\s;}#]|=>").is_match(body) => Self::Nothing,
+            Self::Unstated if !returns_value(source, function) => Self::Nothing,
             shape => shape,
         }
     }
+}
+
+/// The functions within it do not count.
+fn returns_value(source: &Source<'_>, function: Node<'_>) -> bool {
+    let Some(body) = function.child_by_field_name("body") else { return false };
+    let is_function = |node: Node<'_>| node.kind().contains("function") || node.kind() == "method_definition";
+    let holds = |outer: Node<'_>, inner: Node<'_>| {
+        outer.start_byte() <= inner.start_byte() && inner.end_byte() <= outer.end_byte()
+    };
+    let is_value = |node: &Node<'_>| !["comment", "none", "undefined"].contains(&node.kind());
+    let mut own = source.nodes(|node| holds(node, body) || (holds(body, node) && !is_function(node)));
+    !body.kind().ends_with("block")
+        || own.any(|node| node.kind() == "return_statement" && holds(body, node) && children(node).iter().any(is_value))
+}
+
+/// Whether the site's functions take or give nodes of a type that the source defines itself. Only ojgrade's own types come
+/// with the calls that make and read them.
+fn has_own_nodes(functions: &[Function], code: &str) -> bool {
+    let shapes = functions.iter().flat_map(|its| its.parameters.iter().map(|each| each.shape).chain([its.result]));
+    shapes.filter_map(Shape::node).any(|name| !takes_for_granted(code, name))
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {

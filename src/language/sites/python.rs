@@ -58,11 +58,16 @@ fn function(source: &Source<'_>, node: Node<'_>, is_method: bool) -> Function {
         let shape = Shape::of(&declared(field(source, node, "type"), &format!(":type {name}:")));
         Parameter { name, shape, has_default: node.child_by_field_name("value").is_some() }
     };
+    let is_static = node.prev_named_sibling().is_some_and(|before| source.text_of(before).trim() == "@staticmethod");
     Function {
         name: field(source, node, "name"),
         is_method,
-        parameters: parts(node, "parameters").into_iter().skip(usize::from(is_method)).map(parameter).collect(),
-        result: Shape::of_result(&declared(field(source, node, "return_type"), ":rtype:"), &body),
+        parameters: parts(node, "parameters")
+            .into_iter()
+            .skip(usize::from(is_method && !is_static))
+            .map(parameter)
+            .collect(),
+        result: Shape::of_result(&declared(field(source, node, "return_type"), ":rtype:"), source, node),
         body,
     }
 }
