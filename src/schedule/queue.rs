@@ -15,14 +15,15 @@ pub struct Queue<'a> {
     states: &'a [ProblemState<'a>],
     listener: Listener<'a>,
     submissions: Vec<SubmissionState<'a>>,
-    /// Problems whose own programs are still to be built.
-    to_assemble: VecDeque<usize>,
-    /// Their tools, and how many of each problem's are unbuilt.
-    tools_to_build: VecDeque<(usize, &'a Program)>,
-    unbuilt_tools: Vec<usize>,
-    /// So many more tools come before all else. The rest wait for a free worker, or a thousand problems would show no
+    /// What each problem starts with: its tools, or else nothing, which stands for its own programs.
+    openings: VecDeque<(usize, Option<&'a Program>)>,
+    /// So many more of those come before all else. The rest wait for a free worker, or a thousand problems would show no
     /// result for an hour.
-    early_tools: usize,
+    early_openings: usize,
+    /// For each problem, how many of its tools are unbuilt.
+    unbuilt_tools: Vec<usize>,
+    /// Problems whose tools are built, and whose own programs are not.
+    to_assemble: VecDeque<usize>,
     /// Problems with cases to prepare, each with the next of them.
     to_prepare: VecDeque<(usize, usize)>,
     /// For each problem, how many cases are not prepared yet.
@@ -68,13 +69,10 @@ impl<'a> Queue<'a> {
             listener,
             total: submissions.iter().map(|state| state.part.cases.len()).sum(),
             submissions,
-            to_assemble: (0..states.len())
-                .filter(|problem| left_to_us(problem) || used.contains(problem))
-                .filter(|&problem| !states[problem].prepared_cases.is_empty())
-                .collect(),
-            tools_to_build: VecDeque::new(),
+            openings: VecDeque::new(),
+            early_openings: 4 * plan.jobs,
             unbuilt_tools: vec![0; states.len()],
-            early_tools: 4 * plan.jobs,
+            to_assemble: VecDeque::new(),
             to_prepare: VecDeque::new(),
             unprepared: states.iter().map(|state| state.prepared_cases.len()).collect(),
             to_build,
@@ -88,12 +86,13 @@ impl<'a> Queue<'a> {
             idle: 0,
             abandoned: false,
         };
-        queue.to_assemble.retain(|&problem| {
+        let needed = (0..states.len()).filter(|problem| left_to_us(problem) || used.contains(problem));
+        for problem in needed.filter(|&problem| !states[problem].prepared_cases.is_empty()) {
             let tools = ProblemPrograms::tools_of(states[problem].problem, plan.preparation);
             queue.unbuilt_tools[problem] = tools.len();
-            queue.tools_to_build.extend(tools.iter().map(|&tool| (problem, tool)));
-            tools.is_empty()
-        });
+            queue.openings.extend(tools.iter().map(|&tool| (problem, Some(tool))));
+            queue.openings.extend(tools.is_empty().then_some((problem, None)));
+        }
         for index in 0..queue.submissions.len() {
             match &queue.submissions[index].submission.work {
                 Work::Settled(verdict, message) => {
@@ -122,23 +121,28 @@ impl<'a> Queue<'a> {
         // Builds are the longest jobs, so they go early, but not so far ahead that no result comes in.
         let build_first = self.active.len() < 2 * self.plan.jobs;
         let job = (self.to_assemble.pop_front().map(Job::BuildPrograms))
-            .or_else(|| (self.early_tools > 0).then(|| self.take_tool())?)
+            .or_else(|| (self.early_openings > 0).then(|| self.take_opening())?)
             .or_else(|| build_first.then(|| self.take_build())?)
             .or_else(|| self.take_preparation())
             .or_else(|| self.take_case(worker, |queue, index| queue.hosted.get(worker) == Some(&Some(index))))
             .or_else(|| self.take_case(worker, |queue, index| !queue.hosted.contains(&Some(index))))
             .or_else(|| self.take_case(worker, |_, _| true))
-            .or_else(|| self.take_tool())
+            .or_else(|| self.take_opening())
             .or_else(|| self.take_build())
             .or_else(|| self.take_late_case())?;
         self.running += 1;
         Some(job)
     }
 
-    fn take_tool(&mut self) -> Option<Job> {
-        let (problem, tool) = self.tools_to_build.pop_front()?;
-        self.early_tools = self.early_tools.saturating_sub(1);
-        Some(Job::BuildTool { problem, program: Box::new(tool.clone()) })
+    fn take_opening(&mut self) -> Option<Job> {
+        let (problem, tool) = self.openings.pop_front()?;
+        self.early_openings = self.early_openings.saturating_sub(1);
+        Some(
+            tool.map_or(Job::BuildPrograms(problem), |tool| Job::BuildTool {
+                problem,
+                program: Box::new(tool.clone()),
+            }),
+        )
     }
 
     fn take_build(&mut self) -> Option<Job> {

@@ -43,7 +43,8 @@ pub static PRECOMPILED: Prelude = Prelude {
 
 /// Anything before the header, even a `#define`, could change what it means.
 pub fn can_be_precompiled(language: &Language, source: &str) -> bool {
-    let Some(at) = source.find(ALL) else { return false };
+    // A solution for LeetCode gets the header only when it is staged.
+    let Some(at) = source.find(ALL) else { return !source.contains('#') && source.contains("class Solution") };
     let start = source[at..].find('\n').map_or(source, |length| &source[..=at + length]);
     language.parse(start).words().concat().starts_with(&format!("#include<{ALL}>"))
 }
