@@ -150,8 +150,8 @@ impl Programs<'_> {
             .as_ref()
             .map_or_else(|_| (0..discovery.problems.len()).all(is_anothers), |problem| is_anothers(*problem))
         {
-            return Err(Error::new(format!("{name}: has no saved test with an expected output"))
-                .fix("add one in the editor, give an input with --input, or take another source's tests with -p"));
+            return Err(Error::new(format!("{name}: has no cases, and no saved test with an expected output"))
+                .fix("add one beside it or in the editor, give an input with --input, or take another source's tests with -p"));
         }
         problem
     }

@@ -32,7 +32,7 @@ fn each_source_is_held_to_the_tests_that_cph_saved_for_it() {
     assert_eq!([ran.verdicts(), ran.cases("name")], ["AC WA", "1 2"]);
     assert_eq!(column(&ran.json()["problems"], "time_limit_ms"), "2000 5000");
     lab.run(&["run", "round/b_2.py"]).exits(1).says(&["expected 2, got 1", "-p b_2 --case 1"]);
-    lab.run(&["run", "a_new.py"]).exits(2).says(&["a_new.py: has no saved test"]);
+    lab.run(&["run", "a_new.py"]).exits(2).says(&["a_new.py: has no cases"]);
     assert_eq!(lab.judge(&["run", "a_new.py", "-p", "a", "--reference", "a.py"]).exits(0).cases("name"), "1 2 3");
     Ran::of(lab.command(&["run", "../a.py"]).current_dir(lab.path("round"))).exits(0);
 
