@@ -49,9 +49,14 @@ fn elements<'a>(rest: &mut &'a str, closing: char, depth: usize) -> Option<(Vec<
 
 fn parse(expression: &str) -> Option<(&str, Vec<Literal<'_>>)> {
     let rest = &mut expression.trim();
-    let opening = take(rest, pattern!(r"^[\w.]+\("))?;
+    let opening = take(rest, pattern!(r"^(?:[\w.]+\((?:\)\.)?)*[\w.]+\("))?;
     let (arguments, _) = elements(rest, ')', 0)?;
-    rest.is_empty().then_some((opening, arguments))
+    (format!("){rest}") == closing(opening)).then_some((opening, arguments))
+}
+
+/// The call with the literals may be an object's, or stand within others, as in `sorted(Solution().f(`.
+fn closing(opening: &str) -> String {
+    ")".repeat(opening.matches('(').count() - opening.matches(')').count())
 }
 
 fn joined(elements: &[Literal<'_>]) -> String {
@@ -72,7 +77,7 @@ impl fmt::Display for Literal<'_> {
 
 /// The expression as the grammar writes it.
 pub fn rewritten(expression: &str) -> Option<String> {
-    parse(expression).map(|(opening, arguments)| format!("{opening}{})\n", joined(&arguments)))
+    parse(expression).map(|(opening, arguments)| format!("{opening}{}{}\n", joined(&arguments), closing(opening)))
 }
 
 pub fn commands(expressions: &[&str]) -> Option<String> {
@@ -86,7 +91,8 @@ pub fn commands(expressions: &[&str]) -> Option<String> {
     let mut text = format!("REGEX({}, {name})\n", quoted(&characters::one_of(functions.keys().copied())));
     for (opening, calls) in &functions {
         let calls: Vec<&[Literal<'_>]> = calls.iter().map(Vec::as_slice).collect();
-        let arguments = record(&calls, "\n", variables)?;
+        let mut arguments = record(&calls, "\n", variables)?;
+        arguments.extend(Some(&closing(opening)[1..]).filter(|outer| !outer.is_empty()).map(literal));
         text += &match functions.len() {
             1 => format!("{arguments}\n"),
             _ => format!("IF({name} == {})\n{}END\n", quoted(opening), indented(&arguments)),

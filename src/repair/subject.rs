@@ -44,6 +44,9 @@ impl<'a> Subject<'a> {
         let staging = stage(program, assembly, builder.languages).map_err(|error| error.to_error())?;
         let (language, mut files) = (&staging.language, Vec::new());
         let Some(mending) = language.rules().mending(language) else { return Ok(None) };
+        if assembly.site.zip(language.rules().on_site(language)).is_some_and(|(site, rules)| rules.moves_lines(site)) {
+            return Ok(None);
+        }
         for (number, (name, origin)) in
             staging.own().enumerate().filter(|(_, (name, origin))| origin.own && staging.is_code(name))
         {

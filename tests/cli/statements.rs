@@ -159,6 +159,15 @@ fn a_problem_toml_beside_a_statement_adjusts_its_examples_or_replaces_them() {
     assert_eq!(lab.write("sum/problem.toml", own).judge(&["verify"]).exits(0).cases("name"), "two");
 }
 
+#[test]
+fn a_solution_that_counts_on_the_sites_imports_gets_its_fix() {
+    let lab = Lab::new();
+    leetcode(&lab, "top", "Take the largest.", &[("nums = [2,1]", "[2]"), ("nums = [3,9,4]", "[9]")]);
+    let right = method("top(self, nums: List[int]) -> List[int]", "return [max(nums)]");
+    lab.write("top/a.py", right.replace("max", "min")).write("top/b.py", right);
+    lab.run(&["run", "top/a.py", "--fix", "--reference", "top/b.py"]).exits(1).says(&["+ return [max(nums)]"]);
+}
+
 /// `source` gives a tree's right side as a linked list, and has to fail once it goes left.
 fn takes_trees_and_gives_lists(ending: &str, source: &str) {
     let lab = Lab::new();

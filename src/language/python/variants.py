@@ -139,9 +139,18 @@ def setup() -> CodeType:
     return compile(read(path) if os.path.exists(path) else b"", path, "exec")
 
 
+@functools.lru_cache(maxsize=None)
+def names_of_the_site() -> Dict[str, Any]:
+    path = os.path.join(HERE, "given.py")
+    names: Dict[str, Any] = {}
+    exec(compile(read(path) if os.path.exists(path) else b"", path, "exec"), names)
+    return names
+
+
 def call(given: bytes, output: BinaryIO) -> bytes:
     module = ModuleType(os.path.splitext(os.path.basename(MAIN))[0])
     namespace = vars(module)
+    namespace.update(names_of_the_site())
     try:
         execute(MAIN, namespace)
     except SystemExit:

@@ -32,6 +32,10 @@ impl OnSite for Cpp {
         has_own_nodes(&self.functions(site, source), &code(source))
     }
 
+    fn moves_lines(&self, site: Site) -> bool {
+        site == Site::LeetCode
+    }
+
     /// The types stand in the source itself, where the driver looks for functions.
     fn furnish(&self, site: Site, staging: &mut Staging) {
         if site != Site::LeetCode {

@@ -27,6 +27,11 @@ pub trait OnSite: Sync {
         false
     }
 
+    /// Whether `furnish` puts lines before the solution's own.
+    fn moves_lines(&self, _: Site) -> bool {
+        false
+    }
+
     /// Adds the site's imports and types.
     fn furnish(&self, site: Site, staging: &mut Staging);
 }

@@ -15,7 +15,7 @@ pub fn write(submission: &SubmissionResult, names: &str, out: &mut dyn Write) ->
             Some(Unfixed::Language) => {
                 writeln!(
                     out,
-                    "--fix cannot edit {}: it takes C, C++, Python and Java, in sources of up to about 300 lines.\n",
+                    "--fix cannot edit {}: it takes C, C++, Python and Java, in sources of up to about 300 lines, but no C++ for LeetCode.\n",
                     paint(BOLD, names)
                 )
             }
