@@ -76,6 +76,19 @@ impl Judge<'_> {
         protocol::ruling(self, ToolKind::Checker, &self.start(runner, case, run)?.finish()?, case.worth.points)
     }
 
+    /// Gives the tool an output or an answer.
+    fn put(&self, scratch: &Scratch, name: &Path, mut text: impl Read) -> Result<()> {
+        if self.protocol != Protocol::TestlibTrimmed {
+            return scratch.put(name, text);
+        }
+        let (mut whole, mut trimmed) = (Vec::new(), Vec::new());
+        text.read_to_end(&mut whole).cannot("read it", name)?;
+        for line in whole.split(|byte| *byte == b'\n') {
+            trimmed.extend(line.trim_ascii_end().iter().chain(b"\n"));
+        }
+        scratch.put(name, trimmed.trim_ascii_end())
+    }
+
     pub(super) fn start<'r>(
         &self,
         runner: &'r mut Runner,
@@ -86,12 +99,12 @@ impl Judge<'_> {
         let arguments: Vec<OsString> = own.chain(self.arguments.iter().map(OsString::from)).collect();
         let furnish = |scratch: &Scratch| {
             scratch.put(Path::new(INPUT), case.run.input.open()?)?;
-            scratch.put(Path::new(ANSWER), case.answer.open()?)?;
+            self.put(scratch, Path::new(ANSWER), case.answer.open()?)?;
             scratch.make_folder(Path::new(FEEDBACK))?;
             self.feedback.iter().try_for_each(|(name, bytes)| scratch.put(name, bytes.as_slice()))?;
             run.output.map_or(Ok(()), |mut output| {
                 output.rewind().cannot("read it", Path::new("the output"))?;
-                scratch.put(Path::new(OUTPUT), output)
+                self.put(scratch, Path::new(OUTPUT), output)
             })
         };
         let launch = self.build.launch(self.memory);

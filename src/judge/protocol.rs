@@ -54,7 +54,7 @@ pub fn arguments(protocol: Protocol, kind: ToolKind) -> &'static [&'static str] 
         (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
         (Protocol::CmsManager(_), _) => &[],
         (Protocol::Status, ToolKind::Interactor) => &[INPUT, ANSWER],
-        (Protocol::Testlib(_) | Protocol::Status, _) => &[INPUT, OUTPUT, ANSWER],
+        (Protocol::Testlib(_) | Protocol::TestlibTrimmed | Protocol::Status, _) => &[INPUT, OUTPUT, ANSWER],
     }
 }
 
@@ -75,6 +75,7 @@ pub fn ruling(judge: &Judge<'_>, kind: ToolKind, outcome: &Outcome, most: Points
                 Ok(plain(false, &text::lossless(&outcome.output)))
             }
             Protocol::Testlib(scale) => testlib(status, scale, &errors, most),
+            Protocol::TestlibTrimmed => testlib(status, PointScale::Share, &errors, most),
             Protocol::Status if status > 1 => Err(format!("exited with status {status}, which is no verdict")),
             Protocol::Status => Ok(plain(status == 0, &(text::lossless(&outcome.output) + &errors))),
         }

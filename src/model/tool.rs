@@ -67,6 +67,8 @@ pub struct Tool {
 pub enum Protocol {
     /// `INPUT OUTPUT ANSWER`. The verdict is in the exit status and at the start of standard error.
     Testlib(PointScale),
+    /// As testlib's, but the output and the answer lose the blanks that end their lines, and all that ends the last.
+    TestlibTrimmed,
     /// `INPUT ANSWER FEEDBACK_DIR/`, with the output on standard input. 42 accepts and 43 rejects.
     Kattis(ScoreFiles),
     /// `INPUT ANSWER OUTPUT`. It prints a share of the points, from 0 to 1.

@@ -59,11 +59,14 @@ fn a_problems_folder_is_a_package_with_its_checker_and_validator() {
     lab.write("tc/third_party/testlib/testlib.h", "#include <stdio.h>\n");
     let program = |body: &str| format!("#include \"testlib.h\"\nint main(int, char** v) {{ int n = 1; {body} }}\n");
     lab.write(&file("1000/validator.cpp"), program("scanf(\"%d\", &n); return n == 3;"));
-    lab.write(&file("1000/checker.cpp"), program("fscanf(fopen(v[2], \"r\"), \"%d\", &n); return n % 2;"));
+    lab.write(
+        &file("1000/checker.cpp"),
+        program("FILE* f = fopen(v[2], \"r\"); fscanf(f, \"%d\", &n); return n % 2 || fgetc(f) != EOF;"),
+    );
     lab.write(&file("7/metadata.yaml"), format!("{METADATA}outputOnly: true\n"));
     lab.write(&file("7/correct.py"), "print('hi')\n");
     lab.run(&["verify", "--cases", "tc"]).exits(1).says(&["2 as declared", "singlegen_a.py is not valid"]);
-    lab.write("even.py", "print(8)\n").write("odd.py", "print(7)\n");
+    lab.write("even.py", "print(8, '\\n')\n").write("odd.py", "print(7)\n");
     assert_eq!(lab.judge(&["run", "even.py", "odd.py", "--cases", "tc", "-p", "1000"]).verdicts(), "AC WA");
     assert_eq!(lab.judge(&["run", "even.py", "--cases", "tc", "-p", "7"]).verdicts(), "WA");
 }

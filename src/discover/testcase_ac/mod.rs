@@ -11,8 +11,8 @@ use super::package::Manifest;
 use super::{scoring, tools};
 use crate::files::{paths, text, walk};
 use crate::model::{
-    Case, Checking, Expectation, HomeFlags, Millis, NamedFile, OriginKind, Pacing, PointScale, Problem, Program,
-    Protocol, Recipe, Result, Size, Solver, Tool, Validator, ValidatorKind,
+    Case, Checking, Expectation, HomeFlags, Millis, NamedFile, OriginKind, Pacing, Problem, Program, Protocol, Recipe,
+    Result, Size, Solver, Tool, Validator, ValidatorKind,
 };
 
 /// Each generator gives this many cases, with the seeds from 1.
@@ -72,7 +72,7 @@ pub fn load(source: &mut ProblemFolder<'_>, problem: &mut Problem) -> Result<()>
                 problem.tools.validators.push(Validator { name, kind: ValidatorKind::Program(program(), 0) });
             }
             Role::Checker => {
-                let protocol = Protocol::Testlib(PointScale::Share);
+                let protocol = Protocol::TestlibTrimmed;
                 problem.tools.checking = Checking::by([Tool { program: program(), protocol, arguments: Vec::new() }]);
             }
         }

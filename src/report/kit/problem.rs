@@ -191,7 +191,7 @@ impl Kit {
                 Protocol::Testlib(scale) => {
                     (Some(ProtocolName::Testlib), Some(scale).filter(|scale| *scale != PointScale::Share))
                 }
-                Protocol::Status => (Some(ProtocolName::Testlib), None),
+                Protocol::Status | Protocol::TestlibTrimmed => (Some(ProtocolName::Testlib), None),
                 Protocol::Kattis(_) => (Some(ProtocolName::Kattis), None),
                 Protocol::Cms | Protocol::CmsManager(_) => (Some(ProtocolName::Cms), None),
             };

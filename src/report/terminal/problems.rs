@@ -24,7 +24,7 @@ fn settings(problem: &Problem, unpacker: &Unpacker) -> Vec<Setting> {
 
     let described = |tool: &Tool| {
         let protocol = match tool.protocol {
-            Protocol::Testlib(_) => "testlib",
+            Protocol::Testlib(_) | Protocol::TestlibTrimmed => "testlib",
             Protocol::Kattis(_) => "kattis",
             Protocol::Cms => "cms",
             Protocol::CmsManager(_) => "cms manager",
