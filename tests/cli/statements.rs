@@ -162,10 +162,11 @@ fn a_problem_toml_beside_a_statement_adjusts_its_examples_or_replaces_them() {
 #[test]
 fn a_solution_that_counts_on_the_sites_imports_gets_its_fix() {
     let lab = Lab::new();
-    leetcode(&lab, "top", "Take the largest.", &[("nums = [2,1]", "[2]"), ("nums = [3,9,4]", "[9]")]);
-    let right = method("top(self, nums: List[int]) -> List[int]", "return [max(nums)]");
+    // With only two inputs, the proof is quick.
+    leetcode(&lab, "top", "Take the larger.", &[("on = true", "[2]"), ("on = false", "[1]")]);
+    let right = method("top(self, on: bool) -> List[int]", "return [max(1, 2 * on)]");
     lab.write("top/a.py", right.replace("max", "min")).write("top/b.py", right);
-    lab.run(&["run", "top/a.py", "--fix", "--reference", "top/b.py"]).exits(1).says(&["+ return [max(nums)]"]);
+    lab.run(&["run", "top/a.py", "--fix", "--reference", "top/b.py"]).exits(1).says(&["+ return [max(1, 2 * on)]"]);
 }
 
 /// `source` gives a tree's right side as a linked list, and has to fail once it goes left.
