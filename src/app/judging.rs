@@ -53,8 +53,7 @@ pub fn judge(
     }
     let standing = report(&mut results)?;
     let lost_a_task = matches!(distribution, Distribution::Slurm { .. }) && !results.complete;
-    let has_finished = results.complete || results.shard.as_ref().is_some_and(|notes| notes.finished);
-    Ok(match (lost_a_task, has_finished) {
+    Ok(match (lost_a_task, results.has_finished()) {
         (true, _) => Standing::Error,
         // `--fail-fast` may have stopped at a failure that the baseline knows, and the rest was never judged.
         (false, false) => standing.max(Standing::No),

@@ -280,6 +280,11 @@ pub(super) fn always_some<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 }
 
 impl Results {
+    /// Whether all was judged that this run had to, which for a shard is only its part.
+    pub fn has_finished(&self) -> bool {
+        self.complete || self.shard.as_ref().is_some_and(|notes| notes.finished)
+    }
+
     pub fn problem(&self, name: &str) -> Option<&ProblemResult> {
         self.problems.iter().find(|problem| problem.name == name)
     }

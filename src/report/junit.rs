@@ -28,7 +28,7 @@ pub fn write(results: &Results, _: &[Grade<'_>], out: &mut dyn Write) -> io::Res
         suite.add_test_cases(problem.faults.iter().enumerate().map(fault));
         report.add_test_suite(suite);
     }
-    if !results.complete && !results.shard.as_ref().is_some_and(|notes| notes.finished) {
+    if !results.has_finished() {
         let mut suite = TestSuite::new("ojgrade");
         suite.add_test_case(test(
             "ojgrade",

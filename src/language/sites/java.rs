@@ -42,9 +42,12 @@ impl OnSite for Java {
     }
 
     fn furnish(&self, site: Site, staging: &mut Staging) {
+        if site != Site::LeetCode {
+            return;
+        }
         let (main, text) = (staging.main.clone(), staging.text(&staging.main).into_owned());
         let code = code(&staging.language.parse(&text));
-        if site != Site::LeetCode || is_in_package(&code) {
+        if is_in_package(&code) {
             return;
         }
         for (name, class) in TYPES.into_iter().filter(|(name, _)| takes_for_granted(&code, name)) {
